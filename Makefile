@@ -1,0 +1,34 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint docs samples
+
+demo: $(VENV)/.installed
+	$(BIN)/scenelint check samples/airfield samples/xml
+	@echo
+	@echo "And a model with a fault, which ends with status 1:"
+	$(BIN)/scenelint check samples/broken/hangar-lost-uvs.flt; test $$? -eq 1
+
+test: $(VENV)/.installed
+	$(BIN)/pytest
+
+# mypy cannot follow the editable install's mapping of folders, so it reads a regular install.
+lint: $(VENV)/.installed
+	$(BIN)/pip install --quiet --editable ".[lint]"
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build
+	$(BIN)/pip install --quiet --no-deps --target build/typecheck .
+	cd build/typecheck && $(abspath $(BIN))/mypy --config-file $(CURDIR)/pyproject.toml -p scenelint
+
+docs: $(VENV)/.installed
+	$(BIN)/scenelint rules --format markdown > docs/rules.md
+
+samples: $(VENV)/.installed
+	$(BIN)/python samples/make/make_samples.py samples
+
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable ".[test]"
+	touch $@

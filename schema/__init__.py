@@ -1,0 +1,1 @@
+"""The scene model and the findings. Imports nothing from the rest of scenelint."""

@@ -1,0 +1,66 @@
+"""Operations on columns whose rows own a varying number of items."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from .base import Array
+
+
+def starts_of(counts: Array) -> Array:
+    """Where each row's items begin, followed by the total."""
+    starts = np.zeros(len(counts) + 1, np.int64)
+    np.cumsum(counts, out=starts[1:])
+    return starts
+
+
+def ranges(first: Array, counts: Array, step: Array | int = 1) -> Array:
+    """The concatenation of `first[i] + step[i] * arange(counts[i])`."""
+    starts = starts_of(counts)
+    values = np.arange(starts[-1])
+    if isinstance(step, np.ndarray):
+        values *= np.repeat(step, counts)
+    elif step != 1:
+        values *= step
+    values += np.repeat(first - starts[:-1] * step, counts)
+    return values
+
+
+def reduce_rows(operation: np.ufunc, items: Array, starts: Array, empty: int = 0) -> Array:
+    """Reduce each row's items. Unlike a bare `reduceat`, a row with no items gives `empty`."""
+    result = np.full(len(starts) - 1, empty, items.dtype)
+    filled = starts[1:] > starts[:-1]
+    if len(items):
+        result[filled] = operation.reduceat(items, starts[:-1][filled])
+    return result
+
+
+def distinct(columns: Iterable[Array], length: int) -> tuple[Array, Array]:
+    """Group the equal rows of some integer columns: the first row of each group, and each row's group."""
+    code = np.zeros(length, np.int64)
+    span = 1
+    for column in columns if length else ():
+        low = int(column.min())
+        width = int(column.max()) - low + 1
+        if width == 1:
+            continue
+        if span * width >= 2**62:
+            code = np.unique(code, return_inverse=True)[1]
+            span = length
+        code = code * width + (column.astype(np.int64) - low)
+        span *= width
+    if span == 1:
+        return code[:1], code
+    _, first, group = np.unique(code, return_index=True, return_inverse=True)
+    return first, group
+
+
+def grouped(values: Array, group: Array) -> list[Array]:
+    """Split `values` by their group numbers, which run from 0 without gaps. Order is kept within a group."""
+    if not len(values):
+        return []
+    return np.split(values[np.argsort(group, kind="stable")], np.cumsum(np.bincount(group))[:-1])
+
+
+def bits_of(mask: int) -> list[int]:
+    return [bit for bit in range(mask.bit_length()) if mask >> bit & 1]

@@ -1,0 +1,126 @@
+"""How many triangles a scene draws and the box around them, without expanding its instances."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from . import limits
+from .arrays import grouped, ranges
+from .base import Array
+from .faults import refusal
+from .primitives import Kind, Primitives, Shape
+from .scene import Scene
+from .transforms import placements
+from .visits import Visits
+
+_FILLED_STYLES = (None, "solid", "outlined")
+_MOST_PLACEMENTS = 10**100
+_MOST_TRANSFORMED_POINTS = 10**9
+
+
+class Extent(NamedTuple):
+    triangles: int
+    box: tuple[list[float], list[float]] | None  # None if there is no triangle, or the box would take too long
+
+
+@dataclass(frozen=True, eq=False)
+class _Stances:
+    """The ways in which a node stands in the world: each distinct 3 x 3 part, and the span of its translations."""
+
+    linear: Array
+    low: Array
+    high: Array
+
+    def below(self, matrices: Array) -> "_Stances | None":
+        if len(matrices) * len(self.linear) > limits.ORIENTATIONS:
+            return None
+        shift = (matrices[:, None, 3:, :3] @ self.linear)[:, :, 0]
+        linear = matrices[:, None, :3, :3] @ self.linear
+        return _merged(
+            [_Stances(linear.reshape(-1, 3, 3), *((shift + t).reshape(-1, 3) for t in (self.low, self.high)))]
+        )
+
+
+def _merged(all_stances: list[_Stances | None]) -> _Stances | None:
+    known = list(dict.fromkeys(stances for stances in all_stances if stances))
+    if None in all_stances or sum(len(stances.linear) for stances in known) > limits.ORIENTATIONS:
+        return None
+    if len(known) == 1 and len(known[0].linear) == 1:
+        return known[0]
+    linear, group = np.unique(np.concatenate([stances.linear for stances in known]), axis=0, return_inverse=True)
+    low, high = np.full((len(linear), 3), np.inf), np.full((len(linear), 3), -np.inf)
+    np.minimum.at(low, group.ravel(), np.concatenate([stances.low for stances in known]))
+    np.maximum.at(high, group.ravel(), np.concatenate([stances.high for stances in known]))
+    return _Stances(linear, low, high)
+
+
+def triangle_counts(primitives: Primitives) -> Array:
+    """For each primitive, the triangles that filling it takes."""
+    counts = np.where(primitives.kind == Kind.POLYGON, np.maximum(np.diff(primitives.corners.start) - 2, 0), 0)
+    parts = primitives.parts
+    whole = np.where(parts.shape == Shape.QUAD_STRIP, parts.count // 2 * 2, parts.count)
+    np.add.at(counts, parts.primitive, np.maximum(whole - 2, 0))
+    return counts
+
+
+@np.errstate(all="ignore")
+def measure(scene: Scene) -> Extent:
+    """Counts the filled geometry of every level of detail, switch state and frame. Externals are not followed."""
+    visits = Visits(scene)
+    uses = visits.uses
+    looks = [scope.appearance for scope in visits.scopes]
+    filled = np.array([not look.hidden and look.style in _FILLED_STYLES for look in looks])
+    triangles = triangle_counts(scene.primitives)[uses.primitive] * filled[uses.scope]
+    per_visit = np.bincount(uses.visit, triangles, len(visits.node)).astype(np.int64).tolist()
+    times, stances = _place(scene, visits)
+    total = sum(count * per_visit[visit] for visit, count in times.items())
+
+    shared = {each: number for number, each in enumerate(dict.fromkeys(stances.values()))}
+    stance_of_visit = np.full(len(visits.node), -1)
+    stance_of_visit[list(stances)] = [shared[each] for each in stances.values()]
+    drawn = np.flatnonzero((triangles > 0) & (stance_of_visit[uses.visit] >= 0))
+    numbers, group = np.unique(stance_of_visit[uses.visit[drawn]], return_inverse=True)
+    distinct_stances = list(shared)
+    batches = zip((distinct_stances[n] for n in numbers), grouped(uses.primitive[drawn], group), strict=True)
+    return Extent(total, _box(scene.primitives, list(batches)))
+
+
+def _place(scene: Scene, visits: Visits) -> tuple[dict[int, int], dict[int, _Stances | None]]:
+    """For each visit that is drawn: how many times, and in which stances."""
+    world = _Stances(np.eye(3)[None], np.zeros((1, 3)), np.zeros((1, 3)))
+    arrivals: dict[int, dict[int, list[tuple[int, _Stances | None]]]] = {}  # by node, then by visit
+    for root in scene.roots:
+        arrivals.setdefault(root, {}).setdefault(visits.of(root), []).append((1, world))
+    times, stances = {}, {}
+    for index in scene.parents_first():
+        node = scene.nodes[index]
+        matrices = placements(node)
+        for visit, ways in arrivals.pop(index).items():
+            count, here = ways[0] if len(ways) == 1 else (sum(n for n, _ in ways), _merged([s for _, s in ways]))
+            if matrices is not None:
+                count, here = count * len(matrices), here and here.below(matrices)
+            if count > _MOST_PLACEMENTS:
+                raise refusal("limit-exceeded", "a node is placed more than 10^100 times", "nest fewer instances")
+            times[visit], stances[visit] = count, here
+            for child in node.children:
+                arrivals.setdefault(child, {}).setdefault(visits.of(child, visit), []).append((count, here))
+    return times, stances
+
+
+def _box(
+    primitives: Primitives, batches: list[tuple[_Stances | None, Array]]
+) -> tuple[list[float], list[float]] | None:
+    start, work = primitives.corners.start, 0
+    extremes = []
+    for stances, rows in batches:
+        vertices = primitives.corners.vertex[ranges(start[rows], start[rows + 1] - start[rows])]
+        points = primitives.vertices.location[np.unique(vertices)]
+        points = points[np.isfinite(points).all(axis=1)]
+        if stances is None or (work := work + len(points) * len(stances.linear)) > _MOST_TRANSFORMED_POINTS:
+            return None
+        for linear, low, high in zip(stances.linear, stances.low, stances.high, strict=True) if len(points) else ():
+            world = points @ linear
+            extremes += [world.min(axis=0) + low, world.max(axis=0) + high]
+    finite = np.array([point for point in extremes if np.isfinite(point).all()])
+    return (finite.min(axis=0).tolist(), finite.max(axis=0).tolist()) if len(finite) else None

@@ -1,0 +1,68 @@
+"""Images, and what was found out about the files that a scene refers to."""
+
+from pathlib import Path
+from typing import Literal, Protocol
+
+from pydantic import Field, SkipValidation
+
+from .base import Array, Frozen
+from .mapping import Domain, ImageAnchor, Method, Wrap
+
+Filter = Literal[
+    "point", "bilinear", "mipmap-point", "mipmap-linear", "mipmap-bilinear", "mipmap-trilinear"
+]  # fmt: skip
+
+
+class FileReference(Frozen):
+    """A path as the scene spells it, and the file that it led to."""
+
+    href: str
+    path: Path | None = None
+    absolute: bool = False
+    wrong_case: bool = False
+    by_name: bool = False  # the folders of href led nowhere; the bare file name did
+    local: bool = False  # found without the help of a referring file's folder
+
+
+class ImageHeader(Frozen):
+    format: str
+    width: int
+    height: int
+    channels: int
+    file_size: int
+
+
+class ImageProblem(Frozen):
+    kind: Literal["lfs-pointer", "unreadable", "unknown-format"]
+    reason: str = ""
+
+
+class TextureAttributes(Frozen):
+    """What an `.attr` file beside the image says about drawing it."""
+
+    width: int = 0
+    height: int = 0
+    min_filter: Filter = "mipmap-trilinear"
+    mag_filter: Filter = "bilinear"
+    wrap_s: Wrap = "repeat"
+    wrap_t: Wrap = "repeat"
+    method: Method = "modulate"
+    intensity_is_alpha: bool = False
+
+
+class PixelSource(Protocol):
+    def read(self) -> Array:
+        """Bytes shaped (height, width, channels), bottom row first. Channels: L, LA, RGB or RGBA."""
+
+
+class Image(Frozen):
+    id: str
+    file: FileReference | None = None  # None: the pixels are embedded in the scene's own file
+    header: ImageHeader | None = None
+    problem: ImageProblem | None = None
+    attributes: TextureAttributes | None = None
+    anchor: ImageAnchor | None = None
+    domain: tuple[Domain, ...] | None = None
+    pixels: SkipValidation[PixelSource | None] = Field(default=None, exclude=True, repr=False)
+    position: int | None = None
+    length: int | None = None

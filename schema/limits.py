@@ -1,0 +1,10 @@
+"""Sizes past which an input is refused with `limit-exceeded`. docs/limits.md lists them for users."""
+
+OPENFLIGHT_BYTES = 4 * 2**30
+XML_BYTES = 2**30
+XML_DEPTH = 256  # libxml2's own
+LAYERS = 32  # one bit each in a uint32
+EXTERNAL_DEPTH = 64
+REVISITED_NODES = 1_000_000
+REVISITED_PRIMITIVES = 20_000_000
+ORIENTATIONS = 200_000

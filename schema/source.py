@@ -1,0 +1,50 @@
+"""The facts that belong to a file and its format rather than to the scene in it."""
+
+from pathlib import Path
+from typing import Literal
+
+from .base import Frozen
+from .nodes import Library
+
+
+class Format(Frozen):
+    """A file format, with its own words for the things that messages speak of."""
+
+    name: str
+    unit: Literal["offset", "line"]
+    polygon: str
+    function: str
+    coordinate: str
+    image: str
+    image_library: str
+
+
+OPENFLIGHT = Format(
+    name="openflight",
+    unit="offset",
+    polygon="face",
+    function="texture",
+    coordinate="UV set",
+    image="texture",
+    image_library="texture palette",
+)
+XML = Format(
+    name="xml",
+    unit="line",
+    polygon="polygon",
+    function="image mapping function",
+    coordinate="texture coordinate",
+    image="image",
+    image_library="image library",
+)
+
+
+class Source(Frozen):
+    path: Path
+    format: Format
+    revision: int
+    complete: bool = True  # False if damage cut the reading short
+    records: dict[str, int] = {}
+    unknown_records: dict[int, int] = {}
+    folders: tuple[Path, ...] = ()  # where references were looked for, nearest first
+    inherited: dict[Library, Path] = {}  # the file that each borrowed library belongs to

@@ -1,0 +1,22 @@
+"""Small pieces of English that messages share."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+
+def counted(count: int, noun: str) -> str:
+    plural = noun + ("es" if noun.endswith("sh") else "s")
+    return f"{count:,} {noun if count == 1 else plural}"
+
+
+def listed(words: Sequence[str], most: int = 4, joint: str = "and") -> str:
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def nearest(word: str, choices: Sequence[str]) -> str | None:
+    """The choice that `word` is most likely a slip for."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    matches = get_close_matches(word.casefold(), by_folded, n=1)
+    return by_folded[matches[0]] if matches else None
