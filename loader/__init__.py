@@ -1,0 +1,56 @@
+"""Bytes to Scene: one subfolder per format, and the finding and reading of the files that a scene names."""
+
+from pathlib import Path
+
+from ..schema import source
+from ..schema.faults import refusal
+from ..schema.nodes import External
+from ..schema.scene import Scene
+from .context import Context
+from .disk import Disk
+
+SCENE_SUFFIXES = (".flt", ".xml")
+
+
+def format_of(path: Path) -> source.Format:
+    return source.XML if path.suffix.lower() == ".xml" else source.OPENFLIGHT
+
+
+def is_scene_file(path: Path) -> bool:
+    """Whether a file met in a folder is ours to check."""
+    if path.suffix.lower() not in SCENE_SUFFIXES:
+        return False
+    if format_of(path) is source.XML:
+        from .xml.document import is_scene_xml
+
+        return is_scene_xml(path)
+    return True
+
+
+class Loader:
+    """Loads scenes. Folder listings and image headers are remembered, so use one Loader for one run."""
+
+    def __init__(self) -> None:
+        self._disk = Disk()
+
+    def load(self, path: Path) -> Scene:
+        return self.load_in(self.context_alone(path))
+
+    def load_external(self, parent: Scene, external: External) -> Scene:
+        return self.load_in(self.context_of(parent, external))
+
+    def context_alone(self, path: Path) -> Context:
+        return Context.alone(path, self._disk)
+
+    def context_of(self, parent: Scene, external: External) -> Context:
+        if external.file.path is None:
+            raise refusal("missing-external", f"{external.file.href} was not found", "correct the path")
+        return Context.below(parent, external.file.path, external.inherits, self._disk)
+
+    def load_in(self, context: Context) -> Scene:
+        # Imported late, so that a run pays only for the formats that it meets.
+        if format_of(context.path) is source.XML:
+            from .xml.reader import read_scene
+        else:
+            from .openflight.reader import read_scene
+        return read_scene(context).model_copy(update={"loader": self})

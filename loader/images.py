@@ -1,0 +1,135 @@
+"""Image files: the header and the `.attr` when a scene is loaded, the pixels only on request."""
+
+import io
+import struct
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..schema.base import Array
+from ..schema.images import ImageHeader, ImageProblem
+from .attr import ATTR_BYTES, parse_attributes
+from .disk import Disk
+from .files import is_lfs_pointer
+
+if TYPE_CHECKING:
+    import PIL.Image
+
+_SGI_MAGIC = b"\x01\xda"
+_SGI_HEADER_BYTES = 512
+_PILLOW_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "DDS", "JPEG2000", "PPM", "TGA")  # TGA has no signature
+# A file with another suffix may be sound in a format that we do not know.
+_KNOWN_SUFFIXES = {
+    *(".rgb", ".rgba", ".int", ".inta", ".bw", ".sgi"),
+    *(".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".dds", ".tga"),
+}
+# Pillow declines some sound files of these formats, such as BC-compressed arrays and multiband TIFFs.
+_VARIED_FORMATS = (b"DDS |\0\0\0", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_DDS_HEADER_BYTES = 128
+
+
+def describe_image(path: Path, disk: Disk) -> dict[str, Any]:
+    """The fields of an Image that come from its file."""
+    if path not in disk.image_facts:
+        found = _read_header(path)
+        facts: dict[str, Any] = {"problem": found}
+        if isinstance(found, ImageHeader):
+            facts = {"header": found, "pixels": ImageFile(path, found)}
+        name = [path.name + ".attr"]
+        if attr := disk.follow(path.parent, name, any_case=False) or disk.follow(path.parent, name, any_case=True):
+            with suppress(OSError), attr.open("rb") as file:
+                facts["attributes"] = parse_attributes(file.read(ATTR_BYTES))
+        disk.image_facts[path] = facts
+    return disk.image_facts[path]
+
+
+def _unreadable(reason: str) -> ImageProblem:
+    return ImageProblem(kind="unreadable", reason=reason)
+
+
+def _read_header(path: Path) -> ImageHeader | ImageProblem:
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            head = file.read(_SGI_HEADER_BYTES)
+    except OSError as error:
+        return _unreadable(str(error.strerror))
+    if not head:
+        return _unreadable("the file is empty")
+    if is_lfs_pointer(head):
+        return ImageProblem(kind="lfs-pointer")
+    if head.startswith(_SGI_MAGIC):
+        return _sgi_header(head, size)
+    try:
+        with _open(path) as image:
+            channels = len(_mode_for(image))
+            return ImageHeader(
+                format=str(image.format), width=image.width, height=image.height, channels=channels, file_size=size
+            )
+    except (OSError, ValueError, NotImplementedError):
+        varied = head.startswith(_VARIED_FORMATS) and size > _DDS_HEADER_BYTES
+        if varied or path.suffix.lower() not in _KNOWN_SUFFIXES:
+            return ImageProblem(kind="unknown-format")
+        return _unreadable("it does not start with a valid image header")
+
+
+def _sgi_header(head: bytes, size: int) -> ImageHeader | ImageProblem:
+    """Read here because Pillow rejects real two-channel files: they say dimension 2, which runtimes ignore."""
+    if size <= _SGI_HEADER_BYTES:
+        return _unreadable("the file ends before its pixels begin")
+    storage, sample_bytes, dimension, width, height, channels = struct.unpack_from(">BBHHHH", head, 2)
+    if dimension in (1, 2):  # writers may leave the counts that these dimensions do not need at 0
+        channels = channels or 1
+        height = height or int(dimension == 1)
+    if storage > 1 or sample_bytes not in (1, 2) or not (width and height and 1 <= channels <= 4):
+        return _unreadable(f"its SGI header is not valid ({width} x {height} pixels, {channels} channels)")
+    return ImageHeader(format="SGI", width=width, height=height, channels=channels, file_size=size)
+
+
+def _open(path: Path) -> "PIL.Image.Image":
+    import PIL.Image
+
+    # Terrain imagery passes Pillow's size guard, and opening decodes nothing.
+    guard, PIL.Image.MAX_IMAGE_PIXELS = PIL.Image.MAX_IMAGE_PIXELS, None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return PIL.Image.open(path, formats=_PILLOW_FORMATS)
+    finally:
+        PIL.Image.MAX_IMAGE_PIXELS = guard
+
+
+def _mode_for(image: "PIL.Image.Image") -> str:
+    grey = image.mode in ("1", "L", "LA", "F") or image.mode.startswith("I")
+    return ("L" if grey else "RGB") + ("A" if image.has_transparency_data else "")
+
+
+@dataclass(frozen=True)
+class ImageFile:
+    path: Path
+    header: ImageHeader
+
+    def read(self) -> Array:
+        if self.header.format == "SGI":
+            return self._read_sgi()
+        with _open(self.path) as image:
+            if image.mode.startswith("I;16"):  # convert() would clip these, not scale them
+                return np.atleast_3d(np.asarray(image) >> 8).astype(np.uint8)[::-1]
+            return np.atleast_3d(np.asarray(image.convert(_mode_for(image))))[::-1]
+
+    def _read_sgi(self) -> Array:
+        """The planes are stored one after another, so Pillow can decode any number as one tall grey image."""
+        import PIL.Image
+
+        width, height, channels = self.header.width, self.header.height, self.header.channels
+        data = bytearray(self.path.read_bytes())
+        if channels >= 3:  # left as they are, since the tall image's height has only 16 bits
+            struct.pack_into(">HHHH", data, 4, 3, width, height, channels)
+        else:
+            struct.pack_into(">HHHH", data, 4, 2, width, height * channels, 1)
+        with PIL.Image.open(io.BytesIO(data), formats=["SGI"]) as image:
+            rows = np.asarray(image)[::-1]
+        return rows if channels >= 3 else rows.reshape(channels, height, width).transpose(1, 2, 0)

@@ -1,0 +1,57 @@
+"""The colour palette, and the two ways of naming a colour: an index into it, or four packed bytes."""
+
+import numpy as np
+
+from ...schema.base import Array
+from .opcodes import Op
+from .records import Records
+
+_OLD_SHADED, _OLD_FIXED = 32, 56
+_OLD_FIXED_FLAG = 0x1000
+
+
+def unpack(packed: Array) -> Array:
+    """Stored A, B, G, R to RGBA in 0..1."""
+    return packed.astype("<u4").view(np.uint8).reshape(-1, 4) / np.float32(255)
+
+
+def read_colour_palette(records: Records, revision: int) -> Array:
+    """RGB rows in 0..1."""
+    rows = records.rows(Op.COLOUR_PALETTE)
+    body = records.body(rows[0]) if len(rows) else bytearray()
+    if revision <= 1300:
+        count = min(_OLD_SHADED + _OLD_FIXED, len(body) // 6)
+        return np.frombuffer(body, ">u2", count * 3).clip(0, 255).astype(np.float32).reshape(-1, 3) / np.float32(255)
+    entries = body[128:]
+    count = min(1024 if revision >= 1500 else 512, len(entries) // 4)
+    return unpack(np.frombuffer(entries, ">u4", count))[:, :3]
+
+
+class ColourPalette:
+    def __init__(self, entries: Array, revision: int) -> None:
+        self.entries = entries
+        self._old = revision <= 1300
+        self._rgba = np.ones((len(entries) + 1, 4), np.float32)
+        self._rgba[:-1, :3] = entries
+
+    def look_up(self, index: Array) -> Array:
+        """Opaque RGBA. No colour (-1) and an index past the palette are white, as runtimes draw them."""
+        index = index.astype(np.int32)
+        entry, intensity = index >> 7, index & 127
+        if self._old:
+            fixed = (index >= 0) & (index & _OLD_FIXED_FLAG != 0)
+            entry = np.where(fixed, _OLD_SHADED + (index & 0xFFF), entry)
+            intensity[fixed] = 127
+        undefined = (entry < 0) | (entry >= len(self.entries))
+        entry[undefined], intensity[undefined] = -1, 127
+        colours: Array = self._rgba[entry]
+        colours[:, :3] *= (intensity.astype(np.float32) / np.float32(127))[:, None]
+        return colours
+
+    def choose(self, is_packed: Array, packed: Array, index: Array) -> Array:
+        """Opaque RGBA from whichever of the two fields each row uses."""
+        colours = unpack(packed)
+        colours[:, 3] = 1
+        if not is_packed.all():
+            colours[~is_packed] = self.look_up(index[~is_packed])
+        return colours

@@ -1,0 +1,203 @@
+"""The corners of every primitive: its vertex lists, inline vertices or mesh indices, joined with their UVs."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...schema.arrays import bits_of, ranges, reduce_rows, starts_of
+from ...schema.base import Array
+from ...schema.faults import Fault
+from ...schema.primitives import Corners, MeshParts, Shape, Vertices
+from . import layouts
+from .database import Database
+from .opcodes import Op
+from .records import REPAIR_HELP
+from .vertices import MeshPools, VertexPalette, VertexStore, add_inline_vertices
+
+_LISTS = (Op.VERTEX_LIST, Op.MORPH_VERTEX_LIST, Op.MESH_PRIMITIVE, *layouts.OLD_VERTICES)
+
+
+def layers_of(stored_mask: int) -> list[int]:
+    """The layers, 1 to 7, in the mask of a multitexture or UV list record."""
+    return [layer for layer in range(1, 8) if stored_mask & 0x80000000 >> (layer - 1)]
+
+
+@dataclass
+class _Draft:
+    """Corners while they are being filled in. A vertex of -1 is one that could not be found."""
+
+    vertex: Array
+    layers: Array = field(init=False)
+    coordinates: dict[int, Array] = field(init=False)
+
+    def take_vertex_uvs(self, layers: Array, uvs: dict[int, Array]) -> None:
+        self.layers = layers[self.vertex] if len(layers) else np.zeros(len(self.vertex), np.uint8)
+        # As complex numbers, a pair is fetched in one step.
+        pairs = {layer: values.view(np.complex64)[:, 0] for layer, values in uvs.items() if len(values)}
+        self.coordinates = {k: v[self.vertex].view(np.float32).reshape(-1, 2) for k, v in pairs.items()}
+
+    def put(self, layer: int, corners: Array, values: Array) -> None:
+        if layer not in self.coordinates:
+            self.coordinates[layer] = np.zeros((len(self.vertex), 2), np.float32)
+        self.coordinates[layer][corners] = values
+        self.layers[corners] |= 1 << layer
+
+    def finish(self, start: Array, ignored: Array, kept: Array, morph_of: Array | None = None) -> Corners:
+        if ignored.any():
+            self.layers &= ~np.repeat(ignored, np.diff(start))
+        if not kept.all():
+            start, self.vertex, self.layers = starts_of(kept)[start], self.vertex[kept], self.layers[kept]
+            self.coordinates = {layer: values[kept] for layer, values in self.coordinates.items()}
+        coordinates = {layer: self.coordinates[layer] for layer in bits_of(int(np.bitwise_or.reduce(self.layers)))}
+        for layer, values in coordinates.items():
+            values[self.layers & 1 << layer == 0] = 0
+        return Corners(start=start, vertex=self.vertex, layers=self.layers, coordinates=coordinates, morph_of=morph_of)
+
+
+class CornerReader:
+    """A *list* is any record that gives a primitive some corners; they are kept in the order of their primitives."""
+
+    def __init__(self, database: Database) -> None:
+        self.database, self.records = database, database.records
+        rows, owners = database.owned_by_primitives(*_LISTS)
+        order = np.argsort(owners, kind="stable")
+        self.rows, self.owners = rows[order], owners[order]
+        self.opcodes = self.records.opcode[self.rows]
+        self.morph_lists = np.flatnonzero(self.opcodes == Op.MORPH_VERTEX_LIST)
+        self.mesh_lists = np.flatnonzero(self.opcodes == Op.MESH_PRIMITIVE)
+        self.mesh_heads = self.records.read(layouts.MESH_PRIMITIVE, self.rows[self.mesh_lists])
+        self.counts = self._count_corners()
+        self.first = starts_of(self.counts)
+        self.first_morph = starts_of(np.where(self.opcodes == Op.MORPH_VERTEX_LIST, self.counts, 0))
+        self.corners = _Draft(np.full(self.first[-1], -1, np.int32))
+        self.morphs = _Draft(np.full(self.first_morph[-1], -1, np.int32))
+
+    def read(self, ignored_layers: Array) -> tuple[Vertices, Corners, Corners, MeshParts]:
+        """Vertices, corners, morph targets and mesh parts. Each primitive's `ignored_layers` lose their UVs."""
+        store = VertexStore()
+        self._from_palette(VertexPalette(self.database, store))
+        for opcode in layouts.OLD_VERTICES.keys() & self.records.census:
+            lists = np.flatnonzero(self.opcodes == opcode)
+            self.corners.vertex[self.first[lists]] = add_inline_vertices(self.database, store, opcode, self.rows[lists])
+        if len(self.mesh_lists):
+            self._from_pools(MeshPools(self.database, store))
+        vertices, layers, uvs = store.finish()
+        self.corners.take_vertex_uvs(layers, uvs)
+        self.morphs.take_vertex_uvs(layers, uvs)
+        self._add_uv_lists()
+
+        kept = self.corners.vertex >= 0
+        morph_of = self._corners_of(self.morph_lists)
+        morphs_kept = kept[morph_of] & (self.morphs.vertex >= 0)
+        morph_of = starts_of(kept)[morph_of[morphs_kept]] if len(morph_of) else morph_of
+        first_list = starts_of(np.bincount(self.owners, minlength=len(ignored_layers)))
+        return (
+            vertices,
+            self.corners.finish(self.first[first_list], ignored_layers, kept),
+            self.morphs.finish(self.first_morph[first_list], ignored_layers, morphs_kept, morph_of),
+            self._mesh_parts(kept),
+        )
+
+    def _corners_of(self, lists: Array) -> Array:
+        return ranges(self.first[lists], self.counts[lists])
+
+    def _count_corners(self) -> Array:
+        records = self.records
+        lengths = records.length[self.rows].astype(np.int64)
+        counts = np.where(self.opcodes == Op.VERTEX_LIST, (lengths - 4) // 4, 1)
+        if (records.length[records.rows(Op.PUSH_LEVEL)[:1]] == 8).any():
+            # This writer pads records to a multiple of 8 bytes, and 0 is never a vertex's offset.
+            last = records.gather(">i4", records.start[self.rows] + lengths - 4)
+            counts -= (self.opcodes == Op.VERTEX_LIST) & (lengths % 8 == 0) & (last == 0)
+        counts[self.morph_lists] = (lengths[self.morph_lists] - 4) // 8
+        if len(self.mesh_lists):
+            heads, rows = self.mesh_heads, self.rows[self.mesh_lists]
+            valid = np.isin(heads["width"], (1, 2, 4)) & np.isin(heads["shape"], list(Shape))
+            room = np.maximum(lengths[self.mesh_lists] - 12, 0) // np.maximum(heads["width"], 1)
+            counts[self.mesh_lists] = np.minimum(heads["count"], room) * valid
+            records.report_damage(rows[~valid & (records.length[rows] >= 12)], "has an unknown shape or index size")
+            records.report_damage(rows[valid & (heads["count"] > room)], "is too short for the indices it announces")
+        return counts
+
+    def _from_palette(self, palette: VertexPalette) -> None:
+        plain = np.flatnonzero(self.opcodes == Op.VERTEX_LIST)
+        faulty = []
+        for lists, draft, skip, stride in (
+            (plain, self.corners, 4, 4),
+            (self.morph_lists, self.corners, 4, 8),
+            (self.morph_lists, self.morphs, 8, 8),
+        ):
+            if not len(lists):
+                continue
+            counts = self.counts[lists]
+            found = palette.find(
+                self.records.gather(">i4", ranges(self.records.start[self.rows[lists]] + skip, counts, stride))
+            )
+            draft.vertex[slice(None) if len(found) == len(draft.vertex) else self._corners_of(lists)] = found
+            if (found < 0).any():
+                faulty.append(np.repeat(self.owners[lists], counts)[found < 0])
+        if faulty:
+            help = f"{REPAIR_HELP}; a transfer in text mode does this"
+            self._dangling(np.concatenate(faulty), "palette", "vertex list points where no palette vertex starts", help)
+
+    def _from_pools(self, pools: MeshPools) -> None:
+        for width in (1, 2, 4):
+            lists = self.mesh_lists[self.mesh_heads["width"] == width]
+            counts = self.counts[lists]
+            index = self.records.gather(f">u{width}", ranges(self.records.start[self.rows[lists]] + 12, counts, width))
+            owner = np.repeat(self.owners[lists], counts)
+            self.corners.vertex[self._corners_of(lists)] = np.where(
+                index < pools.count[owner], pools.first[owner] + index, -1
+            )
+            # A pool that is shorter than it claims has been reported already.
+            if (beyond := index >= pools.claimed[owner]).any():
+                self._dangling(owner[beyond], "pool", "mesh uses a vertex beyond the end of its pool", REPAIR_HELP)
+
+    def _dangling(self, owners: Array, cause: str, message: str, help: str) -> None:
+        self.records.faults.append(
+            Fault(rule="vertex-not-in-palette", cause=cause, message=message, help=help, primitives=np.unique(owners))
+        )
+
+    def _add_uv_lists(self) -> None:
+        records = self.records
+        rows, owners = self.database.owned_by_primitives(Op.UV_LIST)
+        if not len(rows) or not len(self.rows):
+            return
+        file_order = np.argsort(self.rows, kind="stable")
+        lists = file_order[np.searchsorted(self.rows[file_order], rows) - 1]
+        follows_list = (self.rows[lists] < rows) & (self.owners[lists] == owners)
+        masks = records.read(layouts.LAYER_MASK, rows)["mask"] & 0xFE000000
+        for opcode, entry_bytes in ((Op.VERTEX_LIST, 8), (Op.MORPH_VERTEX_LIST, 16)):
+            of_kind = follows_list & (self.opcodes[lists] == opcode) & (masks != 0)
+            for mask in np.unique(masks[of_kind]).tolist():
+                chosen = of_kind & (masks == mask)
+                self._add_uvs(rows[chosen], lists[chosen], layers_of(mask), entry_bytes)
+
+    def _add_uvs(self, rows: Array, lists: Array, layers: list[int], entry_bytes: int) -> None:
+        """A UV list runs vertex by vertex, then layer by layer; after a morph list, each entry is two UVs."""
+        records = self.records
+        entries = (records.length[rows].astype(np.int64) - 8) // entry_bytes
+        for slot, layer in enumerate(layers):
+            counts = np.minimum(self.counts[lists], (entries - slot + len(layers) - 1) // len(layers))
+            positions = ranges(records.start[rows] + 8 + slot * entry_bytes, counts, entry_bytes * len(layers))
+            self.corners.put(layer, ranges(self.first[lists], counts), self._uvs_at(positions))
+            if entry_bytes == 16:
+                self.morphs.put(layer, ranges(self.first_morph[lists], counts), self._uvs_at(positions + 8))
+        if (surplus := entries > self.counts[lists] * len(layers)).any():
+            fault = Fault(
+                rule="uv-list-too-long",
+                message="UV list has more entries than the face has vertices and layers",
+                help="check the face's layers in the editor and save it again",
+                primitives=self.owners[lists[surplus]],
+            )
+            records.faults.append(fault)
+
+    def _uvs_at(self, positions: Array) -> Array:
+        return self.records.gather(">c8", positions).view(">f4").reshape(-1, 2)
+
+    def _mesh_parts(self, kept: Array) -> MeshParts:
+        lists = self.mesh_lists
+        counts = reduce_rows(np.add, kept[self._corners_of(lists)].astype(np.int64), starts_of(self.counts[lists]))
+        filled = counts > 0
+        shapes = self.mesh_heads["shape"][filled].astype(np.uint8)
+        return MeshParts(primitive=self.owners[lists[filled]], shape=shapes, count=counts[filled])

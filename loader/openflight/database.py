@@ -1,0 +1,80 @@
+"""What the later stages of reading share: the records, who owns them, the header and the palettes in force."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...schema.base import Array
+from ...schema.scene import Units
+from ..context import Context
+from . import layouts
+from .colours import ColourPalette, read_colour_palette
+from .hierarchy import Hierarchy
+from .opcodes import Op
+from .palettes import read_images, read_light_point_styles, read_materials
+from .records import Records, text
+
+_UNITS: dict[int, Units] = {1: "kilometres", 4: "feet", 5: "inches", 8: "nautical-miles"}
+
+
+@dataclass
+class Database:
+    context: Context
+    records: Records
+    hierarchy: Hierarchy
+
+    def __post_init__(self) -> None:
+        context, records = self.context, self.records
+        stated, multiplier, units = records.read(layouts.HEADER, np.array([0]))[0].tolist()
+        self.stated_revision: int = stated
+        self.revision: int = stated * 100 if stated < 100 else stated
+        self.units = _UNITS.get(units, "metres")
+        self.integer_scale: float = 1.0
+        if self.revision < 1300 and multiplier:
+            self.integer_scale = multiplier if multiplier > 0 else -1 / multiplier
+        colours = np.array(context.colours) if context.colours else read_colour_palette(records, self.revision)
+        self.colours = ColourPalette(colours, self.revision)
+        self.images = context.images or read_images(records, context)
+        self.materials = context.materials or read_materials(records)
+        self.light_point_styles = dict(context.light_point_styles or read_light_point_styles(records, self.revision))
+
+        self.primitives = np.flatnonzero(self.hierarchy.is_primitive)
+        if self._last_primitive_is_half_read():
+            self.primitives = self.primitives[:-1]
+        self.row_of_primary = np.full(len(self.hierarchy.row), -1, np.int32)
+        self.row_of_primary[self.primitives] = np.arange(len(self.primitives))
+
+    def _last_primitive_is_half_read(self) -> bool:
+        """Such a primitive is left out, or the loss of its UVs would be reported as a second fault."""
+        hierarchy = self.hierarchy
+        if hierarchy.cut_off is None or not hierarchy.is_primitive[hierarchy.cut_off]:
+            return False
+        read = self.records.opcode[hierarchy.row[hierarchy.cut_off] :].tolist()
+        if Op.MESH_PRIMITIVE in read or read[-1] == Op.UV_LIST:
+            return False
+        return Op.MULTITEXTURE in read or not {Op.VERTEX_LIST, Op.MORPH_VERTEX_LIST}.intersection(read)
+
+    def owned_by_primitives(self, *opcodes: int) -> tuple[Array, Array]:
+        """The records of some kinds that belong to a primitive, and the row of that primitive."""
+        rows = self.records.rows(*opcodes)
+        owners = self.row_of_primary[self.hierarchy.owner[rows]]
+        return rows[owners >= 0], owners[owners >= 0]
+
+    def by_primary(self, opcode: int) -> list[tuple[int, int]]:
+        """Each record of a kind, after the primary that it belongs to."""
+        rows = self.records.rows(opcode)
+        return list(zip(self.hierarchy.owner[rows].tolist(), rows.tolist(), strict=True))
+
+    @cached_property
+    def long_names(self) -> dict[int, str]:
+        return {primary: text(self.records.body(row)) for primary, row in self.by_primary(Op.LONG_ID)}
+
+    @cached_property
+    def comments(self) -> dict[int, str]:
+        pieces: dict[int, list[str]] = {}
+        for primary, row in self.by_primary(Op.COMMENT):
+            pieces.setdefault(primary, []).append(text(self.records.body(row)))
+        return {
+            primary: "\n".join(texts).replace("\r\n", "\n").replace("\r", "\n") for primary, texts in pieces.items()
+        }

@@ -1,0 +1,161 @@
+"""Splitting a file into records, and saying where and why that stopped working."""
+
+from array import array
+
+import numpy as np
+
+from ...schema.base import Array
+from ...schema.faults import Fault, Place, refusal
+from .opcodes import LEAST_LENGTHS, NAMES, ROLES, Op, Role, name_of
+from .records import PADDING, REPAIR_HELP, Records
+
+# Old gallery models end with a little-endian pop, which reads as opcode 2816 and length 1024.
+_SWAPPED_POP = b"\x0b\x00\x04\x00"
+_SWAPPED_POP_OPCODE, _SWAPPED_POP_LENGTH = 2816, 1024
+_SIDE_BLOCKS = {Op.PUSH_EXTENSION.value: Op.POP_EXTENSION, Op.PUSH_ATTRIBUTE.value: Op.POP_ATTRIBUTE}
+
+
+def split_records(data: bytearray) -> Records:
+    """`data` is the file followed by PADDING. Continuations are joined, and editors' private blocks left out."""
+    size = len(data) - PADDING
+    _require_header(data, size)
+    offsets, stop = _record_offsets(data, size)
+    opcodes = np.ndarray(size + 1, ">u2", data, strides=(1,))[offsets].astype(np.uint16)
+    lengths = np.diff(offsets, append=stop).astype(np.uint32)
+    opcodes[(opcodes == _SWAPPED_POP_OPCODE) & (lengths == 4)] = Op.POP_LEVEL
+    records = Records(data, opcodes, offsets, offsets, lengths, census={})
+    if stop < size:
+        _explain_stop(records, stop, size)
+    counts = np.bincount(records.opcode)
+    records.census = {opcode: int(counts[opcode]) for opcode in np.flatnonzero(counts).tolist()}
+    if stop == size:
+        _check_vertex_palette_is_whole(records, size)
+    _join_continuations(records)
+    _drop_side_blocks(records)
+    too_short = np.flatnonzero(records.length < LEAST_LENGTHS[records.opcode])
+    for opcode in set(records.opcode[too_short].tolist()):
+        records.report_damage(too_short[records.opcode[too_short] == opcode], "is too short to hold its fields")
+    return records
+
+
+def _require_header(data: bytearray, size: int) -> None:
+    opcode, length = int.from_bytes(data[:2]), int.from_bytes(data[2:4])
+    if opcode != Op.HEADER or length < 16:
+        message = f"this is not an OpenFlight file: it starts with bytes {data[: min(size, 4)].hex(' ')}, not a header"
+        raise refusal("unreadable-file", message, "scenelint reads OpenFlight (.flt) and its own scene XML (.xml)")
+    if length > size:
+        message = f"the file is cut off inside its header record, after {size} of {length} bytes"
+        raise refusal("damaged-record", message, REPAIR_HELP)
+
+
+def _record_offsets(data: bytearray, size: int) -> tuple[Array, int]:
+    """The offsets of the whole records, and where they end. This loop is the only work done per record."""
+    offsets = array("q")
+    append = offsets.append
+    position, last, suspect = 0, size - 4, _SWAPPED_POP_LENGTH
+    while position <= last:
+        length = data[position + 2] * 256 + data[position + 3]
+        if length < 4:
+            break
+        if length == suspect and data.startswith(_SWAPPED_POP, position):
+            length = 4
+        append(position)
+        position += length
+    if position > size:
+        position = offsets.pop()
+    return np.frombuffer(offsets, np.int64), position
+
+
+def _explain_stop(records: Records, stop: int, size: int) -> None:
+    """Drop what cannot be trusted, and record the one cause."""
+    data = records.data
+    # After a wrong length, the bytes that follow pass for records by chance until one of them fails.
+    roles = ROLES[records.opcode]
+    sound = (roles != Role.UNKNOWN) & (records.length >= LEAST_LENGTHS[records.opcode])
+    last_sound = int(np.flatnonzero(sound)[-1])
+    if last_sound + 1 < len(records) and not _opens_a_record(data, stop):
+        stop = int(records.offset[last_sound + 1])
+        records.keep(slice(last_sound + 1))
+    opcode, length = int.from_bytes(data[stop : stop + 2]), int.from_bytes(data[stop + 2 : stop + 4])
+    roles = roles[: len(records)]
+    closed = 0 < np.count_nonzero(roles == Role.POP) >= np.count_nonzero(roles == Role.PUSH)
+    if closed and (size - stop < 4 or not _opens_a_record(data, stop)):
+        if size - stop >= 4 and data.count(0, stop, size) < size - stop:
+            message = f"the {size - stop:,} bytes after the end of the hierarchy are not records"
+            place = Place(position=stop)
+            records.faults.append(Fault(rule="trailing-data", message=message, help=REPAIR_HELP, places=(place,)))
+        return
+    if size - stop < 4:
+        message = "the file is cut off inside the first four bytes of a record"
+    elif opcode not in NAMES:
+        before = name_of(records.opcode[-1])
+        message = f"the bytes after a {before} record are not a record (opcode {opcode}, length {length})"
+    elif length < max(4, LEAST_LENGTHS[opcode]):
+        message = f"{name_of(opcode)} record has an impossible length of {length}, so the rest cannot be read"
+    else:
+        message = f"the file is cut off inside a {name_of(opcode)} record, after {size - stop} of its {length} bytes"
+    _give_up(records, "damaged-record", message, Place(position=stop, length=min(max(length, 4), size - stop)))
+
+
+def _opens_a_record(data: bytearray, position: int) -> bool:
+    return int.from_bytes(data[position : position + 2]) in NAMES
+
+
+def _give_up(records: Records, rule: str, message: str, place: Place) -> None:
+    records.complete = False
+    records.faults.append(Fault(rule=rule, cause="cut short", message=message, help=REPAIR_HELP, places=(place,)))
+
+
+def _check_vertex_palette_is_whole(records: Records, size: int) -> None:
+    """A file cut between two vertices has no push yet, and would pass for an empty scene."""
+    if Op.PUSH_LEVEL in records.census:
+        return
+    for row in records.rows(Op.VERTEX_PALETTE)[:1].tolist():
+        declared, left = int.from_bytes(records.body(row)[:4]), size - int(records.offset[row])
+        if declared > left:
+            message = f"the file is cut off inside the vertex palette, after {left:,} of its {declared:,} bytes"
+            _give_up(records, "damaged-record", message, records.place(row))
+
+
+def _join_continuations(records: Records) -> None:
+    continuations = records.rows(Op.CONTINUATION)
+    if not len(continuations):
+        return
+    data = records.data
+    records.start = records.start.copy()
+    for run in np.split(continuations, np.flatnonzero(np.diff(continuations) > 1) + 1):
+        head = int(run[0]) - 1
+        joined = b"".join([records.body(head, skip=0), *map(records.body, run.tolist())])
+        records.start[head], records.length[head] = len(data), len(joined)
+        data += joined
+    data += bytes(PADDING)
+    records.keep(records.opcode != Op.CONTINUATION)
+
+
+def _drop_side_blocks(records: Records) -> None:
+    """Extension and attribute blocks may hold any records, and none of them is part of the scene."""
+    brackets = records.rows(*_SIDE_BLOCKS, *_SIDE_BLOCKS.values())
+    if not len(brackets):
+        return
+    kept = np.ones(len(records), bool)
+    first = push = depth = 0
+    for row, opcode in zip(brackets.tolist(), records.opcode[brackets].tolist(), strict=True):
+        if not depth and opcode in _SIDE_BLOCKS:
+            first, push, depth = row, opcode, 1
+        elif not depth:
+            message = f"{name_of(opcode)} record has no push to match"
+            place = records.place(row)
+            records.faults.append(
+                Fault(rule="unbalanced-hierarchy", cause=message, message=message, help=REPAIR_HELP, places=(place,))
+            )
+        elif opcode == push:
+            depth += 1
+        elif opcode == _SIDE_BLOCKS[push]:
+            depth -= 1
+            if not depth:
+                kept[first : row + 1] = False
+    if depth:
+        kept[first:] = False
+        if records.complete:
+            _give_up(records, "unbalanced-hierarchy", f"{name_of(push)} record is never closed", records.place(first))
+    records.keep(kept)

@@ -1,0 +1,113 @@
+"""Who owns whom, worked out from the push and pop records.
+
+A *primary* is a record that makes a node or a primitive. Here they are numbered in file order; the header is 0.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...schema.base import Array
+from ...schema.faults import Fault
+from ...schema.wording import counted
+from .opcodes import ROLES, Op, Role, name_of
+from .records import REPAIR_HELP, Records
+
+
+@dataclass
+class Hierarchy:
+    row: Array  # per primary: its record
+    opcode: Array  # per primary
+    is_primitive: Array  # per primary
+    parent: Array  # per primary; the header is its own
+    owner: Array  # per record: the primary that it is, or that it belongs to
+    cut_off: int | None  # the primary that was being read when the file ended too soon
+
+
+def read_hierarchy(records: Records) -> Hierarchy:
+    roles = ROLES[records.opcode]
+    _promote_unknown_parents(records, roles)
+    landmarks = np.flatnonzero(roles >= Role.PUSH.value)
+    landmarks = _without_leaf_brackets(landmarks, roles[landmarks], records.opcode[landmarks])
+    is_primary = roles[landmarks] >= Role.NODE.value
+    primaries, brackets = landmarks[is_primary], landmarks[~is_primary]
+
+    # The state after each landmark: which primary is current, and whose children are being listed.
+    current = np.cumsum(is_primary, dtype=np.int32) - 1
+    follows_primary = is_primary[np.flatnonzero(~is_primary) - 1]
+    newest = np.where(follows_primary, current[~is_primary], -1)
+    parent_after, current_after, left_open = _match_brackets(records, brackets, newest)
+    current[~is_primary] = current_after
+    parent = np.array([0, *parent_after], np.int32)[np.cumsum(~is_primary, dtype=np.int32)[is_primary]]
+
+    return Hierarchy(
+        row=primaries,
+        opcode=records.opcode[primaries],
+        is_primitive=roles[primaries] == Role.PRIMITIVE.value,
+        parent=parent,
+        owner=np.repeat(current, np.diff(landmarks, append=len(records))),
+        cut_off=len(primaries) - 1 if left_open and not (roles[primaries[-1] :] == Role.POP).any() else None,
+    )
+
+
+def _promote_unknown_parents(records: Records, roles: Array) -> None:
+    """An unknown record between a bracket and a push can only be a node. As a group, it keeps its children apart."""
+    if roles.all():
+        return
+    rows = np.flatnonzero(roles != Role.DATA)
+    unknown = roles[rows] == Role.UNKNOWN
+    run_starts = np.flatnonzero(unknown[1:] & ~unknown[:-1]) + 1
+    run_ends = np.flatnonzero(~unknown[1:] & unknown[:-1]) + 1
+    run_starts = run_starts[: len(run_ends)]
+    after_bracket = np.isin(roles[rows[run_starts - 1]], (Role.PUSH, Role.POP))
+    before_push = records.opcode[rows[run_ends]] == Op.PUSH_LEVEL
+    roles[rows[run_starts[after_bracket & before_push]]] = Role.NODE
+
+
+def _without_leaf_brackets(landmarks: Array, roles: Array, opcodes: Array) -> Array:
+    """Leave out the push and pop around each face's vertices. They change nothing, and are nearly all there are."""
+    leaf = (roles[:-2] == Role.PRIMITIVE.value) & (opcodes[1:-1] == Op.PUSH_LEVEL) & (opcodes[2:] == Op.POP_LEVEL)
+    kept = np.ones(len(landmarks), bool)
+    kept[1:-1] &= ~leaf
+    kept[2:] &= ~leaf
+    result: Array = landmarks[kept]
+    return result
+
+
+def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[list[int], list[int], bool]:
+    """The parent and the current primary after each bracket, and whether any push is left open.
+
+    `newest` is the primary just before each bracket, or -1 where another bracket is.
+    """
+    parent_after, current_after = [], []
+    stack: list[tuple[int, int, int]] = []  # the push's row and opcode, and the parent outside it
+    parent = current = 0
+    first_fault: tuple[int, str, str] | None = None
+    for row, opcode, primary in zip(brackets.tolist(), records.opcode[brackets].tolist(), newest.tolist(), strict=True):
+        if primary >= 0:
+            current = primary
+        if opcode in (10, 19):  # plain numbers: this loop is hot in files with few faces per object
+            stack.append((row, opcode, parent))
+            parent = current
+        elif stack:
+            _, push, outer = stack.pop()
+            if opcode != push + 1 and not first_fault:
+                first_fault = row, "mismatch", f"{name_of(opcode)} record closes a {name_of(push)}"
+            # Back at the top the header is current again: a definition may stand before the header's push.
+            parent, current = outer, parent if stack else 0
+        elif not first_fault:
+            first_fault = row, "extra pop", f"{name_of(opcode)} record has no push to match"
+        parent_after.append(parent)
+        current_after.append(current)
+    if stack and records.complete and not first_fault:
+        message = f"the file ends with {counted(len(stack), 'push')} still open; it may have been cut off"
+        first_fault = stack[-1][0], "open push", message
+    if stack:
+        records.complete = False
+    if first_fault:
+        row, cause, message = first_fault
+        place = records.place(row)
+        records.faults.append(
+            Fault(rule="unbalanced-hierarchy", cause=cause, message=message, help=REPAIR_HELP, places=(place,))
+        )
+    return parent_after, current_after, bool(stack)

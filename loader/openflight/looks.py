@@ -1,0 +1,175 @@
+"""How each face, mesh and light point looks. Primitives that agree in all but colour share an Appearance."""
+
+from typing import Any
+
+import numpy as np
+
+from ...schema.appearance import Appearance, LightPointStyle
+from ...schema.arrays import distinct
+from ...schema.base import Array, Vector
+from ...schema.mapping import ImageMappingFunction
+from ...schema.primitives import colour_of
+from . import layouts
+from .corners import layers_of
+from .database import Database
+from .opcodes import Op
+from .palettes import as_fields, light_point_style
+
+_NO_COLOUR, _NO_ALTERNATE_COLOUR, _PACKED, _HIDDEN = 0x40000000, 0x20000000, 0x10000000, 0x04000000
+_ROLES = {0x80000000: "terrain", 0x08000000: "footprint", 0x02000000: "roofline"}
+_STYLES = {2: "closed-line", 3: "open-line", 4: "outlined", 8: "light-points", 9: "light-points", 10: "light-points"}
+_LIGHT_DIRECTIONS = {9: "one", 10: "two"}
+_SHOWS_ALTERNATE_COLOUR = (4, 10)
+_BILLBOARDS = {2: "axis", 4: "point"}
+_NO_TEXTURE, _NO_LAYER = -1, -(2**15)
+_BUMP_EFFECT = 1
+
+
+class Looks:
+    """`appearance` indexes `appearances`. A primitive's `ignored_layers` may have UVs though no texture needs them."""
+
+    def __init__(self, database: Database, is_subface: Array) -> None:
+        self._database, records = database, database.records
+        rows = database.hierarchy.row[database.primitives]
+        opcodes = records.opcode[rows]
+        shift = np.where(opcodes == Op.MESH, 4, 0)
+        is_surface = (opcodes == Op.FACE) | (opcodes == Op.MESH)
+        lengths = np.where(is_surface, records.length[rows] - shift, 0)
+        faces = records.read_at(layouts.FACE, records.start[rows] + shift, lengths)
+        self.colour = self._colours(faces, lengths)
+        self.colour[~is_surface] = np.nan
+
+        extras: dict[tuple[tuple[str, Any], ...], int] = {(): 0}
+        extra = np.zeros(len(rows), np.int32)
+        for row, fields in self._rare_fields(faces, lengths).items():
+            extra[row] = extras.setdefault(tuple(fields.items()), len(extras))
+        columns = {
+            name: faces[name]
+            for name in ("priority", "draw_type", "template", "detail", "material", "transparency", "light_mode")
+        }
+        columns |= {"flags": faces["flags"] & (_HIDDEN | sum(_ROLES)), "texture0": faces["texture"]}
+        columns |= {"opcode": opcodes, "subface": is_subface, "extra": extra, **self._layer_columns()}
+
+        first, self.appearance = distinct(columns.values(), len(rows))
+        values = zip(*(column[first].tolist() for column in columns.values()), strict=True)
+        kinds = [dict(zip(columns, value, strict=True)) for value in values]
+        extra_fields = [dict(fields) for fields in extras]
+        self.appearances = tuple(self._appearance(kind, extra_fields[kind["extra"]]) for kind in kinds)
+        self.ignored_layers = np.array([self._ignored_layers(kind) for kind in kinds], np.uint8)[self.appearance]
+
+    def _colours(self, faces: Array, lengths: Array, prefix: str = "") -> Array:
+        has_index = lengths >= layouts.FACE.ends[f"{prefix}index"]
+        index = np.where(has_index, faces[f"{prefix}index"], faces[f"old_{prefix}index"])
+        flags = faces["flags"]
+        colours = self._database.colours.choose(flags & _PACKED != 0, faces[f"{prefix}packed"], index)
+        if prefix:
+            colours[flags & _NO_ALTERNATE_COLOUR != 0] = np.nan
+        else:
+            colours[(flags & _NO_COLOUR != 0) | ((faces["texture_white"] != 0) & (faces["texture"] != _NO_TEXTURE))] = 1
+        return colours
+
+    def _layer_columns(self) -> dict[str, Array]:
+        """From the multitexture records: a texture and a bump column for each layer in use."""
+        records, count = self._database.records, len(self._database.primitives)
+        all_rows, all_owners = self._database.owned_by_primitives(Op.MULTITEXTURE)
+        masks = records.read(layouts.LAYER_MASK, all_rows)["mask"] & 0xFE000000
+        columns: dict[str, Array] = {}
+        for mask in np.unique(masks).tolist():
+            rows, owners, layers = all_rows[masks == mask], all_owners[masks == mask], layers_of(mask)
+            lengths = records.length[rows].astype(np.int64)
+            records.report_damage(rows[lengths < 8 + 8 * len(layers)], "is too short for the layers that it announces")
+            for slot, layer in enumerate(layers):
+                skip = 8 + 8 * slot
+                entries = records.read_at(layouts.LAYER, records.start[rows] + skip, lengths - skip)
+                columns.setdefault(f"texture{layer}", np.full(count, _NO_LAYER, np.int16))[owners] = entries["texture"]
+                columns.setdefault(f"bump{layer}", np.zeros(count, bool))[owners] = entries["effect"] == _BUMP_EFFECT
+        return columns
+
+    def _rare_fields(self, faces: Array, lengths: Array) -> dict[int, dict[str, Any]]:
+        """Appearance fields that only lights and outlined faces have, by primitive."""
+        database, records = self._database, self._database.records
+        fields: dict[int, dict[str, Any]] = {}
+        owners = np.flatnonzero(np.isin(faces["draw_type"], _SHOWS_ALTERNATE_COLOUR))
+        if len(owners):
+            colours = self._colours(faces[owners], lengths[owners], "alternate_")
+            for owner, colour in zip(owners.tolist(), colours, strict=True):
+                fields[owner] = {"alternate_colour": colour_of(colour)}
+        rows, owners = database.owned_by_primitives(Op.VECTOR)
+        directions: list[Vector] = records.read(layouts.VECTOR, rows)["direction"].tolist()
+        for owner, direction in zip(owners.tolist(), directions, strict=True):
+            fields.setdefault(owner, {})["direction"] = tuple(direction)
+        rows, owners = database.owned_by_primitives(Op.INDEXED_LIGHT_POINT)
+        for owner, (index,) in zip(
+            owners.tolist(), records.read(layouts.INDEXED_LIGHT_POINT, rows).tolist(), strict=True
+        ):
+            fields[owner] = {"light_point_style": None if index == -1 else str(index)}
+        rows, owners = database.owned_by_primitives(Op.LIGHT_POINT)
+        lights: dict[bytes, dict[str, Any]] = {}
+        for owner, light in zip(owners.tolist(), records.read(layouts.LIGHT_POINT, rows), strict=True):
+            key = repr(light.tolist()).encode()
+            if key not in lights:
+                lights[key] = self._inline_light(as_fields(light))
+            fields[owner] = lights[key]
+        return fields
+
+    def _inline_light(self, fields: dict[str, Any]) -> dict[str, Any]:
+        back_colour = colour_of(self._database.colours.look_up(np.array([fields.pop("back_index")]))[0])
+        styles = self._database.light_point_styles
+        style = light_point_style(f"inline-{len(styles)}", fields)
+        styles[style.id] = style
+        return {"light_point_style": style.id, "alternate_colour": back_colour if style.directions == "two" else None}
+
+    def _appearance(self, kind: dict[str, int], extra: dict[str, Any]) -> Appearance:
+        fields: dict[str, Any] = {"inherit": not kind["subface"], **extra}
+        if kind["opcode"] not in (Op.FACE, Op.MESH):
+            return Appearance(**fields)
+        if kind["draw_type"] in _LIGHT_DIRECTIONS:
+            directions: Any = _LIGHT_DIRECTIONS[kind["draw_type"]]
+            style = LightPointStyle(id=f"{directions}-way", directions=directions)
+            self._database.light_point_styles[style.id] = style
+            fields["light_point_style"] = style.id
+        textures = {layer: kind.get(f"texture{layer}", _NO_LAYER) for layer in range(8)}
+        fields |= {
+            "functions": [
+                self._function(layer, texture, bool(kind.get(f"bump{layer}")))
+                for layer, texture in textures.items()
+                if texture not in (_NO_TEXTURE, _NO_LAYER)
+            ],
+            "material": None if kind["material"] == -1 else str(kind["material"]),
+            "detail_image": self._detail_image(kind["detail"], kind["texture0"]),
+            "style": _STYLES.get(kind["draw_type"]),
+            "two_sided": kind["draw_type"] == 1,
+            "billboard": _BILLBOARDS.get(kind["template"]),
+            "blended": kind["template"] != 0 or None,
+            "lit": kind["light_mode"] in (2, 3),
+            "vertex_colours": kind["light_mode"] in (1, 3),
+            "transparency": kind["transparency"] / 65535 or None,
+            "priority": kind["priority"] or None,
+            "hidden": bool(kind["flags"] & _HIDDEN) or None,
+            "roles": [role for flag, role in _ROLES.items() if kind["flags"] & flag] or None,
+        }
+        return Appearance(**fields)
+
+    def _detail_image(self, detail: int, texture: int) -> str | None:
+        """Converters that never set this field leave 0 in it, which is then no reference to texture 0."""
+        unset = detail == 0 and (texture == _NO_TEXTURE or "0" not in self._database.images)
+        return None if detail == _NO_TEXTURE or unset else str(detail)
+
+    def _function(self, layer: int, texture: int, bump: bool) -> ImageMappingFunction:
+        image = self._database.images.get(str(texture))
+        settings = {}
+        if image and image.attributes:
+            settings = {name: getattr(image.attributes, name) for name in ("method", "wrap_s", "wrap_t")}
+        return ImageMappingFunction(image=str(texture), layer=layer, bump=bump, **settings)
+
+    def _ignored_layers(self, kind: dict[str, int]) -> int:
+        """Shared palette UVs on an untextured face, a layer set to no texture, and what a material samples."""
+        material = self._database.materials.get(str(kind["material"]))
+        ignored = 0
+        for layer in range(8):
+            texture = kind.get(f"texture{layer}", _NO_LAYER)
+            declared_empty = texture == _NO_TEXTURE and (layer > 0 or kind["opcode"] != Op.MESH)
+            for_material = texture in (_NO_TEXTURE, _NO_LAYER) and material and layer in material.layers
+            if declared_empty or for_material:
+                ignored |= 1 << layer
+        return ignored

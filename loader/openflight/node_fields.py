@@ -1,0 +1,142 @@
+"""The fields that each kind of grouping record gives its Geometry node."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, get_args
+
+import numpy as np
+
+from ...schema.appearance import PLAIN, Appearance
+from ...schema.base import Array
+from ...schema.nodes import (
+    Animation,
+    DegreeOfFreedom,
+    LevelOfDetail,
+    LightPointSystem,
+    Motion,
+    MotionKind,
+    Switch,
+    SwitchMask,
+)
+from . import layouts
+from .database import Database
+from .opcodes import Op
+from .palettes import as_fields
+from .records import text
+
+Fields = dict[str, Any]
+
+_FORWARD, _SWING, _BACKWARD = 0x40000000, 0x20000000, 0x02000000
+_HIDE_AT = {0x80000000: "day", 0x40000000: "dusk", 0x20000000: "night"}
+_UNLIT, _FLAT_SHADED, _SHADOW = 0x10000000, 0x08000000, 0x04000000
+_ADDITIVE = 0x40000000
+
+
+def read_node_fields(database: Database) -> dict[int, Fields]:
+    """By primary. Nodes with nothing to say are left out."""
+    readers: dict[Op, Callable[[Database, Array], list[Fields]]] = {
+        Op.GROUP: _groups,
+        Op.OBJECT: _objects,
+        Op.LEVEL_OF_DETAIL: _levels_of_detail,
+        Op.OLD_LEVEL_OF_DETAIL: _old_levels_of_detail,
+        Op.DEGREE_OF_FREEDOM: _degrees_of_freedom,
+        Op.SWITCH: _switches,
+        Op.LIGHT_POINT_SYSTEM: _light_point_systems,
+    }
+    result: dict[int, Fields] = {}
+    for opcode, reader in readers.items():
+        if len(rows := database.records.rows(opcode)):
+            pairs = zip(database.hierarchy.owner[rows].tolist(), reader(database, rows), strict=True)
+            result.update(pair for pair in pairs if pair[1])
+    return result
+
+
+@cache
+def _appearance(priority: int, object_flags: int = 0) -> Fields:
+    fields: Fields = {
+        "priority": priority or None,
+        "hide_at": [time for flag, time in _HIDE_AT.items() if object_flags & flag] or None,
+        "lit": False if object_flags & _UNLIT else None,
+        "flat_shaded": bool(object_flags & _FLAT_SHADED) or None,
+        "roles": ["shadow"] if object_flags & _SHADOW else None,
+    }
+    appearance = Appearance(**fields)
+    return {} if appearance == PLAIN else {"appearance": appearance}
+
+
+def _groups(database: Database, rows: Array) -> list[Fields]:
+    since_15_8 = database.revision >= 1580
+    result = []
+    for priority, flags, loops, seconds, last in database.records.read(layouts.GROUP, rows).tolist():
+        fields = _appearance(priority)
+        if flags & (_FORWARD | (_BACKWARD if since_15_8 else _SWING)):
+            timing = {"loops": loops, "seconds": seconds, "last_frame_seconds": last} if since_15_8 else {}
+            backward = since_15_8 and not flags & _FORWARD
+            animation = Animation(direction="backward" if backward else "forward", swing=bool(flags & _SWING), **timing)
+            fields = fields | {"animation": animation}
+        result.append(fields)
+    return result
+
+
+def _objects(database: Database, rows: Array) -> list[Fields]:
+    # An object's transparency is not read: the editor has already copied it to the faces.
+    objects = database.records.read(layouts.OBJECT, rows).tolist()
+    return [_appearance(priority, flags & 0xFC000000) for flags, priority in objects]
+
+
+def _levels_of_detail(database: Database, rows: Array) -> list[Fields]:
+    levels = map(as_fields, database.records.read(layouts.LEVEL_OF_DETAIL, rows))
+    return [{"lod": LevelOfDetail(additive=bool(level.pop("flags") & _ADDITIVE), **level)} for level in levels]
+
+
+def _old_levels_of_detail(database: Database, rows: Array) -> list[Fields]:
+    scale = float(database.integer_scale)
+    return [
+        {"lod": LevelOfDetail(near=near * scale, far=far * scale, centre=(centre * scale).tolist())}
+        for far, near, _, centre in database.records.read(layouts.OLD_LEVEL_OF_DETAIL, rows).tolist()
+    ]
+
+
+def _degrees_of_freedom(database: Database, rows: Array) -> list[Fields]:
+    result = []
+    for dof in map(as_fields, database.records.read(layouts.DEGREE_OF_FREEDOM, rows)):
+        spans = [*dof["translations"][::-1], *dof["rotations"], *dof["scales"][::-1]]
+        motions = tuple(
+            Motion(kind=kind, min=low, max=high, current=now, step=step, limited=bool(dof["limited"] << bit & 2**31))
+            for bit, (kind, (low, high, now, step)) in enumerate(zip(get_args(MotionKind), spans, strict=True))
+        )
+        origin, on_x_axis, in_xy_plane = dof["points"]
+        frame = DegreeOfFreedom(origin=origin, x_axis_point=on_x_axis, xy_plane_point=in_xy_plane, motions=motions)
+        result.append({"dof": frame})
+    return result
+
+
+def _switches(database: Database, rows: Array) -> list[Fields]:
+    records = database.records
+    names = {
+        (primary, int.from_bytes(records.body(row)[:4])): text(records.body(row, skip=8))
+        for primary, row in database.by_primary(Op.INDEXED_STRING)
+    }
+    result = []
+    for row, (current, count, words) in zip(rows.tolist(), records.read(layouts.SWITCH, rows).tolist(), strict=True):
+        body, primary = records.body(row, skip=28), int(database.hierarchy.owner[row])
+        # A switch without children has masks of no words, which take no room however many it claims.
+        room = len(body) // (4 * words) if words > 0 else 2**10 * (words == 0)
+        if count and not 0 < count <= room:
+            records.report_damage(np.array([row]), "is too short for the masks that it announces")
+            count = room if count > 0 and words else 0
+        masks = []
+        for mask in range(count):
+            stored = np.frombuffer(body, ">u4", words, 4 * words * mask)
+            shown = np.flatnonzero(np.unpackbits(stored.astype("<u4").view(np.uint8), bitorder="little"))
+            masks.append(SwitchMask(name=names.get((primary, mask), ""), show=tuple(shown.tolist())))
+        result.append({"switch": Switch(current=current, masks=tuple(masks))})
+    return result
+
+
+def _light_point_systems(database: Database, rows: Array) -> list[Fields]:
+    states: dict[int, Any] = {1: "off", 2: "random"}
+    return [
+        {"light_system": LightPointSystem(intensity=intensity, state=states.get(state, "on"), enabled=flags >= 2**31)}
+        for intensity, state, flags in database.records.read(layouts.LIGHT_POINT_SYSTEM, rows).tolist()
+    ]

@@ -1,0 +1,132 @@
+"""An OpenFlight file to a Scene."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...schema import limits
+from ...schema.base import Array
+from ...schema.faults import Fault
+from ...schema.nodes import External
+from ...schema.primitives import Corners, Kind, Primitives
+from ...schema.scene import Scene
+from ...schema.source import OPENFLIGHT, Source
+from ..context import Context
+from ..files import read_scene_file
+from . import layouts
+from .corners import CornerReader
+from .database import Database
+from .framing import split_records
+from .hierarchy import read_hierarchy
+from .looks import Looks
+from .opcodes import NAMES, Op
+from .records import PADDING, text
+from .tree import Tree
+
+
+@dataclass(frozen=True)
+class _Names(Sequence[str]):
+    """Decodes a primitive's name only when it is asked for: few ever are."""
+
+    short: Array
+    long: dict[int, str]
+
+    def __len__(self) -> int:
+        return len(self.short)
+
+    def __getitem__(self, row: Any) -> Any:
+        return self.long.get(row) or text(self.short[row])
+
+
+@np.errstate(invalid="ignore")  # converting a signalling NaN sets this flag; a rule reports the NaN
+def read_scene(context: Context) -> Scene:
+    records = split_records(read_scene_file(context.path, limits.OPENFLIGHT_BYTES, PADDING))
+    database = Database(context, records, read_hierarchy(records))
+    tree = Tree(database)
+    primitives = _read_primitives(database, tree)
+    lends_colours = any(type(node) is External and "colours" in node.inherits for node in tree.nodes)
+    source = Source(
+        path=context.path,
+        format=OPENFLIGHT,
+        revision=database.stated_revision,
+        complete=records.complete,
+        records=records.census_by_name,
+        unknown_records={opcode: count for opcode, count in records.census.items() if opcode not in NAMES},
+        folders=context.folders,
+        inherited=context.owners,
+    )
+    return Scene(
+        source=source,
+        units=database.units,
+        nodes=tuple(tree.nodes),
+        roots=(0,),
+        models=tree.models,
+        primitives=primitives,
+        images=database.images,
+        materials=database.materials,
+        light_point_styles=database.light_point_styles,
+        colours=database.colours.entries.tolist() if lends_colours else (),
+        faults=(*records.faults, *_textures_not_in_palette(database, primitives)),
+    )
+
+
+def _read_primitives(database: Database, tree: Tree) -> Primitives:
+    records = database.records
+    looks = Looks(database, is_subface=tree.primitive_parent >= 0)
+    vertices, corners, morphs, parts = CornerReader(database).read(looks.ignored_layers)
+    rows = database.hierarchy.row[database.primitives]
+    kind = np.full(len(rows), Kind.LIGHT_POINTS, np.uint8)
+    kind[records.opcode[rows] == Op.FACE] = Kind.POLYGON
+    kind[records.opcode[rows] == Op.MESH] = Kind.MESH
+
+    def by_row(texts: dict[int, str]) -> dict[int, str]:
+        owners = database.row_of_primary[list(texts)].tolist()
+        return {row: value for row, value in zip(owners, texts.values(), strict=True) if row >= 0}
+
+    return Primitives(
+        kind=kind,
+        node=tree.primitive_node,
+        parent=tree.primitive_parent,
+        appearance=looks.appearance.astype(np.int32),
+        colour=looks.colour,
+        position=records.offset[rows],
+        length=records.gather(">u2", records.offset[rows] + 2).astype(np.uint16),
+        names=_Names(records.read(layouts.NAME, rows)["name"].copy(), by_row(database.long_names)),
+        comments=by_row(database.comments),
+        appearances=looks.appearances,
+        vertices=vertices,
+        corners=corners,
+        morphs=morphs,
+        tack_points=Corners.none(len(rows)),
+        parts=parts,
+    )
+
+
+def _textures_not_in_palette(database: Database, primitives: Primitives) -> list[Fault]:
+    users: dict[tuple[str, str], list[int]] = {}
+    for index, appearance in enumerate(primitives.appearances):
+        uses = [(f"layer {f.layer}" if f.layer else "the base layer", f.image) for f in appearance.functions]
+        if appearance.detail_image:
+            uses.append(("the detail texture", appearance.detail_image))
+        if material := database.materials.get(appearance.material or ""):
+            uses += [(f"material {material.id}", image) for image in material.images]
+        if (style := database.light_point_styles.get(appearance.light_point_style or "")) and style.image:
+            uses.append((f"light point appearance {style.id}", style.image))
+        for user, image in uses:
+            if image not in database.images:
+                users.setdefault((user, image), []).append(index)
+    owner = database.context.owners.get("images")
+    palette = f"the texture palette inherited from {owner.name}" if owner else "the texture palette"
+    alone = "" if owner or database.images else "; if this file inherits its palette, check it with its parent"
+    return [
+        Fault(
+            rule="texture-not-in-palette",
+            cause=f"{user} {image}",
+            message=f"{user} uses texture {image}, which is not in {palette}",
+            help=f"add a texture with index {image} to the palette, or apply another{alone}",
+            primitives=np.flatnonzero(np.isin(primitives.appearance, appearances)),
+        )
+        for (user, image), appearances in users.items()
+    ]

@@ -1,0 +1,98 @@
+"""A file's records as columns, and the reading of fields out of many of them at once."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ...schema.base import Array
+from ...schema.faults import Fault, Place
+from .layouts import Layout
+from .opcodes import NAMES, name_of
+
+PADDING = 512  # zeros after the data, so that a whole layout can be fetched for a short record at the very end
+REPAIR_HELP = "restore the file from a good copy, or export it again"
+_NO_ROWS = np.zeros(0, np.int64)
+
+
+def text(raw: bytes | bytearray) -> str:
+    """The format says ASCII, and editors on Windows wrote their own code page. Junk may follow the NUL."""
+    return raw.partition(b"\0")[0].decode("latin-1")
+
+
+@dataclass
+class Records:
+    """A row per record. A continued record is one row, whose joined bytes lie past the end of the file's own."""
+
+    data: bytearray
+    opcode: Array
+    offset: Array  # in the file
+    start: Array  # in `data`
+    length: Array
+    census: dict[int, int]  # of the whole file, the records that have no row included
+    faults: list[Fault] = field(default_factory=list)
+    complete: bool = True
+
+    def __len__(self) -> int:
+        return len(self.opcode)
+
+    def keep(self, rows: Array | slice) -> None:
+        self.opcode, self.length = self.opcode[rows], self.length[rows]
+        self.offset, self.start = self.offset[rows], self.start[rows]
+
+    def rows(self, *opcodes: int) -> Array:
+        present = [opcode for opcode in opcodes if opcode in self.census]
+        if not present:
+            return _NO_ROWS
+        return np.flatnonzero(np.logical_or.reduce([self.opcode == int(opcode) for opcode in present]))
+
+    def gather(self, dtype: np.dtype[np.void] | str, positions: Array) -> Array:
+        """The values that begin at some byte positions, aligned or not."""
+        kind = np.dtype(dtype)
+        # Fetched as raw bytes: one copy each, where NumPy would otherwise go field by field.
+        every_position = np.ndarray(len(self.data) - kind.itemsize + 1, f"V{kind.itemsize}", self.data, strides=(1,))
+        values: Array = every_position[positions].view(kind)
+        return values
+
+    def read_at(self, layout: Layout, positions: Array, lengths: Array) -> Array:
+        if not len(positions):
+            return np.zeros(0, layout.dtype)
+        fields = self.gather(layout.dtype, positions)
+        shortest = int(lengths.min())
+        for name, end in layout.ends.items():
+            if end > shortest:
+                fields[name][lengths < end] = layout.defaults[name]
+        return fields
+
+    def read(self, layout: Layout, rows: Array) -> Array:
+        return self.read_at(layout, self.start[rows], self.length[rows])
+
+    def body(self, row: int, skip: int = 4) -> bytearray:
+        start = int(self.start[row])
+        return self.data[start + skip : start + int(self.length[row])]
+
+    def place(self, row: int, node: int | None = None) -> Place:
+        return Place(position=int(self.offset[row]), length=self.stored_length(row), node=node)
+
+    def stored_length(self, row: int) -> int:
+        """Without continuations."""
+        offset = int(self.offset[row])
+        return int.from_bytes(self.data[offset + 2 : offset + 4])
+
+    def report_damage(self, rows: Array, complaint: str) -> None:
+        """Note that records of one kind are wrong inside, though the file can be read on."""
+        if len(rows):
+            message = f"{name_of(self.opcode[rows[0]])} record {complaint}"
+            places = tuple(self.place(row) for row in rows.tolist())
+            self.faults.append(
+                Fault(rule="damaged-record", cause=message, message=message, help=REPAIR_HELP, places=places)
+            )
+
+    @cached_property
+    def census_by_name(self) -> dict[str, int]:
+        counts: Counter[str] = Counter()
+        for opcode, count in self.census.items():
+            if opcode in NAMES:
+                counts[NAMES[opcode]] += count
+        return dict(counts)

@@ -1,0 +1,139 @@
+"""Turning the hierarchy into nodes, and giving every primitive its place among them."""
+
+import numpy as np
+
+from ...schema.base import Array
+from ...schema.faults import Fault
+from ...schema.nodes import External, Geometry, Instance, Library, Model, Node, Transform
+from ..cycles import cut_cycles
+from . import layouts
+from .database import Database
+from .node_fields import Fields, read_node_fields
+from .opcodes import DEFINITIONS, NAMES, REFERENCES, Op
+from .records import text
+
+# A palette's bit in an external reference, and the first revision that heeds it.
+_PALETTE_FLAGS: dict[Library, tuple[int, int]] = {
+    "images": (0x20000000, 1420),
+    "materials": (0x40000000, 1420),
+    "colours": (0x80000000, 1420),
+    "light-point-styles": (0x02000000, 1580),
+}
+_REVISION_WITH_BAD_FLAGS = 1541
+_LEAVES = (Op.EXTERNAL_REFERENCE, *REFERENCES)
+
+
+class Tree:
+    """Primitives have no transform and cannot be counted as children, so those that need to get a node each."""
+
+    def __init__(self, database: Database) -> None:
+        self._database, self._records, hierarchy = database, database.records, database.hierarchy
+        self._fields = read_node_fields(database)
+        counting = np.zeros(len(hierarchy.row), bool)
+        counting[[primary for primary, fields in self._fields.items() if fields.keys() & {"switch", "animation"}]] = 1
+        is_node = ~hierarchy.is_primitive
+        is_node[database.primitives] = counting[hierarchy.parent[database.primitives]]
+        for primary, transform in self._transforms().items():
+            self._fields[primary] = self._fields.get(primary, {}) | {"transform": transform}
+            is_node[primary] = True
+
+        self._primaries = np.flatnonzero(is_node)
+        node_of_primary = np.cumsum(is_node, dtype=np.int32) - 1
+        holder = node_of_primary[_nearest(is_node & ~np.isin(hierarchy.opcode, _LEAVES), hierarchy.parent)]
+        self.primitive_node = holder[database.primitives]
+        base = database.row_of_primary[hierarchy.parent[database.primitives]]
+        self.primitive_parent = np.where(is_node[database.primitives], -1, base)
+
+        self.models: dict[str, int] = {}
+        self._model_of_number: dict[int, str] = {}
+        self._undefined: set[str] = set()
+        self.nodes = self._build(holder[hierarchy.parent[self._primaries]].tolist())
+        if self.models:
+            self._records.faults += cut_cycles(self.nodes, self.models.values())
+
+    def _transforms(self) -> dict[int, Transform]:
+        records, owner = self._records, self._database.hierarchy.owner
+        rows = records.rows(Op.REPLICATE)
+        copies = dict(zip(owner[rows].tolist(), records.read(layouts.REPLICATE, rows)["copies"].tolist(), strict=True))
+        rows = records.rows(Op.MATRIX)
+        matrices = zip(owner[rows].tolist(), records.read(layouts.MATRIX, rows)["matrix"].tolist(), strict=True)
+        return {p: Transform(matrix=matrix, copies=max(copies.get(p, 0), 0)) for p, matrix in matrices if p > 0}
+
+    def _build(self, parents: list[int]) -> list[Node]:
+        database, records = self._database, self._records
+        rows = database.hierarchy.row[self._primaries]
+        opcodes = records.opcode[rows].tolist()
+        children: list[list[int]] = [[] for _ in parents]
+        for index, (parent, opcode) in enumerate(zip(parents, opcodes, strict=True)):
+            if index and opcode not in DEFINITIONS:
+                children[parent].append(index)
+        nodes: list[Node] = []
+        for primary, row, opcode, wraps, (name,), position, length, below in zip(
+            self._primaries.tolist(),
+            rows.tolist(),
+            opcodes,
+            database.hierarchy.is_primitive[self._primaries].tolist(),
+            records.read(layouts.NAME, rows).tolist(),
+            records.offset[rows].tolist(),
+            records.gather(">u2", records.offset[rows] + 2).tolist(),
+            children,
+            strict=True,
+        ):
+            fields = {"position": position, "length": length, "children": below, **self._fields.get(primary, {})}
+            if not wraps:
+                fields["name"] = database.long_names.get(primary, "")
+                fields["comment"] = database.comments.get(primary, "")
+            if opcode in DEFINITIONS or opcode in _LEAVES:
+                nodes.append(self._link(opcode, row, len(nodes), fields))
+                continue
+            if not wraps and opcode in NAMES:
+                fields["name"] = fields["name"] or text(name)
+            nodes.append(Geometry(**fields))
+        return nodes
+
+    def _link(self, opcode: int, row: int, index: int, fields: Fields) -> Node:
+        if opcode == Op.EXTERNAL_REFERENCE:
+            return self._external(row, fields)
+        number = int(self._records.read(layouts.INSTANCE, np.array([row]))["number"][0])
+        if opcode in REFERENCES:
+            return self._instance(number, row, index, fields)
+        # A number defined again means the new definition from here on, so each needs an id of its own.
+        taken = str(number) in self.models or str(number) in self._undefined
+        id = self._model_of_number[number] = f"{number}-{len(self.models) + 1}" if taken else str(number)
+        self.models[id] = index
+        return Model(id=id, **fields | {"name": fields["name"] or f"instance {number}"})
+
+    def _instance(self, number: int, row: int, index: int, fields: Fields) -> Instance:
+        if id := self._model_of_number.get(number):
+            return Instance(model=id, **fields | {"children": [self.models[id]]})
+        self._undefined.add(str(number))
+        fault = Fault(
+            rule="undefined-instance",
+            cause=str(number),
+            message=f"instance {number} is used, but no definition of it comes earlier in the file",
+            help="define the instance before its first use, or delete the reference",
+            places=(self._records.place(row, index),),
+        )
+        self._records.faults.append(fault)
+        return Instance(model=str(number), **fields)
+
+    def _external(self, row: int, fields: Fields) -> External:
+        stored, own = self._records.read(layouts.EXTERNAL, np.array([row]))[0].tolist()
+        href, node = text(stored).strip(), None
+        if href.endswith(">") and "<" in href:
+            href, _, node = href[:-1].rpartition("<")
+        revision = self._database.revision
+        inherits = tuple(
+            library
+            for library, (flag, since) in _PALETTE_FLAGS.items()
+            if not own & flag and since <= revision != _REVISION_WITH_BAD_FLAGS
+        )
+        return External(file=self._database.context.find(href), node=node or None, inherits=inherits, **fields)
+
+
+def _nearest(chosen: Array, parent: Array) -> Array:
+    """For each primary, itself or its closest ancestor among the chosen. The header must be chosen."""
+    nearest: Array = np.where(chosen, np.arange(len(parent), dtype=np.int32), parent)
+    while not chosen[nearest].all():
+        nearest = nearest[nearest]
+    return nearest

@@ -1,0 +1,159 @@
+"""Gathering the three kinds of stored vertex (palette, inline, mesh pool) into one table."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...schema.arrays import ranges, starts_of
+from ...schema.base import Array
+from ...schema.primitives import Vertices
+from . import layouts
+from .colours import unpack
+from .database import Database
+from .opcodes import Op
+
+_NO_COLOUR, _PACKED = 0x2000, 0x1000
+_ALPHA_SINCE = 1580  # before this, the byte holds junk
+_POOL_FIELDS = (
+    ("location", "(3,)f8"),
+    ("index", "u4"),
+    ("packed", "u4"),
+    ("normal", "(3,)f4"),
+    *((f"uv{layer}", "(2,)f4") for layer in range(8)),
+)
+
+
+@dataclass
+class Block:
+    """Vertices that have the same attributes."""
+
+    location: Array
+    normal: Array | None = None
+    colour: Array | None = None
+    uvs: dict[int, Array] = field(default_factory=dict)
+    layers: Array | None = None  # only if some of them lack a layer of `uvs`
+
+
+class VertexStore:
+    def __init__(self) -> None:
+        self._blocks: list[Block] = []
+        self._count = 0
+
+    def add(self, block: Block) -> Array:
+        """Returns the new vertices' indices."""
+        self._blocks.append(block)
+        self._count += len(block.location)
+        return np.arange(self._count - len(block.location), self._count, dtype=np.int32)
+
+    def finish(self) -> tuple[Vertices, Array, dict[int, Array]]:
+        """The table; and for each vertex the layers that it has UVs for, and those UVs."""
+        blocks, count = self._blocks, self._count
+        location = np.zeros((count, 3))
+        normal, has_normal = np.zeros((count, 3), np.float32), np.zeros(count, bool)
+        colour = np.full((count, 4), np.nan, np.float32) if any(b.colour is not None for b in blocks) else None
+        layers = np.zeros(count, np.uint8)
+        uvs = {layer: np.zeros((count, 2), np.float32) for layer in {layer for b in blocks for layer in b.uvs}}
+        end = 0
+        for block in blocks:
+            rows = slice(end, end := end + len(block.location))
+            location[rows] = block.location
+            if block.normal is not None:
+                normal[rows], has_normal[rows] = block.normal, True
+            if block.colour is not None and colour is not None:
+                colour[rows] = block.colour
+            layers[rows] = sum(1 << layer for layer in block.uvs) if block.layers is None else block.layers
+            for layer, values in block.uvs.items():
+                uvs[layer][rows] = values
+        if not has_normal.any():
+            return Vertices(location=location, colour=colour), layers, uvs
+        return Vertices(location=location, normal=normal, has_normal=has_normal, colour=colour), layers, uvs
+
+
+class VertexPalette:
+    """Finds a vertex by its byte offset from the start of the palette."""
+
+    def __init__(self, database: Database, store: VertexStore) -> None:
+        records = database.records
+        heads = records.rows(Op.VERTEX_PALETTE)
+        rows = records.rows(*layouts.VERTICES) if len(heads) else heads
+        # One extra entry, beyond any offset, takes the look-ups that fall off the end.
+        self._offsets = np.append(records.offset[rows] - records.offset[heads[:1]], 2**40)
+        self._indices = np.full(len(rows) + 1, -1, np.int32)
+        for opcode, layout in layouts.VERTICES.items():
+            chosen = np.flatnonzero(records.opcode[rows] == opcode)
+            if len(chosen):
+                self._indices[chosen] = store.add(_palette_block(database, layout, rows[chosen]))
+
+    def find(self, offsets: Array) -> Array:
+        """Vertex indices; -1 where no vertex record starts."""
+        slots = np.searchsorted(self._offsets, offsets)
+        indices: Array = self._indices[slots]
+        indices[self._offsets[slots] != offsets] = -1
+        return indices
+
+
+def _palette_block(database: Database, layout: layouts.Layout, rows: Array) -> Block:
+    fields = database.records.read(layout, rows)
+    block = Block(fields["location"], fields["normal"] if "normal" in layout.ends else None)
+    if "uv" in layout.ends:
+        block.uvs[0] = fields["uv"]
+    colourless = fields["flags"] & _NO_COLOUR != 0
+    if not colourless.all():
+        is_packed = fields["flags"] & _PACKED != 0
+        index = np.where(database.records.length[rows] >= layout.ends["index"], fields["index"], fields["old_index"])
+        block.colour = database.colours.choose(is_packed, fields["packed"], index)
+        if database.revision >= _ALPHA_SINCE:
+            block.colour[is_packed] = unpack(fields["packed"][is_packed])
+        block.colour[colourless | (~is_packed & (index == -1))] = np.nan
+    return block
+
+
+def add_inline_vertices(database: Database, store: VertexStore, opcode: int, rows: Array) -> Array:
+    layout = layouts.OLD_VERTICES[opcode]
+    fields = database.records.read(layout, rows)
+    has_uv = database.records.length[rows] >= layout.ends["uv"]
+    block = Block(fields["location"] * float(database.integer_scale), uvs={0: fields["uv"]}, layers=has_uv)
+    if "normal" in layout.ends:
+        block.normal = fields["normal"] / 2**30
+    if "index" in layout.ends:
+        block.colour = database.colours.look_up(fields["index"])
+        block.colour[fields["index"] == -1] = np.nan
+    return store.add(block)
+
+
+class MeshPools:
+    """For each primitive: where its pool begins in the table, how many vertices it claims, and how many it has."""
+
+    def __init__(self, database: Database, store: VertexStore) -> None:
+        records = database.records
+        self.first, self.claimed, self.count = np.zeros((3, len(database.primitives)), np.int64)
+        all_rows, all_owners = database.owned_by_primitives(Op.LOCAL_VERTEX_POOL)
+        heads = records.read(layouts.POOL, all_rows)
+        self.claimed[all_owners] = heads["count"]
+        for mask in np.unique(heads["mask"]).tolist():
+            chosen = heads["mask"] == mask
+            rows, owners, claimed = all_rows[chosen], all_owners[chosen], heads["count"][chosen]
+            if not mask & 0x80000000:
+                records.report_damage(rows[claimed > 0], "has vertices without positions")
+                continue
+            dtype = np.dtype([part for bit, part in enumerate(_POOL_FIELDS) if mask & 0x80000000 >> bit])
+            counts = np.minimum(claimed, np.maximum(records.length[rows].astype(np.int64) - 12, 0) // dtype.itemsize)
+            records.report_damage(rows[counts < claimed], "is too short for the vertices that it announces")
+            positions = ranges(records.start[rows] + 12, counts, dtype.itemsize)
+            indices = store.add(_pool_block(database, records.gather(dtype.newbyteorder(">"), positions)))
+            self.count[owners] = counts
+            self.first[owners] = starts_of(counts)[:-1] + (indices[0] if len(indices) else 0)
+
+
+def _pool_block(database: Database, fields: Array) -> Block:
+    names = fields.dtype.names or ()
+    uvs = {layer: fields[f"uv{layer}"] for layer in range(8) if f"uv{layer}" in names}
+    block = Block(fields["location"], fields["normal"] if "normal" in names else None, uvs=uvs)
+    if "packed" in names:
+        block.colour = unpack(fields["packed"])
+    elif "index" in names:
+        block.colour = database.colours.look_up(fields["index"] & 0xFFFFFF)
+        block.colour[:, 3] = unpack(fields["index"])[:, 3]
+    if block.colour is not None and database.revision < _ALPHA_SINCE:
+        block.colour[:, 3] = 1
+    return block

@@ -1,0 +1,1 @@
+"""Scene XML, the text form of the whole model: reading it, and writing any scene as it."""

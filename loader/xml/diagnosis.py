@@ -1,0 +1,130 @@
+"""Saying, in a user's words, what is wrong with a tree that the XSD rejects."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from ...schema.faults import Fault, LoadError, Place
+from ...schema.wording import counted, listed, nearest
+from .vocabulary import Element, ValueType, vocabulary
+
+_FINITE = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_INTEGER = re.compile(r"[+-]?[0-9]{1,10}")
+_SPECIAL_NUMBERS = ("NaN", "INF", "-INF")
+_BOOLEANS = ("true", "false", "1", "0")
+_SCHEMA_HINT = "{http://www.w3.org/2001/XMLSchema-instance}"
+_MOST_COMPLAINTS = 100
+_LONGEST_QUOTE = 60
+
+
+class Complaints:
+    """Collects `invalid-xml` faults. The same complaint on many lines is one fault."""
+
+    def __init__(self, line_of: Callable[[Element], int]) -> None:
+        self._line_of = line_of
+        self._places: dict[tuple[str, str], list[Place]] = {}
+
+    @property
+    def full(self) -> bool:
+        return len(self._places) >= _MOST_COMPLAINTS
+
+    def add(self, element: Element, message: str, help: str) -> None:
+        names = [name for part in (element, *element.iterancestors()) if (name := part.get("name"))]
+        place = Place(position=self._line_of(element), label="/".join(reversed(names)))
+        self._places.setdefault((message, help), []).append(place)
+
+    def raise_any(self) -> None:
+        faults = [
+            Fault(rule="invalid-xml", cause=message, message=message, help=help, places=tuple(places))
+            for (message, help), places in self._places.items()
+        ]
+        if faults:
+            raise LoadError(*faults)
+
+
+def diagnose(element: Element, complaints: Complaints) -> None:
+    """Also rewrites, in place, the enumerated values that differ from an allowed one only in letter case."""
+    tag, kind = str(element.tag), vocabulary()[str(element.tag)]
+    _check_attributes(element, complaints)
+    for text in (element.text, *(child.tail for child in element)):
+        if text and text.strip():
+            message = f"<{tag}> holds the text {_quoted(text.strip())}"
+            complaints.add(element, message, "values go in attributes, and remarks in <!-- comments -->")
+    strangers = False
+    for child in element:
+        name = str(child.tag)
+        if complaints.full:
+            return
+        if name in kind.children:
+            diagnose(child, complaints)
+            continue
+        strangers = True
+        if homes := [parent for parent, other in vocabulary().items() if name in other.children]:
+            help = f"it belongs in {listed([f'<{home}>' for home in homes], 6, 'or')}"
+            complaints.add(child, f"<{name}> cannot stand inside <{tag}>", help)
+        else:
+            complaints.add(child, f"unknown element <{name}> inside <{tag}>", _suggestion(name, kind.children))
+    if kind.child_count not in (None, len(element)) and not strangers:
+        message = f"<{tag}> has {counted(len(element), f'<{kind.children[0]}> element')}"
+        complaints.add(element, message, f"give it exactly {kind.child_count}")
+
+
+def _check_attributes(element: Element, complaints: Complaints) -> None:
+    tag, kind = str(element.tag), vocabulary()[str(element.tag)]
+    missing = [name for name in kind.required if name not in element.attrib]
+    for name, value in element.items():
+        if name in kind.attributes:
+            _check_value(element, name, value, kind.attributes[name], complaints)
+        elif not name.startswith(_SCHEMA_HINT):
+            meant = nearest(name, missing) or nearest(name, list(kind.attributes))
+            meant = meant or (missing[0] if len(missing) == 1 else None)
+            help = f'did you mean "{meant}"?' if meant else _suggestion(name, list(kind.attributes))
+            complaints.add(element, f'unknown attribute "{name}" on <{tag}>', help)
+            missing = [other for other in missing if other != meant]
+    for name in missing:
+        example = 'version="1"' if tag == "Scene" else "it"
+        complaints.add(element, f'<{tag}> lacks the attribute "{name}"', f"add {example}")
+
+
+def _check_value(element: Element, name: str, value: str, kind: ValueType, complaints: Complaints) -> None:
+    words = value.split() if kind.is_list else [value.strip()]
+    choices = _BOOLEANS if kind.base == "xs:boolean" else kind.choices
+    if choices:
+        spelling = {choice.casefold(): choice for choice in choices}
+        words = [spelling.get(word.casefold(), word) for word in words]
+    if kind.base != "xs:string":
+        element.set(name, " ".join(words))
+    subject = f"{name}={_quoted(value)} on <{element.tag!s}>"
+    for word in words:
+        if choices and word not in choices:
+            return complaints.add(element, f"{subject} is not a known value", _suggestion(word, choices))
+        if problem := _number_problem(word, kind):
+            return complaints.add(element, f"{subject} {problem[0]}", problem[1])
+    if kind.is_list and len(words) != int(kind.facets.get("length", len(words))):
+        help = f"give {kind.facets['length']}, with spaces between them"
+        complaints.add(element, f"{subject} has {counted(len(words), 'number')}", help)
+    elif "minLength" in kind.facets and not all(words):
+        complaints.add(element, f"{subject} is empty", "give it a value")
+
+
+def _number_problem(word: str, kind: ValueType) -> tuple[str, str] | None:
+    if kind.base == "xs:double" and not _FINITE.fullmatch(word):
+        if word in _SPECIAL_NUMBERS:
+            return ("is not a finite number", "write a number such as 0.5") if "pattern" in kind.facets else None
+        if "," in word:
+            return "has a comma in a number", "write a decimal point, and put only spaces between numbers"
+        return "is not a number", "write a number such as 1.5 or -2e3"
+    if kind.base == "xs:int":
+        low, high = int(kind.facets.get("minInclusive", -(2**31))), int(kind.facets.get("maxInclusive", 2**31 - 1))
+        if not (_INTEGER.fullmatch(word) and low <= int(word) <= high):
+            return "is not a whole number in range", f"write one from {low} to {high}"
+    return None
+
+
+def _suggestion(word: str, choices: Sequence[str]) -> str:
+    if meant := nearest(word, choices):
+        return f'did you mean "{meant}"?'
+    return f"use {listed(choices, 12, 'or')}" if choices else "remove it"
+
+
+def _quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[:_LONGEST_QUOTE]}..."'

@@ -1,0 +1,99 @@
+"""Parsing a scene XML file into a tree that is known to have the right shape."""
+
+import io
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import IO, Any
+from xml.parsers import expat
+
+from lxml import etree
+
+from ...schema import limits
+from ...schema.faults import LoadError, refusal
+from ..files import read_scene_file
+from .diagnosis import Complaints, diagnose
+from .vocabulary import Element, vocabulary, xsd
+
+VERSION = 1
+_OFFLINE: dict[str, Any] = {"no_network": True, "load_dtd": False, "remove_comments": True, "remove_pis": True}
+_LAST_LINE_LIBXML2_STORES = 65534
+
+
+@cache
+def _schema() -> etree.XMLSchema:
+    return etree.XMLSchema(xsd())
+
+
+def _opening_elements(file: IO[bytes]) -> Iterator[Element]:
+    return (element for _, element in etree.iterparse(file, ("start",), resolve_entities=False, **_OFFLINE))
+
+
+def is_scene_xml(path: Path) -> bool:
+    """Other programs call their root Scene too, so it must have a version, or a first child that we know."""
+    with suppress(OSError, etree.XMLSyntaxError, StopIteration):
+        if path.is_file():
+            with path.open("rb") as file:
+                elements = _opening_elements(file)
+                root = next(elements)
+                return root.tag == "Scene" and ("version" in root.attrib or next(elements).tag in vocabulary())
+    return False
+
+
+def read_document(path: Path) -> tuple[Element, Callable[[Element], int]]:
+    """The root, and a function that gives an element's line."""
+    data = bytes(read_scene_file(path, limits.XML_BYTES))
+    try:
+        _check_opening(next(_opening_elements(io.BytesIO(data))))
+        # Validated while parsing: afterwards, libxml2 takes time in proportion to the file for each complaint.
+        with suppress(etree.XMLSyntaxError):
+            root = etree.fromstring(data, etree.XMLParser(schema=_schema(), **_OFFLINE))
+            return root, _line_finder(data, root)
+        root = etree.fromstring(data, etree.XMLParser(**_OFFLINE))
+    except etree.XMLSyntaxError as error:
+        raise _not_well_formed(error) from error
+    line_of = _line_finder(data, root)
+    complaints = Complaints(line_of)
+    diagnose(root, complaints)
+    complaints.raise_any()
+    if not _schema().validate(root):
+        first = next(iter(_schema().error_log))
+        raise refusal("invalid-xml", first.message, "correct the element", first.line)
+    return root, line_of  # only letter case was off, and the diagnosis has put that right
+
+
+def _check_opening(root: Element) -> None:
+    line = root.sourceline
+    dtd = root.getroottree().docinfo.internalDTD
+    if dtd is not None and (entities := dtd.entities()):
+        message = f"the file declares an entity ({entities[0].name}), and scene XML expands none"
+        raise refusal("unreadable-file", message, "write the text out, or refer to another scene with <External>", 1)
+    if root.tag != "Scene":
+        message = f"this is not scene XML: its root element is <{root.tag!s}>, not <Scene>"
+        raise refusal("unreadable-file", message, "scene XML has the root <Scene>, in no namespace", line)
+    version = root.get("version", "").strip()
+    if version.isascii() and version.isdigit() and float(version) > VERSION:
+        message = f"the file is scene XML version {version}, and this scenelint reads up to version {VERSION}"
+        raise refusal("unreadable-file", message, "upgrade scenelint", line)
+
+
+def _not_well_formed(error: etree.XMLSyntaxError) -> LoadError:
+    line = error.lineno or 1
+    if "Excessive depth" in error.msg:
+        message = f"elements are nested more than {limits.XML_DEPTH} deep"
+        return refusal("limit-exceeded", message, "move the inner nodes to a <NodeLibrary> and <Use> them", line)
+    return refusal("unreadable-file", f"the XML is not well formed: {error.msg}", "correct the XML there", line)
+
+
+def _line_finder(data: bytes, root: Element) -> Callable[[Element], int]:
+    """libxml2 keeps an element's line in 16 bits and guesses past that, so expat counts the lines of long files."""
+    lines: list[int] = []
+    if data.count(b"\n") >= _LAST_LINE_LIBXML2_STORES:
+        parser = expat.ParserCreate()
+        parser.ordered_attributes = True
+        parser.StartElementHandler = lambda name, attributes: lines.append(parser.CurrentLineNumber)
+        with suppress(expat.ExpatError, ValueError):  # it knows fewer encodings
+            parser.Parse(data, True)
+    exact = dict(zip(root.iter(), lines, strict=False))
+    return lambda element: exact.get(element) or element.sourceline or 1

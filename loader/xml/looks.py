@@ -1,0 +1,66 @@
+"""Reading an element's Appearance, and noting the images and property sets that it names in vain."""
+
+from collections.abc import Collection
+from typing import Any
+
+from ...schema.appearance import PLAIN, Appearance
+from ...schema.base import Colour
+from ...schema.faults import Fault, Place
+from ...schema.wording import nearest
+from .values import ValueReader, build, fields_of
+from .vocabulary import Element
+
+COLOUR_FIELDS = {"Colour": "colour", "BlendColour": "blend_colour", "AlternateColour": "alternate_colour"}
+_ATTRIBUTES = {name.replace("_", "-") for name in Appearance.model_fields}
+_MOST_SUGGESTIONS = 100
+
+
+class LookReader:
+    def __init__(self, values: ValueReader, images: Collection[str], property_sets: Collection[str]) -> None:
+        self._values = values
+        self._defined = {"image": images, "property set": property_sets}
+        self._undefined: dict[tuple[str, str], list[Place]] = {}
+        self._read: dict[Any, Appearance] = {(): PLAIN}
+
+    def appearance(self, element: Element, node: int | None, label: str = "", *, colour: bool = True) -> Appearance:
+        """Elements that are written alike get the same object. `node` and `label` say where this one is."""
+        tags = [tag for tag in COLOUR_FIELDS if colour or tag != "Colour"]
+        parts = list(element.iterchildren("ImageMappingFunction", *tags))
+        key = (
+            *(item for item in element.items() if item[0] in _ATTRIBUTES),
+            # An anchor knows its own line, so a function that holds one is like no other.
+            *(part if len(part) else (part.tag, *part.items()) for part in parts),
+        )
+        if key not in self._read:
+            fields = {name: value for name, value in fields_of(element).items() if name in Appearance.model_fields}
+            for tag in tags:
+                if (part := self._values.only(element, tag)) is not None:
+                    fields[COLOUR_FIELDS[tag]] = build(Colour, part)
+            self._read[key] = Appearance(functions=self._values.functions(element), **fields)
+        appearance = self._read[key]
+        for part in parts:
+            self.require("image", part.get("image"), part, node, label)
+        self.require("image", appearance.detail_image, element, node, label)
+        for name in appearance.property_sets:
+            self.require("property set", name, element, node, label)
+        return appearance
+
+    def require(self, kind: str, id: str | None, element: Element, node: int | None, label: str) -> None:
+        if id is not None and id.strip() not in self._defined[kind]:
+            place = Place(position=self._values.line_of(element), node=node, label=label)
+            self._undefined.setdefault((kind, id.strip()), []).append(place)
+
+    def faults(self) -> list[Fault]:
+        faults: list[Fault] = []
+        for (kind, id), places in self._undefined.items():
+            meant = nearest(id, list(self._defined[kind])) if len(faults) < _MOST_SUGGESTIONS else None
+            library = f"<{kind.title().replace(' ', '')}Library>"
+            fault = Fault(
+                rule=f"undefined-{kind.replace(' ', '-')}",
+                cause=id,
+                message=f'{kind} "{id}" is not defined',
+                help=f'did you mean "{meant}"?' if meant else f"add it to the {library}",
+                places=tuple(places),
+            )
+            faults.append(fault)
+        return faults

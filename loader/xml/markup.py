@@ -1,0 +1,73 @@
+"""Writing indented XML one element at a time, so that a large scene never exists as a tree."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
+from xml.sax.saxutils import quoteattr
+
+from ...schema import limits
+from ...schema.base import Frozen
+from ...schema.faults import refusal
+from .vocabulary import vocabulary
+
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_SPECIAL_NUMBERS = {"nan": "NaN", "inf": "INF", "-inf": "-INF"}
+
+
+def _stand_in(match: re.Match[str]) -> str:
+    """XML cannot hold control characters, but Unicode has a picture of each."""
+    code = ord(match[0])
+    return chr(0x2400 + code) if code < 0x20 else "\ufffd"
+
+
+def _spelt(value: Any) -> str:
+    if isinstance(value, float):
+        text = repr(value).removesuffix(".0")
+        return _SPECIAL_NUMBERS.get(text, text)
+    if isinstance(value, tuple):
+        return " ".join(map(_spelt, value))
+    return str(value).lower() if isinstance(value, bool) else _FORBIDDEN.sub(_stand_in, str(value))
+
+
+class Markup:
+    def __init__(self, out: TextIO) -> None:
+        self._out = out
+        self._start_tag_is_open = False
+        self.depth = 0
+
+    def leaf(self, tag: str, *models: Frozen, **fields: Any) -> None:
+        self._start(tag, models, fields)
+        self._out.write("/>\n")
+
+    @contextmanager
+    def element(self, tag: str, *models: Frozen, **fields: Any) -> Iterator[None]:
+        """The attributes are `fields`, and the models' fields that the XSD gives this tag; defaults are left out."""
+        self._start(tag, models, fields)
+        self._start_tag_is_open = True
+        self.depth += 1
+        yield
+        self.depth -= 1
+        self._out.write("/>\n" if self._start_tag_is_open else f"{'  ' * self.depth}</{tag}>\n")
+        self._start_tag_is_open = False
+
+    def _start(self, tag: str, models: tuple[Frozen, ...], fields: dict[str, Any]) -> None:
+        if self.depth >= limits.XML_DEPTH:
+            message = f"the scene needs elements nested more than {limits.XML_DEPTH} deep"
+            raise refusal("limit-exceeded", message, "nest fewer subfaces")
+        if self._start_tag_is_open:
+            self._out.write(">\n")
+            self._start_tag_is_open = False
+        stated: dict[str, Any] = {}
+        for model in models:
+            declared = type(model).model_fields
+            stated |= {name: value for name, value in vars(model).items() if value != declared[name].default}
+        stated |= fields
+        text = f"{'  ' * self.depth}<{tag}"
+        for name in vocabulary()[tag].attributes:
+            value = stated.get(name.replace("-", "_"))
+            if isinstance(value, float):
+                text += f' {name}="{_spelt(value)}"'
+            elif value is not None:
+                text += f" {name}={quoteattr(_spelt(value))}"
+        self._out.write(text)

@@ -1,0 +1,163 @@
+"""Reading polygons and the other primitives into columns."""
+
+from array import array
+
+import numpy as np
+
+from ...schema.appearance import Appearance
+from ...schema.base import Array
+from ...schema.primitives import Corners, Kind, MeshParts, Primitives, Shape, Vertices
+from .looks import LookReader
+from .values import ValueReader, vector
+from .vocabulary import Element
+
+KINDS = {kind.name.title().replace("_", ""): kind for kind in Kind}
+SHAPES = {shape.name.lower().replace("_", "-"): shape for shape in Shape}
+
+
+def _rgba(element: Element) -> tuple[float, ...]:
+    return tuple(float(element.get(channel, 1)) for channel in "rgba")
+
+
+def _scattered(rows: int, values: dict[int, tuple[float, ...]], width: int, fill: float) -> Array:
+    column = np.full((rows, width), fill)
+    column[list(values)] = np.reshape(list(values.values()), (-1, width))
+    return column
+
+
+class _CornerDraft:
+    def __init__(self) -> None:
+        self.start, self.vertex, self.layers = array("q", [0]), array("i"), array("I")
+        self.coordinates: dict[int, array[float]] = {}  # by layer: corner, s, t, corner, s, t ...
+        self.table_index: dict[int, int] = {}
+
+    def finish(self, morph_of: list[int] | None = None) -> Corners:
+        count = len(self.vertex)
+        coordinates = {}
+        for layer, values in self.coordinates.items():
+            rows = np.reshape(values, (-1, 3))
+            coordinates[layer] = np.zeros((count, 2))
+            coordinates[layer][rows[:, 0].astype(np.int64)] = rows[:, 1:]
+        table_index = None
+        if self.table_index:
+            table_index = np.full(count, -1, np.int32)
+            table_index[list(self.table_index)] = list(self.table_index.values())
+        return Corners(
+            start=np.array(self.start),
+            vertex=np.array(self.vertex),
+            layers=np.array(self.layers),
+            coordinates=coordinates,
+            table_index=table_index,
+            morph_of=np.array(morph_of) if morph_of else None,
+        )
+
+
+class PrimitiveReader:
+    def __init__(self, values: ValueReader, looks: LookReader) -> None:
+        self._values, self._looks = values, looks
+        self._rows = array("i")  # kind, node, parent, appearance and line of each primitive
+        self._names: list[str] = []
+        self._comments: dict[int, str] = {}
+        self._colours: dict[int, tuple[float, ...]] = {}
+        self._appearances: dict[int, tuple[int, Appearance]] = {}
+        self._parts: list[tuple[int, int, int]] = []
+        self._locations = array("d")
+        self._normals: dict[int, tuple[float, ...]] = {}
+        self._vertex_colours: dict[int, tuple[float, ...]] = {}
+        self._corners, self._morphs, self._tack_points = _CornerDraft(), _CornerDraft(), _CornerDraft()
+        self._morph_of: list[int] = []
+
+    def read(self, element: Element, node: int, parent: int = -1) -> None:
+        row, kind, name = len(self._names), KINDS[str(element.tag)], element.get("name", "")
+        appearance = self._looks.appearance(element, node, name, colour=False)
+        look = self._appearances.setdefault(id(appearance), (len(self._appearances), appearance))[0]
+        self._rows.extend((kind, node, parent, look, self._values.line_of(element)))
+        self._names.append(name)
+        if comment := element.get("comment"):
+            self._comments[row] = comment
+        if kind == Kind.POINT:
+            self._corner(element, self._corners)
+        subfaces = []
+        for child in element:
+            tag = child.tag
+            if tag == "Vertex" or tag == "Location":
+                self._corner(child, self._corners)
+            elif tag == "TackPoint":
+                self._corner(child, self._tack_points)
+            elif tag == "Colour":
+                self._values.only(element, "Colour")
+                self._colours[row] = _rgba(child)
+            elif tag == "MeshPart" and len(child):
+                self._parts.append((row, SHAPES[child.attrib["shape"].strip()], len(child)))
+                for vertex in child:
+                    self._corner(vertex, self._corners)
+            elif tag in KINDS:
+                subfaces.append(child)
+        for draft in (self._corners, self._morphs, self._tack_points):
+            draft.start.append(len(draft.vertex))
+        if kind == Kind.ELLIPSE and self._corners.start[-1] - self._corners.start[-2] != 3:
+            help = "give its centre and the ends of its two axes"
+            self._values.complaints.add(element, "<Ellipse> does not have exactly 3 <Location> elements", help)
+        for subface in subfaces:
+            self.read(subface, node, row)
+
+    def _corner(self, element: Element, draft: _CornerDraft) -> None:
+        vertex, corner = len(self._locations) // 3, len(draft.vertex)
+        self._locations.extend(vector(element))
+        layer, layers = -1, 0
+        for child in element:
+            tag = child.tag
+            if tag == "TextureCoordinate":
+                layer = self._values.layer(child, layer, layers)
+                layers |= 1 << layer
+                if layer not in draft.coordinates:
+                    draft.coordinates[layer] = array("d")
+                get = child.attrib
+                draft.coordinates[layer].extend((corner, float(get["s"]), float(get["t"])))
+            elif tag == "Normal":
+                if vertex in self._normals:
+                    self._values.only(element, "Normal")
+                self._normals[vertex] = vector(child)
+            elif tag == "Colour" and element.tag != "Point":
+                if vertex in self._vertex_colours:
+                    self._values.only(element, "Colour")
+                self._vertex_colours[vertex] = _rgba(child)
+            elif tag == "MorphVertex":
+                self._values.only(element, "MorphVertex")
+                self._morph_of.append(corner)
+                self._corner(child, self._morphs)
+        draft.vertex.append(vertex)
+        draft.layers.append(layers)
+        if (index := element.get("texture-coordinate-index")) is not None:
+            draft.table_index[corner] = int(index)
+            if layers:
+                message = f"<{element.tag!s}> has both a texture-coordinate-index and a <TextureCoordinate>"
+                self._values.complaints.add(element, message, "keep one; a table entry can be a set of coordinates")
+
+    def finish(self) -> Primitives:
+        kind, node, parent, appearance, line = np.reshape(self._rows, (-1, 5)).T.copy()
+        part_row, part_shape, part_count = np.array(self._parts, np.int32).reshape(-1, 3).T.copy()
+        location = np.reshape(self._locations, (-1, 3))
+        count = len(location)
+        vertices = Vertices(
+            location=location,
+            normal=_scattered(count, self._normals, 3, 0.0) if self._normals else None,
+            has_normal=np.bincount(list(self._normals), minlength=count) > 0 if self._normals else None,
+            colour=_scattered(count, self._vertex_colours, 4, np.nan) if self._vertex_colours else None,
+        )
+        return Primitives(
+            kind=kind.astype(np.uint8),
+            node=node,
+            parent=parent,
+            appearance=appearance,
+            colour=_scattered(len(kind), self._colours, 4, np.nan),
+            position=line,
+            names=self._names,
+            comments=self._comments,
+            appearances=tuple(appearance for _, appearance in self._appearances.values()),
+            vertices=vertices,
+            corners=self._corners.finish(),
+            morphs=self._morphs.finish(self._morph_of),
+            tack_points=self._tack_points.finish(),
+            parts=MeshParts(primitive=part_row, shape=part_shape, count=part_count),
+        )

@@ -1,0 +1,69 @@
+"""A scene XML file to a Scene."""
+
+from ...schema.appearance import LightPointStyle, Material
+from ...schema.base import Colour
+from ...schema.faults import refusal
+from ...schema.images import Image
+from ...schema.scene import Scene
+from ...schema.source import XML, Source
+from ..context import Context
+from .diagnosis import diagnose
+from .document import VERSION, read_document
+from .looks import LookReader
+from .tree import TreeReader
+from .values import ValueReader, build, fields_of
+from .vocabulary import Element
+
+
+def read_scene(context: Context) -> Scene:
+    root, line_of = read_document(context.path)
+    try:
+        return _read(root, context, ValueReader(line_of))
+    except ValueError as error:
+        # libxml2 passes a few malformed numbers, such as "1e". The diagnosis finds their lines.
+        complaints = ValueReader(line_of).complaints
+        diagnose(root, complaints)
+        complaints.raise_any()
+        raise refusal("invalid-xml", f"a value cannot be read: {error}", "correct it", 1) from error
+
+
+def _read(root: Element, context: Context, values: ValueReader) -> Scene:
+    def library(tag: str) -> dict[str, Element]:
+        members: dict[str, Element] = {}
+        for element in root.iterfind(f"{tag}Library/{tag}"):
+            id = element.attrib["id"].strip()
+            if members.setdefault(id, element) is not element:
+                values.complaints.add(element, f'the id "{id}" is used by two <{tag}> elements', "give each its own id")
+        return members
+
+    def image(element: Element) -> Image:
+        return context.image(**fields_of(element), anchor=values.anchor(element), position=values.line_of(element))
+
+    images = context.images or {id: image(element) for id, element in library("Image").items()}
+    materials, styles, sets = library("Material"), library("LightPointStyle"), library("PropertySet")
+    looks = LookReader(values, images, sets)
+    for id, element in [*materials.items(), *styles.items()]:
+        for name in [*element.get("images", "").split(), element.get("image")]:
+            looks.require("image", name, element, None, id)
+    property_sets = {id: looks.appearance(element, None, id) for id, element in sets.items()}
+    colours = [build(Colour, element) for element in root.iterfind("ColourTable/Colour")]
+    tree = TreeReader(context, values, looks)
+    nodes, roots = tree.read(root)
+    values.complaints.raise_any()
+    return Scene(
+        source=Source(
+            path=context.path, format=XML, revision=VERSION, folders=context.folders, inherited=context.owners
+        ),
+        units=fields_of(root).get("units", "metres"),
+        nodes=tuple(nodes),
+        roots=tuple(roots),
+        models=tree.models,
+        primitives=tree.primitives.finish(),
+        images=images,
+        materials=context.materials or {id: build(Material, element) for id, element in materials.items()},
+        light_point_styles=context.light_point_styles
+        or {id: build(LightPointStyle, element) for id, element in styles.items()},
+        property_sets=property_sets,
+        colours=context.colours or tuple((colour.r, colour.g, colour.b) for colour in colours),
+        faults=(*looks.faults(), *tree.faults),
+    )

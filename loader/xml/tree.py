@@ -1,0 +1,132 @@
+"""Reading the node elements, and joining up the ones that name each other."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from ...schema.faults import Fault, Place
+from ...schema.nodes import (
+    Animation,
+    External,
+    Feature,
+    Geometry,
+    Instance,
+    LevelOfDetail,
+    LightPointSystem,
+    Model,
+    Node,
+)
+from ..context import Context
+from ..cycles import cut_cycles
+from .looks import LookReader
+from .primitives import KINDS, PrimitiveReader
+from .values import ValueReader, build, fields_of, read_dof, read_switch, read_transform, vector
+from .vocabulary import Element
+
+_NODES: dict[str, type[Node]] = {node.__name__: node for node in (Geometry, Feature, Model, Instance, External)}
+_PARTS: dict[str, tuple[str, Callable[[Element], Any]]] = {
+    "Transform": ("transform", read_transform),
+    "LevelOfDetail": ("lod", partial(build, LevelOfDetail)),
+    "Switch": ("switch", read_switch),
+    "DegreeOfFreedom": ("dof", read_dof),
+    "Animation": ("animation", partial(build, Animation)),
+    "LightPointSystem": ("light_system", partial(build, LightPointSystem)),
+}
+
+
+class TreeReader:
+    """A child is held as its index, or as its <Use> element until every id is known."""
+
+    def __init__(self, context: Context, values: ValueReader, looks: LookReader) -> None:
+        self._context, self._values, self._looks = context, values, looks
+        self.primitives = PrimitiveReader(values, looks)
+        self.models: dict[str, int] = {}
+        self.faults: list[Fault] = []
+        self._shared: dict[str, int] = {}
+        self._drafts: list[tuple[type[Node], dict[str, Any]]] = []
+
+    def read(self, root: Element) -> tuple[list[Node], list[int]]:
+        """All the nodes, and the roots."""
+        tops: list[int | Element] = []
+        for element in root:
+            if element.tag in ("ModelLibrary", "NodeLibrary"):
+                for member in element:
+                    if member.get("id") is None:
+                        message = f'<{member.tag!s}> in a <NodeLibrary> lacks the attribute "id"'
+                        self._values.complaints.add(member, message, "add one, so that a <Use> can name it")
+                    self._node(member)
+            elif element.tag in _NODES or element.tag == "Use":
+                tops.append(self._node(element))
+        nodes = [self._finish(index, *draft) for index, draft in enumerate(self._drafts)]
+        roots = self._resolved(tops, None)
+        if self.models or self._shared:
+            self.faults += cut_cycles(nodes, [*roots, *self.models.values()])
+        return nodes, roots
+
+    def _node(self, element: Element) -> int | Element:
+        if element.tag == "Use":
+            return element
+        index, kind, attributes = len(self._drafts), _NODES[str(element.tag)], fields_of(element)
+        fields = {name: value for name, value in attributes.items() if name in kind.model_fields}
+        fields |= {"position": self._values.line_of(element), "appearance": self._looks.appearance(element, index)}
+        self._drafts.append((kind, fields))
+        if id := attributes.get("id"):
+            ids = self.models if kind is Model else self._shared
+            if ids.setdefault(id, index) != index:
+                self._values.complaints.add(element, f'the id "{id}" is used twice', "give each its own id")
+        if kind is External:
+            fields["file"] = self._context.find(attributes["href"])
+        for part in element.iterchildren(*_PARTS):
+            name, read = _PARTS[str(part.tag)]
+            if name in fields:
+                self._values.only(element, str(part.tag))
+            fields[name] = read(part)
+        if kind is Geometry:
+            fields["tables"] = [self._values.table(table) for table in element.iterchildren("TextureCoordinateTable")]
+        elif kind is Feature:
+            fields["locations"] = [vector(location) for location in element.iterchildren("Location")]
+        fields["children"] = self._children(element, index, counted="switch" in fields or "animation" in fields)
+        return index
+
+    def _children(self, element: Element, index: int, counted: bool) -> list[int | Element]:
+        children: list[int | Element] = []
+        for child in element.iterchildren("Use", *_NODES, *KINDS):
+            if child.tag not in KINDS:
+                children.append(self._node(child))
+            elif counted:
+                children.append(len(self._drafts))
+                self._drafts.append((Geometry, {"position": self._values.line_of(child), "children": []}))
+                self.primitives.read(child, len(self._drafts) - 1)
+            else:
+                self.primitives.read(child, index)
+        return children
+
+    def _finish(self, index: int, kind: type[Node], fields: dict[str, Any]) -> Node:
+        fields["children"] = self._resolved(fields["children"], index)
+        if kind is Instance:
+            if fields["model"] in self.models:
+                fields["children"] = [self.models[fields["model"]]]
+            else:
+                self._undefined(f'model "{fields["model"]}"', "ModelLibrary", fields["position"], index)
+        return kind(**fields)
+
+    def _resolved(self, children: list[int | Element], parent: int | None) -> list[int]:
+        indices = []
+        for child in children:
+            if isinstance(child, int):
+                indices.append(child)
+            elif (id := child.attrib["ref"].strip()) in self._shared:
+                indices.append(self._shared[id])
+            else:
+                self._undefined(f'node "{id}"', "NodeLibrary", self._values.line_of(child), parent)
+        return indices
+
+    def _undefined(self, what: str, library: str, line: int, node: int | None) -> None:
+        fault = Fault(
+            rule="undefined-instance",
+            cause=what,
+            message=f"{what} is not defined",
+            help=f"correct the id, or add it to the <{library}>",
+            places=(Place(position=line, node=node),),
+        )
+        self.faults.append(fault)
