@@ -1,0 +1,98 @@
+"""Anchors whose three locations cannot define a projection."""
+
+import math
+from collections.abc import Iterator
+from typing import Literal
+
+from ..schema.faults import Fault, Place
+from ..schema.mapping import ImageAnchor
+from .registry import rule
+from .subject import Subject
+
+Flaw = Literal["coincident", "collinear", "non-orthogonal"]
+
+_SAME_POINT = 1e-12  # of the distance from the origin: a few thousand rounding errors
+_STRAIGHT_SINE = 1e-6
+_RIGHT_ANGLE_DEGREES = 0.1  # leaves room for locations typed to three or four digits
+
+
+def all_anchors(subject: Subject) -> Iterator[tuple[ImageAnchor, str, str, Place]]:
+    """Each anchor with its projection, its image's label and its place."""
+    for image in subject.own_images:
+        if image.anchor:
+            place = subject.image_place(image).model_copy(update={"position": image.anchor.position})
+            yield image.anchor, "planar", subject.image_label(image.id), place
+    for appearance, holder in subject.holders:
+        for function in appearance.functions:
+            if function.anchor:
+                place = holder.model_copy(update={"position": function.anchor.position})
+                yield function.anchor, function.projection, subject.image_label(function.image), place
+
+
+def _degrees_at_first(anchor: ImageAnchor) -> float:
+    first, second, third = anchor.locations
+    (ax, ay, az), (bx, by, bz) = ([to - at for at, to in zip(first, end, strict=True)] for end in (second, third))
+    cross = math.hypot(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
+    return math.degrees(math.atan2(cross, ax * bx + ay * by + az * bz))
+
+
+def _flaw(anchor: ImageAnchor, projection: str) -> Flaw | None:
+    first, second, third = anchor.locations
+    size = math.hypot(*first, *second, *third)
+    if not math.isfinite(size):
+        return None
+    if min(math.dist(first, second), math.dist(first, third), math.dist(second, third)) <= _SAME_POINT * size:
+        return "coincident"
+    angle = _degrees_at_first(anchor)
+    if math.sin(math.radians(angle)) < _STRAIGHT_SINE:
+        return "collinear"
+    return "non-orthogonal" if projection != "planar" and abs(angle - 90) > _RIGHT_ANGLE_DEGREES else None
+
+
+def _flawed(subject: Subject, flaw: Flaw) -> Iterator[tuple[ImageAnchor, str, str, Place]]:
+    return (found for found in all_anchors(subject) if _flaw(found[0], found[1]) == flaw)
+
+
+@rule("error")
+def coincident_anchor(subject: Subject) -> Iterator[Fault]:
+    """Two locations of an image anchor are the same point.
+
+    The image then has no width or no height, and working out a coordinate divides by zero.
+
+    Move the locations apart. A planar anchor gives the lower left, upper left and upper right corners.
+    """
+    for _, _, image, place in _flawed(subject, "coincident"):
+        message = f"two locations of the anchor for {image} coincide"
+        yield Fault(cause=image, message=message, help="give the anchor three different locations", places=(place,))
+
+
+@rule("error")
+def collinear_anchor(subject: Subject) -> Iterator[Fault]:
+    """The three locations of an image anchor lie on one line.
+
+    They then span no plane, and give no direction across the image or around the axis.
+
+    Move one of them off the line.
+    """
+    for _, _, image, place in _flawed(subject, "collinear"):
+        message = f"the three locations of the anchor for {image} are collinear"
+        yield Fault(cause=image, message=message, help="move one location off the line", places=(place,))
+
+
+@rule("error")
+def non_orthogonal_anchor(subject: Subject) -> Iterator[Fault]:
+    """The axes of a cylindrical or spherical anchor are not at right angles.
+
+    Seen from the first location, the second marks the axis and the third a point on the equator. SEDRIS requires
+    the two directions to be orthogonal; scenelint allows 0.1 degree. A planar anchor may be skewed.
+
+    Move the third location into the plane through the centre that is square to the axis.
+    """
+    for anchor, projection, image, place in _flawed(subject, "non-orthogonal"):
+        yield Fault(
+            cause=image,
+            message=f"the axes of the {projection} anchor for {image} are not orthogonal: "
+            f"they meet at {_degrees_at_first(anchor):.1f} degrees",
+            help="move the third location level with the first, square to the axis",
+            places=(place,),
+        )

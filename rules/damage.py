@@ -1,0 +1,162 @@
+"""Files that cannot be read, or that hold something no tool would write on purpose."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..schema.base import Array
+from ..schema.faults import Fault, Place
+from ..schema.nodes import Feature, Geometry, Node
+from .anchors import all_anchors
+from .registry import rule
+from .subject import Subject
+
+
+@rule("error")
+def unreadable_file(subject: Subject) -> Iterator[Fault]:
+    """A file cannot be read as a scene at all.
+
+    It is empty, it may not be opened, it is in another format, or it is XML that is not well formed.
+
+    The message says which. Export or copy the file again.
+    """
+    return subject.recorded("unreadable-file")
+
+
+@rule("error")
+def invalid_xml(subject: Subject) -> Iterator[Fault]:
+    """Scene XML has an element, attribute or value that the format does not have.
+
+    A misspelt name would otherwise be dropped without a word. The other rules wait until the file is valid, since
+    most of what they found would only follow from the slip.
+
+    Correct the line. The message suggests the nearest valid word.
+    """
+    return subject.recorded("invalid-xml")
+
+
+@rule("error")
+def damaged_record(subject: Subject) -> Iterator[Fault]:
+    """An OpenFlight record is cut off, has an impossible length, or contradicts itself.
+
+    Each record's length is the only way to find the next, so after a bad length the rest of the file is lost.
+    Runtimes often load such a file without a word and draw part of it. scenelint checks what comes before the damage.
+
+    Restore the file from a good copy, or export it again.
+    """
+    return subject.recorded("damaged-record")
+
+
+@rule("error")
+def unbalanced_hierarchy(subject: Subject) -> Iterator[Fault]:
+    """The push and pop records of an OpenFlight file do not match.
+
+    With a push left open the file was probably cut off. With a pop too many, runtimes stop early or hang nodes
+    under the wrong parent. Only the first mismatch is reported, since the others follow from it.
+
+    Restore the file from a good copy, or mend the exporter.
+    """
+    return subject.recorded("unbalanced-hierarchy")
+
+
+@rule("warning")
+def trailing_data(subject: Subject) -> Iterator[Fault]:
+    """Bytes that are not records follow the end of an OpenFlight hierarchy.
+
+    Most runtimes stop at the last pop and never see them; stricter ones reject the file. Zero padding and up to
+    three stray bytes are not reported.
+
+    Save the file again from the editor.
+    """
+    return subject.recorded("trailing-data")
+
+
+@rule("warning")
+def uv_list_too_long(subject: Subject) -> Iterator[Fault]:
+    """An OpenFlight UV list has more entries than its face has vertices and layers.
+
+    Either vertices or a layer were dropped without updating the list. If it was a layer, the vertices now get
+    each other's coordinates.
+
+    Check the face's layers in the editor, and save it again.
+    """
+    return subject.recorded("uv-list-too-long")
+
+
+@rule("error")
+def limit_exceeded(subject: Subject) -> Iterator[Fault]:
+    """An input is past one of scenelint's limits, and was not checked in full.
+
+    The limits keep a hostile or runaway file from taking all the time or memory. They lie well above real use.
+
+    The message names the limit. Split or flatten the database.
+    """
+    return subject.recorded("limit-exceeded")
+
+
+@rule("error")
+def non_finite_value(subject: Subject) -> Iterator[Fault]:
+    """A position, texture coordinate, normal or transform is infinite or not a number.
+
+    One such value spoils the bounding volume of everything above it, so a whole model may be culled or flicker.
+    Only values that are drawn count: not unused vertices, and not the normals of unlit faces.
+
+    Find the operation that divided by zero, often a scale to nothing or the normal of a face without area.
+    """
+
+    def fault(what: str, *places: Place, rows: Array | None = None) -> Fault:
+        message = f"{what} is not a finite number"
+        return Fault(cause=what, message=message, help="give it a real value", places=places, primitives=rows)
+
+    for what, rows in _non_finite_primitives(subject):
+        if len(rows):
+            yield fault(what, rows=rows)
+    for index, node in enumerate(subject.scene.nodes):
+        for what, values in _numbers_of(node):
+            if not all(map(math.isfinite, values)):
+                yield fault(what, subject.node_place(index))
+    for anchor, _, _, place in all_anchors(subject):
+        if not np.isfinite(anchor.locations).all():
+            yield fault("a location of an anchor", place)
+
+
+def _bad_rows(values: Array) -> Array | None:
+    finite = np.isfinite(values)
+    return None if finite.all() else np.logical_not(finite.all(axis=1))
+
+
+def _non_finite_primitives(subject: Subject) -> Iterator[tuple[str, Array]]:
+    primitives, coordinate = subject.scene.primitives, subject.scene.source.format.coordinate
+    normals = primitives.vertices.normal
+    bad_locations, bad_normals = (
+        _bad_rows(primitives.vertices.location),
+        None if normals is None else _bad_rows(normals),
+    )
+    for corners in primitives.corner_tables:
+        if bad_locations is not None:
+            yield "a vertex coordinate", corners.owners(np.flatnonzero(bad_locations[corners.vertex]))
+        if bad_normals is not None:
+            rows = corners.owners(np.flatnonzero(bad_normals[corners.vertex]))
+            lit = np.array([appearance.lit is not False for appearance in primitives.appearances], bool)
+            yield "part of a vertex normal", rows[lit[primitives.appearance[rows]]]
+        for layer, values in corners.coordinates.items():
+            if (bad := _bad_rows(values)) is not None:
+                yield f"a value in the {coordinate} of layer {layer}", corners.owners(np.flatnonzero(bad))
+
+
+def _numbers_of(node: Node) -> Iterator[tuple[str, tuple[float, ...]]]:
+    if node.transform:
+        yield "an element of a matrix", node.transform.matrix
+    if type(node) is Feature:
+        yield "a coordinate of a feature", tuple(value for location in node.locations for value in location)
+    if (type(node) is Geometry or type(node) is Feature) and (lod := node.lod):
+        far = 0.0 if lod.far == math.inf else lod.far  # a level may be visible from any distance
+        yield "a distance or centre of a level of detail", (lod.near, far, *lod.centre)
+    if type(node) is Geometry:
+        if dof := node.dof:
+            frame = (*dof.origin, *dof.x_axis_point, *dof.xy_plane_point)
+            yield "a value of a degree of freedom", (*frame, *(motion.current for motion in dof.motions))
+        for table in node.tables:
+            coordinates = (each for entry in table.entries for each in entry.coordinates)
+            yield "a value in a texture coordinate table", tuple(v for each in coordinates for v in (each.s, each.t))

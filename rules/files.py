@@ -1,0 +1,192 @@
+"""The other files that a scene needs: its textures and external references, and the paths that lead to them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..schema.faults import LFS_HELP, Fault, Place
+from ..schema.images import FileReference, ImageProblem
+from .registry import rule
+from .subject import Subject, file_name
+
+
+class _Link(NamedTuple):
+    what: str
+    file: FileReference
+    place: Place
+
+    @property
+    def folder(self) -> str:
+        return self.file.href.removesuffix(file_name(self.file.href))
+
+    def fault(self, complaint: str, help: str, cause: str | None = None) -> Fault:
+        message = f"{self.what} {self.file.href or '(no path)'} {complaint}"
+        return Fault(cause=self.file.href if cause is None else cause, message=message, help=help, places=(self.place,))
+
+
+def _textures(subject: Subject) -> Iterator[tuple[_Link, ImageProblem | None]]:
+    for image in subject.used_images:
+        if image.file:
+            yield _Link(subject.scene.source.format.image, image.file, subject.image_place(image)), image.problem
+
+
+def _externals(subject: Subject) -> Iterator[_Link]:
+    for index, external in subject.externals.items():
+        yield _Link("external file", external.file, subject.node_place(index))
+
+
+def _found(subject: Subject) -> Iterator[_Link]:
+    """A path that leads nowhere has one fault, not several."""
+    return (link for link in (*(link for link, _ in _textures(subject)), *_externals(subject)) if link.file.path)
+
+
+def _not_found(link: _Link) -> Fault:
+    if link.file.absolute:
+        return link.fault("was not found, there or beside this file", "add the file, and give a relative path to it")
+    return link.fault("was not found", "add the file, or correct the path; it is relative to this file's folder")
+
+
+@rule("error")
+def missing_texture(subject: Subject) -> Iterator[Fault]:
+    """A texture that is in use is not on disk.
+
+    The simulator draws its faces untextured, usually white. The path is tried below the folder of the file that
+    names it and of each file that led to that one, and then the bare file name in the same folders.
+
+    Add the image, or correct the path.
+    """
+    return (_not_found(link) for link, _ in _textures(subject) if not link.file.path)
+
+
+@rule("error")
+def unreadable_texture(subject: Subject) -> Iterator[Fault]:
+    """A texture that is in use is on disk, but is not an image.
+
+    The file is empty, may not be opened, or has no valid header. Only the header is read, never the pixels.
+
+    Save or copy the image again.
+    """
+    for link, problem in _textures(subject):
+        if problem and problem.kind == "unreadable":
+            yield link.fault(f"cannot be read: {problem.reason}", "save or copy the image again")
+
+
+@rule("note")
+def unknown_image_format(subject: Subject) -> Iterator[Fault]:
+    """A texture is in a format that scenelint cannot read.
+
+    OpenFlight allows any image format, so the file may well be sound. scenelint reads SGI, PNG, JPEG, JPEG 2000,
+    TIFF, BMP, GIF, PPM, TGA and DDS.
+
+    Convert the image, or ignore this rule if your simulator reads the format.
+    """
+    for link, problem in _textures(subject):
+        if problem and problem.kind == "unknown-format":
+            suffix = link.file.href.rpartition(".")[2].lower()
+            yield link.fault("is in a format that cannot be checked", "make sure that the simulator reads it", suffix)
+
+
+@rule("error")
+def lfs_pointer(subject: Subject) -> Iterator[Fault]:
+    """A scene or a texture is a Git LFS pointer instead of the real file.
+
+    A checkout made without Git LFS leaves a few lines of text in place of each large file.
+
+    Install Git LFS and run `git lfs pull`. In CI, turn on LFS in the checkout step.
+    """
+    for link, problem in _textures(subject):
+        if problem and problem.kind == "lfs-pointer":
+            yield link.fault("is a Git LFS pointer, not the image itself", LFS_HELP)
+
+
+@rule("error")
+def missing_external(subject: Subject) -> Iterator[Fault]:
+    """An externally referenced file is not on disk.
+
+    That part of the scene is left out. The file is looked for in the same way as a texture.
+
+    Add the file, or correct the path.
+    """
+    return (_not_found(link) for link in _externals(subject) if not link.file.path)
+
+
+@rule("error")
+def missing_external_node(subject: Subject) -> Iterator[Fault]:
+    """An external reference asks for a node that its file does not have.
+
+    A reference of the form `file.flt<node>` takes one named node from the file. If none has that name, letter case
+    included, there is nothing to draw.
+
+    Correct the name in the reference, or in the file.
+    """
+    return subject.recorded("missing-external-node")
+
+
+@rule("error")
+def external_cycle(subject: Subject) -> Iterator[Fault]:
+    """Files refer to each other in a circle.
+
+    A runtime that follows the references runs out of stack or memory. The reference that closes the circle is the
+    one reported.
+
+    Remove one of the references.
+    """
+    return subject.recorded("external-cycle")
+
+
+@rule("warning")
+def absolute_path(subject: Subject) -> Iterator[Fault]:
+    """A texture or external reference has an absolute path.
+
+    It names a drive or folder of the machine that the model was made on. Elsewhere it works only in runtimes that
+    fall back to the bare file name, and then only while the file lies beside the model.
+
+    Save the database with relative paths.
+    """
+    for link in _found(subject):
+        if link.file.absolute:
+            found = "; it was found only by its file name" if link.file.by_name else ""
+            yield link.fault(f"has an absolute path{found}", "make the path relative to this file", link.folder)
+
+
+@rule("warning")
+def path_case(subject: Subject) -> Iterator[Fault]:
+    """A path differs from the name on disk in letter case.
+
+    It loads on Windows and on most Macs, and fails on Linux. It is reported on every system.
+
+    Rename the file, or correct the path.
+    """
+    for link in _found(subject):
+        if link.file.wrong_case and link.file.path:
+            steps = [step for step in link.file.href.replace("\\", "/").split("/") if step not in ("", ".", "..")]
+            on_disk = "/".join(link.file.path.parts[-1 if link.file.by_name else -len(steps) :])
+            yield link.fault(f"is spelt {on_disk} on disk", "use the same letter case in both; Linux tells them apart")
+
+
+@rule("warning")
+def backslash_path(subject: Subject) -> Iterator[Fault]:
+    """A relative path separates its folders with backslashes.
+
+    Outside Windows a backslash is an ordinary character of a name, and only some runtimes translate it.
+    Forward slashes work everywhere.
+
+    Use `/`, or ignore this rule if your runtime translates the paths.
+    """
+    for link in _found(subject):
+        if "\\" in link.file.href and not link.file.absolute:
+            yield link.fault("has backslashes in its path", "separate folders with /, which works everywhere", "")
+
+
+@rule("warning")
+def misplaced_file(subject: Subject) -> Iterator[Fault]:
+    """A relative path leads nowhere, but a file of that name lies beside the model.
+
+    OpenSceneGraph falls back to the bare file name, and scenelint goes on with that file. Other runtimes report it
+    missing.
+
+    Correct the path, or move the file to where the path says.
+    """
+    for link in _found(subject):
+        if link.file.by_name and not link.file.absolute:
+            complaint = "is not at that path; it was found only by its file name"
+            yield link.fault(complaint, f"correct the path, or move the file to {link.folder}", link.folder)

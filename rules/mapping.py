@@ -1,0 +1,242 @@
+"""The SEDRIS constraint "Image Mapping Functions and Texture Coordinates". `pairing` decides which rule applies."""
+
+from collections.abc import Iterator, Sequence
+
+from ..schema.arrays import bits_of
+from ..schema.faults import Fault
+from ..schema.mapping import ImageMappingFunction
+from ..schema.nodes import Feature
+from ..schema.primitives import Kind
+from ..schema.wording import counted, listed
+from .pairing import Breach, Case, lacks_anchor, needs_own_anchor
+from .registry import rule
+from .subject import Subject
+
+
+def _fault(breach: Breach, cause: str, message: str, help: str) -> Fault:
+    return Fault(cause=cause, message=message, help=help, primitives=breach.primitives, visits=breach.visits)
+
+
+def _images(subject: Subject, functions: Sequence[ImageMappingFunction]) -> str:
+    return listed([subject.image_label(function.image) for function in functions], most=8)
+
+
+@rule("error")
+def texture_coordinate_count(subject: Subject) -> Iterator[Fault]:
+    """Texture coordinates do not pair off with the textures.
+
+    Each vertex, point and tack point needs exactly one coordinate for each image mapping function in force, in
+    all presentation domains together. A texture without coordinates is drawn as one flat colour, or with another
+    layer's coordinates; a coordinate without a texture usually means that a layer was lost.
+
+    In OpenFlight, the base texture and each multitexture layer is a function, and it pairs with the UV set of the
+    same layer number. The UVs of palette vertices are not counted on an untextured face, since faces share them.
+
+    Map the missing layer, or remove the texture or the spare coordinates.
+    """
+    for breach in subject.pairing.breaches("texture-coordinate-count"):
+        case = breach.case
+        if any(function.projection != "planar" for function in case.functions):
+            yield _fault(breach, *_planar_beside_non_planar(subject, case))
+        else:
+            yield _fault(breach, *_miscount(subject, case))
+
+
+def _miscount(subject: Subject, case: Case) -> tuple[str, str, str]:
+    words, primitive = subject.scene.source.format, subject.word_for(case.kind)
+    on_vertices = case.vertices.differs_from(case.layers)
+    coverage = case.vertices if on_vertices else case.tack_points
+    missing = [function for function in case.functions if not coverage.every >> function.layer & 1]
+    spare = [f"layer {layer}" for layer in bits_of(coverage.some & ~case.layers)]
+    found = (coverage.every if missing else coverage.some).bit_count()
+    holders = "its vertices have" if on_vertices else "its tack points have"
+    if case.kind == Kind.POINT and on_vertices:
+        holders = "it has"
+    elif coverage.every != coverage.some:
+        holders = f"some of {holders}"
+
+    clauses, helps = [], []
+    if missing:
+        layers = [f"layer {function.layer} ({subject.image_label(function.image)})" for function in missing]
+        clauses.append(f"{listed(layers, most=8)} {'has' if len(missing) == 1 else 'have'} none")
+        numbers = listed([f"layer {function.layer}" for function in missing], most=8)
+        helps.append(f"map {numbers} onto the {primitive}, or remove the layer{'s' * (len(missing) > 1)}")
+    if spare:
+        clauses.append(f"{listed(spare, most=8)} {'has' if len(spare) == 1 else 'have'} no {words.function}")
+        helps.append(f"give {listed(spare, most=8)} an image, or remove the spare {words.coordinate}s")
+    wanted, has = counted(len(case.functions), words.function), counted(found, words.coordinate)
+    joint = "and" if found == len(case.functions) else "but"
+    message = f"{primitive} has {wanted} {joint} {holders} {has}; {', and '.join(clauses)}"
+    cause = f"{len(case.functions)} {found} {on_vertices} {clauses}"
+    return cause, message, "; ".join(helps)
+
+
+def _planar_beside_non_planar(subject: Subject, case: Case) -> tuple[str, str, str]:
+    images = _images(subject, [function for function in case.functions if lacks_anchor(function, subject.scene)])
+    projection = next(function.projection for function in case.functions if function.projection != "planar")
+    message = (
+        f"{subject.word_for(case.kind)} has a planar function ({images}) that needs texture coordinates, "
+        f"and a {projection} function that forbids them"
+    )
+    return f"beside non-planar {images}", message, "give the planar function an anchor, or move it to other geometry"
+
+
+@rule("error")
+def anchor_without_coordinates(subject: Subject) -> Iterator[Fault]:
+    """Geometry relies on a planar anchor, and its vertices have no texture coordinates.
+
+    The constraint asks for one coordinate per function on every vertex, and excuses only non-planar functions.
+    The SEDRIS class descriptions drape terrain with an anchor alone, so the standard disagrees with itself; the
+    official checker rejects it.
+
+    Give the vertices coordinates, or ignore this rule if everything that reads your data evaluates anchors.
+    """
+    for breach in subject.pairing.breaches("anchor-without-coordinates"):
+        images, primitive = _images(subject, breach.case.functions), subject.word_for(breach.case.kind)
+        message = f"{primitive} has no texture coordinates; only an anchor places {images}"
+        yield _fault(breach, images, message, "give every vertex one texture coordinate per function")
+
+
+@rule("error")
+def tack_points_without_coordinates(subject: Subject) -> Iterator[Fault]:
+    """Geometry relies on tack points, and its vertices have no texture coordinates.
+
+    The constraint asks for coordinates on vertices and tack points alike. Yet tack points take effect only when the
+    vertices have none, and the SEDRIS examples use them so; the official checker rejects it.
+
+    Give the vertices coordinates, or ignore this rule if everything that reads your data evaluates tack points.
+    """
+    for breach in subject.pairing.breaches("tack-points-without-coordinates"):
+        images, primitive = _images(subject, breach.case.functions), subject.word_for(breach.case.kind)
+        message = f"{primitive} has no texture coordinates on its vertices; only tack points place {images}"
+        yield _fault(breach, images, message, "give every vertex one texture coordinate per function")
+
+
+def _nodes_with_functions(subject: Subject) -> Iterator[tuple[int, tuple[ImageMappingFunction, ...], bool]]:
+    """Each node that has functions in force, once per group of them, and whether it is a primitive feature."""
+    visits, seen = subject.visits, set()
+    for index, number in zip(visits.node, visits.scope, strict=True):
+        scope = visits.scopes[number]
+        if (functions := scope.appearance.functions) and not scope.unknown and (index, functions) not in seen:
+            seen.add((index, functions))
+            node = subject.scene.nodes[index]
+            yield index, functions, isinstance(node, Feature) and node.kind is not None
+
+
+def _on_features_or_else_holders(faults: list[tuple[Fault, bool]]) -> Iterator[Fault]:
+    """A function is reported where it takes effect; if that is nowhere, at the topmost node that has it."""
+    reported = {fault.cause for fault, in_effect in faults if in_effect}
+    for fault, in_effect in faults:
+        if in_effect or fault.cause not in reported:
+            reported.add(fault.cause)
+            yield fault
+
+
+@rule("error")
+def feature_without_anchor(subject: Subject) -> Iterator[Fault]:
+    """A feature's image mapping function has no anchor, and neither has its image.
+
+    A feature has no vertices or tack points to hold texture coordinates, so only an anchor can say where the image
+    goes. This holds for inherited functions too, and for those that come from a property set.
+
+    Add an image anchor to the function or to the image.
+    """
+    faults = []
+    for index, functions, is_primitive in _nodes_with_functions(subject):
+        if isinstance(subject.scene.nodes[index], Feature) and not any(map(needs_own_anchor, functions)):
+            for image in {subject.image_label(f.image): None for f in functions if lacks_anchor(f, subject.scene)}:
+                fault = Fault(
+                    cause=image,
+                    message=f"feature uses {image}, but neither the function nor the image has an anchor",
+                    help="add an image anchor to the function or to the image",
+                    places=(subject.node_place(index),),
+                )
+                faults.append((fault, is_primitive))
+    return _on_features_or_else_holders(faults)
+
+
+@rule("error")
+def non_planar_without_anchor(subject: Subject) -> Iterator[Fault]:
+    """A cylindrical or spherical function has no anchor of its own.
+
+    The anchor gives the centre, the axis and the seam of the projection. An anchor on the image does not do:
+    that one always means three corners of the image.
+
+    Add an image anchor to the function.
+    """
+
+    def unanchored(functions: Sequence[ImageMappingFunction]) -> Iterator[Fault]:
+        for projection, id in {(f.projection, f.image): None for f in functions if needs_own_anchor(f)}:
+            image, label = subject.scene.images.get(id), subject.image_label(id)
+            aside = "; its image's anchor marks three corners and cannot serve" if image and image.anchor else ""
+            yield Fault(
+                cause=f"{projection} {label}",
+                message=f"{projection} function ({label}) has no anchor of its own{aside}",
+                help="give the function an anchor: the centre, the top or pole, and a point on the seam",
+            )
+
+    faults = [
+        (fault.model_copy(update={"primitives": breach.primitives, "visits": breach.visits}), True)
+        for breach in subject.pairing.breaches("non-planar-without-anchor")
+        for fault in unanchored(breach.case.functions)
+    ]
+    faults += [
+        (fault.model_copy(update={"places": (subject.node_place(index),)}), is_primitive)
+        for index, functions, is_primitive in _nodes_with_functions(subject)
+        for fault in unanchored(functions)
+    ]
+    return _on_features_or_else_holders(faults)
+
+
+@rule("error")
+def non_planar_with_coordinates(subject: Subject) -> Iterator[Fault]:
+    """There are texture coordinates or tack points below a cylindrical or spherical function.
+
+    Coordinates and tack points take precedence over an anchor, so they would silently replace the projection.
+    The ban covers everything below the geometry that holds the function, even a child with functions of its own.
+
+    Remove the coordinates and tack points, or move the geometry that needs them out from under the function.
+    """
+    for breach in subject.pairing.breaches("non-planar-with-coordinates"):
+        case = breach.case
+        if function := case.scope.non_planar:
+            what = "texture coordinates" if case.vertices.some else "tack points"
+            source = f"{function.projection} function ({subject.image_label(function.image)})"
+            primitive = subject.word_for(case.kind)
+            help = f"remove the {what}, or move the {primitive} out from under that function"
+            yield _fault(breach, f"{what} {source}", f"{primitive} has {what} below a {source}", help)
+
+
+@rule("warning")
+def undefined_mapping(subject: Subject) -> Iterator[Fault]:
+    """Nothing says where the image goes on an ellipse.
+
+    An ellipse has no vertices to hold texture coordinates. Without an anchor or three tack points it meets the
+    constraint, but each consumer has to guess the image's place, size and direction.
+
+    Add an anchor or three tack points.
+    """
+    for breach in subject.pairing.breaches("undefined-mapping"):
+        images = _images(subject, [f for f in breach.case.functions if lacks_anchor(f, subject.scene)])
+        message = f"ellipse uses {images} with no anchor and fewer than three tack points"
+        yield _fault(breach, images, message, "add an image anchor, or three tack points")
+
+
+@rule("warning")
+def conflicting_property_sets(subject: Subject) -> Iterator[Fault]:
+    """Several property sets offer image mapping functions to one object.
+
+    SEDRIS does not say which set wins. scenelint takes the first, and the official checker takes the last.
+
+    Keep the functions in one of the sets.
+    """
+    sets = subject.scene.property_sets
+    for appearance, place in subject.holders:
+        offering = [id for id in dict.fromkeys(appearance.property_sets) if id in sets and sets[id].functions]
+        if len(offering) > 1 and not appearance.functions:
+            yield Fault(
+                cause=" ".join(offering),
+                message=f"property sets {listed(offering)} each hold functions; only those of {offering[0]} are used",
+                help="keep the functions in one set",
+                places=(place,),
+            )

@@ -1,0 +1,119 @@
+"""Names and indices that lead nowhere, or in a circle, within one file."""
+
+from collections.abc import Iterator
+
+from ..schema.faults import Fault
+from ..schema.wording import counted, listed
+from .registry import rule
+from .subject import Subject
+
+
+@rule("error")
+def vertex_not_in_palette(subject: Subject) -> Iterator[Fault]:
+    """A face or mesh refers to a vertex that does not exist.
+
+    An OpenFlight vertex list holds byte offsets into the vertex palette, and one of them lands where no vertex
+    starts; or a mesh index lies beyond the mesh's pool. Runtimes read whatever is there, and draw spikes or holes.
+    The usual cause is a transfer in text mode, which rewrites the bytes that look like line ends.
+
+    Restore the file from a good copy. In Git, mark `*.flt` as `binary` in `.gitattributes`.
+    """
+    return subject.recorded("vertex-not-in-palette")
+
+
+@rule("error")
+def texture_not_in_palette(subject: Subject) -> Iterator[Fault]:
+    """A face or mesh uses a texture index that the texture palette does not have.
+
+    The layer is drawn untextured. An externally referenced file may take its palette from the file that refers to
+    it; check that parent, or a folder that holds both, and the child is judged with the parent's palette.
+
+    Add the texture to the palette under that index, or apply another texture.
+    """
+    return subject.recorded("texture-not-in-palette")
+
+
+@rule("error")
+def undefined_instance(subject: Subject) -> Iterator[Fault]:
+    """An instance refers to a definition that does not exist.
+
+    Nothing is drawn in its place. In OpenFlight the definition must come before its first reference. In scene XML
+    this is an `<Instance>` or a `<Use>` whose id nothing has.
+
+    Add the definition, or remove the reference.
+    """
+    return subject.recorded("undefined-instance")
+
+
+@rule("error")
+def hierarchy_cycle(subject: Subject) -> Iterator[Fault]:
+    """A model or a shared node contains itself.
+
+    A runtime that follows the reference never finishes. scenelint cuts the loop and checks the rest.
+
+    Remove the reference that leads back.
+    """
+    return subject.recorded("hierarchy-cycle")
+
+
+@rule("error")
+def undefined_image(subject: Subject) -> Iterator[Fault]:
+    """An image id is used that the image library does not have.
+
+    The surface cannot be textured. The function still counts when coordinates are paired off.
+
+    Correct the id, or add the image to the library.
+    """
+    return subject.recorded("undefined-image")
+
+
+@rule("error")
+def undefined_property_set(subject: Subject) -> Iterator[Fault]:
+    """A property set is used that the library does not have.
+
+    The set might have held image mapping functions, so the mapping rules pass over whatever depends on it.
+
+    Correct the id, or add the set to the library.
+    """
+    return subject.recorded("undefined-property-set")
+
+
+@rule("error")
+def undefined_table_index(subject: Subject) -> Iterator[Fault]:
+    """A vertex has a texture coordinate index that no table covers.
+
+    An index is looked up in the tables of the geometry above the vertex, nearest first. A table covers as many
+    indices as it has entries, from its start index on, which is 1 unless it says otherwise.
+
+    Correct the index, or add the entry.
+    """
+    for case, primitives, visits in subject.pairing.breaches("undefined-table-index"):
+        primitive = subject.word_for(case.kind)
+        yield Fault(
+            cause="beyond the tables" if case.scope.tables else "no table",
+            message=f"texture coordinate index {case.bad_index} is in no table above this {primitive}",
+            help="correct the index or add the entry" if case.scope.tables else "add a table to the geometry above it",
+            primitives=primitives,
+            visits=visits,
+        )
+
+
+@rule("note")
+def unused_texture(subject: Subject) -> Iterator[Fault]:
+    """Textures are listed that nothing uses.
+
+    Some runtimes load every texture in the palette, used or not. An unused texture is not looked at any further,
+    so it is no error for its file to be missing. A texture counts as used if a face, layer, detail texture, extended
+    material or light point appearance names it, here or in a file that inherits this palette.
+
+    Remove the entries, unless they are skins that the simulator switches to at run time.
+    """
+    words = subject.scene.source.format
+    unused = [image for image in subject.own_images if image.id not in subject.used_image_ids]
+    if unused and subject.scene.source.complete and subject.all_users_known:
+        names = listed([subject.image_label(image.id) for image in unused])
+        yield Fault(
+            message=f"nothing uses {counted(len(unused), words.image)}: {names}",
+            help=f"remove {'it' if len(unused) == 1 else 'them'} from the {words.image_library}",
+            places=tuple(map(subject.image_place, unused)),
+        )

@@ -1,0 +1,63 @@
+"""The list of rules. A rule is one function: its name, docstring and module say all that users are told."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from ..schema.faults import Fault
+from ..schema.findings import Severity
+from ..schema.wording import nearest
+from .subject import Subject
+
+Check = Callable[[Subject], Iterable[Fault]]
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    family: str
+    severity: Severity
+    summary: str
+    explanation: str  # Markdown
+    check: Check
+
+    @property
+    def text(self) -> dict[str, str]:
+        return {name: value for name, value in vars(self).items() if name != "check"}
+
+
+class UnknownRuleError(ValueError):
+    def __init__(self, name: str, known: list[str]) -> None:
+        meant = nearest(name, known)
+        hint = f'did you mean "{meant}"?' if meant else "`scenelint rules` lists them"
+        super().__init__(f'there is no rule named "{name}"; {hint}')
+
+
+RULES: dict[str, Rule] = {}
+
+
+def rule(severity: Severity) -> Callable[[Check], Check]:
+    def register(check: Check) -> Check:
+        name, family = check.__name__.replace("_", "-"), check.__module__.rpartition(".")[2]
+        summary, _, explanation = inspect.cleandoc(check.__doc__ or "").partition("\n\n")
+        RULES[name] = Rule(name, family, severity, summary, explanation, check)
+        return check
+
+    return register
+
+
+def named(name: str) -> Rule:
+    if name not in RULES:
+        raise UnknownRuleError(name, list(RULES))
+    return RULES[name]
+
+
+def selected(names: Iterable[str]) -> set[str]:
+    """The rules that some rule and family names stand for."""
+    found = set()
+    for name in names:
+        members = {each.name for each in RULES.values() if name in (each.name, each.family)}
+        if not members:
+            raise UnknownRuleError(name, [*RULES, *(each.family for each in RULES.values())])
+        found |= members
+    return found

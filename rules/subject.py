@@ -1,0 +1,105 @@
+"""The scene under check, with the views of it that several rules need. Each is worked out once, if at all."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..schema.appearance import PLAIN, Appearance
+from ..schema.faults import Fault, Place
+from ..schema.images import Image
+from ..schema.nodes import External
+from ..schema.primitives import Kind
+from ..schema.scene import Scene
+from ..schema.source import XML
+from ..schema.visits import Visits
+from .pairing import Pairing
+
+
+def file_name(href: str) -> str:
+    return posixpath.basename(href.replace("\\", "/"))
+
+
+@dataclass
+class Subject:
+    scene: Scene
+    lent_images: frozenset[str] = frozenset()  # used by the files that inherit this one's images
+    link_faults: tuple[Fault, ...] = ()  # seen while following the externals
+    all_users_known: bool = True  # False if one of those files could not be read to its end
+
+    def recorded(self, rule: str) -> Iterator[Fault]:
+        """What only a loader could see."""
+        return (fault for fault in (*self.scene.faults, *self.link_faults) if fault.rule == rule)
+
+    @cached_property
+    def externals(self) -> dict[int, External]:
+        return self.scene.externals
+
+    @cached_property
+    def visits(self) -> Visits:
+        return Visits(self.scene)
+
+    @cached_property
+    def pairing(self) -> Pairing:
+        return Pairing(self.scene, self.visits)
+
+    @cached_property
+    def holders(self) -> list[tuple[Appearance, Place]]:
+        """Every appearance of a node, primitive or property set, with the first place where it stands."""
+        scene, primitives = self.scene, self.scene.primitives
+        found = [(appearance, Place(label=id)) for id, appearance in scene.property_sets.items()]
+        found += [
+            (node.appearance, self.node_place(i)) for i, node in enumerate(scene.nodes) if node.appearance is not PLAIN
+        ]
+        first_rows = np.zeros(len(primitives.appearances), np.int64)
+        first_rows[primitives.appearance[::-1]] = np.arange(len(primitives))[::-1]
+        for appearance, row in zip(primitives.appearances, first_rows.tolist(), strict=True):
+            node, position = int(primitives.node[row]), int(primitives.position[row])
+            found.append((appearance, Place(position=position, node=node, label=self.primitive_label(row))))
+        return found
+
+    @cached_property
+    def used_image_ids(self) -> frozenset[str]:
+        ids: list[str | None] = [style.image for style in self.scene.light_point_styles.values()]
+        ids += [image for material in self.scene.materials.values() for image in material.images]
+        for appearance, _ in self.holders:
+            ids += [appearance.detail_image, *(function.image for function in appearance.functions)]
+        return self.lent_images.union(id for id in ids if id is not None)
+
+    @property
+    def own_images(self) -> list[Image]:
+        """An inherited library is judged in the file that holds it."""
+        return [] if "images" in self.scene.source.inherited else list(self.scene.images.values())
+
+    @property
+    def used_images(self) -> list[Image]:
+        return [image for image in self.own_images if image.id in self.used_image_ids]
+
+    def image_label(self, id: str) -> str:
+        """What its author calls an image: the id if they chose one, or else the file name."""
+        image = self.scene.images.get(id)
+        if self.scene.source.format == XML:
+            return id
+        return (image and image.file and file_name(image.file.href)) or f"{self.scene.source.format.image} {id}"
+
+    def image_place(self, image: Image) -> Place:
+        return Place(position=image.position, length=image.length, label=f"{self.scene.source.format.image} {image.id}")
+
+    def node_place(self, index: int) -> Place:
+        node = self.scene.nodes[index]
+        return Place(position=node.position, length=node.length, node=index)
+
+    def word_for(self, kind: int) -> str:
+        if kind == Kind.POLYGON:
+            return self.scene.source.format.polygon
+        return "string of lights" if kind == Kind.LIGHT_POINTS else Kind(kind).name.lower()
+
+    def primitive_label(self, row: int) -> str:
+        """Its name, below those of the faces that it lies on."""
+        primitives, names = self.scene.primitives, []
+        while row >= 0:
+            names.append(primitives.names[row] or self.word_for(primitives.kind[row]))
+            row = int(primitives.parent[row])
+        return "/".join(reversed(names))
