@@ -1,0 +1,45 @@
+"""The command line. A command imports what it needs when it runs, so that `--help` is instant."""
+
+import io
+import os
+import sys
+
+import click
+
+from .commands import check, convert, explain, info, rules
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        """Status 1 means that errors were found, so nothing else may end with it."""
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        except OSError as error:
+            if not isinstance(error, BrokenPipeError):
+                click.echo(f"Error: {error}", err=True)
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try the same flush again on exit
+            ctx.exit(2)
+        except Exception as error:
+            if os.environ.get("SCENELINT_DEBUG"):
+                raise
+            click.echo(f"Error: this is a bug in scenelint: {error!r}\nSet SCENELINT_DEBUG=1 to see where.", err=True)
+            ctx.exit(2)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[check, convert, explain, info, rules],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="scenelint", prog_name="scenelint")
+def main() -> None:
+    """Find texturing faults in OpenFlight and scene XML databases before the simulator draws them."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe's encoding may lack a character of a node's name

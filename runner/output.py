@@ -1,0 +1,35 @@
+"""Writing a file so that it is either whole or untouched."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+
+class OutputError(Exception):
+    pass
+
+
+def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise OutputError(f"{output} is one of the inputs; choose another name for the output")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """The text goes to a neighbour, which takes the file's place at the end. A device or a pipe is written directly."""
+    direct = path.exists() and not path.is_file()
+    target = Path(os.path.realpath(path))
+    draft = path if direct else target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as out:
+            yield out
+        if not direct:
+            draft.replace(target)
+    except OSError as error:
+        raise OutputError(f"cannot write {path}: {error.strerror}") from error
+    finally:
+        if not direct and draft.exists():
+            draft.unlink()
