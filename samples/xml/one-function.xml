@@ -1,0 +1,21 @@
+<?xml version='1.0' encoding='UTF-8'?>
+<!-- One function, so each vertex has one texture coordinate. -->
+<Scene version="1">
+  <ImageLibrary>
+    <Image id="brick" href="textures/brick.png"/>
+  </ImageLibrary>
+  <Geometry name="wall">
+    <ImageMappingFunction image="brick" domain="OTW"/>
+    <Polygon name="triangle">
+      <Vertex x="0" y="0" z="0">
+        <TextureCoordinate s="0" t="0"/>
+      </Vertex>
+      <Vertex x="1" y="0" z="0">
+        <TextureCoordinate s="1" t="0"/>
+      </Vertex>
+      <Vertex x="0" y="1" z="0">
+        <TextureCoordinate s="0" t="1"/>
+      </Vertex>
+    </Polygon>
+  </Geometry>
+</Scene>
