@@ -1,6 +1,6 @@
 """A file's polygons, lines and points as NumPy columns, and the models made from one row on demand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import Self
 
@@ -165,6 +165,9 @@ class Primitives(Frozen):
 
     def __len__(self) -> int:
         return len(self.kind)
+
+    def __iter__(self) -> Iterator[Primitive]:  # type: ignore[override]  # pydantic's own yields the fields
+        return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, row: int) -> Primitive:
         row = range(len(self))[row]

@@ -1,1 +1,1 @@
-"""OpenFlight (.flt). One Python loop finds the records; NumPy reads all the records of a kind at once."""
+"""OpenFlight (.flt). Nothing is done record by record: NumPy reads all the records of a kind at once."""

@@ -1,17 +1,12 @@
 """Splitting a file into records, and saying where and why that stopped working."""
 
-from array import array
-
 import numpy as np
 
-from ...schema.base import Array
 from ...schema.faults import Fault, Place, refusal
+from .offsets import SWAPPED_POP_OPCODE, record_offsets
 from .opcodes import LEAST_LENGTHS, NAMES, ROLES, Op, Role, name_of
 from .records import PADDING, REPAIR_HELP, Records
 
-# Old gallery models end with a little-endian pop, which reads as opcode 2816 and length 1024.
-_SWAPPED_POP = b"\x0b\x00\x04\x00"
-_SWAPPED_POP_OPCODE, _SWAPPED_POP_LENGTH = 2816, 1024
 _SIDE_BLOCKS = {Op.PUSH_EXTENSION.value: Op.POP_EXTENSION, Op.PUSH_ATTRIBUTE.value: Op.POP_ATTRIBUTE}
 
 
@@ -19,10 +14,10 @@ def split_records(data: bytearray) -> Records:
     """`data` is the file followed by PADDING. Continuations are joined, and editors' private blocks left out."""
     size = len(data) - PADDING
     _require_header(data, size)
-    offsets, stop = _record_offsets(data, size)
+    offsets, stop = record_offsets(data, size)
     opcodes = np.ndarray(size + 1, ">u2", data, strides=(1,))[offsets].astype(np.uint16)
     lengths = np.diff(offsets, append=stop).astype(np.uint32)
-    opcodes[(opcodes == _SWAPPED_POP_OPCODE) & (lengths == 4)] = Op.POP_LEVEL
+    opcodes[(opcodes == SWAPPED_POP_OPCODE) & (lengths == 4)] = Op.POP_LEVEL
     records = Records(data, opcodes, offsets, offsets, lengths, census={})
     if stop < size:
         _explain_stop(records, stop, size)
@@ -46,24 +41,6 @@ def _require_header(data: bytearray, size: int) -> None:
     if length > size:
         message = f"the file is cut off inside its header record, after {size} of {length} bytes"
         raise refusal("damaged-record", message, REPAIR_HELP)
-
-
-def _record_offsets(data: bytearray, size: int) -> tuple[Array, int]:
-    """The offsets of the whole records, and where they end. This loop is the only work done per record."""
-    offsets = array("q")
-    append = offsets.append
-    position, last, suspect = 0, size - 4, _SWAPPED_POP_LENGTH
-    while position <= last:
-        length = data[position + 2] * 256 + data[position + 3]
-        if length < 4:
-            break
-        if length == suspect and data.startswith(_SWAPPED_POP, position):
-            length = 4
-        append(position)
-        position += length
-    if position > size:
-        position = offsets.pop()
-    return np.frombuffer(offsets, np.int64), position
 
 
 def _explain_stop(records: Records, stop: int, size: int) -> None:

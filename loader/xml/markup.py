@@ -30,6 +30,11 @@ def _spelt(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else _FORBIDDEN.sub(_stand_in, str(value))
 
 
+def _stated(model: Frozen) -> Iterator[tuple[str, Any]]:
+    declared = type(model).model_fields
+    return ((name, value) for name, value in vars(model).items() if value != declared[name].default)
+
+
 class Markup:
     def __init__(self, out: TextIO) -> None:
         self._out = out
@@ -58,16 +63,12 @@ class Markup:
         if self._start_tag_is_open:
             self._out.write(">\n")
             self._start_tag_is_open = False
-        stated: dict[str, Any] = {}
-        for model in models:
-            declared = type(model).model_fields
-            stated |= {name: value for name, value in vars(model).items() if value != declared[name].default}
-        stated |= fields
+        if models:
+            stated = {name: value for model in models for name, value in _stated(model)} | fields
+            fields = {name: stated.get(name.replace("-", "_")) for name in vocabulary()[tag].attributes}
         text = f"{'  ' * self.depth}<{tag}"
-        for name in vocabulary()[tag].attributes:
-            value = stated.get(name.replace("-", "_"))
-            if isinstance(value, float):
-                text += f' {name}="{_spelt(value)}"'
-            elif value is not None:
-                text += f" {name}={quoteattr(_spelt(value))}"
+        for name, value in fields.items():
+            if value is not None:
+                spelt = f'"{_spelt(value)}"' if isinstance(value, float) else quoteattr(_spelt(value))
+                text += f" {name.replace('_', '-')}={spelt}"
         self._out.write(text)
