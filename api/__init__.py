@@ -1,20 +1,23 @@
-"""scenelint: a linter for the textured scene databases of flight and driving simulators.
+"""scenelint: a linter and previewer for the textured scene databases of flight and driving simulators.
 
 The names in `__all__` are the whole public interface. They import the rest only when they are used.
 """
 
 import os
+import warnings
 from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    import PIL.Image
+
     from .schema.faults import LoadError
     from .schema.findings import Finding, Report
     from .schema.scene import Scene
 
-__all__ = ["Finding", "LoadError", "Report", "Scene", "check", "load"]
+__all__ = ["Finding", "LoadError", "Report", "Scene", "check", "load", "render"]
 
 _HOMES = {"Finding": "findings", "Report": "findings", "LoadError": "faults", "Scene": "scene"}
 _Path = str | os.PathLike[str]
@@ -48,8 +51,36 @@ def check(
     if max_locations is not None and max_locations < 0:
         raise ValueError("max_locations cannot be negative")
     inputs = [paths] if isinstance(paths, str | os.PathLike) else paths
-    select, ignore = ([names] if isinstance(names, str) else names for names in (select, ignore))
-    return runner.check(map(Path, inputs), select, ignore, max_locations or None)
+    return runner.check(map(Path, inputs), _names(select), _names(ignore), max_locations or None)
+
+
+def render(
+    scene: "_Path | Scene",
+    *,
+    highlight: bool = False,
+    select: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    **options: Any,
+) -> "PIL.Image.Image":
+    """Draw a file or a loaded scene, as `scenelint preview` does. The options are that command's flags.
+
+    What could not be drawn is said through `warnings.warn`. Raises LoadError if there is nothing to read or the scene
+    is past a limit, and ValueError for a wrong option.
+    """
+    from .raster.options import Options
+
+    chosen = Options.of(**options)
+    from .runner import preview as runner
+
+    loaded = load(scene) if isinstance(scene, str | os.PathLike) else scene
+    picture = runner.render(loaded, chosen, highlight, _names(select), _names(ignore))
+    for message in picture.warnings:
+        warnings.warn(message, stacklevel=2)
+    return picture.image
+
+
+def _names(rules: Iterable[str]) -> Iterable[str]:
+    return [rules] if isinstance(rules, str) else rules
 
 
 def __getattr__(name: str) -> object:

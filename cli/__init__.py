@@ -7,6 +7,7 @@ import sys
 import click
 
 from .commands import check, convert, explain, info, rules
+from .preview import preview
 
 
 class _Commands(click.Group):
@@ -35,7 +36,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[check, convert, explain, info, rules],
+    commands=[check, convert, explain, info, preview, rules],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="scenelint", prog_name="scenelint")

@@ -1,27 +1,17 @@
-"""The commands and their options."""
+"""The commands that write text, and their options."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
 from ..reports import FORMATS, write_report
+from .common import INPUT, OUTPUT, Command, plain_errors, rule_options
 
 if TYPE_CHECKING:
     from ..schema.scene import Scene
-
-Command = TypeVar("Command", bound=Callable[..., Any])
-
-_INPUT = click.Path(exists=True, dir_okay=False, readable=False, path_type=Path)
-_OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
-_LOSSES = ("damaged-record", "unbalanced-hierarchy", "vertex-not-in-palette", "hierarchy-cycle")
-
-
-class _CannotRun(click.ClickException):
-    exit_code = 2
 
 
 def _format_option(*formats: str) -> Callable[[Command], Command]:
@@ -30,36 +20,13 @@ def _format_option(*formats: str) -> Callable[[Command], Command]:
     )
 
 
-def _rule_names(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> list[str]:
-    return [name.strip() for value in values for name in value.split(",") if name.strip()]
-
-
-@contextmanager
-def _plain_errors(file: Path | None = None) -> Iterator[None]:
-    from ..reports.plain import inert
-    from ..rules import UnknownRuleError
-    from ..runner.output import OutputError
-    from ..schema.faults import LoadError
-
-    try:
-        yield
-    except (UnknownRuleError, OutputError) as error:
-        raise _CannotRun(str(error)) from error
-    except LoadError as error:
-        for fault in error.faults:
-            line = f":{fault.places[0].position}" if fault.places and fault.places[0].position else ""
-            click.echo(inert(f"{file}{line}: error[{fault.rule}] {fault.message}; {fault.help}"), err=True)
-        raise click.exceptions.Exit(1) from error
-
-
 def _fail_if_damaged(scene: "Scene", file: Path) -> None:
     """What could be read has been used, but a script must not take that for the whole file."""
     from ..reports.plain import inert
 
-    losses = [fault for fault in scene.faults if fault.rule in _LOSSES]
-    for fault in losses:
+    for fault in scene.losses:
         click.echo(inert(f"{file}: error[{fault.rule}] {fault.message}; only the rest of the file was used"), err=True)
-    if losses:
+    if scene.losses:
         raise click.exceptions.Exit(1)
 
 
@@ -75,13 +42,8 @@ def _with_progress(inputs: list[Path]) -> Iterable[Path]:
 @click.command()
 @click.argument("paths", nargs=-1, type=click.Path(exists=True, readable=False, path_type=Path))
 @_format_option(*FORMATS)
-@click.option("-o", "--output", type=_OUTPUT, help="Write the report to this file, not to standard output.")
-@click.option(
-    "--select", multiple=True, metavar="RULES", callback=_rule_names, help="Run only these rules or families."
-)
-@click.option(
-    "--ignore", multiple=True, metavar="RULES", callback=_rule_names, help="Leave out these rules or families."
-)
+@click.option("-o", "--output", type=OUTPUT, help="Write the report to this file, not to standard output.")
+@rule_options("Run")
 @click.option(
     "--max-locations",
     type=click.IntRange(0),
@@ -114,7 +76,7 @@ def check(
 
     if max_locations is None:
         max_locations = 3 if format == "text" else runner.DEFAULT_MAX_LOCATIONS
-    with _plain_errors():
+    with plain_errors():
         report = runner.check(paths or [Path()], select, ignore, max_locations or None, _with_progress)
         if output:
             refuse_to_overwrite(output, (Path(file.file) for file in report.files))
@@ -126,7 +88,7 @@ def check(
 
 
 @click.command()
-@click.argument("file", type=_INPUT)
+@click.argument("file", type=INPUT)
 @click.option("--tree", is_flag=True, help="Also list the nodes.")
 @_format_option("text", "json")
 def info(file: Path, tree: bool, format: str) -> None:
@@ -136,15 +98,15 @@ def info(file: Path, tree: bool, format: str) -> None:
     from ..reports.json import write_json
     from ..runner.info import describe
 
-    with _plain_errors(file):
+    with plain_errors(file):
         scene = Loader().load(file)
         (write_json if format == "json" else write_info)(describe(scene, file.as_posix(), tree), sys.stdout)
     _fail_if_damaged(scene, file)
 
 
 @click.command()
-@click.argument("file", type=_INPUT)
-@click.option("-o", "--output", type=_OUTPUT, required=True, metavar="OUT.xml", help="The file to write.")
+@click.argument("file", type=INPUT)
+@click.option("-o", "--output", type=OUTPUT, required=True, metavar="OUT.xml", help="The file to write.")
 def convert(file: Path, output: Path) -> None:
     """Write a file as scene XML."""
     from ..loader import Loader
@@ -152,7 +114,7 @@ def convert(file: Path, output: Path) -> None:
 
     if output.suffix.lower() != ".xml":
         raise click.BadParameter("convert writes scene XML, so the name must end in .xml", param_hint="--output")
-    with _plain_errors(file):
+    with plain_errors(file):
         scene = Loader().load(file)
         runner.convert(scene, output)
     _fail_if_damaged(scene, file)
@@ -177,5 +139,5 @@ def explain(rule: str) -> None:
     from ..reports.catalogue import write_explanation
     from ..rules import named
 
-    with _plain_errors():
+    with plain_errors():
         write_explanation(named(rule).text, sys.stdout)

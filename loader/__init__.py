@@ -33,6 +33,10 @@ class Loader:
     def __init__(self) -> None:
         self._disk = Disk()
 
+    @property
+    def images_met(self) -> list[Path]:
+        return list(self._disk.image_facts)
+
     def load(self, path: Path) -> Scene:
         return self.load_in(self.context_alone(path))
 

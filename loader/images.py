@@ -3,7 +3,8 @@
 import io
 import struct
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -90,16 +91,24 @@ def _sgi_header(head: bytes, size: int) -> ImageHeader | ImageProblem:
     return ImageHeader(format="SGI", width=width, height=height, channels=channels, file_size=size)
 
 
-def _open(path: Path) -> "PIL.Image.Image":
+@contextmanager
+def _any_size() -> Iterator[None]:
+    """Terrain imagery passes Pillow's size guard. Opening decodes nothing, and previews have a limit of their own."""
     import PIL.Image
 
-    # Terrain imagery passes Pillow's size guard, and opening decodes nothing.
     guard, PIL.Image.MAX_IMAGE_PIXELS = PIL.Image.MAX_IMAGE_PIXELS, None
     try:
         with warnings.catch_warnings(action="ignore"):
-            return PIL.Image.open(path, formats=_PILLOW_FORMATS)
+            yield
     finally:
         PIL.Image.MAX_IMAGE_PIXELS = guard
+
+
+def _open(path: Path) -> "PIL.Image.Image":
+    import PIL.Image
+
+    with _any_size():
+        return PIL.Image.open(path, formats=_PILLOW_FORMATS)
 
 
 def _mode_for(image: "PIL.Image.Image") -> str:
@@ -113,6 +122,13 @@ class ImageFile:
     header: ImageHeader
 
     def read(self) -> Array:
+        try:
+            with _any_size():
+                return self._decode()
+        except (ValueError, SyntaxError, EOFError, IndexError, NotImplementedError, struct.error) as error:
+            raise OSError(str(error)) from error  # Pillow's decoders each complain in their own way
+
+    def _decode(self) -> Array:
         if self.header.format == "SGI":
             return self._read_sgi()
         with _open(self.path) as image:

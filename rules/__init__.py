@@ -1,6 +1,7 @@
 """The rule engine, and the rules: one module per family."""
 
-from . import anchors, damage, files, mapping, references  # noqa: F401  (importing a family registers its rules)
-from .registry import RULES, Rule, UnknownRuleError, named, selected
+# Importing a family registers its rules.
+from . import anchors, damage, files, mapping, pex, references, texture_maps  # noqa: F401
+from .registry import RULES, Rule, UnknownRuleError, chosen, named, selected
 
-__all__ = ["RULES", "Rule", "UnknownRuleError", "named", "selected"]
+__all__ = ["RULES", "Rule", "UnknownRuleError", "chosen", "named", "selected"]

@@ -9,10 +9,9 @@ import numpy as np
 
 from ..schema.faults import Fault, LoadError, Place
 from ..schema.findings import Finding, Location
-from ..schema.nodes import External, Feature, Model, Node
 from ..schema.source import Format
 from .registry import RULES
-from .subject import Subject, file_name
+from .subject import Subject
 
 
 class _Spot(NamedTuple):
@@ -78,7 +77,7 @@ class FileEngine:
             visits = np.concatenate([np.full(len(rows), -1) if via is None else via for rows, via in parts])[first]
             count += len(rows)
             for row, visit in zip(rows[: self.max_locations].tolist(), visits.tolist(), strict=False):
-                path = _path(subject, int(primitives.node[row]), subject.primitive_label(row), visit)
+                path = _path(subject, int(primitives.node[row]), subject.scene.primitive_label(row), visit)
                 length = None if primitives.length is None else int(primitives.length[row])
                 spots.append(_Spot(int(primitives.position[row]), path, length))
         return count, sorted(spots, key=lambda spot: spot.position)[: self.max_locations]
@@ -95,21 +94,8 @@ def _place_path(subject: Subject | None, place: Place) -> str:
 
 
 def _path(subject: Subject, node: int, label: str, visit: int = -1) -> str:
-    """Names from a root or a model downwards. Groups without a name are left out."""
-    nodes, visits = subject.scene.nodes, subject.visits
+    visits = subject.visits
     if visit < 0:
         visit = visits.first_to.get(node, -1)
-    names = [label, _label(nodes[node])]
-    while visit >= 0 and (visit := visits.parent[visit]) >= 0:
-        names.append(_label(nodes[visits.node[visit]]))
-    return "/".join(filter(None, reversed(names)))
-
-
-def _label(node: Node) -> str:
-    if node.name:
-        return node.name
-    if isinstance(node, External):
-        return file_name(node.file.href)
-    if isinstance(node, Model):
-        return node.id
-    return f"{node.kind} feature" if isinstance(node, Feature) and node.kind else ""
+    above = visits.path(visit) if visit >= 0 else subject.scene.nodes[node].label
+    return "/".join(filter(None, [above, label]))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..schema.faults import LFS_HELP, Fault, Place
 from ..schema.images import FileReference, ImageProblem
 from .registry import rule
-from .subject import Subject, file_name
+from .subject import Subject
 
 
 class _Link(NamedTuple):
@@ -16,7 +16,7 @@ class _Link(NamedTuple):
 
     @property
     def folder(self) -> str:
-        return self.file.href.removesuffix(file_name(self.file.href))
+        return self.file.href.removesuffix(self.file.name)
 
     def fault(self, complaint: str, help: str, cause: str | None = None) -> Fault:
         message = f"{self.what} {self.file.href or '(no path)'} {complaint}"

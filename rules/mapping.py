@@ -43,7 +43,7 @@ def texture_coordinate_count(subject: Subject) -> Iterator[Fault]:
 
 
 def _miscount(subject: Subject, case: Case) -> tuple[str, str, str]:
-    words, primitive = subject.scene.source.format, subject.word_for(case.kind)
+    words, primitive = subject.scene.source.format, subject.scene.word_for(case.kind)
     on_vertices = case.vertices.differs_from(case.layers)
     coverage = case.vertices if on_vertices else case.tack_points
     missing = [function for function in case.functions if not coverage.every >> function.layer & 1]
@@ -75,7 +75,7 @@ def _planar_beside_non_planar(subject: Subject, case: Case) -> tuple[str, str, s
     images = _images(subject, [function for function in case.functions if lacks_anchor(function, subject.scene)])
     projection = next(function.projection for function in case.functions if function.projection != "planar")
     message = (
-        f"{subject.word_for(case.kind)} has a planar function ({images}) that needs texture coordinates, "
+        f"{subject.scene.word_for(case.kind)} has a planar function ({images}) that needs texture coordinates, "
         f"and a {projection} function that forbids them"
     )
     return f"beside non-planar {images}", message, "give the planar function an anchor, or move it to other geometry"
@@ -92,7 +92,7 @@ def anchor_without_coordinates(subject: Subject) -> Iterator[Fault]:
     Give the vertices coordinates, or ignore this rule if everything that reads your data evaluates anchors.
     """
     for breach in subject.pairing.breaches("anchor-without-coordinates"):
-        images, primitive = _images(subject, breach.case.functions), subject.word_for(breach.case.kind)
+        images, primitive = _images(subject, breach.case.functions), subject.scene.word_for(breach.case.kind)
         message = f"{primitive} has no texture coordinates; only an anchor places {images}"
         yield _fault(breach, images, message, "give every vertex one texture coordinate per function")
 
@@ -107,7 +107,7 @@ def tack_points_without_coordinates(subject: Subject) -> Iterator[Fault]:
     Give the vertices coordinates, or ignore this rule if everything that reads your data evaluates tack points.
     """
     for breach in subject.pairing.breaches("tack-points-without-coordinates"):
-        images, primitive = _images(subject, breach.case.functions), subject.word_for(breach.case.kind)
+        images, primitive = _images(subject, breach.case.functions), subject.scene.word_for(breach.case.kind)
         message = f"{primitive} has no texture coordinates on its vertices; only tack points place {images}"
         yield _fault(breach, images, message, "give every vertex one texture coordinate per function")
 
@@ -202,7 +202,7 @@ def non_planar_with_coordinates(subject: Subject) -> Iterator[Fault]:
         if function := case.scope.non_planar:
             what = "texture coordinates" if case.vertices.some else "tack points"
             source = f"{function.projection} function ({subject.image_label(function.image)})"
-            primitive = subject.word_for(case.kind)
+            primitive = subject.scene.word_for(case.kind)
             help = f"remove the {what}, or move the {primitive} out from under that function"
             yield _fault(breach, f"{what} {source}", f"{primitive} has {what} below a {source}", help)
 

@@ -12,10 +12,9 @@ import numpy as np
 from ..schema.arrays import distinct, grouped, ranges, reduce_rows, starts_of
 from ..schema.base import Array
 from ..schema.mapping import ImageMappingFunction, TextureCoordinateTable
-from ..schema.nodes import Geometry
 from ..schema.primitives import Corners, Kind
 from ..schema.scene import Scene
-from ..schema.visits import Scope, Visits
+from ..schema.visits import Scope, Visits, covering_tables
 
 Verdict = Literal[
     "non-planar-without-anchor",
@@ -170,12 +169,9 @@ class Pairing:
 
     def _look_up(self, scope: Scope, layers: Array, index: Array) -> tuple[Array, Array]:
         """Gives indexed corners their layers from the nearest table that covers them, and their index becomes -1."""
-        for holder in scope.tables:
-            node = self._scene.nodes[holder]
-            for table in node.tables if isinstance(node, Geometry) else ():
-                covered = (index >= table.start_index) & (index - table.start_index < len(table.entries))
-                layers[covered] = self._layers_in(table)[index[covered] - table.start_index]
-                index[covered] = -1
+        for table, covered in covering_tables(self._scene, scope, index):
+            layers[covered] = self._layers_in(table)[index[covered] - table.start_index]
+            index[covered] = -1
         return layers, index
 
     def _layers_in(self, table: TextureCoordinateTable) -> Array:

@@ -88,7 +88,7 @@ def undefined_table_index(subject: Subject) -> Iterator[Fault]:
     Correct the index, or add the entry.
     """
     for case, primitives, visits in subject.pairing.breaches("undefined-table-index"):
-        primitive = subject.word_for(case.kind)
+        primitive = subject.scene.word_for(case.kind)
         yield Fault(
             cause="beyond the tables" if case.scope.tables else "no table",
             message=f"texture coordinate index {case.bad_index} is in no table above this {primitive}",

@@ -38,7 +38,7 @@ RULES: dict[str, Rule] = {}
 
 def rule(severity: Severity) -> Callable[[Check], Check]:
     def register(check: Check) -> Check:
-        name, family = check.__name__.replace("_", "-"), check.__module__.rpartition(".")[2]
+        name, family = check.__name__.replace("_", "-"), check.__module__.rpartition(".")[2].replace("_", "-")
         summary, _, explanation = inspect.cleandoc(check.__doc__ or "").partition("\n\n")
         RULES[name] = Rule(name, family, severity, summary, explanation, check)
         return check
@@ -50,6 +50,11 @@ def named(name: str) -> Rule:
     if name not in RULES:
         raise UnknownRuleError(name, list(RULES))
     return RULES[name]
+
+
+def chosen(select: Iterable[str], ignore: Iterable[str]) -> list[str]:
+    """With nothing selected, every rule is."""
+    return sorted((selected(select) or RULES.keys()) - selected(ignore))
 
 
 def selected(names: Iterable[str]) -> set[str]:

@@ -1,6 +1,5 @@
 """The scene under check, with the views of it that several rules need. Each is worked out once, if at all."""
 
-import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,15 +10,10 @@ from ..schema.appearance import PLAIN, Appearance
 from ..schema.faults import Fault, Place
 from ..schema.images import Image
 from ..schema.nodes import External
-from ..schema.primitives import Kind
 from ..schema.scene import Scene
 from ..schema.source import XML
 from ..schema.visits import Visits
 from .pairing import Pairing
-
-
-def file_name(href: str) -> str:
-    return posixpath.basename(href.replace("\\", "/"))
 
 
 @dataclass
@@ -57,13 +51,15 @@ class Subject:
         first_rows[primitives.appearance[::-1]] = np.arange(len(primitives))[::-1]
         for appearance, row in zip(primitives.appearances, first_rows.tolist(), strict=True):
             node, position = int(primitives.node[row]), int(primitives.position[row])
-            found.append((appearance, Place(position=position, node=node, label=self.primitive_label(row))))
+            found.append((appearance, Place(position=position, node=node, label=scene.primitive_label(row))))
         return found
 
     @cached_property
     def used_image_ids(self) -> frozenset[str]:
         ids: list[str | None] = [style.image for style in self.scene.light_point_styles.values()]
         ids += [image for material in self.scene.materials.values() for image in material.images]
+        ids += [entry.image for entry in self.scene.tables.texture_mappings]
+        ids += [entry.image for entry in self.scene.tables.patterns]
         for appearance, _ in self.holders:
             ids += [appearance.detail_image, *(function.image for function in appearance.functions)]
         return self.lent_images.union(id for id in ids if id is not None)
@@ -82,24 +78,12 @@ class Subject:
         image = self.scene.images.get(id)
         if self.scene.source.format == XML:
             return id
-        return (image and image.file and file_name(image.file.href)) or f"{self.scene.source.format.image} {id}"
+        return (image and image.file and image.file.name) or f"{self.scene.source.format.image} {id}"
 
     def image_place(self, image: Image) -> Place:
-        return Place(position=image.position, length=image.length, label=f"{self.scene.source.format.image} {image.id}")
+        label = f"{self.scene.source.format.image} {image.id}"
+        return Place(position=image.position, length=image.length, label=label, image=image.id)
 
     def node_place(self, index: int) -> Place:
         node = self.scene.nodes[index]
         return Place(position=node.position, length=node.length, node=index)
-
-    def word_for(self, kind: int) -> str:
-        if kind == Kind.POLYGON:
-            return self.scene.source.format.polygon
-        return "string of lights" if kind == Kind.LIGHT_POINTS else Kind(kind).name.lower()
-
-    def primitive_label(self, row: int) -> str:
-        """Its name, below those of the faces that it lies on."""
-        primitives, names = self.scene.primitives, []
-        while row >= 0:
-            names.append(primitives.names[row] or self.word_for(primitives.kind[row]))
-            row = int(primitives.parent[row])
-        return "/".join(reversed(names))

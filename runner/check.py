@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ..rules import RULES, selected
+from ..rules import chosen, selected
 from ..schema.findings import CheckedFile, Finding, Report, Summary
 from .discovery import find_inputs
 from .walk import Outcome, Walk
@@ -21,8 +21,7 @@ def check(
 ) -> Report:
     """`track` may wrap the list of inputs, to show progress."""
     ignored = selected(ignore)
-    rules = sorted((selected(select) or RULES.keys()) - ignored)
-    walk = Walk(rules, ignored, max_locations)
+    walk = Walk(chosen(select, ignored), ignored, max_locations)
     return _report(_in_context([walk.check(path) for path in track(find_inputs(paths))]))
 
 

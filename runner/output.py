@@ -1,10 +1,11 @@
 """Writing a file so that it is either whole or untouched."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 
 class OutputError(Exception):
@@ -18,13 +19,19 @@ def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
-    """The text goes to a neighbour, which takes the file's place at the end. A device or a pipe is written directly."""
+    with replacing_bytes(path) as out, io.TextIOWrapper(out, "utf-8", "backslashreplace", newline="\n") as text:
+        yield text
+
+
+@contextmanager
+def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
+    """The data goes to a neighbour, which takes the file's place at the end. A device or a pipe is written directly."""
     direct = path.exists() and not path.is_file()
     target = Path(os.path.realpath(path))
     draft = path if direct else target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         draft.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as out:
+        with draft.open("wb") as out:
             yield out
         if not direct:
             draft.replace(target)

@@ -4,6 +4,7 @@ from typing import Literal
 
 from .base import Colour, Frozen, Vector
 from .mapping import Domain, ImageMappingFunction
+from .pex.interiors import Interior
 
 
 class Material(Frozen):
@@ -41,6 +42,7 @@ class Appearance(Frozen):
     colour: Colour | None = None  # a primitive keeps its own in a column, since these vary the most
     blend_colour: Colour | None = None
     alternate_colour: Colour | None = None
+    interior: Interior | None = None
     material: str | None = None
     detail_image: str | None = None
     light_point_style: str | None = None

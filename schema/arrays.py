@@ -26,6 +26,20 @@ def ranges(first: Array, counts: Array, step: Array | int = 1) -> Array:
     return values
 
 
+def spread(first: Array, counts: Array) -> tuple[Array, Array]:
+    """The row that each item belongs to, and the items' `ranges`."""
+    return np.repeat(np.arange(len(counts)), counts), ranges(first, counts)
+
+
+def take(column: Array | None, rows: Array, missing: float | tuple[float, ...]) -> Array:
+    """`missing` stands in for the rows past the column's end, and for all if there is no column."""
+    if column is None:
+        return np.full((len(rows), *np.shape(missing)), missing)
+    if len(rows) and rows.max() >= len(column):
+        return np.concatenate([column, [missing]])[np.minimum(rows, len(column))]
+    return column.take(rows, axis=0)
+
+
 def reduce_rows(operation: np.ufunc, items: Array, starts: Array, empty: int = 0) -> Array:
     """Reduce each row's items. Unlike a bare `reduceat`, a row with no items gives `empty`."""
     result = np.full(len(starts) - 1, empty, items.dtype)

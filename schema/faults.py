@@ -12,6 +12,7 @@ class Place(Frozen):
     length: int | None = None
     node: int | None = None
     label: str = ""  # appended to the node's path
+    image: str | None = None  # the id, if the fault is an image's
 
 
 class Fault(Frozen):

@@ -11,6 +11,8 @@ from .mapping import Domain, ImageAnchor, Method, Wrap
 Filter = Literal[
     "point", "bilinear", "mipmap-point", "mipmap-linear", "mipmap-bilinear", "mipmap-trilinear"
 ]  # fmt: skip
+# What a texel holds. `data` is anything that is no colour, such as heights or material codes.
+Signature = Literal["alpha", "luminance", "luminance-alpha", "colour", "colour-alpha", "red", "green", "blue", "data"]
 
 
 class FileReference(Frozen):
@@ -22,6 +24,10 @@ class FileReference(Frozen):
     wrong_case: bool = False
     by_name: bool = False  # the folders of href led nowhere; the bare file name did
     local: bool = False  # found without the help of a referring file's folder
+
+    @property
+    def name(self) -> str:
+        return self.href.replace("\\", "/").rpartition("/")[2]
 
 
 class ImageHeader(Frozen):
@@ -52,7 +58,10 @@ class TextureAttributes(Frozen):
 
 class PixelSource(Protocol):
     def read(self) -> Array:
-        """Bytes shaped (height, width, channels), bottom row first. Channels: L, LA, RGB or RGBA."""
+        """Bytes shaped (height, width, channels), bottom row first. Channels: L, LA, RGB or RGBA.
+
+        Raises OSError if the pixels cannot be decoded.
+        """
 
 
 class Image(Frozen):
@@ -63,6 +72,9 @@ class Image(Frozen):
     attributes: TextureAttributes | None = None
     anchor: ImageAnchor | None = None
     domain: tuple[Domain, ...] | None = None
+    signature: Signature | None = None  # None: as the number of channels implies
+    dimensions: int = 2
+    depth: int = 1  # the slices of a 3D map, which the picture holds one above the other
     pixels: SkipValidation[PixelSource | None] = Field(default=None, exclude=True, repr=False)
     position: int | None = None
     length: int | None = None

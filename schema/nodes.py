@@ -82,6 +82,11 @@ class Node(Frozen):
     position: int | None = None  # byte offset or line, as `Source.unit` says
     length: int | None = None
 
+    @property
+    def label(self) -> str:
+        """What a path calls it; nothing, for a group without a name."""
+        return self.name
+
 
 class Geometry(Node):
     """A group. Under a switch or an animation every child is a node, so that children can be counted."""
@@ -99,11 +104,19 @@ class Feature(Node):
     locations: tuple[Vector, ...] = ()
     lod: LevelOfDetail | None = None
 
+    @property
+    def label(self) -> str:
+        return self.name or (f"{self.kind} feature" if self.kind else "")
+
 
 class Model(Node):
     """A subtree that is drawn only where an Instance places it. It inherits nothing."""
 
     id: str
+
+    @property
+    def label(self) -> str:
+        return self.name or self.id
 
 
 class Instance(Node):
@@ -116,3 +129,7 @@ class External(Node):
     file: FileReference
     node: str | None = None
     inherits: tuple[Library, ...] = ()  # the libraries that the other file takes from this one
+
+    @property
+    def label(self) -> str:
+        return self.name or self.file.name

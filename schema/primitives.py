@@ -35,6 +35,8 @@ class Vertex(Frozen):
     colour: Colour | None = None
     coordinates: tuple[TextureCoordinate, ...] = ()
     table_index: int | None = None
+    uv: tuple[float, ...] | None = None  # the surface's parameters, which PEX can use as texture coordinates
+    float_data: tuple[float, ...] | None = None
     morph: "Vertex | None" = None
 
 
@@ -73,6 +75,10 @@ def colour_of(row: Array) -> Colour | None:
     return None if np.isnan(r) else Colour(r=r, g=g, b=b, a=a)
 
 
+def _numbers_at(column: Array | None, row: int) -> tuple[float, ...] | None:
+    return None if column is None else tuple(column[row][~np.isnan(column[row])].tolist()) or None
+
+
 class Vertices(Frozen):
     """Points in space, which corners share. An optional column is None when no row needs it."""
 
@@ -80,10 +86,12 @@ class Vertices(Frozen):
     normal: Array | None = None  # (n, 3)
     has_normal: Array | None = None
     colour: Array | None = None  # (n, 4); NaN for none
+    uv: Array | None = None  # (n, 2); NaN for none
+    float_data: Array | None = None  # each row is filled up with NaN
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        _require_rows(len(self.location), normal=self.normal, has_normal=self.has_normal, colour=self.colour)
+        _require_rows(len(self.location), **vars(self))
         return self
 
 
@@ -199,5 +207,7 @@ class Primitives(Frozen):
             colour=None if vertices.colour is None else colour_of(vertices.colour[index]),
             coordinates=corners.coordinates_at(corner),
             table_index=None if table_index < 0 else table_index,
+            uv=_numbers_at(vertices.uv, index),
+            float_data=_numbers_at(vertices.float_data, index),
             morph=morph,
         )

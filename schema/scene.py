@@ -8,8 +8,10 @@ from .appearance import Appearance, LightPointStyle, Material
 from .base import Frozen, Vector
 from .faults import Fault
 from .images import Image
+from .lights import Light
 from .nodes import External, Node
-from .primitives import Primitives, require_indices
+from .pex.tables import Tables
+from .primitives import Kind, Primitives, require_indices
 from .source import Source
 
 Units = Literal["metres", "kilometres", "feet", "inches", "nautical-miles"]
@@ -20,6 +22,7 @@ METRES_PER_UNIT: dict[Units, float] = {
     "inches": 0.0254,
     "nautical-miles": 1852.0,
 }
+_LOSSES = ("damaged-record", "unbalanced-hierarchy", "vertex-not-in-palette", "hierarchy-cycle")
 
 
 class ExternalLoader(Protocol):
@@ -39,7 +42,9 @@ class Scene(Frozen):
     materials: dict[str, Material] = {}
     light_point_styles: dict[str, LightPointStyle] = {}
     property_sets: dict[str, Appearance] = {}
-    colours: tuple[Vector, ...] = ()  # the colour palette; kept only for the externals that inherit it
+    colours: tuple[Vector, ...] = ()  # for indexed PEX colours, and for the externals that inherit it
+    tables: Tables = Field(default_factory=Tables)
+    lights: tuple[Light, ...] = ()
     faults: tuple[Fault, ...] = ()
     loader: SkipValidation[ExternalLoader | None] = Field(default=None, exclude=True, repr=False)
 
@@ -53,6 +58,11 @@ class Scene(Frozen):
         return METRES_PER_UNIT[self.units]
 
     @property
+    def losses(self) -> list[Fault]:
+        """The faults through which some of the file is missing from this scene."""
+        return [fault for fault in self.faults if fault.rule in _LOSSES]
+
+    @property
     def externals(self) -> dict[int, External]:
         """By node index."""
         return {index: node for index, node in enumerate(self.nodes) if type(node) is External}
@@ -62,6 +72,26 @@ class Scene(Frozen):
         if self.loader is None:
             raise ValueError("this scene was not loaded from a file, so its externals cannot be found")
         return self.loader.load_external(self, external)
+
+    def word_for(self, kind: int) -> str:
+        if kind == Kind.POLYGON:
+            return self.source.format.polygon
+        return "string of lights" if kind == Kind.LIGHT_POINTS else Kind(kind).name.lower()
+
+    def primitive_label(self, row: int) -> str:
+        """Its name, below those of the faces that it lies on."""
+        primitives, names = self.primitives, []
+        while row >= 0:
+            names.append(primitives.names[row] or self.word_for(primitives.kind[row]))
+            row = int(primitives.parent[row])
+        return "/".join(reversed(names))
+
+    def images_drawn(self, look: Appearance) -> list[str]:
+        """The ids of the images that a surface with this appearance in force is textured with."""
+        ids: list[str | None] = [look.detail_image, *(function.image for function in look.functions)]
+        for side in self.tables.sides(look.interior) if look.interior else ():
+            ids += [entry.image for entry in self.tables.textures_on(side)]
+        return [id for id in ids if id is not None]
 
     def parents_first(self) -> list[int]:
         """The nodes that the roots lead to, each after all of its parents."""

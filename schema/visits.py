@@ -1,5 +1,6 @@
 """Inheritance. A shared node is visited once for each distinct thing that it inherits, not once per path."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from .appearance import PLAIN, Appearance
 from .arrays import distinct, ranges, starts_of
 from .base import Array
 from .faults import LoadError, refusal
-from .mapping import ImageMappingFunction
+from .mapping import ImageMappingFunction, TextureCoordinateTable
 from .nodes import Feature, Geometry, Instance, Model, Node
 from .scene import Scene
 
@@ -77,6 +78,14 @@ class Visits:
         """By node."""
         return dict(zip(reversed(self.node), range(len(self.node) - 1, -1, -1), strict=True))
 
+    def path(self, visit: int) -> str:
+        """Names from a root or a model downwards. Groups without a name are left out."""
+        labels = []
+        while visit >= 0:
+            labels.append(self._scene.nodes[self.node[visit]].label)
+            visit = self.parent[visit]
+        return "/".join(filter(None, reversed(labels)))
+
     def _scope_at(self, index: int, parent: int) -> int:
         nodes = self._scene.nodes
         node = nodes[index]
@@ -127,6 +136,17 @@ class Visits:
         return Uses(rows, visit, scope)
 
 
+def covering_tables(scene: Scene, scope: Scope, index: Array) -> Iterator[tuple[TextureCoordinateTable, Array]]:
+    """Each coordinate table in force, with a mask of the indices for which it is the nearest that covers them."""
+    left = np.ones(len(index), bool)
+    for holder in scope.tables:
+        node = scene.nodes[holder]
+        for table in node.tables if isinstance(node, Geometry) else ():
+            covered = left & (index >= table.start_index) & (index - table.start_index < len(table.entries))
+            left &= ~covered
+            yield table, covered
+
+
 def _starts_afresh(node: Node, parent: Node) -> bool:
     """Nothing passes into a model, or between a geometry tree and a feature tree."""
     return type(node) is Model or {type(node), type(parent)} == {Geometry, Feature}
@@ -138,14 +158,17 @@ def _below(above: Scope, own: Appearance, property_sets: dict[str, Appearance]) 
         above = Scope(tables=above.tables)
     fields: dict[str, object] = {}
     functions: tuple[ImageMappingFunction, ...] = ()
-    unknown = above.unknown
+    unknown, interior = above.unknown, above.appearance.interior
     for source in reversed([own, *map(property_sets.get, own.property_sets)]):
         if source is None:
             functions, unknown = (), True
             continue
         fields |= {name: value for name, value in vars(source).items() if value is not None}
+        if source.interior:
+            interior = interior.changed_by(source.interior) if interior else source.interior
         if source.functions:
             functions, unknown = source.functions, False
-    fields |= {"functions": functions or above.appearance.functions, "property_sets": (), "inherit": True}
+    fields |= {"functions": functions or above.appearance.functions, "interior": interior}
+    fields |= {"property_sets": (), "inherit": True}
     non_planar = next((function for function in functions if function.projection != "planar"), above.non_planar)
     return Scope(above.appearance.model_copy(update=fields), non_planar, above.tables, unknown)

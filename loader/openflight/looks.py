@@ -141,7 +141,7 @@ class Looks:
             "two_sided": kind["draw_type"] == 1,
             "billboard": _BILLBOARDS.get(kind["template"]),
             "blended": kind["template"] != 0 or None,
-            "lit": kind["light_mode"] in (2, 3),
+            "lit": None if kind["light_mode"] in (2, 3) else False,  # an unlit object overrules its faces
             "vertex_colours": kind["light_mode"] in (1, 3),
             "transparency": kind["transparency"] / 65535 or None,
             "priority": kind["priority"] or None,

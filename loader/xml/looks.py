@@ -6,13 +6,21 @@ from typing import Any
 from ...schema.appearance import PLAIN, Appearance
 from ...schema.base import Colour
 from ...schema.faults import Fault, Place
+from ...schema.pex.interiors import Interior
 from ...schema.wording import nearest
+from .pex import read_nested
 from .values import ValueReader, build, fields_of
 from .vocabulary import Element
 
 COLOUR_FIELDS = {"Colour": "colour", "BlendColour": "blend_colour", "AlternateColour": "alternate_colour"}
 _ATTRIBUTES = {name.replace("_", "-") for name in Appearance.model_fields}
 _MOST_SUGGESTIONS = 100
+
+
+def _spelling(element: Element) -> object:
+    if element.tag == "ImageAnchor":  # it knows its own line, so it is like no other
+        return element
+    return element.tag, *element.items(), *map(_spelling, element)
 
 
 class LookReader:
@@ -25,17 +33,18 @@ class LookReader:
     def appearance(self, element: Element, node: int | None, label: str = "", *, colour: bool = True) -> Appearance:
         """Elements that are written alike get the same object. `node` and `label` say where this one is."""
         tags = [tag for tag in COLOUR_FIELDS if colour or tag != "Colour"]
-        parts = list(element.iterchildren("ImageMappingFunction", *tags))
+        parts = list(element.iterchildren("ImageMappingFunction", "Interior", *tags))
         key = (
             *(item for item in element.items() if item[0] in _ATTRIBUTES),
-            # An anchor knows its own line, so a function that holds one is like no other.
-            *(part if len(part) else (part.tag, *part.items()) for part in parts),
+            *map(_spelling, parts),
         )
         if key not in self._read:
             fields = {name: value for name, value in fields_of(element).items() if name in Appearance.model_fields}
             for tag in tags:
                 if (part := self._values.only(element, tag)) is not None:
                     fields[COLOUR_FIELDS[tag]] = build(Colour, part)
+            if (part := self._values.only(element, "Interior")) is not None:
+                fields["interior"] = read_nested(Interior, part, self._values)
             self._read[key] = Appearance(functions=self._values.functions(element), **fields)
         appearance = self._read[key]
         for part in parts:
@@ -47,7 +56,8 @@ class LookReader:
 
     def require(self, kind: str, id: str | None, element: Element, node: int | None, label: str) -> None:
         if id is not None and id.strip() not in self._defined[kind]:
-            place = Place(position=self._values.line_of(element), node=node, label=label)
+            image = id.strip() if kind == "image" else None
+            place = Place(position=self._values.line_of(element), node=node, label=label, image=image)
             self._undefined.setdefault((kind, id.strip()), []).append(place)
 
     def faults(self) -> list[Fault]:

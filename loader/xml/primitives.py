@@ -4,8 +4,10 @@ from array import array
 
 import numpy as np
 
+from ...schema import limits
 from ...schema.appearance import Appearance
 from ...schema.base import Array
+from ...schema.faults import refusal
 from ...schema.primitives import Corners, Kind, MeshParts, Primitives, Shape, Vertices
 from .looks import LookReader
 from .values import ValueReader, vector
@@ -23,6 +25,12 @@ def _scattered(rows: int, values: dict[int, tuple[float, ...]], width: int, fill
     column = np.full((rows, width), fill)
     column[list(values)] = np.reshape(list(values.values()), (-1, width))
     return column
+
+
+def _padded(rows: int, values: dict[int, tuple[float, ...]]) -> Array | None:
+    width = max(map(len, values.values()), default=0)
+    padded = {row: numbers + (np.nan,) * (width - len(numbers)) for row, numbers in values.items()}
+    return _scattered(rows, padded, width, np.nan) if width else None
 
 
 class _CornerDraft:
@@ -64,6 +72,7 @@ class PrimitiveReader:
         self._locations = array("d")
         self._normals: dict[int, tuple[float, ...]] = {}
         self._vertex_colours: dict[int, tuple[float, ...]] = {}
+        self._vertex_data: dict[str, dict[int, tuple[float, ...]]] = {"uv": {}, "float-data": {}}
         self._corners, self._morphs, self._tack_points = _CornerDraft(), _CornerDraft(), _CornerDraft()
         self._morph_of: list[int] = []
 
@@ -128,9 +137,19 @@ class PrimitiveReader:
                 self._corner(child, self._morphs)
         draft.vertex.append(vertex)
         draft.layers.append(layers)
+        if len(element.attrib) > 3:
+            self._rare_attributes(element, draft)
+
+    def _rare_attributes(self, element: Element, draft: _CornerDraft) -> None:
+        for name, column in self._vertex_data.items():
+            if numbers := tuple(map(float, element.get(name, "").split())):
+                column[draft.vertex[-1]] = numbers
+            if len(numbers) > limits.FLOAT_DATA:
+                message = f"a vertex has more than {limits.FLOAT_DATA} numbers of float-data"
+                raise refusal("limit-exceeded", message, "keep those that textures read", self._values.line_of(element))
         if (index := element.get("texture-coordinate-index")) is not None:
-            draft.table_index[corner] = int(index)
-            if layers:
+            draft.table_index[len(draft.vertex) - 1] = int(index)
+            if draft.layers[-1]:
                 message = f"<{element.tag!s}> has both a texture-coordinate-index and a <TextureCoordinate>"
                 self._values.complaints.add(element, message, "keep one; a table entry can be a set of coordinates")
 
@@ -144,6 +163,8 @@ class PrimitiveReader:
             normal=_scattered(count, self._normals, 3, 0.0) if self._normals else None,
             has_normal=np.bincount(list(self._normals), minlength=count) > 0 if self._normals else None,
             colour=_scattered(count, self._vertex_colours, 4, np.nan) if self._vertex_colours else None,
+            uv=_padded(count, self._vertex_data["uv"]),
+            float_data=_padded(count, self._vertex_data["float-data"]),
         )
         return Primitives(
             kind=kind.astype(np.uint8),

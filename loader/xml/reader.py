@@ -4,12 +4,14 @@ from ...schema.appearance import LightPointStyle, Material
 from ...schema.base import Colour
 from ...schema.faults import refusal
 from ...schema.images import Image
+from ...schema.lights import Light
 from ...schema.scene import Scene
 from ...schema.source import XML, Source
 from ..context import Context
 from .diagnosis import diagnose
 from .document import VERSION, read_document
 from .looks import LookReader
+from .pex import read_tables
 from .tree import TreeReader
 from .values import ValueReader, build, fields_of
 from .vocabulary import Element
@@ -45,6 +47,9 @@ def _read(root: Element, context: Context, values: ValueReader) -> Scene:
     for id, element in [*materials.items(), *styles.items()]:
         for name in [*element.get("images", "").split(), element.get("image")]:
             looks.require("image", name, element, None, id)
+    for element in (*root.iterfind("TextureMappingTable/*"), *root.iterfind("PatternTable/*")):
+        looks.require("image", element.get("image"), element, None, "")
+    tables = read_tables(root, values)
     property_sets = {id: looks.appearance(element, None, id) for id, element in sets.items()}
     colours = [build(Colour, element) for element in root.iterfind("ColourTable/Colour")]
     tree = TreeReader(context, values, looks)
@@ -65,5 +70,7 @@ def _read(root: Element, context: Context, values: ValueReader) -> Scene:
         or {id: build(LightPointStyle, element) for id, element in styles.items()},
         property_sets=property_sets,
         colours=context.colours or tuple((colour.r, colour.g, colour.b) for colour in colours),
+        tables=tables,
+        lights=tuple(build(Light, element) for element in root.iterfind("LightLibrary/Light")),
         faults=(*looks.faults(), *tree.faults),
     )

@@ -17,6 +17,7 @@ from ...schema.scene import Scene
 from .document import VERSION
 from .looks import COLOUR_FIELDS
 from .markup import Markup
+from .pex import write_nested, write_tables
 from .primitives import KINDS, SHAPES
 
 T = TypeVar("T")
@@ -65,6 +66,9 @@ class _Writer:
             for image in self._library("ImageLibrary", list(scene.images.values())):
                 with xml.element("Image", image, href=self.href_of(image)):
                     self._anchor(image.anchor)
+            write_tables(xml, scene.tables)
+            for light in self._library("LightLibrary", scene.lights):
+                xml.leaf("Light", light)
             for material in self._library("MaterialLibrary", list(scene.materials.values())):
                 xml.leaf("Material", material)
             for style in self._library("LightPointStyleLibrary", list(scene.light_point_styles.values())):
@@ -174,7 +178,8 @@ class _Writer:
 
     def _vertices(self, vertices: Iterable[Vertex], tag: str = "Vertex") -> None:
         for vertex in vertices:
-            with self.xml.element(tag, **_xyz(vertex.location), texture_coordinate_index=vertex.table_index):
+            rare = {"texture_coordinate_index": vertex.table_index, "uv": vertex.uv, "float_data": vertex.float_data}
+            with self.xml.element(tag, **_xyz(vertex.location), **rare):
                 self._vertex_parts(vertex)
 
     def _vertex_parts(self, vertex: Vertex) -> None:
@@ -197,6 +202,8 @@ class _Writer:
         for tag, name in COLOUR_FIELDS.items():
             if colour := getattr(appearance, name):
                 self.xml.leaf(tag, colour)
+        if appearance.interior:
+            write_nested(self.xml, "Interior", appearance.interior)
 
     def _anchor(self, anchor: ImageAnchor | None) -> None:
         if anchor:

@@ -1,0 +1,88 @@
+"""The `preview` command and its options."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .common import INPUT, OUTPUT, plain_errors, rule_options
+
+
+def _size(_context: click.Context, _parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (match := re.fullmatch(r"([0-9]{1,18})(?:[xX]([0-9]{1,18}))?", text.strip())):
+        raise click.BadParameter("give one number, or two as in 800x600")
+    return int(match[1]), int(match[2] or match[1])
+
+
+def _point(_context: click.Context, _parameter: click.Parameter, text: str | None) -> tuple[float, ...] | None:
+    if text is None:
+        return None
+    try:
+        x, y, z = map(float, text.split(","))
+    except ValueError:
+        raise click.BadParameter("give three numbers with commas between them, as in 10,-20,1.5") from None
+    return x, y, z
+
+
+def _masks(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    return {name: mask for name, _, mask in (value.rpartition("=") for value in values)}
+
+
+def _choice(*choices: str) -> click.Choice[str]:
+    return click.Choice(choices, case_sensitive=False)
+
+
+@click.command()
+@click.argument("file", type=INPUT)
+@click.option("-o", "--output", type=OUTPUT, required=True, metavar="OUT.png", help="The file to write.")
+@click.option("--size", metavar="N|WxH", callback=_size, help="In pixels.  [default: 1024x768]")
+@click.option("--view", type=_choice("iso", "top", "front", "side"), help="Where to look from.  [default: iso]")
+@click.option("--sheet", is_flag=True, help="Put all four views in one picture.")
+@click.option("--eye", metavar="X,Y,Z", callback=_point, help="Look from here, in the file's own units.")
+@click.option("--target", metavar="X,Y,Z", callback=_point, help="Look at this.  [default: the scene's centre]")
+@click.option("--up", metavar="X,Y,Z", callback=_point, help="The direction that is up in the picture.")
+@click.option("--ortho", type=float, metavar="WIDTH", help="Use a parallel view this wide.")
+@click.option("--fov", type=float, metavar="DEGREES", help="Use a perspective view this high.")
+@click.option("--samples", type=int, metavar="N", help="Samples per pixel; 1 turns anti-aliasing off.  [default: 4]")
+@click.option("--background", metavar="COLOUR", help="A name, #rrggbb, or transparent.")
+@click.option("--unlit", is_flag=True, help="Draw colours and textures without lights or materials.")
+@click.option("--domain", metavar="DOMAIN", help="The sensor whose textures to draw, such as Thermal.  [default: OTW]")
+@click.option("--time", type=_choice("day", "dusk", "night"), help="The time of day.  [default: day]")
+@click.option("--lod", type=int, metavar="N", help="The level of detail, from 0 for the finest.  [default: 0]")
+@click.option("--switch", multiple=True, metavar="[NAME=]MASK", callback=_masks, help="Set all switches, or one.")
+@click.option("--node", metavar="NAME", help="Draw only this node or face. A path such as hangar/roof will do.")
+@click.option("--mode", type=_choice("textured", "checker", "wireframe", "texel-density"), help="What to paint on.")
+@click.option("--highlight", is_flag=True, help="Paint what has findings, and dim the rest.")
+@rule_options("Highlight")
+def preview(file: Path, output: Path, highlight: bool, select: list[str], ignore: list[str], **given: Any) -> None:
+    """Draw a file, and the files that it refers to, as a PNG picture."""
+    from ..loader import Loader
+    from ..raster.options import OptionError, Options
+    from ..reports.plain import inert
+    from ..runner.output import refuse_to_overwrite
+
+    if output.suffix.lower() != ".png":
+        raise click.BadParameter("preview writes PNG, so the name must end in .png", param_hint="--output")
+    if (select or ignore) and not highlight:
+        raise click.UsageError("--select and --ignore choose what --highlight paints")
+    try:
+        options = Options.of(**given)
+        from ..raster.jit import on_first_compilation
+        from ..runner import preview as runner
+
+        with plain_errors(file), on_first_compilation(_say_compiling):
+            loader = Loader()
+            picture = runner.render(loader.load(file), options, highlight, select, ignore)
+            refuse_to_overwrite(output, [file, *loader.images_met])
+            runner.save(picture, output)
+    except OptionError as error:
+        raise click.UsageError(inert(f"--{error}")) from error
+    for warning in picture.warnings:
+        click.echo(inert(f"warning: {warning}"), err=True)
+
+
+def _say_compiling() -> None:
+    click.echo("Compiling the rasterizer. This takes some seconds, and only the first time.", err=True)

@@ -1,0 +1,64 @@
+"""The PEX elements. Each child element sets the field of its own name, so one function reads them and one writes."""
+
+import re
+from typing import Any, TypeVar
+
+from ...schema.base import Frozen
+from ...schema.pex.interiors import InteriorBundle
+from ...schema.pex.tables import Pattern, Tables
+from ...schema.pex.textures import TextureMapping
+from .markup import Markup
+from .values import ValueReader, fields_of
+from .vocabulary import Element, vocabulary
+
+M = TypeVar("M", bound=Frozen)
+
+
+def _field_for(tag: str) -> str:
+    return re.sub("(?<=.)(?=[A-Z])", "_", tag).lower()
+
+
+def _nested_fields(element: Element, values: ValueReader) -> dict[str, Any]:
+    fields = fields_of(element)
+    for tag in {str(child.tag) for child in element}:
+        if (child := values.only(element, tag)) is not None:
+            fields[_field_for(tag)] = _nested_fields(child, values)
+    return fields
+
+
+def read_nested(model: type[M], element: Element, values: ValueReader, **more: Any) -> M:
+    return model.model_validate(_nested_fields(element, values) | more)
+
+
+def read_tables(root: Element, values: ValueReader) -> Tables:
+    def entries(model: type[M]) -> tuple[M, ...]:
+        elements = root.iterfind(f"{model.__name__}Table/{model.__name__}")
+        return tuple(read_nested(model, each, values, position=values.line_of(each)) for each in elements)
+
+    bundle_table = values.only(root, "InteriorBundleTable")
+    return Tables(
+        bundles=entries(InteriorBundle),
+        texture_mappings=entries(TextureMapping),
+        patterns=entries(Pattern),
+        **({} if bundle_table is None else fields_of(bundle_table)),
+    )
+
+
+def write_nested(xml: Markup, tag: str, model: Frozen) -> None:
+    with xml.element(tag, model):
+        for child in vocabulary()[tag].children:
+            name = _field_for(child)
+            if (part := getattr(model, name)) != type(model).model_fields[name].default:
+                write_nested(xml, child, part)
+
+
+def write_tables(xml: Markup, tables: Tables) -> None:
+    for tag, entries in (
+        ("InteriorBundle", tables.bundles),
+        ("TextureMapping", tables.texture_mappings),
+        ("Pattern", tables.patterns),
+    ):
+        if entries or (tag == "InteriorBundle" and tables.phigs_mode):
+            with xml.element(f"{tag}Table", tables):
+                for entry in entries:
+                    write_nested(xml, tag, entry)

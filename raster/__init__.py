@@ -1,0 +1,1 @@
+"""The reference rasterizer. Only this folder imports Numba."""

@@ -1,0 +1,186 @@
+"""From a scene to the one mesh that every view of it draws."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..schema.arrays import grouped, spread, take
+from ..schema.base import Array
+from ..schema.scene import Scene
+from ..schema.visits import Scope
+from .coordinates import Batch, coordinates_of
+from .diagnostics import Marks, highlighted, in_mode
+from .facets import Facets, Form
+from .layers import Layers
+from .maps import Maps
+from .mesh import Mesh, joined
+from .options import Options
+from .passes import Draws, list_draws
+from .placing import WORLD, PlacedFile, place
+from .shaders import Shader, Shaders
+from .triangulation import triangulate
+from .vectors import Rings, length, normal_matrices, transformed, turned, unit
+
+MarksOf = Callable[[Scene], Marks]
+
+_FARTHEST = 1e30  # beyond this a coordinate is damage, and its products would overflow
+
+
+@np.errstate(all="ignore")
+def assemble(scene: Scene, options: Options, marks_of: MarksOf | None, warnings: list[str]) -> Mesh | None:
+    """None if there is nothing to draw."""
+    maps, meshes = Maps(warnings), []
+    numbers: dict[Shader, int] = {}
+    for file in place(scene, options, warnings):
+        marks = marks_of(file.scene) if marks_of else None
+        if file.standings:
+            facets = Facets(file.scene)
+            draws = _draws(file, facets, options, maps, marks, scene.metres_per_unit)
+            if len(draws.facet):
+                meshes.append(_Builder(file.scene, facets, draws, warnings).build(numbers))
+    if not meshes:
+        return None
+    meshes[0].shaders = list(numbers)
+    return joined(meshes)
+
+
+def _draws(file: PlacedFile, facets: Facets, options: Options, maps: Maps, marks: Marks | None, metres: float) -> Draws:
+    shaders = Shaders(file.scene, options, Layers(file.scene, options, maps))
+
+    def passes_for(scope: Scope, form: Form, mark: int) -> list[Shader]:
+        passes = [new for old in shaders.passes(scope.appearance, form) for new in in_mode(old, options, metres)]
+        return [new for old in passes for new in highlighted(old, mark)] if marks else passes
+
+    return list_draws(file, facets, marks, passes_for)
+
+
+class _Builder:
+    def __init__(self, scene: Scene, facets: Facets, draws: Draws, warnings: list[str]) -> None:
+        self._scene, self._facets, self._draws, self._warnings = scene, facets, draws, warnings
+        self._shaders = [shader for _, shader in draws.passes]
+        self._rings = Rings(facets.start, draws.facet)
+        self._facet = self._rings.repeat(np.arange(len(draws.facet), dtype=np.int32))
+        self._frames = draws.placements[:, WORLD]
+
+        # Corners share a vertex within a placement, unless it is turned or aimed with its facet.
+        stored = len(facets.location)
+        keys = self._rings.repeat(draws.placement) * stored + facets.vertex[self._rings.items]
+        apart = np.flatnonzero(self._rings.repeat(self._where(lambda s: bool(s.billboard or s.direction))))
+        keys[apart] = len(self._frames) * stored + apart
+        _, first, vertex = np.unique(keys, return_index=True, return_inverse=True)
+        self._vertex, self._first_facet = vertex.astype(np.int32), self._facet[first]
+        self._stored_vertex, self._placement = (
+            facets.vertex[self._rings.items[first]],
+            draws.placement[self._first_facet],
+        )
+
+    def _where(self, test: Callable[[Shader], object]) -> Array:
+        """By facet."""
+        result: Array = np.array([test(shader) for shader in self._shaders])[self._draws.pass_]
+        return result
+
+    def build(self, numbers: dict[Shader, int]) -> Mesh:
+        facets, draws, primitives = self._facets, self._draws, self._scene.primitives
+        position = transformed(facets.location[self._stored_vertex], self._frames, self._placement)
+        sound = (np.abs(position) < _FARTHEST).all(axis=1)
+        drawn = self._rings.reduce(np.logical_and, sound[self._vertex])
+        if not sound.all():
+            self._warn(f"{np.count_nonzero(~drawn):,} of its facets are left out, as their positions are not finite")
+            position[~sound] = position[sound][0] if sound.any() else 0
+        vertex_colour = take(primitives.vertices.colour, self._stored_vertex, (np.nan,) * 4).astype(np.float32)
+        colour = self._colours(vertex_colour)
+        billboards = np.flatnonzero(self._where(lambda shader: bool(shader.billboard)))
+        stretch = length(self._frames[:, :3, :3]).max(axis=1)
+        return Mesh(
+            shaders=[],
+            position=position,
+            normal=self._normals(),
+            vertex_colour=vertex_colour,
+            vertex=self._vertex,
+            facet=self._facet,
+            coordinates=self._coordinates(),
+            count=self._rings.counts,
+            shader=self._where(lambda shader: numbers.setdefault(shader, len(numbers))).astype(np.int32),
+            colour=colour,
+            lift=facets.lifts(primitives.parent)[draws.facet] * stretch[draws.placement],
+            translucent=self._where(_may_be_translucent) | (colour[:, 3] < 1),
+            triangles=self._triangles(drawn),
+            segments=self._segments(drawn),
+            points=np.flatnonzero(self._rings.repeat(drawn & self._where(lambda s: s.draw == "points"))).astype(
+                np.int32
+            ),
+            billboards=billboards,
+            billboard_frames=self._frames[draws.placement[billboards]],
+        )
+
+    def _warn(self, message: str) -> None:
+        self._warnings.append(f"{self._scene.source.path.name}: {message}")
+
+    def _normals(self) -> Array:
+        normal = take(self._scene.primitives.vertices.normal, self._stored_vertex, (0.0,) * 3).astype(np.float64)
+        if any(shader.direction for shader in self._shaders):
+            aimed = self._where(lambda shader: shader.direction or (0.0,) * 3)[self._first_facet]
+            normal = np.where(aimed.any(axis=1, keepdims=True), aimed, normal)
+        normal[self._where(lambda shader: bool(shader.billboard))[self._first_facet]] = 0  # the facet's own will do
+        return unit(turned(normal, normal_matrices(self._frames), self._placement)).astype(np.float32)
+
+    def _colours(self, vertex_colour: Array) -> Array:
+        """By facet. A flat one takes the mean of its vertex colours."""
+        own = take(self._scene.primitives.colour, self._facets.row[self._draws.facet], (np.nan,) * 4)
+        has_own = self._where(lambda shader: shader.own_colour) & ~np.isnan(own[:, 0])
+        colour = np.where(has_own[:, None], own, self._where(lambda shader: shader.colour)).astype(np.float32)
+        flat = np.flatnonzero(self._where(lambda shader: shader.flat and shader.vertex_colours))
+        rings = Rings(self._rings.start, flat)
+        stated = vertex_colour[self._vertex[rings.items]]
+        colour[flat] = rings.mean(np.where(np.isnan(stated), rings.repeat(colour[flat]), stated))
+        return colour
+
+    def _coordinates(self) -> list[Array]:
+        facets, draws = self._facets, self._draws
+        tables = [np.zeros((len(self._vertex), 3)) for _ in range(max(len(shader.layers) for shader in self._shaders))]
+        numbers, group = np.unique(draws.pass_, return_inverse=True)
+        for number, members in zip(numbers.tolist(), grouped(np.arange(len(group)), group), strict=True):
+            scope, shader = draws.passes[number]
+            if not shader.layers:
+                continue
+            rings = Rings(self._rings.start, members)
+            items = self._rings.items[rings.items]
+            batch = Batch(
+                scene=self._scene,
+                scope=scope,
+                rings=rings,
+                rows=facets.row[draws.facet[members]],
+                own_functions=draws.own_functions[members],
+                corner=facets.corner[items],
+                vertex=facets.vertex[items],
+                location=facets.location,
+                placement=rings.repeat(draws.placement[members]),
+                placements=draws.placements,
+            )
+            for table, layer in zip(tables, shader.layers, strict=False):
+                if (values := coordinates_of(batch, layer)) is not None:
+                    table[rings.items] = values
+                    if np.isnan(values).any():
+                        self._warn("some surfaces lack the coordinates for a texture, and are drawn without it")
+        return tables
+
+    def _triangles(self, drawn: Array) -> Array:
+        filled = np.flatnonzero(drawn & self._where(lambda shader: shader.draw == "fill"))
+        stored = self._draws.facet[filled]
+        offsets, first = triangulate(self._facets, stored)
+        facet, triangle = spread(first[stored], self._rings.counts[filled] - 2)
+        result: Array = self._rings.start[filled[facet], None].astype(np.int32) + offsets[triangle]
+        return result
+
+    def _segments(self, drawn: Array) -> Array:
+        closed = self._where(lambda shader: shader.draw == "outline")
+        chosen = np.flatnonzero(drawn & (closed | self._where(lambda shader: shader.draw == "line")))
+        rings = Rings(self._rings.start, chosen)
+        segments = np.stack([rings.items, rings.following(rings.items)], axis=1).astype(np.int32)
+        return np.delete(segments, rings.start[1:][~closed[chosen]] - 1, axis=0)
+
+
+def _may_be_translucent(shader: Shader) -> bool:
+    """Vertex alpha alone counts only where it is asked for: runtimes ignore it, so files have junk there."""
+    by_vertex = shader.vertex_colours and shader.blended is not None
+    return by_vertex or shader.opacity < 1 or any(layer.translucent for layer in shader.layers)

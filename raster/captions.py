@@ -1,0 +1,35 @@
+"""Writing on pictures: the name of a view, and the key to the texel densities."""
+
+from PIL import Image, ImageDraw, ImageFont
+
+from .diagnostics import DENSITY_COLOURS
+
+_PLATE = (16, 18, 22)
+
+
+def _text_size(picture: Image.Image) -> int:
+    return max(min(picture.size) // 36, 10)
+
+
+def _plate(picture: Image.Image, text: str, left: int, top: int, colour: tuple[int, int, int] = _PLATE) -> int:
+    """Returns where it ends on the right."""
+    size, draw = _text_size(picture), ImageDraw.Draw(picture)
+    font = ImageFont.load_default(size)
+    right = left + round(draw.textlength(text, font)) + size
+    draw.rectangle((left, top, right, top + size * 3 // 2), colour)
+    ink = "black" if colour[0] + 2 * colour[1] > 400 else "white"
+    draw.text((left + size // 2, top + size // 6), text, ink, font)
+    return right
+
+
+def label(picture: Image.Image, text: str) -> None:
+    """Also frames the picture, to part it from its neighbours."""
+    ImageDraw.Draw(picture).rectangle((0, 0, picture.width - 1, picture.height - 1), outline=_PLATE)
+    _plate(picture, text, 0, 0)
+
+
+def add_density_key(picture: Image.Image) -> None:
+    top = picture.height - _text_size(picture) * 3 // 2 - 1
+    left = _plate(picture, "texels/m", 0, top)
+    for density, colour in DENSITY_COLOURS.items():
+        left = _plate(picture, f"{density:g}", left, top, colour)

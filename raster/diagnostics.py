@@ -1,0 +1,73 @@
+"""The ways of drawing that show faults rather than the scene: the modes, and highlighting."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..schema.base import Array
+from . import maps
+from .options import Options
+from .shaders import Faces, Shader
+
+NO_MARK, NOTE, WARNING, ERROR = range(4)
+MARK_COLOURS = {NOTE: (0.15, 0.55, 1.0), WARNING: (1.0, 0.7, 0.0), ERROR: (1.0, 0.08, 0.08)}
+# Texels per metre; each is four times the one before.
+DENSITY_COLOURS = {
+    0.25: (68, 1, 84),
+    1: (65, 68, 135),
+    4: (42, 120, 142),
+    16: (34, 168, 132),
+    64: (122, 209, 81),
+    256: (253, 231, 37),
+    1024: (250, 140, 30),
+    4096: (215, 30, 30),
+}
+
+_DIMMED = (0.1, 0.11, 0.13, 0.62)
+_PAINT_OPACITY = 0.85
+_UNTEXTURED = (0.55, 0.55, 0.55, 1.0)
+_WIRE, _BEHIND_WIRE = (0.85, 0.92, 1.0, 1.0), (0.09, 0.11, 0.14, 1.0)
+
+
+@dataclass
+class Marks:
+    """The gravest finding on each part of one scene."""
+
+    rows: Array
+    nodes: dict[int, int] = field(default_factory=dict)  # each stands for all that is below it too
+    images: dict[str, int] = field(default_factory=dict)  # and each of these for all that it is drawn on
+
+
+def in_mode(shader: Shader, options: Options, metres_per_unit: float) -> list[Shader]:
+    if options.mode == "textured" or shader.draw == "points":
+        return [shader]
+    plain = replace(shader.in_colour(_UNTEXTURED), opacity=1.0, blended=None)
+    if options.mode == "wireframe":
+        wire = replace(plain, reflectance=None).in_colour(_WIRE)
+        return [wire.in_colour(_BEHIND_WIRE), wire.as_outline()] if shader.draw == "fill" else [wire]
+    if plain.reflectance:
+        plain = replace(plain, reflectance=plain.reflectance.matt())
+    base = next((layer for layer in shader.layers if layer.source in ("entry", "function")), None)
+    if base is None or shader.draw != "fill":
+        return [plain]
+    if options.mode == "checker":
+        return [replace(plain, layers=(base.showing(maps.coordinate_checker()),))]
+    return [replace(plain, layers=(base,), density_scale=None if base.is_stand_in else 1 / metres_per_unit)]
+
+
+def highlighted(shader: Shader, mark: int) -> list[Shader]:
+    """A marked surface also gets an outline that nothing hides, in case it is tiny or covered."""
+    if mark == NO_MARK:
+        return [replace(shader, wash=_DIMMED)]
+    colour = MARK_COLOURS[mark]
+    painted = replace(shader, wash=(*colour, _PAINT_OPACITY), faces=Faces.BOTH, opacity=1.0)
+    if shader.draw != "fill":
+        return [replace(painted, shows_through=True)]
+    return [painted, replace(painted.as_outline().in_colour((*colour, 1.0)), wash=None, shows_through=True)]
+
+
+def density_colours(density: Array) -> Array:
+    """Red, green and blue rows."""
+    steps, colours = np.log2(list(DENSITY_COLOURS)), np.array(list(DENSITY_COLOURS.values())) / 255
+    level = np.log2(np.nan_to_num(density))
+    return np.array([np.interp(level, steps, channel) for channel in colours.T])

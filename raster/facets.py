@@ -1,0 +1,131 @@
+"""A scene's primitives and features, reduced to plain outlines."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+
+import numpy as np
+
+from ..schema.arrays import ranges, spread, starts_of
+from ..schema.base import Array
+from ..schema.nodes import Feature
+from ..schema.primitives import Kind, Primitives, Shape
+from ..schema.scene import Scene
+from .vectors import Rings, dot, length
+
+_ELLIPSE_SIDES = 96
+_LEAST_LIFT, _MOST_GAP = 1e-6, 1e-2  # of the size of the face that a subface lies on
+
+
+class Form(IntEnum):
+    SURFACE = 0
+    LINE = 1
+    POINTS = 2
+    LIGHTS = 3
+    AREA = 4  # a feature's surface, which has no front and back
+
+
+_FORM_OF_KIND = {Kind.LINE: Form.LINE, Kind.POINT: Form.POINTS, Kind.LIGHT_POINTS: Form.LIGHTS}
+_FORM_OF_FEATURE = {"areal": Form.AREA, "linear": Form.LINE, "point": Form.POINTS}
+
+
+class Facets:
+    """Row r has the facets `first[r]` to `first[r + 1]`, and facet f the items `start[f]` to `start[f + 1]`.
+
+    Rows are the primitives, then the features. An item is a `corner` and a `vertex` of the scene. Those that are made
+    up here, for features and ellipses, are numbered on from the scene's own.
+    """
+
+    def __init__(self, scene: Scene) -> None:
+        primitives = scene.primitives
+        features = {i: node for i, node in enumerate(scene.nodes) if type(node) is Feature and node.kind}
+        self.row_of_feature = {index: len(primitives) + number for number, index in enumerate(features)}
+        ellipses = np.flatnonzero(primitives.kind == Kind.ELLIPSE)
+        made_up = [
+            *_ellipse_outlines(primitives, ellipses),
+            *(np.reshape(f.locations, (-1, 3)) for f in features.values()),
+        ]
+        made_up_counts = np.array([len(outline) for outline in made_up], np.int64)
+        fresh = np.arange(made_up_counts.sum())
+
+        plain = np.flatnonzero((primitives.kind != Kind.MESH) & (primitives.kind != Kind.ELLIPSE))
+        counts = np.diff(primitives.corners.start)[plain]
+        blocks = [
+            (plain, counts, ranges(primitives.corners.start[plain], counts)),
+            *_mesh_pieces(primitives),
+            ([*ellipses, *self.row_of_feature.values()], made_up_counts, len(primitives.corners.vertex) + fresh),
+        ]
+        rows, counts, corners = (np.concatenate(column).astype(np.int64) for column in zip(*blocks, strict=True))
+        order = np.argsort(rows, kind="stable")
+        order = order[counts[order] > 0]
+        self.row, self.count = rows[order], counts[order]
+        self.first = starts_of(np.bincount(self.row, minlength=len(primitives) + len(features)))
+        self.start = starts_of(self.count)
+        self.corner = corners[ranges(starts_of(counts)[order], self.count)]
+        self.vertex = np.concatenate([primitives.corners.vertex, len(primitives.vertices.location) + fresh])[
+            self.corner
+        ]
+        self.location = np.concatenate([primitives.vertices.location, *made_up])
+
+        of_kind = np.array([_FORM_OF_KIND.get(kind, Form.SURFACE) for kind in Kind], np.int8)
+        of_feature = np.array([_FORM_OF_FEATURE[str(feature.kind)] for feature in features.values()], np.int8)
+        self.form = np.concatenate([of_kind[primitives.kind], of_feature])[self.row]
+        self.form[(self.count == 2) & np.isin(self.form, (Form.SURFACE, Form.AREA))] = Form.LINE
+        self.form[(self.count == 1) & (self.form != Form.LIGHTS)] = Form.POINTS
+
+    def points(self, rings: Rings) -> Array:
+        result: Array = self.location[self.vertex[rings.items]]
+        return result
+
+    def lifts(self, parent: Array) -> Array:
+        """How far each facet must count as standing off its plane, for a subface to clear all that it lies on."""
+        lift = np.zeros(len(self.row))
+        if not (parent >= 0).any():
+            return lift
+        base, level = np.where(parent < 0, np.arange(len(parent)), parent), (parent >= 0).astype(np.int64)
+        while (base[base] != base).any():
+            base, level = base[base], level + level[base]
+        families = np.isin(base, base[level > 0]) & (np.diff(self.first)[base] > 0)
+        members = np.flatnonzero(np.isin(self.row, np.flatnonzero(families)))
+        bases, family = np.unique(self.first[base[self.row[members]]], return_inverse=True)
+        rings, base_rings = Rings(self.start, members), Rings(self.start, bases)
+        outline = self.points(base_rings)
+        size = length(base_rings.reduce(np.maximum, outline) - base_rings.reduce(np.minimum, outline))
+        of_item = rings.repeat(family)
+        heights = dot(self.points(rings) - base_rings.mean(outline)[of_item], base_rings.normals(outline)[of_item])
+        gap = np.zeros(len(bases))
+        np.fmax.at(gap, of_item, 2 * np.abs(heights))
+        step = np.nan_to_num(np.minimum(gap, size * _MOST_GAP) + size * _LEAST_LIFT)
+        lift[members] = level[self.row[members]] * step[family]
+        return lift
+
+
+def _ellipse_outlines(primitives: Primitives, rows: Array) -> Array:
+    corners = primitives.corners.start[rows, None] + np.arange(3)
+    points = primitives.vertices.location[primitives.corners.vertex[corners]]
+    turns = np.linspace(0, 2 * np.pi, _ELLIPSE_SIDES, endpoint=False)
+    result: Array = points[:, :1] + np.stack([np.cos(turns), np.sin(turns)], 1) @ (points[:, 1:] - points[:, :1])
+    return result
+
+
+def _mesh_pieces(primitives: Primitives) -> Iterator[tuple[Array, Array, Array]]:
+    """For each shape: the row and the corner count of each piece, and all their corners."""
+    parts = primitives.parts
+    counts = parts.count.astype(np.int64)
+    before = starts_of(counts)[:-1]
+    first = (
+        primitives.corners.start[parts.primitive] + before - before[np.searchsorted(parts.primitive, parts.primitive)]
+    )
+    for shape in Shape:
+        chosen = np.flatnonzero(parts.shape == shape)
+        if shape == Shape.POLYGON:
+            yield parts.primitive[chosen], counts[chosen], ranges(first[chosen], counts[chosen])
+            continue
+        pieces = counts[chosen] // 2 - 1 if shape == Shape.QUAD_STRIP else counts[chosen] - 2
+        part, k = spread(np.zeros(len(chosen), np.int64), np.maximum(pieces, 0))
+        offsets = {
+            Shape.TRIANGLE_STRIP: (k + k % 2, k + 1 - k % 2, k + 2),
+            Shape.TRIANGLE_FAN: (0 * k, k + 1, k + 2),
+            Shape.QUAD_STRIP: (2 * k, 2 * k + 1, 2 * k + 3, 2 * k + 2),
+        }[shape]
+        corners = first[chosen[part], None] + np.stack(offsets, axis=1)
+        yield parts.primitive[chosen[part]], np.full(len(k), len(offsets)), corners.ravel()

@@ -1,0 +1,60 @@
+"""Compiling the inner loops with Numba: once, on first use, and kept on disk for later runs.
+
+Numba notices only changes to a kernel's own file, so a kernel's helpers must be in the same one.
+"""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, wraps
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numba
+from numba.core import event
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_SETTINGS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_compiling = threading.Lock()
+
+
+def helper(function: Callable[P, R]) -> Callable[P, R]:
+    """For a function that only kernels call."""
+    return cast(Callable[P, R], numba.njit(no_cpython_wrapper=True, **_SETTINGS)(function))
+
+
+def kernel(signature: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """The signature is fixed, so that an array of another type is an error and not a second compilation."""
+
+    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        @cache
+        def compiled() -> Any:
+            with suppress(RuntimeError, OSError):  # there may be no folder that the cache can be written to
+                return numba.njit(signature, cache=True, **_SETTINGS)(function)
+            return numba.njit(signature, **_SETTINGS)(function)
+
+        @wraps(function)
+        def call(*args: P.args, **kwargs: P.kwargs) -> R:
+            with _compiling:
+                ready = compiled()
+            return cast(R, ready(*args, **kwargs))
+
+        return call
+
+    return decorate
+
+
+@contextmanager
+def on_first_compilation(announce: Callable[[], None]) -> Iterator[None]:
+    once = cache(announce)
+
+    class Listener(event.Listener):
+        def on_start(self, _: object) -> None:
+            once()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield

@@ -1,0 +1,55 @@
+"""From a scene and some options to a finished picture."""
+
+from typing import NamedTuple, get_args
+
+from PIL import Image
+
+from ..schema.scene import Scene
+from . import captions
+from .assembly import MarksOf, assemble
+from .frame import camera_for, draw_frame
+from .mesh import Mesh
+from .options import Options, View
+
+_LABELS = {"iso": "iso", "top": "top (from +z)", "front": "front (from -y)", "side": "side (from +x)"}
+
+
+class Picture(NamedTuple):
+    image: Image.Image
+    warnings: list[str]
+
+
+def draw(scene: Scene, options: Options, marks_of: MarksOf | None = None) -> Picture:
+    """With `marks_of`, what it marks in each file is painted and the rest is dimmed."""
+    warnings: list[str] = []
+    mesh = assemble(scene, options, marks_of, warnings)
+    image = Image.new("RGBA", options.size, tuple(round(255 * part) for part in options.background_rgba))
+    if mesh is None:
+        warnings.append("the scene has nothing to draw")
+    elif not _draw_views(image, scene, mesh, options):
+        warnings.append("nothing is in sight; the faces may be edge-on or turned away, so try another view")
+    if options.mode == "texel-density":
+        captions.add_density_key(image)
+    return Picture(image if options.background_rgba[3] < 1 else image.convert("RGB"), list(dict.fromkeys(warnings)))
+
+
+def _draw_views(image: Image.Image, scene: Scene, mesh: Mesh, options: Options) -> bool:
+    """Returns whether anything is in sight."""
+    panes = {(0, 0): options}
+    if options.sheet:
+        xs, ys = ((0, side // 2, side) for side in options.size)
+        panes = {}
+        for number, view in enumerate(get_args(View)):
+            row, column = divmod(number, 2)
+            size = xs[column + 1] - xs[column], ys[row + 1] - ys[row]
+            panes[xs[column], ys[row]] = options.model_copy(update={"view": view, "size": size})
+    anything_seen = False
+    for corner, own in panes.items():
+        pixels, seen = draw_frame(mesh, camera_for(mesh, own), scene.lights, own)
+        pane = Image.fromarray(pixels)
+        if options.sheet:
+            pane = pane.copy()
+            captions.label(pane, _LABELS[str(own.view)])
+        image.paste(pane, corner)
+        anything_seen |= seen
+    return anything_seen

@@ -1,0 +1,69 @@
+"""The places where a scene states PEX values, in the form that the PEX rules read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..schema.base import Array
+from ..schema.faults import Fault, Place
+from ..schema.pex.colours import PexColour
+from ..schema.pex.interiors import Interior, InteriorBundle, ReflectionAttributes
+from ..schema.pex.tables import Pattern
+from ..schema.pex.textures import TextureMapping
+from .subject import Subject
+
+_NOUNS = {InteriorBundle: "interior bundle", TextureMapping: "texture mapping", Pattern: "pattern"}
+
+
+def spelt(field: str) -> str:
+    return field.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A table's entry, or an Interior."""
+
+    label: str
+    values: dict[str, Any]
+    place: Place
+
+    def fault(self, cause: str, message: str, help: str) -> Fault:
+        return Fault(cause=f"{self.label} {cause}", message=f"{self.label}: {message}", help=help, places=(self.place,))
+
+    def colours(self) -> Iterator[tuple[str, PexColour]]:
+        for name, value in self.values.items():
+            if isinstance(value, ReflectionAttributes):
+                yield spelt(name).replace("reflection-attributes", "specular-colour"), value.specular_colour
+            elif isinstance(value, PexColour):
+                yield spelt(name), value
+
+
+def entry_of(model: InteriorBundle | TextureMapping | Pattern) -> Entry:
+    """What a bundle's mask leaves out is never set, so it cannot be at fault."""
+    label = f"{_NOUNS[type(model)]} {model.index}"
+    values = model.values if isinstance(model, InteriorBundle) else vars(model)
+    return Entry(label, values, Place(position=model.position, label=label))
+
+
+def table_entries(subject: Subject) -> list[Entry]:
+    tables = subject.scene.tables
+    return [*map(entry_of, tables.bundles), *map(entry_of, tables.texture_mappings)]
+
+
+def interiors(subject: Subject) -> list[Entry]:
+    stated = [(look.interior, place) for look, place in subject.holders if look.interior]
+    return [Entry("interior", vars(interior) | interior.stated, place) for interior, place in stated]
+
+
+def states_in_use(subject: Subject) -> Iterator[tuple[Interior, Array, Array]]:
+    """Each pipeline state that primitives are drawn under, with their rows and visits."""
+    numbers: dict[Interior, list[int]] = {}
+    uses = subject.visits.uses
+    for number, scope in enumerate(subject.visits.scopes):
+        if scope.appearance.interior:
+            numbers.setdefault(scope.appearance.interior, []).append(number)
+    for state, scopes in numbers.items():
+        if (chosen := np.isin(uses.scope, scopes)).any():
+            yield state, uses.primitive[chosen], uses.visit[chosen]
