@@ -1,6 +1,7 @@
 """From a scene to the one mesh that every view of it draws."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from .coordinates import Batch, coordinates_of
 from .diagnostics import Marks, highlighted, in_mode
 from .facets import Facets, Form
 from .layers import Layers
+from .lighting import Reflectance
 from .maps import Maps
 from .mesh import Mesh, joined
 from .options import Options
@@ -41,7 +43,19 @@ def assemble(scene: Scene, options: Options, marks_of: MarksOf | None, warnings:
     if not meshes:
         return None
     meshes[0].shaders = list(numbers)
-    return joined(meshes)
+    mesh = joined(meshes)
+    if not options.unlit and _is_silhouette(mesh):
+        headlight = Reflectance(interpolation="none", rig="headlight")
+        mesh.shaders = [replace(shader, reflectance=headlight) for shader in mesh.shaders]
+    return mesh
+
+
+def _is_silhouette(mesh: Mesh) -> bool:
+    """A solid that is unlit and all in one colour would show nothing but its outline."""
+    bare = (s.draw == "fill" and not (s.reflectance or s.layers or s.vertex_colours or s.is_pex) for s in mesh.shaders)
+    if not all(bare) or np.ptp(mesh.colour, axis=0).any():
+        return False
+    return bool(np.linalg.matrix_rank(mesh.position - mesh.position[0], rtol=1e-4) == 3)
 
 
 def _draws(file: PlacedFile, facets: Facets, options: Options, maps: Maps, marks: Marks | None, metres: float) -> Draws:

@@ -41,7 +41,7 @@ class Marks:
 def in_mode(shader: Shader, options: Options, metres_per_unit: float) -> list[Shader]:
     if options.mode == "textured" or shader.draw == "points":
         return [shader]
-    plain = replace(shader.in_colour(_UNTEXTURED), opacity=1.0, blended=None)
+    plain = replace(shader.in_colour(_UNTEXTURED), opacity=1.0, blended=None, is_pex=False)
     if options.mode == "wireframe":
         wire = replace(plain, reflectance=None).in_colour(_WIRE)
         return [wire.in_colour(_BEHIND_WIRE), wire.as_outline()] if shader.draw == "fill" else [wire]

@@ -1,7 +1,7 @@
 """The lighting equations of PEX. Points and directions are rows, in world coordinates."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -10,9 +10,14 @@ from ..schema.lights import Light
 from .camera import Camera
 from .vectors import dot, length, unit
 
+Rig = Literal["none", "studio", "headlight"]
+
 _NONE = (0.0, 0.0, 0.0)
-_STUDIO_AMBIENT = 0.38
-_STUDIO_LAMPS = {(0.38, -0.58, 0.72): 0.68, (-0.85, 0.1, 0.5): 0.16}  # right, up and forward; brightness
+# The previewer's own lights: the ambient brightness, and lamps by their direction as right, up and forward.
+_RIGS: dict[Rig, tuple[float, dict[Vector, float]]] = {
+    "studio": (0.42, {(0.38, -0.58, 0.72): 0.66, (-0.85, 0.1, 0.5): 0.2}),
+    "headlight": (0.4, {(0, 0, 1): 0.6}),
+}
 
 
 @dataclass(frozen=True)
@@ -23,19 +28,22 @@ class Reflectance:
     emissive: Vector = _NONE
     concentration: float = 0.0
     interpolation: str = "color"
-    scene_lights_only: bool = False
+    rig: Rig = "studio"  # for a scene without lights
 
     def matt(self) -> Self:
         return replace(self, ambient=(1.0, 1.0, 1.0), diffuse=(1.0, 1.0, 1.0), specular=_NONE, emissive=_NONE)
 
 
-def studio_lights(camera: Camera) -> tuple[Light, ...]:
-    """For a scene that has none. They move with the camera, so every view is lit alike."""
-    lamps = [
-        Light(kind="directional", direction=(np.array(direction) @ camera.axes).tolist(), colour=(brightness,) * 3)
-        for direction, brightness in _STUDIO_LAMPS.items()
-    ]
-    return Light(kind="ambient", colour=(_STUDIO_AMBIENT,) * 3), *lamps
+def rigs(camera: Camera) -> dict[Rig, tuple[Light, ...]]:
+    """They move with the camera, so every view is lit alike."""
+    made: dict[Rig, tuple[Light, ...]] = {"none": ()}
+    for name, (ambient, lamps) in _RIGS.items():
+        aimed = (
+            Light(kind="directional", direction=(np.array(direction) @ camera.axes).tolist(), colour=(brightness,) * 3)
+            for direction, brightness in lamps.items()
+        )
+        made[name] = Light(kind="ambient", colour=(ambient,) * 3), *aimed
+    return made
 
 
 def _lamps(lights: tuple[Light, ...]) -> list[Light]:

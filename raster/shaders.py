@@ -44,7 +44,7 @@ class Shader:
     priority: int = 0
     point: LightPointStyle = _PLAIN_POINT
     direction: Vector | None = None  # of lights
-    outlines_cuts: bool = False
+    is_pex: bool = False
     # For the modes that show faults:
     wash: Rgba | None = None  # laid over the result
     shows_through: bool = False
@@ -123,9 +123,10 @@ class Shaders:
             colour=base.colour if look.colour else aspects["surface_colour"].rgba(colours),
             opacity=base.opacity * (1 - reflection.transmission),
             flat=aspects["interpolation"] == "none",
+            is_pex=True,
         )
         if aspects["style"] == "hollow":
-            return replace(shader.as_outline(), outlines_cuts=True)
+            return shader.as_outline()
         layers = [*shader.layers, *map(self._layers.of_entry, tables.textures_on(side))]
         if aspects["style"] == "hatch":
             layers.append(on_screen(maps.hatch(aspects["style_index"]), "modulate"))
@@ -141,6 +142,6 @@ class Shaders:
             specular=(red, green, blue),
             concentration=max(reflection.concentration, 0),
             interpolation=aspects["interpolation"],
-            scene_lights_only=True,
+            rig="none",
         )
         return replace(shader, reflectance=reflectance)

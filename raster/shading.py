@@ -14,9 +14,9 @@ from .composition import compose
 from .diagnostics import density_colours
 from .fragments import Fragments
 from .layers import Layer
-from .lighting import Reflectance, dot_products, illumination, studio_lights
+from .lighting import Reflectance, Rig, dot_products, illumination, rigs
 from .sampler import sample
-from .shaders import Shader
+from .shaders import Faces, Shader
 from .vectors import dot, length, unit
 
 _CUT_OUT_ALPHA = 0.5
@@ -32,9 +32,12 @@ class Stage:
     position: Array
     lights: tuple[Light, ...]
 
+    def lights_for(self, surface: Reflectance) -> tuple[Light, ...]:
+        return self._rigs[surface.rig] if surface.rig == "headlight" else self.lights or self._rigs[surface.rig]
+
     @cached_property
-    def studio(self) -> tuple[Light, ...]:
-        return studio_lights(self.camera)
+    def _rigs(self) -> dict[Rig, tuple[Light, ...]]:
+        return rigs(self.camera)
 
 
 def shade(stage: Stage, fragments: Fragments) -> Array:
@@ -95,11 +98,15 @@ class _Shading:
         side = np.where(dot(of_facet, self._stage.camera.towards_eye(rings.mean(self._points))) < 0, -1, 1)[:, None]
         own = self._mesh.normal[patch.vertices]
         of_corner = np.where(own.any(axis=1, keepdims=True), own, rings.repeat(of_facet))
-        return of_facet * side, of_corner * rings.repeat(side)
+        of_facet *= side
+        if self._shader.faces == Faces.FRONT:
+            return of_facet, of_corner
+        # Exporters do not mind which way a two-sided face is wound, so its normals may be for either side.
+        return of_facet, of_corner * rings.repeat(np.where(dot(of_facet, rings.mean(of_corner)) < 0, -1, 1))[:, None]
 
     def _light(self, colour: Array, surface: Reflectance, textured: bool) -> None:
         stage, patch = self._stage, self._fragments.patch
-        lights = stage.lights or (() if surface.scene_lights_only else stage.studio)
+        lights = stage.lights_for(surface)
         if not lights:
             return
 

@@ -59,7 +59,7 @@ class Lines:
         segments = segments[_is_seen(faces, facing)[mesh.facet[segments[:, 0]]]]
 
         ends, facet = clip[mesh.vertex[segments]], mesh.facet[segments[:, 0]]
-        hollow = np.flatnonzero(mesh.of_shader("outlines_cuts", facet))
+        hollow = np.flatnonzero(mesh.of_shader("is_pex", facet))
         cut_ends, starts_on = cuts(ends[hollow], facet[hollow], camera, _JUST_INSIDE)
         ends = np.concatenate([ends, cut_ends])
         segments = np.concatenate([segments, segments[hollow[starts_on]][:, [0, 0]]])
