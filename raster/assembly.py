@@ -60,10 +60,11 @@ def _is_silhouette(mesh: Mesh) -> bool:
 
 def _draws(file: PlacedFile, facets: Facets, options: Options, maps: Maps, marks: Marks | None, metres: float) -> Draws:
     shaders = Shaders(file.scene, options, Layers(file.scene, options, maps))
+    dots = marks is not None and marks.are_few
 
     def passes_for(scope: Scope, form: Form, mark: int) -> list[Shader]:
         passes = [new for old in shaders.passes(scope.appearance, form) for new in in_mode(old, options, metres)]
-        return [new for old in passes for new in highlighted(old, mark)] if marks else passes
+        return [new for old in passes for new in highlighted(old, mark, dots)] if marks else passes
 
     return list_draws(file, facets, marks, passes_for)
 

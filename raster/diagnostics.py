@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ..schema.appearance import LightPointStyle
 from ..schema.base import Array
 from . import maps
 from .options import Options
@@ -25,6 +26,7 @@ DENSITY_COLOURS = {
 
 _DIMMED = (0.1, 0.11, 0.13, 0.62)
 _PAINT_OPACITY = 0.85
+_DOT, _MOST_DOTTED = LightPointStyle(id="", min_pixels=5), 2000
 _UNTEXTURED = (0.55, 0.55, 0.55, 1.0)
 _WIRE, _BEHIND_WIRE = (0.85, 0.92, 1.0, 1.0), (0.09, 0.11, 0.14, 1.0)
 
@@ -36,6 +38,11 @@ class Marks:
     rows: Array
     nodes: dict[int, int] = field(default_factory=dict)  # each stands for all that is below it too
     images: dict[str, int] = field(default_factory=dict)  # and each of these for all that it is drawn on
+
+    @property
+    def are_few(self) -> bool:
+        """Few enough to be missed, were they only painted."""
+        return not (self.nodes or self.images) and int(np.count_nonzero(self.rows)) <= _MOST_DOTTED
 
 
 def in_mode(shader: Shader, options: Options, metres_per_unit: float) -> list[Shader]:
@@ -55,15 +62,16 @@ def in_mode(shader: Shader, options: Options, metres_per_unit: float) -> list[Sh
     return [replace(plain, layers=(base,), density_scale=None if base.is_stand_in else 1 / metres_per_unit)]
 
 
-def highlighted(shader: Shader, mark: int) -> list[Shader]:
-    """A marked surface also gets an outline that nothing hides, in case it is tiny or covered."""
+def highlighted(shader: Shader, mark: int, dots: bool) -> list[Shader]:
+    """A marked surface also gets an outline and corner dots that nothing hides, in case it is tiny or covered."""
     if mark == NO_MARK:
         return [replace(shader, wash=_DIMMED)]
     colour = MARK_COLOURS[mark]
     painted = replace(shader, wash=(*colour, _PAINT_OPACITY), faces=Faces.BOTH, opacity=1.0)
     if shader.draw != "fill":
         return [replace(painted, shows_through=True)]
-    return [painted, replace(painted.as_outline().in_colour((*colour, 1.0)), wash=None, shows_through=True)]
+    outline = replace(painted.as_outline().in_colour((*colour, 1.0)), wash=None, shows_through=True)
+    return [painted, outline, replace(outline, draw="points", point=_DOT)][: 2 + dots]
 
 
 def density_colours(density: Array) -> Array:

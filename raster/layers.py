@@ -27,6 +27,7 @@ _SAMPLE_METHODS = {
     "mipmap-trilinear": "weighted-between-mipmaps",
 }
 _SMOOTH = {"min_sample": "weighted-between-mipmaps", "mag_sample": "weighted-base"}
+_TEXEL_FOR_TEXEL = TextureMapping(index=1, rendering_control="pre-light")
 _OPAQUE_BLACK = (0.0, 0.0, 0.0, 1.0)
 
 
@@ -71,7 +72,7 @@ def entry_for(function: ImageMappingFunction, image: Image | None, blend: Colour
 
 def on_screen(map: TextureMap, composition: str) -> Layer:
     """A texel to a pixel, for hatches and patterns."""
-    return Layer(TextureMapping(index=1, composition=composition, rendering_control="pre-light"), map, "screen")
+    return Layer(_TEXEL_FOR_TEXEL.model_copy(update={"composition": composition}), map, "screen")
 
 
 class Layers:
@@ -99,7 +100,7 @@ class Layers:
     def of_entry(self, entry: TextureMapping) -> Layer:
         if entry.image is not None:
             return self._layer(entry, entry.image)
-        return Layer(TextureMapping(index=1), maps.placeholder(), "grid").showing(maps.solid_checkerboard())
+        return Layer(_TEXEL_FOR_TEXEL, maps.solid_checkerboard(), "grid")
 
     def _layer(self, entry: TextureMapping, image: str) -> Layer:
         table = self._scene.colours

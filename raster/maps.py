@@ -131,8 +131,8 @@ def coordinate_checker() -> TextureMap:
 
 @cache
 def solid_checkerboard() -> TextureMap:
-    cubes = np.indices((16, 16, 16)) // 8
-    return make_map((cubes.sum(axis=0) % 2 * 255).astype(np.uint8).reshape(-1, 16, 1), dimensions=3, depth=16)
+    cubes = np.indices((2, 2, 2)).sum(axis=0) % 2 * 255
+    return make_map(cubes.astype(np.uint8).reshape(4, 2, 1), dimensions=3, depth=2)
 
 
 @cache

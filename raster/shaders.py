@@ -46,7 +46,7 @@ class Shader:
     direction: Vector | None = None  # of lights
     is_pex: bool = False
     # For the modes that show faults:
-    wash: Rgba | None = None  # laid over the result
+    wash: Rgba | None = None  # laid over the result, once that is made grey
     shows_through: bool = False
     density_scale: float | None = None  # units per metre, if the texel density is drawn
 

@@ -72,7 +72,8 @@ class _Shading:
                 self._light(colour, shader.reflectance, textured)
             self._texture(colour, "post-light")
         if shader.wash:
-            colour[:3] += (np.array(shader.wash[:3], np.float32)[:, None] - colour[:3]) * shader.wash[3]
+            grey = colour[:3].mean(axis=0)
+            colour[:3] = grey + (np.array(shader.wash[:3], np.float32)[:, None] - grey) * shader.wash[3]
         if shader.blended is False:
             colour[3] = colour[3] >= _CUT_OUT_ALPHA
         result: Array = np.fmin(np.fmax(colour, 0, out=colour), 1, out=colour)
