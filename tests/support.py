@@ -90,12 +90,12 @@ def outline(scene):
         "roots": [node(root) for root in scene.roots],
         "models": {id: node(index) for id, index in scene.models.items()},
         "images": {id: (target(i.file), plain(i.model_dump(exclude={"file"}))) for id, i in scene.images.items()},
-        **plain(scene.model_dump(include={"units", "materials", "light_point_styles", "property_sets", "colours"})),
+        **plain(scene.model_dump(exclude={"source", "nodes", "roots", "models", "primitives", "images", "faults"})),
     }
 
 
 def mapping_findings(path):
-    found = findings(path, select=["mapping"], max_locations=None)
+    found = [each for each in findings(path, select=["mapping"], max_locations=None) if each.rule in MAPPING_RULES]
     return sorted((finding.rule, sorted(place.node for place in finding.locations)) for finding in found)
 
 

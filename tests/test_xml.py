@@ -7,6 +7,7 @@ from scenelint.schema import limits
 from support import ROOT, assert_converts_faithfully, findings, info, outline, rules
 
 EVERYTHING = (ROOT / "tests" / "data" / "everything.xml").read_text()
+PEX = (ROOT / "tests" / "data" / "pex.xml").read_text()
 GOOD = xml.scene(xml.geometry(xml.function(), xml.function("anchored", domain="OTW"), xml.triangle(2, name="façade")))
 
 
@@ -16,14 +17,16 @@ def everything(write):
     return write(EVERYTHING, "scene.xml")
 
 
-def test_the_example_of_everything_has_every_element_and_attribute():
-    elements = list(etree.fromstring(EVERYTHING.encode()).iter(etree.Element))
+def test_the_stored_examples_have_every_element_and_attribute():
+    elements = [each for text in (EVERYTHING, PEX) for each in etree.fromstring(text.encode()).iter(etree.Element)]
     assert {element.tag for element in elements} == set(vocabulary())
     attributes = {name for kind in vocabulary().values() for name in kind.attributes}
     assert attributes - {name for element in elements for name in element.attrib} == {"projection"}
 
 
-def test_everything_loads_clean_and_converts_without_loss(everything, tmp_path):
+@pytest.mark.parametrize("text", [EVERYTHING, PEX], ids=["core", "PEX"])
+def test_everything_loads_clean_and_converts_without_loss(text, everything, tmp_path):
+    everything.write_text(text)
     assert rules(everything) == []
     assert_converts_faithfully(everything, tmp_path / "out" / "again.xml")
     schema = etree.XMLSchema(file=str(ROOT / "schema" / "scene.xsd"))
