@@ -1,5 +1,6 @@
 """Bytes to Scene: one subfolder per format, and the finding and reading of the files that a scene names."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from ..schema import source
@@ -25,6 +26,14 @@ def is_scene_file(path: Path) -> bool:
 
         return is_scene_xml(path)
     return True
+
+
+def is_foreign(path: Path) -> bool:
+    """Whether a file that a scene refers to is in some other program's format, by both its name and its start."""
+    if path.suffix.lower() not in SCENE_SUFFIXES:
+        with suppress(OSError), path.open("rb") as file:
+            return file.read(2) not in (b"", b"\0\1")
+    return False
 
 
 class Loader:

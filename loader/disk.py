@@ -19,11 +19,13 @@ def _folded(name: str) -> str:
 
 
 def _spellings(name: str) -> Iterator[str]:
-    """A name, and the name whose bytes it was: OpenFlight text is read as Latin-1, but runtimes open the bytes."""
+    """A name, and those that its bytes spell: OpenFlight text is read as Latin-1, but runtimes open the bytes."""
     yield name
     if not name.isascii():
         with suppress(UnicodeError):
             yield os.fsdecode(name.encode("latin-1"))
+        with suppress(UnicodeError):
+            yield name.encode("latin-1").decode("cp1252")  # as Windows does
 
 
 class Disk:

@@ -88,6 +88,12 @@ def _sgi_header(head: bytes, size: int) -> ImageHeader | ImageProblem:
         height = height or int(dimension == 1)
     if storage > 1 or sample_bytes not in (1, 2) or not (width and height and 1 <= channels <= 4):
         return _unreadable(f"its SGI header is not valid ({width} x {height} pixels, {channels} channels)")
+    # Run-length data has no fixed size, but its two tables do.
+    least = _SGI_HEADER_BYTES + height * channels * (8 if storage else width * sample_bytes)
+    if size < least:
+        return _unreadable(
+            f"it is cut off: {width} x {height} pixels need at least {least:,} bytes, and it has {size:,}"
+        )
     return ImageHeader(format="SGI", width=width, height=height, channels=channels, file_size=size)
 
 

@@ -12,6 +12,8 @@ from .anchors import all_anchors
 from .registry import rule
 from .subject import Subject
 
+_NORMAL = "part of a vertex normal"
+
 
 @rule("error")
 def unreadable_file(subject: Subject) -> Iterator[Fault]:
@@ -62,7 +64,7 @@ def unbalanced_hierarchy(subject: Subject) -> Iterator[Fault]:
 
 @rule("warning")
 def trailing_data(subject: Subject) -> Iterator[Fault]:
-    """Bytes that are not records follow the end of an OpenFlight hierarchy.
+    """Nodes, or bytes that are not records, follow the end of an OpenFlight hierarchy.
 
     Most runtimes stop at the last pop and never see them; stricter ones reject the file. Zero padding and up to
     three stray bytes are not reported.
@@ -100,7 +102,7 @@ def non_finite_value(subject: Subject) -> Iterator[Fault]:
     """A position, texture coordinate, normal or transform is infinite or not a number.
 
     One such value spoils the bounding volume of everything above it, so a whole model may be culled or flicker.
-    Only values that are drawn count: not unused vertices, and not the normals of unlit faces.
+    Only values that are drawn count: not unused vertices or hidden faces, and not the normals of unlit faces.
 
     Find the operation that divided by zero, often a scale to nothing or the normal of a face without area.
     """
@@ -110,7 +112,7 @@ def non_finite_value(subject: Subject) -> Iterator[Fault]:
         return Fault(cause=what, message=message, help="give it a real value", places=places, primitives=rows)
 
     for what, rows in _non_finite_primitives(subject):
-        if len(rows):
+        if len(rows) and len(rows := _drawn(subject, rows, lit=what == _NORMAL)):
             yield fault(what, rows=rows)
     for index, node in enumerate(subject.scene.nodes):
         for what, values in _numbers_of(node):
@@ -119,6 +121,12 @@ def non_finite_value(subject: Subject) -> Iterator[Fault]:
     for anchor, _, _, place in all_anchors(subject):
         if not np.isfinite(anchor.locations).all():
             yield fault("a location of an anchor", place)
+
+
+def _drawn(subject: Subject, rows: Array, lit: bool) -> Array:
+    looks, uses = (scope.appearance for scope in subject.visits.scopes), subject.visits.uses
+    counts = np.array([not look.hidden and not (lit and look.lit is False) for look in looks])
+    return rows[np.isin(rows, uses.primitive[counts[uses.scope]])]
 
 
 def _bad_rows(values: Array) -> Array | None:
@@ -137,9 +145,7 @@ def _non_finite_primitives(subject: Subject) -> Iterator[tuple[str, Array]]:
         if bad_locations is not None:
             yield "a vertex coordinate", corners.owners(np.flatnonzero(bad_locations[corners.vertex]))
         if bad_normals is not None:
-            rows = corners.owners(np.flatnonzero(bad_normals[corners.vertex]))
-            lit = np.array([appearance.lit is not False for appearance in primitives.appearances], bool)
-            yield "part of a vertex normal", rows[lit[primitives.appearance[rows]]]
+            yield _NORMAL, corners.owners(np.flatnonzero(bad_normals[corners.vertex]))
         for layer, values in corners.coordinates.items():
             if (bad := _bad_rows(values)) is not None:
                 yield f"a value in the {coordinate} of layer {layer}", corners.owners(np.flatnonzero(bad))

@@ -61,7 +61,8 @@ def missing_texture(subject: Subject) -> Iterator[Fault]:
 def unreadable_texture(subject: Subject) -> Iterator[Fault]:
     """A texture that is in use is on disk, but is not an image.
 
-    The file is empty, may not be opened, or has no valid header. Only the header is read, never the pixels.
+    The file is empty, may not be opened, or has no valid header; or it is an SGI image that is too short for its
+    header. The pixels are never read.
 
     Save or copy the image again.
     """
@@ -119,6 +120,17 @@ def missing_external_node(subject: Subject) -> Iterator[Fault]:
     Correct the name in the reference, or in the file.
     """
     return subject.recorded("missing-external-node")
+
+
+@rule("note")
+def unknown_external_format(subject: Subject) -> Iterator[Fault]:
+    """An externally referenced file is in a format that scenelint cannot read.
+
+    Some runtimes load any model format through an external reference, so the file may well be sound.
+
+    Convert the model, or ignore this rule if your simulator reads the format.
+    """
+    return subject.recorded("unknown-external-format")
 
 
 @rule("error")

@@ -103,8 +103,8 @@ def unused_texture(subject: Subject) -> Iterator[Fault]:
     """Textures are listed that nothing uses.
 
     Some runtimes load every texture in the palette, used or not. An unused texture is not looked at any further,
-    so it is no error for its file to be missing. A texture counts as used if a face, layer, detail texture, extended
-    material or light point appearance names it, here or in a file that inherits this palette.
+    so it is no error for its file to be missing. A texture counts as used if a face, layer, detail texture or PEX table
+    names it, or a material or light point appearance that is in use; here or in a file that inherits this palette.
 
     Remove the entries, unless they are skins that the simulator switches to at run time.
     """

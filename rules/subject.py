@@ -56,12 +56,17 @@ class Subject:
 
     @cached_property
     def used_image_ids(self) -> frozenset[str]:
-        ids: list[str | None] = [style.image for style in self.scene.light_point_styles.values()]
-        ids += [image for material in self.scene.materials.values() for image in material.images]
-        ids += [entry.image for entry in self.scene.tables.texture_mappings]
-        ids += [entry.image for entry in self.scene.tables.patterns]
-        for appearance, _ in self.holders:
-            ids += [appearance.detail_image, *(function.image for function in appearance.functions)]
+        scene, looks = self.scene, [appearance for appearance, _ in self.holders]
+        # Any entry of a library that is lent to another file may be used there.
+        lent = {library for external in self.externals.values() for library in external.inherits}
+        materials = scene.materials if "materials" in lent else {look.material for look in looks}
+        styles = scene.light_point_styles if "light-point-styles" in lent else {x.light_point_style for x in looks}
+        ids: list[str | None] = [image for id in materials for image in scene.images_sampled("materials", id)]
+        ids += [image for id in styles for image in scene.images_sampled("light-point-styles", id)]
+        ids += [entry.image for entry in scene.tables.texture_mappings]
+        ids += [entry.image for entry in scene.tables.patterns]
+        for look in looks:
+            ids += [look.detail_image, *(function.image for function in look.functions)]
         return self.lent_images.union(id for id in ids if id is not None)
 
     @property

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,8 @@ from ..schema.images import FileReference, Image
 from ..schema.nodes import External
 from ..schema.scene import Scene
 from .output import refuse_to_overwrite, replacing
+
+_NO_TEXT = re.compile("[\udc80-\udcff]")
 
 
 def convert(scene: Scene, output: Path) -> None:
@@ -34,10 +37,10 @@ def _rebased(file: FileReference, old_folder: Path, new_folder: Path) -> str:
     if file.path is None and (file.absolute or not file.href.strip()):
         return file.href
     target = file.path or old_folder / file.href.replace("\\", "/")
-    try:
-        return Path(os.path.relpath(os.path.realpath(target.parent), new_folder), target.name).as_posix()
-    except ValueError:  # on another Windows drive
-        return target.as_posix()
+    with suppress(ValueError):  # it may be on another Windows drive
+        target = Path(os.path.relpath(os.path.realpath(target.parent), new_folder), target.name)
+    # XML cannot hold a name that is not text. Read as Latin-1, it leads to the same bytes.
+    return "/".join(os.fsencode(n).decode("latin-1") if _NO_TEXT.search(n) else n for n in target.as_posix().split("/"))
 
 
 def _save_embedded(image: Image, output: Path) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..loader import Loader, format_of
+from ..loader import Loader, format_of, is_foreign
 from ..loader.context import Context
 from ..rules.engine import FileEngine
 from ..rules.subject import Subject
@@ -73,7 +73,7 @@ class Walk:
             self._open[real_path] = context.path
             findings = self._judge(scene, outcome)
             del self._open[real_path]
-        # A file that was not checked says so whichever rules are selected, unless that very rule is ignored.
+        # A file that was not read to its end says so whichever rules are selected, unless that very rule is ignored.
         outcome.findings = [finding for finding in findings if finding.rule not in self._ignored]
         self._outcomes[anywhere if outcome.self_contained else here] = outcome
         return outcome
@@ -108,12 +108,16 @@ class Walk:
             outcome.borrowed_images = subject.used_image_ids
         files = [image.file for image in subject.used_images if image.file]
         outcome.self_contained = not children and all(file.local and not file.by_name for file in files)
-        return outcome.engine.run(subject, self._rules)
+        stopped_by = [] if scene.source.complete else [fault.rule for fault in scene.losses]
+        return outcome.engine.run(subject, dict.fromkeys([*self._rules, *stopped_by]))
 
     def _follow(self, scene: Scene, external: External) -> Outcome | tuple[str, str, str] | None:
         """The child's outcome, or the rule, message and help of why it was not entered."""
         if external.file.path is None:
             return None
+        if is_foreign(external.file.path):
+            message = f"external file {external.file.href} is in a format that cannot be checked"
+            return "unknown-external-format", message, "make sure that the simulator reads it"
         real_path = os.path.realpath(external.file.path)
         if real_path in self._open:
             circle = [path.name for path in self._open.values()][list(self._open).index(real_path) :]

@@ -1,5 +1,6 @@
 """One file's scene, whatever its format."""
 
+from collections.abc import Sequence
 from typing import Literal, Protocol, Self
 
 from pydantic import Field, SkipValidation, model_validator
@@ -85,6 +86,15 @@ class Scene(Frozen):
             names.append(primitives.names[row] or self.word_for(primitives.kind[row]))
             row = int(primitives.parent[row])
         return "/".join(reversed(names))
+
+    def images_sampled(self, library: Literal["materials", "light-point-styles"], id: str | None) -> Sequence[str]:
+        """The images of a material or a light point style; none, if it names them by another file's ids."""
+        if self.source.inherited.get(library) != self.source.inherited.get("images"):
+            return ()
+        if library == "materials":
+            return self.materials[id].images if id in self.materials else ()
+        style = self.light_point_styles.get(id or "")
+        return [style.image] if style and style.image else ()
 
     def images_drawn(self, look: Appearance) -> list[str]:
         """The ids of the images that a surface with this appearance in force is textured with."""

@@ -50,6 +50,8 @@ class Database:
         hierarchy = self.hierarchy
         if hierarchy.cut_off is None or not hierarchy.is_primitive[hierarchy.cut_off]:
             return False
+        if self.records.garbled:
+            return True
         read = self.records.opcode[hierarchy.row[hierarchy.cut_off] :].tolist()
         if Op.MESH_PRIMITIVE in read or read[-1] == Op.UV_LIST:
             return False

@@ -7,6 +7,7 @@ from .offsets import SWAPPED_POP_OPCODE, record_offsets
 from .opcodes import LEAST_LENGTHS, NAMES, ROLES, Op, Role, name_of
 from .records import PADDING, REPAIR_HELP, Records
 
+_LEAST_HEADER_BYTES = 16
 _SIDE_BLOCKS = {Op.PUSH_EXTENSION.value: Op.POP_EXTENSION, Op.PUSH_ATTRIBUTE.value: Op.POP_ATTRIBUTE}
 
 
@@ -19,11 +20,16 @@ def split_records(data: bytearray) -> Records:
     lengths = np.diff(offsets, append=stop).astype(np.uint32)
     opcodes[(opcodes == SWAPPED_POP_OPCODE) & (lengths == 4)] = Op.POP_LEVEL
     records = Records(data, opcodes, offsets, offsets, lengths, census={})
-    if stop < size:
+    headers = np.flatnonzero(opcodes == Op.HEADER)
+    if len(headers) > 1 and lengths[headers[1]] >= _LEAST_HEADER_BYTES:
+        message = "a second header record follows; two files may have been joined, and only the first is read"
+        _give_up(records, "damaged-record", message, records.place(headers[1]))
+        records.keep(slice(headers[1]))
+    elif stop < size:
         _explain_stop(records, stop, size)
     counts = np.bincount(records.opcode)
     records.census = {opcode: int(counts[opcode]) for opcode in np.flatnonzero(counts).tolist()}
-    if stop == size:
+    if stop == size and records.complete:
         _check_vertex_palette_is_whole(records, size)
     _join_continuations(records)
     _drop_side_blocks(records)
@@ -35,7 +41,7 @@ def split_records(data: bytearray) -> Records:
 
 def _require_header(data: bytearray, size: int) -> None:
     opcode, length = int.from_bytes(data[:2]), int.from_bytes(data[2:4])
-    if opcode != Op.HEADER or length < 16:
+    if opcode != Op.HEADER or length < _LEAST_HEADER_BYTES:
         message = f"this is not an OpenFlight file: it starts with bytes {data[: min(size, 4)].hex(' ')}, not a header"
         raise refusal("unreadable-file", message, "scenelint reads OpenFlight (.flt) and its own scene XML (.xml)")
     if length > size:
@@ -62,15 +68,18 @@ def _explain_stop(records: Records, stop: int, size: int) -> None:
             place = Place(position=stop)
             records.faults.append(Fault(rule="trailing-data", message=message, help=REPAIR_HELP, places=(place,)))
         return
+    records.garbled = size - stop >= 4 and (opcode not in NAMES or length < max(4, LEAST_LENGTHS[opcode]))
     if size - stop < 4:
         message = "the file is cut off inside the first four bytes of a record"
     elif opcode not in NAMES:
         before = name_of(records.opcode[-1])
-        message = f"the bytes after a {before} record are not a record (opcode {opcode}, length {length})"
+        message = f"the bytes after the last {before} record are not a record (opcode {opcode}, length {length})"
     elif length < max(4, LEAST_LENGTHS[opcode]):
         message = f"{name_of(opcode)} record has an impossible length of {length}, so the rest cannot be read"
     else:
-        message = f"the file is cut off inside a {name_of(opcode)} record, after {size - stop} of its {length} bytes"
+        message = (
+            f"the file is cut off inside its last {name_of(opcode)} record, after {size - stop} of its {length} bytes"
+        )
     _give_up(records, "damaged-record", message, Place(position=stop, length=min(max(length, 4), size - stop)))
 
 

@@ -82,6 +82,7 @@ def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[l
     parent_after, current_after = [], []
     stack: list[tuple[int, int, int]] = []  # the push's row and opcode, and the parent outside it
     parent = current = 0
+    header_end = None
     first_fault: tuple[int, str, str] | None = None
     for row, opcode, primary in zip(brackets.tolist(), records.opcode[brackets].tolist(), newest.tolist(), strict=True):
         if primary >= 0:
@@ -93,6 +94,8 @@ def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[l
             _, push, outer = stack.pop()
             if opcode != push + 1 and not first_fault:
                 first_fault = row, "mismatch", f"{name_of(opcode)} record closes a {name_of(push)}"
+            if not stack and not parent and header_end is None:
+                header_end = row
             # Back at the top the header is current again: a definition may stand before the header's push.
             parent, current = outer, parent if stack else 0
         elif not first_fault:
@@ -110,4 +113,15 @@ def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[l
         records.faults.append(
             Fault(rule="unbalanced-hierarchy", cause=cause, message=message, help=REPAIR_HELP, places=(place,))
         )
+    elif header_end is not None:
+        _report_nodes_after(records, header_end)
     return parent_after, current_after, bool(stack)
+
+
+def _report_nodes_after(records: Records, last_pop: int) -> None:
+    for row in np.flatnonzero(ROLES[records.opcode[last_pop:]] >= Role.NODE.value)[:1].tolist():
+        message = "nodes follow the pop that ends the hierarchy, where runtimes stop reading"
+        place = records.place(last_pop + row)
+        records.faults.append(
+            Fault(rule="trailing-data", cause="nodes", message=message, help=REPAIR_HELP, places=(place,))
+        )

@@ -57,7 +57,7 @@ def read_scene(context: Context) -> Scene:
         folders=context.folders,
         inherited=context.owners,
     )
-    return Scene(
+    scene = Scene(
         source=source,
         units=database.units,
         nodes=tuple(tree.nodes),
@@ -68,8 +68,8 @@ def read_scene(context: Context) -> Scene:
         materials=database.materials,
         light_point_styles=database.light_point_styles,
         colours=database.colours.entries.tolist() if lends_colours else (),
-        faults=(*records.faults, *_textures_not_in_palette(database, primitives)),
     )
+    return scene.model_copy(update={"faults": (*records.faults, *_textures_not_in_palette(scene))})
 
 
 def _read_primitives(database: Database, tree: Tree) -> Primitives:
@@ -104,22 +104,22 @@ def _read_primitives(database: Database, tree: Tree) -> Primitives:
     )
 
 
-def _textures_not_in_palette(database: Database, primitives: Primitives) -> list[Fault]:
+def _textures_not_in_palette(scene: Scene) -> list[Fault]:
+    primitives = scene.primitives
     users: dict[tuple[str, str], list[int]] = {}
     for index, appearance in enumerate(primitives.appearances):
         uses = [(f"layer {f.layer}" if f.layer else "the base layer", f.image) for f in appearance.functions]
         if appearance.detail_image:
             uses.append(("the detail texture", appearance.detail_image))
-        if material := database.materials.get(appearance.material or ""):
-            uses += [(f"material {material.id}", image) for image in material.images]
-        if (style := database.light_point_styles.get(appearance.light_point_style or "")) and style.image:
-            uses.append((f"light point appearance {style.id}", style.image))
+        material, style = appearance.material, appearance.light_point_style
+        uses += [(f"material {material}", image) for image in scene.images_sampled("materials", material)]
+        uses += [(f"light point appearance {style}", id) for id in scene.images_sampled("light-point-styles", style)]
         for user, image in uses:
-            if image not in database.images:
+            if image not in scene.images:
                 users.setdefault((user, image), []).append(index)
-    owner = database.context.owners.get("images")
+    owner = scene.source.inherited.get("images")
     palette = f"the texture palette inherited from {owner.name}" if owner else "the texture palette"
-    alone = "" if owner or database.images else "; if this file inherits its palette, check it with its parent"
+    alone = "" if owner or scene.images else "; if this file inherits its palette, check it with its parent"
     return [
         Fault(
             rule="texture-not-in-palette",

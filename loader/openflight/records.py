@@ -33,6 +33,7 @@ class Records:
     census: dict[int, int]  # of the whole file, the records that have no row included
     faults: list[Fault] = field(default_factory=list)
     complete: bool = True
+    garbled: bool = False  # the records end in junk, so the last ones may hold some too
 
     def __len__(self) -> int:
         return len(self.opcode)

@@ -26,18 +26,23 @@ def _schema() -> etree.XMLSchema:
     return etree.XMLSchema(xsd())
 
 
-def _opening_elements(file: IO[bytes]) -> Iterator[Element]:
-    return (element for _, element in etree.iterparse(file, ("start",), resolve_entities=False, **_OFFLINE))
+def _opening_elements(file: IO[bytes], recover: bool = False) -> Iterator[Element]:
+    events = etree.iterparse(file, ("start",), recover=recover, resolve_entities=False, **_OFFLINE)
+    return (element for _, element in events)
 
 
 def is_scene_xml(path: Path) -> bool:
-    """Other programs call their root Scene too, so it must have a version, or a first child that we know."""
+    """Other programs call their root Scene too, so it must have a whole-number version, or a first child that we know.
+
+    A scene that is not well formed is still one, or a slip would hide it from the check.
+    """
     with suppress(OSError, etree.XMLSyntaxError, StopIteration):
         if path.is_file():
             with path.open("rb") as file:
-                elements = _opening_elements(file)
+                elements = _opening_elements(file, recover=True)
                 root = next(elements)
-                return root.tag == "Scene" and ("version" in root.attrib or next(elements).tag in vocabulary())
+                has_version = root.get("version", "").strip().isdigit()
+                return root.tag == "Scene" and (has_version or next(elements).tag in vocabulary())
     return False
 
 
