@@ -12,7 +12,7 @@ def write(report: Report, out: TextIO) -> None:
 
 
 def _line(finding: Finding) -> Line:
-    place = f"@{finding.offset}" if finding.line is None else finding.line
+    place = f"@{finding.address or finding.offset}" if finding.line is None else finding.line
     others = f" and {finding.count - 1:,} more" if finding.count > 1 else ""
     node = f" ({finding.node or 'here'}{others})" if finding.node or others else ""
     heading = f"{finding.severity}[{finding.rule}]"

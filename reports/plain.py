@@ -15,6 +15,8 @@ def inert(text: str) -> str:
 
 
 def position(where: Finding | Location) -> str:
+    if where.address:
+        return f"object {where.address}"
     return f"byte {where.offset}" if where.line is None else f"line {where.line}"
 
 

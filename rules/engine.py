@@ -45,7 +45,6 @@ class FileEngine:
         for cause, same in by_cause.items():
             same.sort(key=lambda fault: _first_position(fault, subject))
             count, spots = self._spots(same, subject)
-            unit = self.format.unit
             identity = "\0".join((self.identity, rule, cause)).encode(errors="surrogateescape")
             yield Finding(
                 rule=rule,
@@ -55,10 +54,10 @@ class FileEngine:
                 length=spots[0].length,
                 count=count,
                 fingerprint=hashlib.sha256(identity).hexdigest()[:16],
-                locations=tuple(Location(node=spot.node, **{unit: spot.position}) for spot in spots),
+                locations=tuple(Location(node=spot.node, **self.format.locate(spot.position)) for spot in spots),
                 message=same[0].message,
                 help=same[0].help,
-                **{unit: spots[0].position},
+                **self.format.locate(spots[0].position),
             )
 
     def _spots(self, faults: list[Fault], subject: Subject | None) -> tuple[int, list[_Spot]]:

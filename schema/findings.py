@@ -11,6 +11,7 @@ class Location(Frozen):
     node: str
     offset: int | None = None
     line: int | None = None
+    address: str | None = None
 
 
 class Finding(Frozen):
@@ -21,6 +22,7 @@ class Finding(Frozen):
     offset: int | None = None
     length: int | None = None
     line: int | None = None
+    address: str | None = None
     count: int
     fingerprint: str
     locations: tuple[Location, ...]

@@ -1,7 +1,7 @@
 """The facts that belong to a file and its format rather than to the scene in it."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from .base import Frozen
 from .nodes import Library
@@ -11,12 +11,18 @@ class Format(Frozen):
     """A file format, with its own words for the things that messages speak of."""
 
     name: str
-    unit: Literal["offset", "line"]
+    unit: Literal["offset", "line", "address"]
     polygon: str
     function: str
     coordinate: str
     image: str
     image_library: str
+
+    def locate(self, position: int) -> dict[str, Any]:
+        """A position as the field of a finding. An address is packed as file << 32 | block << 16 | slot."""
+        if self.unit == "address":
+            return {"address": f"{position >> 32},{position >> 16 & 0xFFFF},{position & 0xFFFF}"}
+        return {self.unit: position}
 
 
 OPENFLIGHT = Format(

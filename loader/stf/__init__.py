@@ -1,0 +1,1 @@
+"""SEDRIS transmittals (STF)."""
