@@ -28,6 +28,11 @@ def is_scene_file(path: Path) -> bool:
     return True
 
 
+def leading_file(path: Path) -> Path:
+    """The file to load for this one. They differ where a scene is spread over several files."""
+    return path
+
+
 def is_foreign(path: Path) -> bool:
     """Whether a file that a scene refers to is in some other program's format, by both its name and its start."""
     if path.suffix.lower() not in SCENE_SUFFIXES:
