@@ -10,22 +10,20 @@ from ..schema.base import Array
 from ..schema.scene import Scene
 from ..schema.visits import Scope
 from .coordinates import Batch, coordinates_of
-from .diagnostics import Marks, highlighted, in_mode
+from .diagnostics import Marks, MarksOf, highlighted, in_mode, is_painted
 from .facets import Facets, Form
 from .layers import Layers
 from .lighting import Reflectance
 from .maps import Maps
 from .mesh import Mesh, joined
-from .options import Options
-from .passes import Draws, list_draws
+from .options import FARTHEST, Options
+from .passes import Draws, list_draws, own_marks
 from .placing import WORLD, PlacedFile, place
 from .shaders import Shader, Shaders
 from .triangulation import triangulate
 from .vectors import Rings, length, normal_matrices, transformed, turned, unit
 
-MarksOf = Callable[[Scene], Marks]
-
-_FARTHEST = 1e30  # beyond this a coordinate is damage, and its products would overflow
+_LEFT_OUT = "findings are not shown on {:,} of its primitives, which are hidden or in another level, state or node"
 
 
 @np.errstate(all="ignore")
@@ -33,21 +31,33 @@ def assemble(scene: Scene, options: Options, marks_of: MarksOf | None, warnings:
     """None if there is nothing to draw."""
     maps, meshes = Maps(warnings), []
     numbers: dict[Shader, int] = {}
-    for file in place(scene, options, warnings):
-        marks = marks_of(file.scene) if marks_of else None
+    files = place(scene, options, marks_of, warnings)
+    for file in files:
+        rows = np.zeros(0, np.int64)
         if file.standings:
             facets = Facets(file.scene)
-            draws = _draws(file, facets, options, maps, marks, scene.metres_per_unit)
+            draws = _draws(file, facets, options, maps, scene.metres_per_unit)
             if len(draws.facet):
                 meshes.append(_Builder(file.scene, facets, draws, warnings).build(numbers))
+            rows = facets.row[draws.facet]
+        if file.marks and (count := _marked_but_left_out(file, file.marks, rows)):
+            warnings.append(f"{file.scene.source.path.name}: {_LEFT_OUT.format(count)}")
     if not meshes:
         return None
+    if any(file.marks and file.marks.nodes for file in files) and not any(map(is_painted, numbers)):
+        warnings.append("the nodes that have findings draw nothing, so nothing is highlighted")
     meshes[0].shaders = list(numbers)
     mesh = joined(meshes)
     if not options.unlit and _is_silhouette(mesh):
         headlight = Reflectance(interpolation="none", rig="headlight")
         mesh.shaders = [replace(shader, reflectance=headlight) for shader in mesh.shaders]
     return mesh
+
+
+def _marked_but_left_out(file: PlacedFile, marks: Marks, drawn_rows: Array) -> int:
+    uses = file.visits.uses
+    marked = uses.primitive[own_marks(file, marks, uses.primitive, uses.scope) > 0]
+    return len(np.unique(marked[~np.isin(marked, drawn_rows)]))
 
 
 def _is_silhouette(mesh: Mesh) -> bool:
@@ -58,15 +68,15 @@ def _is_silhouette(mesh: Mesh) -> bool:
     return bool(np.linalg.matrix_rank(mesh.position - mesh.position[0], rtol=1e-4) == 3)
 
 
-def _draws(file: PlacedFile, facets: Facets, options: Options, maps: Maps, marks: Marks | None, metres: float) -> Draws:
-    shaders = Shaders(file.scene, options, Layers(file.scene, options, maps))
+def _draws(file: PlacedFile, facets: Facets, options: Options, maps: Maps, metres: float) -> Draws:
+    shaders, marks = Shaders(file.scene, options, Layers(file.scene, options, maps)), file.marks
     dots = marks is not None and marks.are_few
 
     def passes_for(scope: Scope, form: Form, mark: int) -> list[Shader]:
         passes = [new for old in shaders.passes(scope.appearance, form) for new in in_mode(old, options, metres)]
         return [new for old in passes for new in highlighted(old, mark, dots)] if marks else passes
 
-    return list_draws(file, facets, marks, passes_for)
+    return list_draws(file, facets, passes_for)
 
 
 class _Builder:
@@ -97,14 +107,18 @@ class _Builder:
     def build(self, numbers: dict[Shader, int]) -> Mesh:
         facets, draws, primitives = self._facets, self._draws, self._scene.primitives
         position = transformed(facets.location[self._stored_vertex], self._frames, self._placement)
-        sound = (np.abs(position) < _FARTHEST).all(axis=1)
+        sound = np.abs(position).max(axis=1) < FARTHEST
         drawn = self._rings.reduce(np.logical_and, sound[self._vertex])
         if not sound.all():
-            self._warn(f"{np.count_nonzero(~drawn):,} of its facets are left out, as their positions are not finite")
-            position[~sound] = position[sound][0] if sound.any() else 0
+            lost = len(np.unique(facets.row[draws.facet[~drawn]]))
+            self._warn(f"positions that are not finite keep {lost:,} of its primitives from being drawn")
+            used = np.zeros(len(position), bool)
+            used[self._vertex[self._rings.repeat(drawn)]] = True
+            position[~used] = position[used][0] if used.any() else 0  # so that they do not count in framing
         vertex_colour = take(primitives.vertices.colour, self._stored_vertex, (np.nan,) * 4).astype(np.float32)
         colour = self._colours(vertex_colour)
         billboards = np.flatnonzero(self._where(lambda shader: bool(shader.billboard)))
+        points = np.flatnonzero(self._rings.repeat(drawn & self._where(lambda shader: shader.draw == "points")))
         stretch = length(self._frames[:, :3, :3]).max(axis=1)
         return Mesh(
             shaders=[],
@@ -121,9 +135,8 @@ class _Builder:
             translucent=self._where(_may_be_translucent) | (colour[:, 3] < 1),
             triangles=self._triangles(drawn),
             segments=self._segments(drawn),
-            points=np.flatnonzero(self._rings.repeat(drawn & self._where(lambda s: s.draw == "points"))).astype(
-                np.int32
-            ),
+            points=points.astype(np.int32),
+            point_scale=stretch[draws.placement[self._facet[points]]],
             billboards=billboards,
             billboard_frames=self._frames[draws.placement[billboards]],
         )

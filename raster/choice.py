@@ -21,6 +21,11 @@ def _rank(lod: LevelOfDetail) -> tuple[float, float]:
     return lod.near, 0.0 if lod.far else lod.significant_size
 
 
+def is_switched_off(node: Node) -> bool:
+    system = node.light_system if isinstance(node, Geometry) else None
+    return system is not None and (system.state == "off" or not system.enabled)
+
+
 class Choice:
     def __init__(self, scene: Scene, options: Options) -> None:
         self._nodes, self._options = scene.nodes, options
@@ -29,7 +34,7 @@ class Choice:
     def shown(self, siblings: Sequence[int], parent: Node | None = None) -> list[int]:
         nodes = self._nodes
         if isinstance(parent, Geometry):
-            if parent.light_system and (parent.light_system.state == "off" or not parent.light_system.enabled):
+            if is_switched_off(parent):
                 return []
             if parent.switch:
                 siblings = [siblings[n] for n in self._mask(parent.name, parent.switch) if n < len(siblings)]
@@ -56,7 +61,10 @@ class Choice:
         if wanted < 0 or (wanted >= len(ranks) and self._is_continued(max(lod.far for lod in levels.values()))):
             return set()
         rank = ranks[min(wanted, len(ranks) - 1)]
-        return {index for index, lod in levels.items() if _rank(lod) == rank or lod.near < rank[0] < lod.far}
+        # The scene as it is from the start of that level, or from where the finer ones have faded out.
+        fading = (lod.far for lod in levels.values() if lod.near < rank[0] <= lod.far <= rank[0] * _OVERLAP)
+        distance = max(fading, default=rank[0])
+        return {i for i, lod in levels.items() if _rank(lod) == rank or lod.near <= distance < lod.far}
 
     @cached_property
     def _first_end(self) -> float:
@@ -91,7 +99,8 @@ def named(scene: Scene, visits: Visits, name: str) -> Iterator[tuple[int, tuple[
             yield visit, None
     if taken:
         return
-    primitives, rows_at, found = scene.primitives, {}, set()
+    primitives, found = scene.primitives, set()
+    rows_at: dict[int, list[int]] = {}
     for row, (own, base) in enumerate(zip(primitives.names, primitives.parent.tolist(), strict=True)):
         visit = visits.first_to.get(int(primitives.node[row]), -1) if base in found or name.endswith(own or "/") else -1
         if visit >= 0 and (base in found or matches(f"{visits.path(visit)}/{scene.primitive_label(row)}")):

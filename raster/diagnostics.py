@@ -1,11 +1,13 @@
 """The ways of drawing that show faults rather than the scene: the modes, and highlighting."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..schema.appearance import LightPointStyle
 from ..schema.base import Array
+from ..schema.scene import Scene
 from . import maps
 from .options import Options
 from .shaders import Faces, Shader
@@ -45,6 +47,9 @@ class Marks:
         return not (self.nodes or self.images) and int(np.count_nonzero(self.rows)) <= _MOST_DOTTED
 
 
+MarksOf = Callable[[Scene], Marks]
+
+
 def in_mode(shader: Shader, options: Options, metres_per_unit: float) -> list[Shader]:
     if options.mode == "textured" or shader.draw == "points":
         return [shader]
@@ -72,6 +77,10 @@ def highlighted(shader: Shader, mark: int, dots: bool) -> list[Shader]:
         return [replace(painted, shows_through=True)]
     outline = replace(painted.as_outline().in_colour((*colour, 1.0)), wash=None, shows_through=True)
     return [painted, outline, replace(outline, draw="points", point=_DOT)][: 2 + dots]
+
+
+def is_painted(shader: Shader) -> bool:
+    return shader.wash not in (None, _DIMMED)
 
 
 def density_colours(density: Array) -> Array:

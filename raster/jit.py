@@ -21,7 +21,8 @@ _compiling = threading.Lock()
 
 def helper(function: Callable[P, R]) -> Callable[P, R]:
     """For a function that only kernels call."""
-    return cast(Callable[P, R], numba.njit(no_cpython_wrapper=True, **_SETTINGS)(function))
+    settings: dict[str, Any] = _SETTINGS | {"no_cpython_wrapper": True}
+    return cast(Callable[P, R], numba.njit(**settings)(function))
 
 
 def kernel(signature: str) -> Callable[[Callable[P, R]], Callable[P, R]]:

@@ -31,6 +31,7 @@ class Mesh:
     triangles: Array
     segments: Array
     points: Array
+    point_scale: Array  # for each of those: how much its placement enlarges it
     # Facets that turn to the eye, and the matrix that places each:
     billboards: Array
     billboard_frames: Array

@@ -9,6 +9,8 @@ from ..schema.base import Frozen
 from ..schema.mapping import Domain
 from ..schema.wording import listed
 
+FARTHEST = 1e30  # beyond this a coordinate is damage, and its products would overflow
+
 View = Literal["iso", "top", "front", "side"]
 Point = tuple[FiniteFloat, FiniteFloat, FiniteFloat]
 Mask = Annotated[int, Field(ge=0)] | str
@@ -48,7 +50,8 @@ class Options(Frozen):
         except ValidationError as error:
             first = error.errors()[0]
             name = f"{first['loc'][0]}: " if first["loc"] else ""
-            raise OptionError(name + first["msg"].removeprefix("Value error, ")) from None
+            reason = "there is no such option" if first["type"] == "extra_forbidden" else first["msg"]
+            raise OptionError(name + reason.removeprefix("Value error, ").replace("Input should", "it must")) from None
 
     @property
     def background_rgba(self) -> tuple[float, ...]:
@@ -68,6 +71,13 @@ class Options(Frozen):
     @classmethod
     def _for_every_switch(cls, switch: Any) -> Any:
         return {"": switch} if isinstance(switch, int | str) else switch
+
+    @field_validator("eye", "target", "up")
+    @classmethod
+    def _within_reach(cls, point: Point | None) -> Point | None:
+        if point and max(map(abs, point)) >= FARTHEST:
+            raise ValueError(f"each number must be less than {FARTHEST:g} in size")
+        return point
 
     @field_validator("domain", mode="before")
     @classmethod

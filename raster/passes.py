@@ -28,12 +28,14 @@ class Draws:
     own_functions: Array
 
 
-def list_draws(file: PlacedFile, facets: Facets, marks: Marks | None, passes_for: PassesFor) -> Draws:
+def list_draws(file: PlacedFile, facets: Facets, passes_for: PassesFor) -> Draws:
     visits = file.visits
     placements, first_placement, placement_count = placement_table(file.standings)
     standing, row, scope = _uses(file, facets)
     visit = np.array([each.visit for each in file.standings])[standing]
-    mark = _marks_of(file, marks, row, visit, scope) if marks else np.full(len(row), NO_MARK)
+    mark = np.array([each.mark for each in file.standings])[standing]
+    if file.marks:
+        mark = np.maximum(mark, own_marks(file, file.marks, row, scope))
     functions: dict[object, int] = {}
     group_of_scope = np.array([functions.setdefault(s.appearance.functions, len(functions)) for s in visits.scopes])
     own_functions = group_of_scope[scope] != group_of_scope[np.array(visits.scope)[visit]]
@@ -63,7 +65,7 @@ def _uses(file: PlacedFile, facets: Facets) -> tuple[Array, Array, Array]:
     standing, use = spread(starts_of(counts)[at], counts[at])
     wanted = np.ones(len(use), bool)
     features = []
-    for number, (visit, rows, _) in enumerate(file.standings):
+    for number, (visit, rows, *_) in enumerate(file.standings):
         if rows is not None:
             own = slice(*np.searchsorted(standing, [number, number + 1]))
             wanted[own] = np.isin(uses.primitive[use[own]], rows)
@@ -75,16 +77,11 @@ def _uses(file: PlacedFile, facets: Facets) -> tuple[Array, Array, Array]:
     return standing, row, scope
 
 
-def _marks_of(file: PlacedFile, marks: Marks, row: Array, visit: Array, scope: Array) -> Array:
-    visits = file.visits
-    of_visit: list[int] = []
-    for node, parent in zip(visits.node, visits.parent, strict=True):
-        of_visit.append(max(marks.nodes.get(node, NO_MARK), of_visit[parent] if parent >= 0 else NO_MARK))
+def own_marks(file: PlacedFile, marks: Marks, row: Array, scope: Array) -> Array:
+    """The gravest mark on each row itself, or on an image that is drawn on it."""
     of_scope = [
         max((marks.images.get(id, NO_MARK) for id in file.scene.images_drawn(each.appearance)), default=NO_MARK)
-        for each in visits.scopes
+        for each in file.visits.scopes
     ]
-    result: Array = np.maximum.reduce(
-        [take(marks.rows, row, NO_MARK), np.array(of_visit)[visit], np.array(of_scope)[scope]]
-    )
+    result: Array = np.maximum(take(marks.rows, row, NO_MARK), np.array(of_scope)[scope])
     return result

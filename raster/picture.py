@@ -6,7 +6,8 @@ from PIL import Image
 
 from ..schema.scene import Scene
 from . import captions
-from .assembly import MarksOf, assemble
+from .assembly import assemble
+from .diagnostics import MarksOf
 from .frame import camera_for, draw_frame
 from .mesh import Mesh
 from .options import Options, View

@@ -16,7 +16,8 @@ from ..schema.scene import Scene
 from ..schema.transforms import placements, scaling
 from ..schema.visits import Visits
 from ..schema.wording import nearest
-from .choice import Choice, named
+from .choice import Choice, is_switched_off, named
+from .diagnostics import NO_MARK, Marks, MarksOf
 from .options import OptionError, Options
 
 # A placement is three matrices. They lead from a node's own coordinates to those of:
@@ -29,6 +30,7 @@ class Standing(NamedTuple):
     visit: int
     rows: tuple[int, ...] | None  # None: all that the node holds
     placements: Array  # (n, 3, 4, 4)
+    mark: int  # the gravest on the nodes that lead here
 
 
 @dataclass(eq=False)
@@ -37,13 +39,19 @@ class PlacedFile:
     choice: Choice
     visits: Visits
     corners_at: list[int]  # by visit
+    marks: Marks | None
     standings: list[Standing] = field(default_factory=list)
+
+    def stop_at(self, visit: int, rows: tuple[int, ...] | None = None, mark_above: int = NO_MARK) -> "_Stop":
+        own = self.marks.nodes.get(self.visits.node[visit], NO_MARK) if self.marks else NO_MARK
+        return _Stop(self, visit, rows, max(own, mark_above))
 
 
 class _Stop(NamedTuple):
     file: PlacedFile
     visit: int
-    rows: tuple[int, ...] | None = None
+    rows: tuple[int, ...] | None
+    mark: int  # so that only those placements of a shared part are painted that lie below a marked node
 
 
 class _Step(NamedTuple):
@@ -51,9 +59,9 @@ class _Step(NamedTuple):
     entry: Array | None = None  # on entering a file: the matrix from its units to those outside
 
 
-def place(scene: Scene, options: Options, warnings: list[str]) -> list[PlacedFile]:
+def place(scene: Scene, options: Options, marks_of: MarksOf | None, warnings: list[str]) -> list[PlacedFile]:
     """The first file is `scene`. A scene past the limits is refused before anything is expanded."""
-    walk = _Walk(options, warnings)
+    walk = _Walk(options, marks_of, warnings)
     top = walk.add_file(scene, (os.path.realpath(scene.source.path),))
     starts = _starts(top, options.node)
     steps = walk.parents_first([stop for stop, _ in starts])
@@ -70,14 +78,15 @@ def _starts(file: PlacedFile, name: str | None) -> list[tuple[_Stop, Array]]:
     scene, visits = file.scene, file.visits
     if name is None:  # a file of nothing but models shows those
         tops = file.choice.shown(scene.roots) if scene.roots else scene.models.values()
-        return [(_Stop(file, visits.of(top)), np.eye(4)) for top in tops]
+        return [(file.stop_at(visits.of(top)), np.eye(4)) for top in tops]
     starts = []
     for visit, rows in named(scene, visits, name):
-        matrix, above = np.eye(4), visit
+        matrix, above, mark = np.eye(4), visit, NO_MARK
         while (above := visits.parent[above]) >= 0:
+            mark = file.stop_at(above, None, mark).mark
             if (own := placements(scene.nodes[visits.node[above]])) is not None:
                 matrix = matrix @ own[0]
-        starts.append((_Stop(file, visit, rows), matrix))
+        starts.append((file.stop_at(visit, rows, mark), matrix))
     if not starts:
         meant = nearest(name.rpartition("/")[2], sorted({node.label for node in scene.nodes}))
         hint = f'did you mean "{meant}"?' if meant else "`scenelint info --tree` lists them"
@@ -86,8 +95,8 @@ def _starts(file: PlacedFile, name: str | None) -> list[tuple[_Stop, Array]]:
 
 
 class _Walk:
-    def __init__(self, options: Options, warnings: list[str]) -> None:
-        self._options, self._warnings = options, warnings
+    def __init__(self, options: Options, marks_of: MarksOf | None, warnings: list[str]) -> None:
+        self._options, self._marks_of, self._warnings = options, marks_of, warnings
         self.files: dict[tuple[object, ...], PlacedFile | None] = {}
 
     def add_file(self, scene: Scene, key: tuple[object, ...]) -> PlacedFile:
@@ -97,8 +106,11 @@ class _Walk:
         for visit, index in enumerate(visits.node):
             if type(node := scene.nodes[index]) is Feature:
                 corners_at[visit] += len(node.locations)
-        self._warnings += (f"{scene.source.path.name}: {f.message}; the rest is drawn" for f in scene.losses)
-        file = self.files[key] = PlacedFile(scene, Choice(scene, self._options), visits, corners_at)
+            elif is_switched_off(node):
+                corners_at[visit] = 0
+        self._warnings += (f"{scene.source.path.name}: {f.message}; what was read is drawn" for f in scene.losses)
+        marks = self._marks_of(scene) if self._marks_of else None
+        file = self.files[key] = PlacedFile(scene, Choice(scene, self._options), visits, corners_at, marks)
         return file
 
     def parents_first(self, starts: list[_Stop]) -> dict[_Stop, list[_Step]]:
@@ -113,7 +125,7 @@ class _Walk:
             elif stop not in finished:
                 steps = open_stops[stop] = []
                 for step in self._steps_from(stop):
-                    if step.stop in open_stops:
+                    if any(step.stop._replace(mark=mark) in open_stops for mark in range(step.stop.mark + 1)):
                         self._warnings.append(f"{step.stop.file.scene.source.path.name} leads back to itself")
                     else:
                         steps.append(step)
@@ -121,15 +133,15 @@ class _Walk:
         return dict(reversed(finished.items()))
 
     def _steps_from(self, stop: _Stop) -> Iterator[_Step]:
-        file, visit, rows = stop
+        file, visit, rows, mark = stop
         node = file.scene.nodes[file.visits.node[visit]]
         if type(node) is External:
-            yield from self._steps_into(file.scene, node)
+            yield from self._steps_into(file.scene, node, mark)
         elif node.children and rows is None:
             for child in file.choice.shown(node.children, node):
-                yield _Step(_Stop(file, file.visits.of(child, visit)))
+                yield _Step(file.stop_at(file.visits.of(child, visit), None, mark))
 
-    def _steps_into(self, parent: Scene, external: External) -> list[_Step]:
+    def _steps_into(self, parent: Scene, external: External, mark: int) -> list[_Step]:
         owners = [(library, parent.source.inherited.get(library, parent.source.path)) for library in external.inherits]
         key = (os.path.realpath(external.file.path or external.file.href), *owners)
         if key not in self.files:
@@ -142,8 +154,8 @@ class _Walk:
             return []
         scene, visits = file.scene, file.visits
         if external.node is None:
-            stops = [_Stop(file, visits.of(root)) for root in file.choice.shown(scene.roots)]
-        elif not (stops := [_Stop(file, *found) for found in named(scene, visits, external.node)][:1]):
+            stops = [file.stop_at(visits.of(root), None, mark) for root in file.choice.shown(scene.roots)]
+        elif not (stops := [file.stop_at(*found, mark) for found in named(scene, visits, external.node)][:1]):
             self._warnings.append(f'external {external.file.href} is left out: it has no node "{external.node}"')
         units = scaling([scene.metres_per_unit / parent.metres_per_unit] * 3)
         return [_Step(stop, units) for stop in stops]
@@ -192,7 +204,7 @@ def _hand_down(starts: list[tuple[_Stop, Array]], steps: dict[_Stop, list[_Step]
             here = here.copy()
             here[:, HOLDER] = np.eye(4)
         if file.corners_at[stop.visit]:
-            file.standings.append(Standing(stop.visit, stop.rows, here))
+            file.standings.append(Standing(stop.visit, stop.rows, here, stop.mark))
         for step in onward:
             arrivals.setdefault(step.stop, []).append(here if step.entry is None else _entering(here, step.entry))
 

@@ -37,7 +37,7 @@ class Screen:
         guard = GUARD_PIXELS * self.clip[:, W]
         safe = (self.clip[:, DEPTH] >= camera.near) & (abs(self.clip[:, X]) <= guard) & (abs(self.clip[:, Y]) <= guard)
         if not safe.all():
-            self._clip_pieces(safe[self.pieces].all(axis=1))
+            self._clip_pieces(safe)
             faces, self.translucent = faces[self.triangle_of], self.translucent[self.triangle_of]
         self.top, self.bottom = np.empty((2, len(self.pieces)), np.int32)
         survey(self.snapped, self.pieces, faces, camera.size[0], self.top, self.bottom)
@@ -50,7 +50,8 @@ class Screen:
         if len(mesh.points):
             self.strokes.append(Points(mesh, camera, position, self.clip))
 
-    def _clip_pieces(self, whole: Array) -> None:
+    def _clip_pieces(self, safe: Array) -> None:
+        whole = safe[self.pieces].all(axis=1)
         ahead = (self.clip[:, DEPTH] >= self.camera.near)[self.pieces].any(axis=1)
         cut = np.flatnonzero(ahead & ~whole)
         corners, source = clip_triangles(self.clip[self.pieces[cut]], self.camera, GUARD_PIXELS)

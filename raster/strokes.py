@@ -108,7 +108,8 @@ class Points:
         self.corners, self.facet, own = np.repeat(mesh.points[kept, None], 3, axis=1), facet[kept], clip[vertex[kept]]
         styles = np.array([(each.point.size, each.point.min_pixels, each.point.max_pixels) for each in mesh.shaders])
         size, least, most = styles[mesh.shader[self.facet]].T
-        diameter = np.fmin(np.fmax(np.fmin(size * camera.scale / own[:, W], most), least), max(camera.size))
+        true_size = size * mesh.point_scale[kept] * camera.scale / own[:, W]
+        diameter = np.fmin(np.fmax(np.fmin(true_size, most), least), max(camera.size))
         self._radius = np.fmax(diameter / 2, _LEAST_RADIUS)
         self._centre, self._depth = own[:, :2] / own[:, [W]], own[:, DEPTH]
 
