@@ -59,12 +59,12 @@ def _of_entry(batch: Batch, layer: Layer) -> Array:
     if method == "nurb-uv":
         return take(vertices.uv, batch.vertex, (np.nan,) * 2)
     if method == "float-data":
-        first, count = layer.entry.fp_data_index, layer.map.dimensions
-        data = vertices.float_data
-        enough = data is not None and 0 <= first <= data.shape[1] - count
-        return take(
-            data[:, first : first + count] if data is not None and enough else None, batch.vertex, (np.nan,) * count
-        )
+        # As many as the image needs, even where another map stands in for it.
+        image = batch.scene.images.get(layer.entry.image or "")
+        first, count, data = layer.entry.fp_data_index, (image or layer.map).dimensions, vertices.float_data
+        if data is None or not 0 <= first <= data.shape[1] - count:
+            return np.full((len(batch.vertex), count), np.nan)
+        return take(data[:, first : first + count], batch.vertex, (np.nan,) * count)
     if method.startswith("vertex-coord"):
         return batch.local if method.endswith("mc") else batch.in_frame(WORLD, batch.local)
     normal = unit(take(vertices.normal, batch.vertex, (0.0,) * 3))

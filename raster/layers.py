@@ -1,5 +1,6 @@
 """Every kind of texturing as an entry of the PEX texture mapping table, so that one sampler draws them all."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -27,7 +28,8 @@ _SAMPLE_METHODS = {
     "mipmap-trilinear": "weighted-between-mipmaps",
 }
 _SMOOTH = {"min_sample": "weighted-between-mipmaps", "mag_sample": "weighted-base"}
-_TEXEL_FOR_TEXEL = TextureMapping(index=1, rendering_control="pre-light")
+_TEXEL_FOR_TEXEL = TextureMapping(index=1)
+_MIXING_CONTROLS = ("rendering_control", "composition", "environment_colour", "background_colour")
 _OPAQUE_BLACK = (0.0, 0.0, 0.0, 1.0)
 
 
@@ -49,11 +51,22 @@ class Layer:
     def translucent(self) -> bool:
         return (self.map.translucent or self.clamp[3] < 1) and not self.entry.composition.startswith("decal")
 
-    def showing(self, stand_in: TextureMap) -> "Layer":
+    def showing(self, stand_in: TextureMap, when: str = "pre-light") -> "Layer":
         """The same coordinates, with a map of the previewer's that hides whatever is below it."""
-        plain = {"composition": "replace", "rendering_control": "pre-light", "depth_bias": 0.0, **_SMOOTH}
+        plain = {"composition": "replace", "rendering_control": when, "depth_bias": 0.0, **_SMOOTH}
         entry = self.entry.model_copy(update=plain)
         return replace(self, entry=entry, map=stand_in, intensity=1.0, gain=0.0, is_stand_in=True)
+
+
+def stacked(layers: Iterable[Layer]) -> tuple[Layer, ...]:
+    """In the order in which they apply. A stand-in is shaded, unless that would put it under a layer that it covers."""
+    ordered = sorted(layers, key=lambda layer: layer.entry.rendering_control == "post-light")
+    for slot, layer in enumerate(ordered):
+        if layer.entry.rendering_control == "post-light":
+            if not layer.is_stand_in:
+                break
+            ordered[slot] = layer.showing(layer.map)
+    return tuple(ordered)
 
 
 def entry_for(function: ImageMappingFunction, image: Image | None, blend: Colour | None) -> TextureMapping:
@@ -70,9 +83,11 @@ def entry_for(function: ImageMappingFunction, image: Image | None, blend: Colour
     )
 
 
-def on_screen(map: TextureMap, composition: str) -> Layer:
+def on_screen(map: TextureMap, composition: str, when: str) -> Layer:
     """A texel to a pixel, for hatches and patterns."""
-    return Layer(_TEXEL_FOR_TEXEL.model_copy(update={"composition": composition}), map, "screen")
+    return Layer(
+        _TEXEL_FOR_TEXEL.model_copy(update={"composition": composition, "rendering_control": when}), map, "screen"
+    )
 
 
 class Layers:
@@ -91,22 +106,24 @@ class Layers:
             image = self._scene.images.get(function.image)
             domain = function.domain or look.domain or (image and image.domain)
             if not (function.detail or function.bump) and self._options.domain in (domain or [self._options.domain]):
-                layer = self._layer(entry_for(function, image, look.blend_colour), function.image)
-                tone = {} if layer.is_stand_in else {"intensity": function.intensity, "gain": function.gain}
+                layer = self._layer(entry_for(function, image, look.blend_colour), self.map_of(function.image))
+                if not layer.is_stand_in:
+                    layer = replace(layer, intensity=function.intensity, gain=function.gain)
                 anchor = image.anchor if image else None
-                layers.append(replace(layer, source="function", function=function, image_anchor=anchor, **tone))
+                layers.append(replace(layer, source="function", function=function, image_anchor=anchor))
         return tuple(layers)
 
     def of_entry(self, entry: TextureMapping) -> Layer:
         if entry.image is not None:
-            return self._layer(entry, entry.image)
-        return Layer(_TEXEL_FOR_TEXEL, maps.solid_checkerboard(), "grid")
+            return self._layer(entry, self.map_of(entry.image))
+        mixing = _TEXEL_FOR_TEXEL.model_copy(update={name: getattr(entry, name) for name in _MIXING_CONTROLS})
+        return replace(self._layer(mixing, maps.solid_checkerboard()), source="grid")
 
-    def _layer(self, entry: TextureMapping, image: str) -> Layer:
+    def _layer(self, entry: TextureMapping, map: TextureMap | None) -> Layer:
+        if map is None:
+            return Layer(entry, maps.placeholder()).showing(maps.placeholder(), entry.rendering_control)
         table = self._scene.colours
         constant = entry.background_colour if entry.composition == "decal-background" else entry.environment_colour
-        map = self.map_of(image)
-        layer = Layer(
-            entry, map or maps.placeholder(), constant=constant.rgba(table), clamp=entry.clamp_colour.rgba(table)
-        )
-        return layer if map else layer.showing(layer.map)
+        red, green, blue, alpha = entry.clamp_colour.rgba(table)
+        clamp = red, green, blue, alpha if 3 in map.channels else 1.0  # it counts as a texel of this map
+        return Layer(entry, map, constant=constant.rgba(table), clamp=clamp)

@@ -67,7 +67,8 @@ def dot_products(lights: tuple[Light, ...], position: Array, normal: Array, to_e
 def _strength(lamp: Light, position: Array) -> Array | float:
     if lamp.kind == "directional":
         return 1.0
-    strength: Array = 1 / (lamp.attenuation[0] + lamp.attenuation[1] * length(lamp.location - position))
+    divisor = lamp.attenuation[0] + lamp.attenuation[1] * length(lamp.location - position)
+    strength: Array = 1 / np.where(divisor > 0, divisor, 1)
     if lamp.kind == "spot":
         cosine = -dot(_towards(lamp, position), unit(np.array(lamp.direction)))
         inside = cosine >= np.cos(np.radians(lamp.spread))

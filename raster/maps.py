@@ -82,7 +82,8 @@ class Maps:
 
     def of(self, id: str, image: Image | None) -> TextureMap | None:
         if image is None:
-            return self._missing(id, "is not defined")
+            self._warn(id, "is not defined")
+            return None
         as_alpha = image.attributes is not None and image.attributes.intensity_is_alpha
         key = (image.pixels or image.file, image.signature, image.dimensions, image.depth)
         if key not in self._made:
@@ -95,7 +96,8 @@ class Maps:
     def _read(self, image: Image) -> Array | None:
         name = image.file.href if image.file else image.id
         if image.pixels is None:
-            return self._missing(name, "cannot be read" if image.problem else "was not found")
+            self._warn(name, "cannot be read" if image.problem else "was not found")
+            return None
         self._texels += image.header.width * image.header.height if image.header else 0
         if self._texels > limits.TEXELS:
             message = f"with {name} the textures have more than {limits.TEXELS:,} texels, the limit for a preview"
@@ -103,9 +105,10 @@ class Maps:
         try:
             return image.pixels.read()
         except OSError as error:
-            return self._missing(name, f"cannot be read ({error})")
+            self._warn(name, f"cannot be read ({error})")
+            return None
 
-    def _missing(self, name: str, why: str) -> None:
+    def _warn(self, name: str, why: str) -> None:
         self._warnings.append(f"texture {name} {why}; a magenta checker is drawn in its place")
 
 

@@ -11,7 +11,7 @@ from ..schema.pex.tables import Side, look_up
 from ..schema.scene import Scene
 from . import maps
 from .facets import Form
-from .layers import Layer, Layers, Rgba, on_screen
+from .layers import Layer, Layers, Rgba, on_screen, stacked
 from .lighting import Reflectance
 from .options import Options
 
@@ -66,6 +66,9 @@ class Shaders:
         self._scene, self._options, self._layers = scene, options, layers
 
     def passes(self, look: Appearance, form: Form) -> list[Shader]:
+        return [replace(shader, layers=stacked(shader.layers)) for shader in self._passes(look, form)]
+
+    def _passes(self, look: Appearance, form: Form) -> list[Shader]:
         if look.hidden or self._options.time in (look.hide_at or ()):
             return []
         material = self._scene.materials.get(look.material or "", _PLAIN_MATERIAL)
@@ -121,7 +124,7 @@ class Shaders:
         shader = replace(
             base,
             colour=base.colour if look.colour else aspects["surface_colour"].rgba(colours),
-            opacity=base.opacity * (1 - reflection.transmission),
+            opacity=base.opacity * min(max(1 - reflection.transmission, 0), 1),
             flat=aspects["interpolation"] == "none",
             is_pex=True,
         )
@@ -129,9 +132,10 @@ class Shaders:
             return shader.as_outline()
         layers = [*shader.layers, *map(self._layers.of_entry, tables.textures_on(side))]
         if aspects["style"] == "hatch":
-            layers.append(on_screen(maps.hatch(aspects["style_index"]), "modulate"))
+            layers.append(on_screen(maps.hatch(aspects["style_index"]), "modulate", "post-light"))
         elif aspects["style"] == "pattern" and (pattern := look_up(tables.pattern_at, aspects["style_index"])):
-            layers.insert(0, on_screen(self._layers.map_of(pattern.image) or maps.placeholder(), "replace"))
+            tile = self._layers.map_of(pattern.image) or maps.placeholder()
+            layers.insert(0, on_screen(tile, "replace", "pre-light"))
         shader = replace(shader, layers=tuple(layers))
         if not terms or self._options.unlit:
             return shader

@@ -103,7 +103,10 @@ class _Shading:
         if self._shader.faces == Faces.FRONT:
             return of_facet, of_corner
         # Exporters do not mind which way a two-sided face is wound, so its normals may be for either side.
-        return of_facet, of_corner * rings.repeat(np.where(dot(of_facet, rings.mean(of_corner)) < 0, -1, 1))[:, None]
+        turned_away = dot(of_facet, rings.mean(of_corner)) < 0
+        if self._shader.is_pex:  # there the winding matters, and the front is lit as its normals say
+            turned_away &= side[:, 0] < 0
+        return of_facet, of_corner * rings.repeat(np.where(turned_away, -1, 1))[:, None]
 
     def _light(self, colour: Array, surface: Reflectance, textured: bool) -> None:
         stage, patch = self._stage, self._fragments.patch
@@ -158,6 +161,7 @@ class _Shading:
             return linear
         linear[1:] += linear[0]  # this pixel and its two neighbours
         linear[:, 0], linear[:, 1] = projections.wrapped_around(layer.function.projection, *linear.transpose(1, 0, 2))
+        linear[:, 2] = 0
         linear[1:] -= linear[0]
         linear[1:, 0] = (linear[1:, 0] + 0.5) % 1 - 0.5  # the short way across the seam
         return linear
