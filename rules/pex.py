@@ -1,12 +1,12 @@
 """Values that a PEX server refuses, or silently replaces, in its tables and its pipeline state."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator
 
 from ..schema.faults import Fault
 from ..schema.pex import words
 from ..schema.pex.colours import FALLBACK_COLOUR_INDEX, LAST_COLOUR_INDEX
-from ..schema.pex.interiors import FALLBACKS, Interior, aspects_named
-from ..schema.pex.tables import FALLBACK_ENTRY, INDICES, Tables
+from ..schema.pex.interiors import Interior, InteriorBundle, aspects_named
+from ..schema.pex.tables import FALLBACK_ENTRY, HATCH_STYLES, INDICES, Tables
 from ..schema.wording import listed, nearest
 from .pex_entries import Entry, entry_of, interiors, spelt, states_in_use, table_entries
 from .registry import rule
@@ -80,7 +80,7 @@ def unsupported_colour_type(subject: Subject) -> Iterator[Fault]:
         for name, colour in entry.colours():
             if colour.kind not in words.COLOUR_TYPES.supported:
                 message = f'{name} has the unsupported type "{colour.kind}" (BadPEXColorType)'
-                yield entry.fault(name, message, _choice_of(colour.kind, words.COLOUR_TYPES))
+                yield entry.fault(f"{name} {colour.kind}", message, _choice_of(colour.kind, words.COLOUR_TYPES))
 
 
 @rule("error")
@@ -95,7 +95,8 @@ def colour_index_out_of_range(subject: Subject) -> Iterator[Fault]:
         for name, colour in entry.colours():
             if colour.kind == "indexed" and (colour.index is None or not 0 <= colour.index <= LAST_COLOUR_INDEX):
                 has = "no index" if colour.index is None else f"index {colour.index}"
-                yield entry.fault(name, f"{name} has {has} (BadValue)", f"use one from 0 to {LAST_COLOUR_INDEX}")
+                help = f"use one from 0 to {LAST_COLOUR_INDEX}"
+                yield entry.fault(f"{name} {colour.index}", f"{name} has {has} (BadValue)", help)
 
 
 @rule("warning")
@@ -111,7 +112,8 @@ def colour_out_of_range(subject: Subject) -> Iterator[Fault]:
             direct = colour.kind != "indexed" and colour.kind in words.COLOUR_TYPES.supported
             if direct and not all(0 <= part <= 1 for part in (*colour.components, colour.a)):
                 help = 'use 0 to 1, or say type="rgb8" for 0 to 255'
-                yield entry.fault(name, f"{name} has a component outside the range of {colour.kind}", help)
+                message = f"{name} has a component outside the range of {colour.kind}"
+                yield entry.fault(f"{name} {colour.kind}", message, help)
 
 
 @rule("error")
@@ -132,7 +134,8 @@ def invalid_tolerance(subject: Subject) -> Iterator[Fault]:
             tolerance = getattr(approximation, f"{axis}_tolerance")
             if not (0 <= tolerance <= 1 if kind == "relative" else tolerance > 0):
                 message = f"{approximation.method} cannot have the {axis}-tolerance {tolerance:g} (BadValue)"
-                yield entry.fault(axis, message, "use 0 to 1" if kind == "relative" else "use a number above 0")
+                help = "use 0 to 1" if kind == "relative" else "use a number above 0"
+                yield entry.fault(f"{approximation.method} {axis} {tolerance:g}", message, help)
 
 
 @rule("error")
@@ -150,7 +153,8 @@ def invalid_surface_characteristics(subject: Subject) -> Iterator[Fault]:
             continue
         if {name for name, value in record if value is not None} != {"type", *needed}:
             help = f"state exactly {listed(list(map(spelt, needed)))}" if needed else "state only the type"
-            yield entry.fault("size", f"the data record has the wrong size for type {record.type} (BadValue)", help)
+            message = f"the data record has the wrong size for type {record.type} (BadValue)"
+            yield entry.fault(f"size {record.type}", message, help)
         elif record.direction == (0, 0, 0):
             message = "the direction of the level curves has zero length (BadValue)"
             yield entry.fault("direction", message, "give the direction in which the cutting planes follow each other")
@@ -160,7 +164,8 @@ def invalid_surface_characteristics(subject: Subject) -> Iterator[Fault]:
 def table_index_out_of_range(subject: Subject) -> Iterator[Fault]:
     """An index of a PEX table is not from 1 to 65535.
 
-    No such entry can be set. An `<Interior>` that selects one is refused with `BadPEXOutputCommand`.
+    No such entry can be set. PEX refuses an interior bundle index of 0 with `BadPEXOutputCommand`. That error for the
+    other indices of an `<Interior>`, and `BadValue` for an entry, are this project's choice.
 
     Number the entries from 1.
     """
@@ -178,21 +183,24 @@ def table_index_out_of_range(subject: Subject) -> Iterator[Fault]:
                         yield entry.fault(f"{name} {index}", message, help)
 
 
-def _selected(tables: Tables, state: Interior) -> Iterator[tuple[str, int, Mapping[int, object]]]:
-    """The table entries that drawing under this state reads."""
+def _selected(tables: Tables, state: Interior) -> Iterator[tuple[str, int, Container[int]]]:
+    """The table entries that drawing under this state reads, but for those that are reported as out of range."""
     for aspect, index in tables.bundle_indices(state).items():
-        if state.distinguish or not aspect.startswith("back_"):
+        if index in INDICES and (state.distinguish or not aspect.startswith("back_")):
             yield "interior bundle", index, tables.bundle_at
     for side in tables.sides(state):
         if side.aspects["style"] == "texture":
-            yield from (("texture mapping", index, tables.texture_mapping_at) for index in side.active_textures or ())
+            active = (index for index in side.active_textures or () if index in INDICES)
+            yield from (("texture mapping", index, tables.texture_mapping_at) for index in active)
+        elif side.aspects["style"] == "hatch":
+            yield "hatch style", side.aspects["style_index"], HATCH_STYLES
         elif side.aspects["style"] == "pattern":
             yield "pattern", side.aspects["style_index"], tables.pattern_at
 
 
 @rule("warning")
 def undefined_table_entry(subject: Subject) -> Iterator[Fault]:
-    """A surface is drawn with a bundle, texture mapping, pattern or indexed colour that is not defined.
+    """A surface is drawn with a bundle, texture mapping, pattern, hatch or indexed colour that is not defined.
 
     PEX gives no error. It uses entry 1, and if that is not defined either, fallback values: a hollow white outline
     for a bundle, and a checkerboard for a texture mapping.
@@ -202,7 +210,7 @@ def undefined_table_entry(subject: Subject) -> Iterator[Fault]:
     scene = subject.scene
     for state, rows, visits in states_in_use(subject):
         for noun, index, entries in _selected(scene.tables, state):
-            if index in INDICES and index not in entries:
+            if index not in entries:
                 instead = "entry 1" if FALLBACK_ENTRY in entries else "the fallback values"
                 yield Fault(
                     cause=f"{noun} {index}",
@@ -213,11 +221,12 @@ def undefined_table_entry(subject: Subject) -> Iterator[Fault]:
                 )
     for entry in (*table_entries(subject), *interiors(subject)):
         for name, colour in entry.colours():
-            index = colour.index if colour.kind == "indexed" else None
-            if index not in (None, FALLBACK_COLOUR_INDEX) and index in range(len(scene.colours), LAST_COLOUR_INDEX + 1):
+            if colour.kind != "indexed" or colour.index is None or colour.index == FALLBACK_COLOUR_INDEX:
+                continue
+            if len(scene.colours) <= colour.index <= LAST_COLOUR_INDEX:
                 instead = "colour 1" if len(scene.colours) > FALLBACK_COLOUR_INDEX else "white"
-                message = f"{name} {index} is not in the colour table, so it falls back to {instead}"
-                yield entry.fault(name, message, "add it to the <ColourTable>, which counts from 0")
+                message = f"{name} {colour.index} is not in the colour table, so it falls back to {instead}"
+                yield entry.fault(f"{name} {colour.index}", message, "add it to the <ColourTable>, which counts from 0")
 
 
 @rule("warning")
@@ -230,11 +239,11 @@ def duplicate_table_entry(subject: Subject) -> Iterator[Fault]:
     Give each entry its own index.
     """
     tables = subject.scene.tables
-    whole_bundles = [bundle for bundle in tables.bundles if len(aspects_named(bundle.mask)) >= len(FALLBACKS) - 1]
-    for table in (whole_bundles, tables.texture_mappings, tables.patterns):
+    for table in (tables.bundles, tables.texture_mappings, tables.patterns):
         seen = set()
         for model in table:
-            if model.index in seen:
+            amends = isinstance(model, InteriorBundle) and not aspects_named(model.mask) >= aspects_named(["all-5-1"])
+            if model.index in seen and not amends:
                 yield entry_of(model).fault("", "it replaces an earlier entry with this index", "give each its own")
             seen.add(model.index)
 

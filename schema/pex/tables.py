@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 INDICES = range(1, 65536)
 FALLBACK_ENTRY = 1
+HATCH_STYLES = range(1, 7)
 
 
 class Pattern(Frozen):
