@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import PIL.Image
 
+    from .runner.project import Project
     from .schema.faults import LoadError
     from .schema.findings import Finding, Report
     from .schema.scene import Scene
@@ -23,14 +24,14 @@ _HOMES = {"Finding": "findings", "Report": "findings", "LoadError": "faults", "S
 _Path = str | os.PathLike[str]
 
 
-def load(path: _Path) -> "Scene":
-    """Read one OpenFlight or scene XML file.
+def load(path: _Path, *, config: _Path | None = None, isolated: bool = False) -> "Scene":
+    """Read one scene file.
 
     A damaged file gives as much as could be read. Raises LoadError if there is nothing to read.
     """
-    from .loader import Loader
+    from .runner.policy import loader_for
 
-    return Loader().load(Path(path))
+    return loader_for(_project([path], config, isolated)).load(Path(path))
 
 
 def check(
@@ -39,19 +40,22 @@ def check(
     select: Iterable[str] = (),
     ignore: Iterable[str] = (),
     max_locations: int | None = 20,
+    config: _Path | None = None,
+    isolated: bool = False,
+    baseline: _Path | None = None,
 ) -> "Report":
-    """Check files and folders, and the files that they refer to, as `scenelint check` does.
+    """Check files and folders, and the files that they refer to, as `scenelint check --jobs 1 --no-cache` does.
 
     `select` and `ignore` name rules or families. `max_locations` caps each finding's `locations`; None or 0 lifts
     the cap. A file that cannot be read is a finding. Raises FileNotFoundError for a path that does not exist, and
-    ValueError for an unknown rule.
+    ValueError for an unknown rule, or for settings or a baseline that cannot be used.
     """
-    from .runner import check as runner
+    from .runner.check import Run
 
     if max_locations is not None and max_locations < 0:
         raise ValueError("max_locations cannot be negative")
     inputs = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return runner.check(map(Path, inputs), _names(select), _names(ignore), max_locations or None)
+    return Run(_project(inputs, config, isolated, select, ignore, baseline), max_locations or None).check()
 
 
 def render(
@@ -60,6 +64,8 @@ def render(
     highlight: bool = False,
     select: Iterable[str] = (),
     ignore: Iterable[str] = (),
+    config: _Path | None = None,
+    isolated: bool = False,
     **options: Any,
 ) -> "PIL.Image.Image":
     """Draw a file or a loaded scene, as `scenelint preview` does. The options are that command's flags.
@@ -72,15 +78,27 @@ def render(
     chosen = Options.of(**options)
     from .runner import preview as runner
 
-    loaded = load(scene) if isinstance(scene, str | os.PathLike) else scene
-    picture = runner.render(loaded, chosen, highlight, _names(select), _names(ignore))
+    loaded = load(scene, config=config, isolated=isolated) if isinstance(scene, str | os.PathLike) else scene
+    project = _project([loaded.source.path], config, isolated, select, ignore) if highlight else None
+    picture = runner.render(loaded, chosen, project)
     for message in picture.warnings:
         warnings.warn(message, stacklevel=2)
     return picture.image
 
 
-def _names(rules: Iterable[str]) -> Iterable[str]:
-    return [rules] if isinstance(rules, str) else rules
+def _project(
+    paths: Iterable[_Path],
+    config: _Path | None,
+    isolated: bool,
+    select: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    baseline: _Path | None = None,
+) -> "Project":
+    from .runner.project import Flags, Project
+
+    select, ignore = ((names,) if isinstance(names, str) else tuple(names) for names in (select, ignore))
+    config, baseline = (None if path is None else Path(path) for path in (config, baseline))
+    return Project(map(Path, paths), Flags(config, isolated, select, ignore, baseline=baseline))
 
 
 def __getattr__(name: str) -> object:

@@ -6,7 +6,8 @@ import sys
 
 import click
 
-from .commands import check, convert, explain, info, rules
+from .check import check
+from .commands import convert, explain, info, rules
 from .preview import preview
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from .common import INPUT, OUTPUT, plain_errors, rule_options
+from .common import INPUT, OUTPUT, plain_errors, project_of, rule_options, say, settings_options
 
 
 def _size(_context: click.Context, _parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -57,32 +57,30 @@ def _choice(*choices: str) -> click.Choice[str]:
 @click.option("--mode", type=_choice("textured", "checker", "wireframe", "texel-density"), help="What to paint on.")
 @click.option("--highlight", is_flag=True, help="Paint what has findings, and dim the rest.")
 @rule_options("Highlight")
-def preview(file: Path, output: Path, highlight: bool, select: list[str], ignore: list[str], **given: Any) -> None:
+@settings_options
+def preview(file: Path, output: Path, highlight: bool, **given: Any) -> None:
     """Draw a file, and the files that it refers to, as a PNG picture."""
-    from ..loader import Loader
     from ..raster.options import OptionError, Options
     from ..reports.plain import inert
     from ..runner.output import refuse_to_overwrite
+    from ..runner.policy import loader_for
 
+    flags = {name: given.pop(name) for name in ("select", "ignore", "config", "isolated", "search_paths")}
     if output.suffix.lower() != ".png":
         raise click.BadParameter("preview writes PNG, so the name must end in .png", param_hint="--output")
-    if (select or ignore) and not highlight:
+    if (flags["select"] or flags["ignore"]) and not highlight:
         raise click.UsageError("--select and --ignore choose what --highlight paints")
     try:
         options = Options.of(**given)
-        from ..raster.jit import on_first_compilation
         from ..runner import preview as runner
 
-        with plain_errors(file), on_first_compilation(_say_compiling):
-            loader = Loader()
-            picture = runner.render(loader.load(file), options, highlight, select, ignore)
+        with plain_errors(file), runner.announcing_compilation(say):
+            project = project_of([file], flags)
+            loader = loader_for(project)
+            picture = runner.render(loader.load(file), options, project if highlight else None)
             refuse_to_overwrite(output, [file, *loader.images_met])
             runner.save(picture, output)
     except OptionError as error:
         raise click.UsageError(inert(f"--{error}")) from error
     for warning in picture.warnings:
-        click.echo(inert(f"warning: {warning}"), err=True)
-
-
-def _say_compiling() -> None:
-    click.echo("Compiling the rasterizer. This takes some seconds, and only the first time.", err=True)
+        say(f"warning: {warning}")

@@ -4,18 +4,30 @@ import os
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from ..schema.images import FileReference
+from .witness import Evidence, Witness
 
 _DRIVE = re.compile(r"[A-Za-z]:")
+_Value = TypeVar("_Value")
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+class Search(NamedTuple):
+    """What a project's settings add to the search."""
+
+    folders: tuple[Path, ...] = ()
+    remap: tuple[tuple[str, Path], ...] = ()  # a prefix of paths, and the folder that it stands for
+
+
+class _Route(NamedTuple):
+    folder: Path
+    parts: list[str]
+    by_name: bool = False
+    configured: bool = False
 
 
 def _spellings(name: str) -> Iterator[str]:
@@ -28,34 +40,72 @@ def _spellings(name: str) -> Iterator[str]:
             yield name.encode("latin-1").decode("cp1252")  # as Windows does
 
 
+def _steps(text: str) -> list[str]:
+    return [step for step in posixpath.normpath(text).split("/") if step]
+
+
+def _remapped(text: str, search: Search) -> Iterator[_Route]:
+    """The longest prefix first. Prefixes match in any letter case, as they were mostly typed on Windows."""
+    steps = _steps(text)
+    for prefix, folder in sorted(search.remap, key=lambda pair: -len(pair[0])):
+        wanted = _steps(prefix.casefold())
+        if [step.casefold() for step in steps[: len(wanted)]] == wanted and (text[:1] == "/") == (prefix[0] == "/"):
+            yield _Route(folder, steps[len(wanted) :])
+
+
 class Disk:
     """Looks names up in folder listings, so that wrong letter case shows on every operating system."""
 
-    def __init__(self) -> None:
-        self._listings: dict[Path, dict[str, list[str]]] = {}
+    def __init__(self, search_in: Callable[[Path], Search] = lambda folder: Search()) -> None:
+        self.witness = Witness()
         self.image_facts: dict[Path, dict[str, Any]] = {}
+        self._search_in = search_in
+        self._remembered: dict[Hashable, tuple[Any, Evidence]] = {}
+
+    def once(self, key: Hashable, work: Callable[[], _Value]) -> _Value:
+        """Do the work only the first time, but give the witness its evidence every time."""
+        if key not in self._remembered:
+            outer, self.witness.evidence = self.witness.evidence, {}
+            try:
+                self._remembered[key] = work(), self.witness.evidence
+            finally:
+                self.witness.evidence = outer
+        value: _Value
+        value, evidence = self._remembered[key]
+        self.witness.evidence.update(evidence)
+        return value
 
     def find(self, href: str, folders: tuple[Path, ...]) -> FileReference:
         """Try the path itself if absolute, or else below each folder; then the bare name in each folder."""
-        text = href.strip().replace("\\", "/")
+        return self.once((href, folders), lambda: self._find(href, folders))
+
+    def _find(self, href: str, folders: tuple[Path, ...]) -> FileReference:
+        search, text = self._search_in(folders[0]), href.strip().replace("\\", "/")
         drive = _DRIVE.match(text)
         absolute = bool(drive) or text.startswith("/")
-        parts = [part for part in posixpath.normpath(text[2:] if drive else text).split("/") if part]
+        parts = _steps(text[2:] if drive else text)
+        remapped = list(_remapped(text, search))
+        routes = [*remapped]
         if not absolute:
-            routes = [(folder, parts, False) for folder in folders]
-        elif text.startswith("//") or (drive and os.name != "nt"):  # a network share is never opened
-            routes = []
-        else:
-            routes = [(Path(f"{drive[0]}/" if drive else folders[0].anchor), parts, False)]
+            routes += [_Route(folder, parts) for folder in folders]
+            routes += [_Route(folder, parts, configured=True) for folder in search.folders]
+        elif not (text.startswith("//") or (drive and os.name != "nt")):  # a network share is never opened
+            routes.append(_Route(Path(f"{drive[0]}/" if drive else folders[0].anchor), parts))
         if absolute or len(parts) > 1:
-            routes += [(folder, parts[-1:], True) for folder in folders]
+            routes += [_Route(folder, parts[-1:], by_name=True) for folder in folders]
+            routes += [_Route(folder, parts[-1:], by_name=True, configured=True) for folder in search.folders]
         # The search is repeated, not merged: a case-sensitive runtime loads the first exact match.
         for any_case in (False, True):
-            for folder, route, by_name in routes:
-                if path := self.follow(folder, route, any_case):
-                    local = folder == folders[0] or folder not in folders
+            for route in routes:
+                if path := self.follow(route.folder, route.parts, any_case):
+                    # What the settings provide for is no fault of the path.
                     return FileReference(
-                        href=href, path=path, absolute=absolute, wrong_case=any_case, by_name=by_name, local=local
+                        href=href,
+                        path=path,
+                        absolute=absolute and route not in remapped,
+                        wrong_case=any_case,
+                        by_name=route.by_name and (absolute or not route.configured),
+                        local=not (any_case or route.by_name or route.configured or route.folder in folders[1:]),
                     )
         return FileReference(href=href, absolute=absolute)
 
@@ -69,25 +119,17 @@ class Disk:
                 path /= entry
             else:
                 return None
-        return path if os.path.isfile(path) else None
+        return path if self.witness.is_file(str(path)) else None
 
     def _entry(self, folder: Path, name: str, any_case: bool) -> str | None:
-        listing = self._listing(folder)
-        if not listing:  # a folder may be passable without being listable
-            return name if os.path.exists(folder / name) else None
         for spelling in _spellings(name):
-            for entry in listing.get(_folded(spelling), ()):
+            entries = self.witness.entries(str(folder), spelling)
+            if entries is None:  # a folder may be passable without being listable
+                return name
+            for entry in entries:
                 if any_case or unicodedata.normalize("NFC", entry) == unicodedata.normalize("NFC", spelling):
                     return entry
         return None
-
-    def _listing(self, folder: Path) -> dict[str, list[str]]:
-        if folder not in self._listings:
-            listing = self._listings[folder] = {}
-            with suppress(OSError):
-                for entry in sorted(os.listdir(folder)):
-                    listing.setdefault(_folded(entry), []).append(entry)
-        return self._listings[folder]
 
 
 def _above(folder: Path) -> Path:

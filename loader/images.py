@@ -35,17 +35,20 @@ _DDS_HEADER_BYTES = 128
 
 def describe_image(path: Path, disk: Disk) -> dict[str, Any]:
     """The fields of an Image that come from its file."""
-    if path not in disk.image_facts:
-        found = _read_header(path)
-        facts: dict[str, Any] = {"problem": found}
-        if isinstance(found, ImageHeader):
-            facts = {"header": found, "pixels": ImageFile(path, found)}
-        name = [path.name + ".attr"]
-        if attr := disk.follow(path.parent, name, any_case=False) or disk.follow(path.parent, name, any_case=True):
-            with suppress(OSError), attr.open("rb") as file:
-                facts["attributes"] = parse_attributes(file.read(ATTR_BYTES))
-        disk.image_facts[path] = facts
-    return disk.image_facts[path]
+    return disk.once(path, lambda: _describe(path, disk))
+
+
+def _describe(path: Path, disk: Disk) -> dict[str, Any]:
+    found = _read_header(path)
+    facts: dict[str, Any] = {"problem": found}
+    if isinstance(found, ImageHeader):
+        facts = {"header": found, "pixels": ImageFile(path, found)}
+    name = [path.name + ".attr"]
+    if attr := disk.follow(path.parent, name, any_case=False) or disk.follow(path.parent, name, any_case=True):
+        with suppress(OSError), attr.open("rb") as file:
+            facts["attributes"] = parse_attributes(file.read(ATTR_BYTES))
+    disk.image_facts[path] = facts
+    return facts
 
 
 def _unreadable(reason: str) -> ImageProblem:

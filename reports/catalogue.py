@@ -4,9 +4,8 @@ import textwrap
 from itertools import groupby
 from typing import TextIO
 
+from . import RuleText
 from .terminal import SEVERITY_STYLES, Line, write_lines
-
-RuleText = dict[str, str]  # name, family, severity, summary and explanation
 
 
 def write_list(rules: list[RuleText], out: TextIO) -> None:
@@ -22,7 +21,7 @@ def write_list(rules: list[RuleText], out: TextIO) -> None:
 
 def write_explanation(rule: RuleText, out: TextIO) -> None:
     heading = [(rule["name"], "bold"), (f" ({rule['severity']}, family {rule['family']})", "dim")]
-    paragraphs = "\n\n".join(textwrap.fill(text, 79) for text in [rule["summary"], *rule["explanation"].split("\n\n")])
+    paragraphs = "\n\n".join(textwrap.fill(text, 79) for text in [rule["summary"], *_explanation(rule).split("\n\n")])
     write_lines([heading, [], *([(line, "")] for line in paragraphs.splitlines())], out)
 
 
@@ -31,11 +30,16 @@ def write_reference(rules: list[RuleText], out: TextIO) -> None:
         "# Rules\n\n"
         "<!-- Generated from the rules' docstrings: run `make docs` after changing one. -->\n\n"
         "An **error** breaks the format's own rules, or makes a runtime fail or draw the wrong thing. A **warning** is "
-        "a likely\nmistake, or will not port. A **note** is advice. Only errors fail a check. `--select` and "
-        "`--ignore` take the name of a\nrule or of a family.\n\n"
+        "a likely\nmistake, or will not port. A **note** is advice. By default, only errors fail a check. "
+        "[Settings](settings.md)\nchoose rules by name or by family, and change their severities.\n\n"
         "| Rule | Family | Severity | Reports that |\n|---|---|---|---|\n"
     )
     for rule in rules:
         out.write("| [`{name}`](#{name}) | {family} | {severity} | {summary} |\n".format_map(rule))
     for rule in rules:
-        out.write("\n## {name}\n\n**{summary}** ({severity})\n\n{explanation}\n".format_map(rule))
+        out.write("\n## {name}\n\n**{summary}** ({severity})\n\n".format_map(rule) + _explanation(rule) + "\n")
+
+
+def _explanation(rule: RuleText) -> str:
+    thresholds = (f"Threshold: `{rule['name']}.{name} = {value:g}`." for name, value in rule["thresholds"].items())
+    return "\n\n".join([rule["explanation"], *thresholds])

@@ -3,21 +3,21 @@
 from typing import TextIO
 
 from ..schema.findings import Finding, Report
-from .plain import verdict
+from . import Extras
+from .plain import others, shortest, verdict
 from .terminal import SEVERITY_STYLES, Line, write_lines
 
 
-def write(report: Report, out: TextIO) -> None:
-    write_lines([*map(_line, report.findings), [(verdict(report.summary), "")]], out)
+def write(report: Report, out: TextIO, extras: Extras) -> None:
+    write_lines([*map(_line, report.findings), [(verdict(report), "")]], out)
 
 
 def _line(finding: Finding) -> Line:
     place = f"@{finding.address or finding.offset}" if finding.line is None else finding.line
-    others = f" and {finding.count - 1:,} more" if finding.count > 1 else ""
-    node = f" ({finding.node or 'here'}{others})" if finding.node or others else ""
+    node = f" ({finding.node or 'here'}{others(finding)})" if finding.node or finding.count > 1 else ""
     heading = f"{finding.severity}[{finding.rule}]"
     return [
-        (f"{finding.file}:{place}: ", "bold"),
+        (f"{shortest(finding.file)}:{place}: ", "bold"),
         (heading, SEVERITY_STYLES[finding.severity]),
         (f" {finding.message}", ""),
         (node, "dim"),

@@ -1,17 +1,32 @@
-"""Wording and escaping that the formats for people share."""
+"""Wording, ordering and escaping that the formats share."""
 
+import os
 import re
+from collections.abc import Iterable
 
-from ..schema.findings import Finding, Location, Summary
+from ..schema.findings import SEVERITIES, Finding, Location, Report
 from ..schema.wording import counted
 
-# Control characters, line separators, overrides of text direction, and bytes of a file name that are no text.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# The bracket of what CI servers obey anywhere in a log or a test's output.
+LOG_COMMAND = re.compile(r"(?<=##)\[|(?<=##vso)\[|(?<=##teamcity)\[|\[(?=\[ATTACHMENT)")
+# Control characters, line separators, overrides of text direction, and what is no text at all.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def inert(text: str) -> str:
-    """Text from a database, made unable to move the cursor or start a line."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+    """Text from a database, made unable to move the cursor, start a line or give a CI server a command."""
+    return LOG_COMMAND.sub(r"\\x5b", _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text))
+
+
+def inert_line(text: str) -> str:
+    """For text that starts a line, where GitHub takes `::` for a command."""
+    return re.sub(r"^(\s*):(?=:)", r"\1\\x3a", inert(text))
+
+
+def shortest(file: str) -> str:
+    """For a person, a far-off file is easier to find by its absolute path."""
+    absolute = os.path.abspath(file).replace(os.sep, "/") if file.startswith("../../") else file
+    return min(file, absolute, key=len)
 
 
 def position(where: Finding | Location) -> str:
@@ -20,12 +35,42 @@ def position(where: Finding | Location) -> str:
     return f"byte {where.offset}" if where.line is None else f"line {where.line}"
 
 
-def verdict(summary: Summary) -> str:
-    if not summary.files:
+def place(where: Finding | Location) -> str:
+    return f"{where.node} ({position(where)})" if where.node else position(where)
+
+
+def others(finding: Finding) -> str:
+    return f" and {finding.count - 1:,} more" if finding.count > 1 else ""
+
+
+def in_one_line(finding: Finding) -> str:
+    """For the formats that have room for only a file, a line and a message."""
+    return f"{finding.message}. At {place(finding)}{others(finding)}. Help: {finding.help}"
+
+
+def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
+    """What a cap should keep."""
+    return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+
+
+def by_file(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
+    files: dict[str, list[Finding]] = {}
+    for finding in findings:
+        files.setdefault(finding.file, []).append(finding)
+    return files
+
+
+def tally(findings: Iterable[Finding], adjective: str = "") -> str:
+    severities = [finding.severity for finding in findings]
+    return ", ".join(counted(severities.count(each), adjective + each) for each in SEVERITIES if each in severities)
+
+
+def verdict(report: Report) -> str:
+    if not report.summary.files:
         return "No scene files found."
-    files = counted(summary.files, "file")
-    tallies = ((summary.errors, "error"), (summary.warnings, "warning"), (summary.notes, "note"))
-    found = ", ".join(counted(count, noun) for count, noun in tallies if count)
-    if summary.errors:
-        return f"Failed: {found} in {files}."
-    return f"Passed: {found or 'no findings'} in {files}."
+    new = "new " if report.baseline else ""
+    found = tally(report.findings, new) or f"no {new}findings"
+    line = f"{'Failed' if report.exit_status else 'Passed'}: {found} in {counted(report.summary.files, 'file')}."
+    if report.baseline:
+        line += f" Baseline: {report.baseline.known:,} known, {report.baseline.mended:,} mended."
+    return line

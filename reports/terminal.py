@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import TextIO
 
-from .plain import inert
+from .plain import inert, inert_line
 
 Line = list[tuple[str, str]]  # pieces of text, each with a rich style
 
@@ -12,12 +12,18 @@ SEVERITY_STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold 
 
 
 def write_lines(lines: Iterable[Line], out: TextIO) -> None:
+    lines = map(_inert, lines)
     if os.environ.get("NO_COLOR") or not (out.isatty() or os.environ.get("FORCE_COLOR")):
-        out.writelines("".join(inert(text) for text, _ in line) + "\n" for line in lines)
+        out.writelines("".join(text for text, _ in line) + "\n" for line in lines)
         return
     from rich.console import Console
     from rich.text import Text
 
     console = Console(file=out, soft_wrap=True)
     for line in lines:
-        console.print(Text.assemble(*((inert(text), style) for text, style in line)))
+        console.print(Text.assemble(*line))
+
+
+def _inert(line: Line) -> Line:
+    first = next((number for number, (text, _) in enumerate(line) if text.strip()), 0)
+    return [((inert_line if number == first else inert)(text), style) for number, (text, style) in enumerate(line)]

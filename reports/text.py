@@ -5,21 +5,22 @@ from itertools import groupby
 from typing import TextIO
 
 from ..schema.findings import Finding, Location, Report
-from .plain import position, verdict
+from . import Extras
+from .plain import position, shortest, verdict
 from .terminal import SEVERITY_STYLES, Line, write_lines
 
 
-def write(report: Report, out: TextIO) -> None:
+def write(report: Report, out: TextIO, extras: Extras) -> None:
     write_lines(_lines(report), out)
 
 
 def _lines(report: Report) -> Iterator[Line]:
     for file, findings in groupby(report.findings, key=lambda finding: finding.file):
-        yield [(file, "bold underline")]
+        yield [(shortest(file), "bold underline")]
         for finding in findings:
             yield from _finding(finding)
             yield []
-    yield [(verdict(report.summary), "bold red" if report.summary.errors else "bold green")]
+    yield [(verdict(report), "bold red" if report.exit_status else "bold green")]
 
 
 def _finding(finding: Finding) -> Iterator[Line]:

@@ -1,17 +1,32 @@
 """Running rules on a scene, and folding the faults that they yield into findings."""
 
-import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from ..schema.faults import Fault, LoadError, Place
-from ..schema.findings import Finding, Location
+from ..schema.findings import Finding, Location, Severity
 from ..schema.source import Format
 from .registry import RULES
 from .subject import Subject
+
+NodeTest = Callable[[str], bool]
+
+
+class Policy(NamedTuple):
+    """What the settings come to for one file. The mappings are by rule."""
+
+    rules: tuple[str, ...]
+    ignored: frozenset[str]
+    severities: Mapping[str, Severity]
+    thresholds: Mapping[str, Mapping[str, float]]
+    ignored_nodes: Mapping[str, NodeTest]
+
+    def faults(self, rule: str, subject: Subject) -> Iterable[Fault]:
+        faults = RULES[rule].check(subject, **self.thresholds.get(rule, {}))
+        return _outside(self.ignored_nodes[rule], faults, subject) if rule in self.ignored_nodes else faults
 
 
 class _Spot(NamedTuple):
@@ -22,21 +37,24 @@ class _Spot(NamedTuple):
 
 @dataclass(frozen=True)
 class FileEngine:
-    """Makes the findings of one file."""
+    """Makes the findings of one file. One that was not read to its end says so whichever rules are selected."""
 
-    file: str  # as it is shown
-    identity: str  # as fingerprints know it
+    policy: Policy
     format: Format
     max_locations: int | None
 
-    def run(self, subject: Subject, rules: Iterable[str]) -> list[Finding]:
+    def run(self, subject: Subject) -> list[Finding]:
+        policy, scene = self.policy, subject.scene
+        stopped_by = [] if scene.source.complete else [fault.rule for fault in scene.losses]
+        rules = [name for name in dict.fromkeys([*policy.rules, *stopped_by]) if name not in policy.ignored]
         try:
-            return [finding for name in rules for finding in self._fold(name, RULES[name].check(subject), subject)]
+            return [finding for name in rules for finding in self._fold(name, policy.faults(name, subject), subject)]
         except LoadError as error:  # a limit
             return self.refused(error)
 
     def refused(self, error: LoadError) -> list[Finding]:
-        return [finding for fault in error.faults for finding in self._fold(fault.rule, [fault], None)]
+        faults = [fault for fault in error.faults if fault.rule not in self.policy.ignored]
+        return [finding for fault in faults for finding in self._fold(fault.rule, [fault], None)]
 
     def _fold(self, rule: str, faults: Iterable[Fault], subject: Subject | None) -> Iterable[Finding]:
         by_cause: dict[str, list[Fault]] = {}
@@ -45,15 +63,13 @@ class FileEngine:
         for cause, same in by_cause.items():
             same.sort(key=lambda fault: _first_position(fault, subject))
             count, spots = self._spots(same, subject)
-            identity = "\0".join((self.identity, rule, cause)).encode(errors="surrogateescape")
             yield Finding(
                 rule=rule,
-                severity=RULES[rule].severity,
-                file=self.file,
+                cause=cause,
+                severity=self.policy.severities[rule],
                 node=spots[0].node,
                 length=spots[0].length,
                 count=count,
-                fingerprint=hashlib.sha256(identity).hexdigest()[:16],
                 locations=tuple(Location(node=spot.node, **self.format.locate(spot.position)) for spot in spots),
                 message=same[0].message,
                 help=same[0].help,
@@ -98,3 +114,19 @@ def _path(subject: Subject, node: int, label: str, visit: int = -1) -> str:
         visit = visits.first_to.get(node, -1)
     above = visits.path(visit) if visit >= 0 else subject.scene.nodes[node].label
     return "/".join(filter(None, [above, label]))
+
+
+def _outside(is_ignored: NodeTest, faults: Iterable[Fault], subject: Subject) -> Iterator[Fault]:
+    """The faults without their places at ignored nodes."""
+    scene = subject.scene
+    for fault in faults:
+        places = tuple(place for place in fault.places if not is_ignored(_place_path(subject, place)))
+        rows, visits = fault.primitives, fault.visits
+        if rows is not None:
+            via = [-1] * len(rows) if visits is None else visits.tolist()
+            uses = zip(scene.primitives.node[rows].tolist(), rows.tolist(), via, strict=True)
+            paths = (_path(subject, node, scene.primitive_label(row), visit) for node, row, visit in uses)
+            kept = np.array([not is_ignored(path) for path in paths], bool)
+            rows, visits = rows[kept] if kept.any() else None, None if visits is None else visits[kept]
+        if places or rows is not None:
+            yield fault.model_copy(update={"places": places, "primitives": rows, "visits": visits})

@@ -1,6 +1,7 @@
 """The other files that a scene needs: its textures and external references, and the paths that lead to them."""
 
 from collections.abc import Iterator
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from ..schema.faults import LFS_HELP, Fault, Place
@@ -52,7 +53,7 @@ def missing_texture(subject: Subject) -> Iterator[Fault]:
     The simulator draws its faces untextured, usually white. The path is tried below the folder of the file that
     names it and of each file that led to that one, and then the bare file name in the same folders.
 
-    Add the image, or correct the path.
+    Add the image, or correct the path. If your simulator has a search path, give it as `search-paths` in the settings.
     """
     return (_not_found(link) for link, _ in _textures(subject) if not link.file.path)
 
@@ -152,7 +153,7 @@ def absolute_path(subject: Subject) -> Iterator[Fault]:
     It names a drive or folder of the machine that the model was made on. Elsewhere it works only in runtimes that
     fall back to the bare file name, and then only while the file lies beside the model.
 
-    Save the database with relative paths.
+    Save the database with relative paths. If your simulator translates the prefix, give it as `remap` in the settings.
     """
     for link in _found(subject):
         if link.file.absolute:
@@ -185,7 +186,7 @@ def backslash_path(subject: Subject) -> Iterator[Fault]:
     Use `/`, or ignore this rule if your runtime translates the paths.
     """
     for link in _found(subject):
-        if "\\" in link.file.href and not link.file.absolute:
+        if "\\" in link.file.href and not PureWindowsPath(link.file.href.strip()).anchor:
             yield link.fault("has backslashes in its path", "separate folders with /, which works everywhere", "")
 
 

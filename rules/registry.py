@@ -3,13 +3,15 @@
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from ..schema.faults import Fault
 from ..schema.findings import Severity
+from ..schema.settings import SettingsError
 from ..schema.wording import nearest
 from .subject import Subject
 
-Check = Callable[[Subject], Iterable[Fault]]
+Check = Callable[[Subject], Iterable[Fault]]  # any keyword-only parameters are its thresholds
 
 
 @dataclass(frozen=True)
@@ -22,15 +24,18 @@ class Rule:
     check: Check
 
     @property
-    def text(self) -> dict[str, str]:
-        return {name: value for name, value in vars(self).items() if name != "check"}
+    def thresholds(self) -> dict[str, float]:
+        return self.check.__kwdefaults__ or {}
+
+    @property
+    def text(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "check"} | {"thresholds": self.thresholds}
 
 
-class UnknownRuleError(ValueError):
-    def __init__(self, name: str, known: list[str]) -> None:
-        meant = nearest(name, known)
-        hint = f'did you mean "{meant}"?' if meant else "`scenelint rules` lists them"
-        super().__init__(f'there is no rule named "{name}"; {hint}')
+def _unknown(name: str, known: list[str]) -> SettingsError:
+    meant = nearest(name, known)
+    hint = f'did you mean "{meant}"?' if meant else "`scenelint rules` lists them"
+    return SettingsError(f'there is no rule named "{name}"; {hint}')
 
 
 RULES: dict[str, Rule] = {}
@@ -48,21 +53,19 @@ def rule(severity: Severity) -> Callable[[Check], Check]:
 
 def named(name: str) -> Rule:
     if name not in RULES:
-        raise UnknownRuleError(name, list(RULES))
+        raise _unknown(name, list(RULES))
     return RULES[name]
-
-
-def chosen(select: Iterable[str], ignore: Iterable[str]) -> list[str]:
-    """With nothing selected, every rule is."""
-    return sorted((selected(select) or RULES.keys()) - selected(ignore))
 
 
 def selected(names: Iterable[str]) -> set[str]:
     """The rules that some rule and family names stand for."""
     found = set()
     for name in names:
-        members = {each.name for each in RULES.values() if name in (each.name, each.family)}
+        members = {each.name for each in RULES.values() if name in (each.name, each.family, "all")}
         if not members:
-            raise UnknownRuleError(name, [*RULES, *(each.family for each in RULES.values())])
+            raise _unknown(name, [*RULES, *(each.family for each in RULES.values())])
         found |= members
     return found
+
+
+chosen = UnknownRuleError = None  # TEMP

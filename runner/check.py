@@ -1,57 +1,72 @@
 """The `check` command: many inputs to one report, with each file in it once."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ..rules import chosen, selected
-from ..schema.findings import CheckedFile, Finding, Report, Summary
+from ..schema.findings import Report
+from .cache import FOLDER_NAME, Cache
 from .discovery import find_inputs
-from .walk import Outcome, Walk
+from .parents import under_parents
+from .project import Project
+from .results import FileResult, Tree, outermost
+from .summary import Summarizer
+
+if TYPE_CHECKING:
+    from .workers import Checked
 
 DEFAULT_MAX_LOCATIONS = 20
 
-
-def check(
-    paths: Iterable[Path],
-    select: Iterable[str] = (),
-    ignore: Iterable[str] = (),
-    max_locations: int | None = DEFAULT_MAX_LOCATIONS,
-    track: Callable[[list[Path]], Iterable[Path]] = iter,
-) -> Report:
-    """`track` may wrap the list of inputs, to show progress."""
-    ignored = selected(ignore)
-    walk = Walk(chosen(select, ignored), ignored, max_locations)
-    return _report(_in_context([walk.check(path) for path in track(find_inputs(paths))]))
+Track = Callable[[Iterator["Checked"], int], Iterable["Checked"]]
 
 
-def _in_context(inputs: list[Outcome]) -> list[Outcome]:
-    """An input that another input leads to is judged only as that one's child, never alone."""
-    reaches = [list(outcome.with_descendants()) for outcome in inputs]
-    # A file reaches more files than any of its children, so parents come first.
-    reaches.sort(key=lambda reach: -len({outcome.real_path for outcome in reach}))
-    kept: dict[Outcome, None] = {}
-    covered: set[str] = set()
-    for reach in reaches:
-        if reach[0].real_path not in covered:
-            kept.update(dict.fromkeys(reach))
-            covered.update(outcome.real_path for outcome in reach)
-    return list(kept)
+@dataclass
+class Run:
+    project: Project
+    max_locations: int | None = DEFAULT_MAX_LOCATIONS
+    jobs: int | None = 1  # None: one for each core
+    cached: bool = False
+    cache_dir: Path | None = None
+    force_exclude: bool = False
+    track: Track = lambda results, total: results  # to show progress
+    trees: list[Tree] = field(default_factory=list, init=False)
+    files_read: set[str] = field(default_factory=set, init=False)
 
+    def check(self) -> Report:
+        project = self.project
+        inputs = find_inputs(project, self.force_exclude)
+        summarizer = Summarizer(project, inputs)
+        self.trees = under_parents(outermost(self._trees(inputs)), project, self._trees, self._cache("mentions"))
+        report = summarizer.report(self.trees)
+        self.files_read |= project.settings_files | summarizer.baseline_files
+        return report
 
-def _report(outcomes: list[Outcome]) -> Report:
-    files = {outcome.engine.file: outcome.engine.format.name for outcome in outcomes}
-    merged: dict[str, Finding] = {}
-    for outcome in outcomes:
-        for finding in outcome.findings:  # the same fault, seen under several parents, is one finding
-            if finding.fingerprint not in merged or finding.count > merged[finding.fingerprint].count:
-                merged[finding.fingerprint] = finding
-    findings = sorted(merged.values(), key=lambda f: (f.file, f.offset or f.line or 0, f.rule, f.message))
-    severities = Counter(finding.severity for finding in findings)
-    return Report(
-        summary=Summary(
-            files=len(files), errors=severities["error"], warnings=severities["warning"], notes=severities["note"]
-        ),
-        files=tuple(CheckedFile(file=file, format=format) for file, format in sorted(files.items())),
-        findings=tuple(findings),
-    )
+    def _cache(self, purpose: str) -> Cache:
+        folder = self.cache_dir or Path(self.project.root, FOLDER_NAME)
+        return Cache(folder if self.cached else None, purpose, self.project)
+
+    def _trees(self, inputs: list[str]) -> list[Tree]:
+        cache = self._cache(f"findings {self.max_locations}")
+        trees: dict[str, Tree] = {}
+        for path in inputs:
+            if stored := cache.get(path):
+                trees[path] = [FileResult(*result) for result in stored[0]]
+                self.files_read.update(stored[1])
+        waiting = [path for path in inputs if path not in trees]
+        # Settings that the cache knows were found valid before, so a run that it answers need not import the rules.
+        if waiting or not (trees or self.files_read):
+            from .policy import general_policy
+            from .workers import check_inputs
+
+            for config in dict.fromkeys([self.project.fallback, *map(self.project.config_of, waiting)]):
+                general_policy(config)
+            try:
+                results = check_inputs(waiting, self.project, self.max_locations, self.jobs)
+                for path, tree, evidence in self.track(results, len(waiting)):
+                    trees[path] = tree
+                    cache.put(path, tree, evidence)
+                    self.files_read.update(evidence)
+            finally:  # an interrupted run need not start over
+                cache.save()
+        return [trees[path] for path in inputs]

@@ -1,43 +1,54 @@
-"""From the paths that a user gave to the files to check, and from a file to the name that it is shown by."""
+"""From the paths that a user gave to the files to check."""
 
 import errno
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from ..loader import is_scene_file
+from ..loader import is_scene_file, leading_file
+from .names import relative_name
+from .project import Project
 
 
-def find_inputs(paths: Iterable[Path]) -> list[Path]:
-    """Each file once, in the order given. A named file is always an input; a folder gives the scenes below it."""
-    inputs: dict[str, Path] = {}
-    for path in paths:
+def find_inputs(project: Project, force_exclude: bool = False) -> list[str]:
+    """In the order given. A folder gives the scenes below it; a named file is an input unless `force_exclude`."""
+    inputs: list[str] = []
+    for path in project.paths:
         if not os.path.lexists(path):
-            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
-        for file in _scenes_below(path) if path.is_dir() else [path]:
-            inputs.setdefault(os.path.realpath(file), file)
-    return list(inputs.values())
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+        if os.path.isdir(path):
+            wanted_anyway = not force_exclude and project.excludes(path, is_folder=True)
+            inputs += scenes_below(path, None if wanted_anyway else project)
+        elif not force_exclude or _a_folder_would_give(path, project):
+            inputs.append(str(leading_file(Path(path))))
+    return list(dict.fromkeys(inputs))
 
 
-def _scenes_below(top: Path) -> Iterator[Path]:
+def scenes_below(top: str, project: Project | None = None) -> Iterator[str]:
+    """With a project, less what its settings exclude."""
+
+    def wanted(folder: str, names: list[str], is_folder: bool) -> list[str]:
+        return [
+            name
+            for name in sorted(names)
+            if not _is_hidden(name) and not (project and project.excludes(os.path.join(folder, name), is_folder))
+        ]
+
     unlisted: list[OSError] = []
     for folder, subfolders, names in os.walk(top, onerror=unlisted.append):
-        # Hidden entries are tools' own: .git, .venv, and the ._name.flt that macOS leaves on shared drives.
-        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-        yield from filter(is_scene_file, (Path(folder, name) for name in sorted(names) if not name.startswith(".")))
+        subfolders[:] = wanted(folder, subfolders, True)
+        here = Path(folder)
+        files = (here / name for name in wanted(folder, names, False))
+        yield from (str(leading_file(file)) for file in files if is_scene_file(file))
     # Passed on as inputs, so that they are reported as unreadable and not skipped in silence.
-    yield from (Path(error.filename) for error in unlisted)
+    yield from (error.filename for error in unlisted)
 
 
-def relative_name(path: Path) -> str:
-    """From the working directory, with forward slashes."""
-    try:
-        return Path(os.path.relpath(path)).as_posix()
-    except ValueError:  # on another Windows drive
-        return path.as_posix()
+def _is_hidden(name: str) -> bool:
+    """Hidden entries are tools' own: .git, .venv, and the ._name.flt that macOS leaves on shared drives."""
+    return name.startswith(".") and name != ".."
 
 
-def shown_name(path: Path, given: Path) -> str:
-    """Relative, unless the file is outside the working directory and the input that led to it was `given` absolute."""
-    name = relative_name(path)
-    return Path(os.path.abspath(path)).as_posix() if given.is_absolute() and name.startswith("../") else name
+def _a_folder_would_give(file: str, project: Project) -> bool:
+    hidden = any(map(_is_hidden, relative_name(file, project.root).split("/")))
+    return not hidden and not project.excludes(file) and is_scene_file(Path(file))

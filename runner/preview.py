@@ -1,26 +1,32 @@
 """The `preview` command: a scene to a picture, and the picture to a file."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
+from ..raster.jit import on_first_compilation
 from ..raster.options import Options
 from ..raster.picture import Picture, draw
-from ..rules import chosen
 from ..schema.scene import Scene
 from .marks import Marker
 from .output import replacing_bytes
+from .project import Project
 
 
-def render(
-    scene: Scene, options: Options, highlight: bool = False, select: Iterable[str] = (), ignore: Iterable[str] = ()
-) -> Picture:
-    if not highlight:
+def render(scene: Scene, options: Options, highlight_in: Project | None = None) -> Picture:
+    if highlight_in is None:
         return draw(scene, options)
-    marker = Marker(chosen(select, ignore))
+    marker = Marker(highlight_in)
     picture = draw(scene, options, marker.marks_of)
     if not marker.found_any:
         picture.warnings.append("no primitive has a finding, so nothing is highlighted")
     return picture
+
+
+def announcing_compilation(say: Callable[[str], None]) -> AbstractContextManager[None]:
+    return on_first_compilation(
+        lambda: say("Compiling the rasterizer. This takes some seconds, and only the first time.")
+    )
 
 
 def save(picture: Picture, output: Path) -> None:

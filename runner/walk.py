@@ -1,99 +1,151 @@
 """Checking a file together with everything that it refers to."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..loader import Loader, format_of, is_foreign
+from ..loader import format_of, is_foreign
 from ..loader.context import Context
+from ..loader.witness import UNSETTLED, Evidence
 from ..rules.engine import FileEngine
 from ..rules.subject import Subject
 from ..schema import limits
 from ..schema.faults import Fault, LoadError, Place
-from ..schema.findings import Finding
+from ..schema.findings import INTERNAL_ERROR, Finding, Location
 from ..schema.nodes import External
 from ..schema.scene import Scene
+from ..schema.settings import SettingsError
 from ..schema.wording import nearest
-from .discovery import relative_name, shown_name
+from .cache import settings_question
+from .policy import loader_for, policy_for
+from .project import Project
+from .results import FileResult, Tree, as_values
+
+_Problem = tuple[str, str, str]  # the rule, message and help of why an external was not entered
+_MAY_PASS = (INTERNAL_ERROR, "unreadable-file", "unreadable-texture")  # a failing drive, or too little memory
 
 
 @dataclass(eq=False)
 class Outcome:
     """What came of checking one file in one context. The scene itself is not kept."""
 
+    path: str
     real_path: str
-    engine: FileEngine
+    folders: tuple[Path, ...]
     findings: list[Finding] = field(default_factory=list)
     children: list["Outcome"] = field(default_factory=list)
+    evidence: Evidence = field(default_factory=dict)
     borrowed_images: frozenset[str] = frozenset()  # the inherited images that it or its children use
     complete: bool = False
+    all_users_known: bool = False  # of its images, among the files below it
+    depth: int = 0  # of the references below it
     self_contained: bool = True  # no referring file's folder could have changed what it found
+    reusable: bool = True  # False if it holds only for the chain of files that led to it
     names: frozenset[str] | None = None  # of its nodes; gathered only if a reference asks for one
 
-    def with_descendants(self) -> Iterator["Outcome"]:
-        seen, stack = {self}, [self]
-        while stack:
-            yield (outcome := stack.pop())
-            stack += [child for child in outcome.children if child not in seen]
-            seen.update(outcome.children)
+
+def internal_error(path: str, what: str) -> Finding:
+    place = format_of(Path(path)).locate(int(format_of(Path(path)).unit == "line"))
+    return Finding(
+        rule=INTERNAL_ERROR,
+        severity="error",
+        node="",
+        count=1,
+        locations=(Location(node="", **place),),
+        message=f"scenelint failed on this file: {what}",
+        help="this is a bug, unless memory ran out; set SCENELINT_DEBUG=1 to see where",
+        **place,
+    )
 
 
 class Walk:
-    """Children are checked first, since a parent's textures may be used by them alone."""
+    """Children are checked first, since a parent's textures may be used by them alone.
 
-    def __init__(self, rules: list[str], ignored: set[str], max_locations: int | None) -> None:
-        self._rules, self._ignored, self._max_locations = rules, ignored, max_locations
-        self._loader = Loader()
-        self._outcomes: dict[tuple[object, ...], Outcome] = {}
-        self._engines: dict[str, FileEngine] = {}
+    What an input comes to does not depend on which inputs the same Walk has checked before.
+    """
+
+    def __init__(self, project: Project, max_locations: int | None) -> None:
+        self._project, self._max_locations = project, max_locations
+        self._loader = loader_for(project)
+        self._reusable: dict[tuple[object, ...], Outcome] = {}
+        self._of_this_input: dict[tuple[object, ...], Outcome] = {}
         self._open: dict[str, Path] = {}  # the files that led to the current one, by real path
-        self._input = Path()
 
-    def check(self, path: Path) -> Outcome:
-        self._input = path
-        return self._outcome(self._loader.context_alone(path))
+    def check(self, path: str) -> tuple[Tree, Evidence]:
+        self._of_this_input.clear()
+        order = [self._outcome(self._loader.context_alone(Path(path)))]
+        numbers, evidence = {order[0]: 0}, {}
+        for outcome in order:
+            evidence |= outcome.evidence
+            for child in outcome.children:
+                if numbers.setdefault(child, len(order)) == len(order):
+                    order.append(child)
+        tree = [
+            FileResult(
+                each.path,
+                each.real_path,
+                format_of(Path(each.path)).name,
+                each.complete,
+                [*map(as_values, each.findings)],
+                [numbers[child] for child in each.children],
+            )
+            for each in order
+        ]
+        return tree, evidence
 
     def _outcome(self, context: Context) -> Outcome:
-        real_path = os.path.realpath(context.path)
-        anywhere = (real_path, *context.owners.items())
-        # Only the nearest referring folder tells contexts apart; whole chains of them could multiply without bound.
-        here = (*anywhere, context.folders[:2])
-        if outcome := self._outcomes.get(anywhere) or self._outcomes.get(here):
+        anywhere = (context.path, *context.owners.items())
+        exactly = (*anywhere, context.folders)
+        # Within an input, only the nearest referring folder tells contexts apart: chains could multiply without bound.
+        roughly = (os.path.realpath(context.path), *context.owners.items(), context.folders[:2])
+        outcome = self._reusable.get(anywhere) or self._reusable.get(exactly)
+        if outcome and len(self._open) + outcome.depth <= limits.EXTERNAL_DEPTH:
             return outcome
-        if real_path not in self._engines:
-            names = shown_name(context.path, self._input), relative_name(context.path)
-            self._engines[real_path] = FileEngine(*names, format_of(context.path), self._max_locations)
-        outcome = Outcome(real_path, self._engines[real_path])
+        if roughly not in self._of_this_input:
+            outcome = self._of_this_input[roughly] = self._check_file(context, str(roughly[0]))
+            if outcome.reusable:
+                self._reusable[anywhere if outcome.self_contained else exactly] = outcome
+        return self._of_this_input[roughly]
+
+    def _check_file(self, context: Context, real_path: str) -> Outcome:
+        path, witness = os.path.normpath(context.path), context.disk.witness
+        outcome = Outcome(path, real_path, context.folders)
+        engine = FileEngine(policy_for(self._project, path), format_of(context.path), self._max_locations)
+        outcome.evidence[settings_question(path)] = self._project.config_of(path).digest
+        outer, witness.evidence = witness.evidence, outcome.evidence
+        self._open[real_path] = context.path
         try:
-            scene = self._loader.load_in(context)
+            witness.is_file(path)
+            outcome.findings = engine.run(self._subject(self._loader.load_in(context), outcome))
         except LoadError as error:
-            findings = outcome.engine.refused(error)
-        else:
-            self._open[real_path] = context.path
-            findings = self._judge(scene, outcome)
+            outcome.findings = engine.refused(error)
+        except Exception as error:
+            if isinstance(error, SettingsError) or os.environ.get("SCENELINT_DEBUG"):
+                raise
+            outcome.findings, outcome.complete = [internal_error(path, repr(error))], False
+        finally:
+            witness.evidence = outer
             del self._open[real_path]
-        # A file that was not read to its end says so whichever rules are selected, unless that very rule is ignored.
-        outcome.findings = [finding for finding in findings if finding.rule not in self._ignored]
-        self._outcomes[anywhere if outcome.self_contained else here] = outcome
+        if any(finding.rule in _MAY_PASS for finding in outcome.findings):
+            outcome.evidence[path] = UNSETTLED
         return outcome
 
-    def _judge(self, scene: Scene, outcome: Outcome) -> list[Finding]:
+    def _subject(self, scene: Scene, outcome: Outcome) -> Subject:
         faults: list[Fault] = []
         lent: set[str] = set()
         all_users_known = True
-        children: dict[tuple[object, ...], Outcome | tuple[str, str, str] | None] = {}
+        children: dict[tuple[object, ...], Outcome | _Problem | None] = {}
         for index, external in scene.externals.items():
             key = external.file.path, external.inherits
             if key not in children:
-                children[key] = self._follow(scene, external)
+                children[key] = self._follow(scene, external, outcome)
             child, problem = children[key], None
             if isinstance(child, Outcome):
                 lent |= child.borrowed_images
                 problem = self._missing_node(scene, external, child)
             else:
                 problem = child
-            if "images" in external.inherits and not (isinstance(child, Outcome) and child.complete):
+            if "images" in external.inherits and not (isinstance(child, Outcome) and child.all_users_known):
                 all_users_known = False
             if problem:
                 rule, message, help = problem
@@ -102,23 +154,33 @@ class Walk:
                 faults.append(Fault(rule=rule, cause=cause, message=message, help=help, places=(place,)))
 
         subject = Subject(scene, frozenset(lent), tuple(faults), all_users_known)
-        outcome.children = [child for child in children.values() if isinstance(child, Outcome)]
-        outcome.complete = scene.source.complete and all_users_known
+        outcome.complete = scene.source.complete
+        outcome.all_users_known = outcome.complete and all_users_known
         if "images" in scene.source.inherited:
             outcome.borrowed_images = subject.used_image_ids
-        files = [image.file for image in subject.used_images if image.file]
-        outcome.self_contained = not children and all(file.local and not file.by_name for file in files)
-        stopped_by = [] if scene.source.complete else [fault.rule for fault in scene.losses]
-        return outcome.engine.run(subject, dict.fromkeys([*self._rules, *stopped_by]))
+        files = [each.file for each in (*subject.used_images, *subject.externals.values())]
+        outcome.self_contained &= all(file.local for file in files if file)
+        return subject
 
-    def _follow(self, scene: Scene, external: External) -> Outcome | tuple[str, str, str] | None:
-        """The child's outcome, or the rule, message and help of why it was not entered."""
+    def _follow(self, scene: Scene, external: External, outcome: Outcome) -> Outcome | _Problem | None:
         if external.file.path is None:
             return None
         if is_foreign(external.file.path):
             message = f"external file {external.file.href} is in a format that cannot be checked"
             return "unknown-external-format", message, "make sure that the simulator reads it"
-        real_path = os.path.realpath(external.file.path)
+        if problem := self._problem_of_chain(external.file.path):
+            outcome.reusable = False
+            return problem
+        context = self._loader.context_of(scene, external)
+        child = self._outcome(context)
+        outcome.children.append(child)
+        outcome.depth = max(outcome.depth, child.depth + 1)
+        outcome.self_contained &= child.self_contained
+        outcome.reusable &= child.reusable and (child.self_contained or child.folders == context.folders)
+        return child
+
+    def _problem_of_chain(self, path: Path) -> _Problem | None:
+        real_path = os.path.realpath(path)
         if real_path in self._open:
             circle = [path.name for path in self._open.values()][list(self._open).index(real_path) :]
             message = f"external references run in a circle: {' -> '.join([*circle, circle[0]])}"
@@ -126,9 +188,9 @@ class Walk:
         if len(self._open) > limits.EXTERNAL_DEPTH:
             message = f"external references are nested more than {limits.EXTERNAL_DEPTH} deep"
             return "limit-exceeded", message, "refer to the deeper files from higher up"
-        return self._outcome(self._loader.context_of(scene, external))
+        return None
 
-    def _missing_node(self, scene: Scene, external: External, child: Outcome) -> tuple[str, str, str] | None:
+    def _missing_node(self, scene: Scene, external: External, child: Outcome) -> _Problem | None:
         if external.node is None or not child.complete:
             return None
         if child.names is None:

@@ -1,10 +1,19 @@
-"""The result of a check. These models are the JSON report, key for key."""
+"""The result of a check. These models are the JSON report, key for key, but for the excluded fields."""
 
+import hashlib
 from typing import Literal
 
-from .base import Frozen
+from pydantic import Field
+
+from .frozen import Frozen
 
 Severity = Literal["error", "warning", "note"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+INTERNAL_ERROR = "internal-error"
+
+
+def fingerprint(file: str, rule: str, cause: str) -> str:
+    return hashlib.sha256("\0".join((file, rule, cause)).encode(errors="surrogatepass")).hexdigest()[:16]
 
 
 class Location(Frozen):
@@ -15,19 +24,23 @@ class Location(Frozen):
 
 
 class Finding(Frozen):
+    """`file`, `fingerprint` and `fails` depend on the run, and are set when its report is put together."""
+
     rule: str
     severity: Severity
-    file: str
+    file: str = ""
     node: str
     offset: int | None = None
     length: int | None = None
     line: int | None = None
     address: str | None = None
     count: int
-    fingerprint: str
+    fingerprint: str = ""
     locations: tuple[Location, ...]
     message: str
     help: str
+    cause: str = Field(default="", exclude=True, repr=False)
+    fails: bool = Field(default=False, exclude=True, repr=False)
 
 
 class CheckedFile(Frozen):
@@ -42,8 +55,28 @@ class Summary(Frozen):
     notes: int
 
 
+class BaselineSummary(Frozen):
+    known: int
+    mended: int
+
+
 class Report(Frozen):
     version: Literal[1] = 1
     summary: Summary
+    baseline: BaselineSummary | None = None
     files: tuple[CheckedFile, ...]
     findings: tuple[Finding, ...]
+
+    @property
+    def exit_status(self) -> int:
+        if any(finding.rule == INTERNAL_ERROR for finding in self.findings):
+            return 2
+        return int(any(finding.fails for finding in self.findings))
+
+    def with_locations(self, most: int | None) -> "Report":
+        """With at most so many for each finding; None or 0 for all that there are."""
+        findings = (
+            each.model_copy(update={"locations": each.locations[:most]}) if most and each.locations[most:] else each
+            for each in self.findings
+        )
+        return self.model_copy(update={"findings": tuple(findings)})

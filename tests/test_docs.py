@@ -37,12 +37,13 @@ def test_the_xml_reference_names_all_that_the_xsd_allows():
     words = set(vocabulary())
     for kind in vocabulary().values():
         words.update(kind.attributes, *(value.choices for value in kind.attributes.values()))
-    assert words - set(re.findall("`([^`\n]+)`", page("docs/scene-xml.md"))) == {"1"}
+    assert words - set(re.findall("`([^`\n]+)`", page("docs/scene-xml.md") + page("docs/pex.md"))) == {"1"}
 
 
 def test_every_option_is_documented():
     options = {option for command in main.commands.values() for each in command.params for option in each.opts}
-    assert [option for option in options if option.startswith("--") and option not in page("docs/cli.md")] == []
+    manual = page("docs/cli.md") + page("docs/preview.md")
+    assert [option for option in options if option.startswith("--") and option not in manual] == []
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

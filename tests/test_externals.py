@@ -36,6 +36,8 @@ def test_a_child_is_judged_in_its_parents_context_whichever_comes_first(names, w
     child = write(textured("ignored.rgb", index=1), names[0])
     parent = write(referring(names[0], textures=["wall.rgb"] * 2, flags=INHERIT_ALL), names[1])
     assert where(tmp_path) == where(child, parent) == [(names[1], "unused-texture")]
+    assert where(child) == []
+    parent.unlink()
     assert errors(child) == ["texture-not-in-palette"]
 
 

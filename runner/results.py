@@ -1,0 +1,53 @@
+"""What checking one input came to, as plain values that pass between processes and into the cache."""
+
+from typing import Any, NamedTuple
+
+from ..schema.findings import Finding
+
+
+class FileResult(NamedTuple):
+    """One file in one context."""
+
+    path: str
+    real_path: str
+    format: str
+    complete: bool  # it was read to its end
+    findings: list[dict[str, Any]]
+    children: list[int]  # places in the same tree
+
+
+Tree = list[FileResult]  # an input, and then all that it leads to
+
+
+def as_values(finding: Finding) -> dict[str, Any]:
+    return finding.model_dump(exclude_defaults=True) | {"cause": finding.cause}
+
+
+def subtree(tree: Tree, top: int) -> Tree:
+    order, numbers = [top], {top: 0}
+    for index in order:
+        for child in tree[index].children:
+            if child not in numbers:
+                numbers[child] = len(order)
+                order.append(child)
+    return [tree[index]._replace(children=[numbers[child] for child in tree[index].children]) for index in order]
+
+
+def route_to(tree: Tree, index: int) -> list[str]:
+    """The files from the input down to this one. A file comes after the first one that refers to it."""
+    route = [index]
+    while route[0]:
+        route.insert(0, next(above for above, result in enumerate(tree) if route[0] in result.children))
+    return [tree[each].path for each in route]
+
+
+def outermost(trees: list[Tree]) -> list[Tree]:
+    """An input that another input leads to is judged only as that one's child, never alone."""
+    kept = []
+    covered: set[str] = set()
+    # A file reaches more files than any of its children, so parents come first.
+    for tree in sorted(trees, key=lambda tree: -len({result.real_path for result in tree})):
+        if tree[0].real_path not in covered:
+            kept.append(tree)
+            covered.update(result.real_path for result in tree)
+    return kept

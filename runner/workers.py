@@ -1,0 +1,102 @@
+"""Checking inputs in several processes, where there are enough of them to pay for it."""
+
+import os
+import signal
+from collections.abc import Iterator
+from concurrent.futures import Future, ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from ..loader import format_of
+from ..loader.witness import UNSETTLED, Evidence
+from .project import Project
+from .results import FileResult, Tree, as_values
+from .walk import Walk, internal_error
+
+Checked = tuple[str, Tree, Evidence]
+
+_BYTES_LIKE_ONE_FILE = 200_000  # a file's fixed cost is about that of so many bytes
+_WORK_WORTH_A_PROCESS = 20 * _BYTES_LIKE_ONE_FILE
+_BATCHES_PER_WORKER = 16
+
+_walk: Walk  # each worker's own
+
+
+def check_inputs(inputs: list[str], project: Project, max_locations: int | None, jobs: int | None) -> Iterator[Checked]:
+    """In any order. `jobs` None is one for each core."""
+    work = {path: _BYTES_LIKE_ONE_FILE + _size(path) for path in inputs}
+    beside_largest = sum(work.values()) - max(work.values(), default=0)
+    workers = min(jobs or _cores(), len(inputs), 1 + beside_largest // _WORK_WORTH_A_PROCESS)
+    if workers < 2:
+        walk = Walk(project, max_locations)
+        yield from ((path, *walk.check(path)) for path in inputs)
+        return
+    with _pool(workers, project, max_locations) as pool:
+        futures: dict[Future[list[Checked]], list[str]] = {}
+        with suppress(BrokenProcessPool):
+            futures.update((pool.submit(_check, batch), batch) for batch in _batches(work, workers))
+        for future in as_completed(futures):
+            with suppress(BrokenProcessPool):
+                for checked in future.result():
+                    del work[checked[0]]
+                    yield checked
+    yield from _one_at_a_time(list(work), project, max_locations)
+
+
+def _one_at_a_time(inputs: list[str], project: Project, max_locations: int | None) -> Iterator[Checked]:
+    """After a worker has died, which takes its pool with it, this finds the file that did it and checks the rest."""
+    while inputs:
+        with _pool(1, project, max_locations) as pool:
+            try:
+                while inputs:
+                    path = inputs.pop()
+                    yield from pool.submit(_check, [path]).result()
+            except BrokenProcessPool:
+                findings = [as_values(internal_error(path, "the process that was checking it died"))]
+                result = FileResult(path, os.path.realpath(path), format_of(Path(path)).name, False, findings, [])
+                yield path, [result], {path: UNSETTLED}
+
+
+def _batches(work: dict[str, int], workers: int) -> list[list[str]]:
+    """Neighbours stay together, as they share textures and externals. The heaviest batches go first."""
+    share = min(sum(work.values()) // (workers * _BATCHES_PER_WORKER), 2 * _WORK_WORTH_A_PROCESS)
+    batches: list[list[str]] = []
+    filled = share
+    for path, amount in work.items():
+        if filled + amount > share:
+            batches.append([])
+            filled = 0
+        batches[-1].append(path)
+        filled += amount
+    return sorted(batches, key=lambda batch: -sum(work[path] for path in batch))
+
+
+@contextmanager
+def _pool(workers: int, project: Project, max_locations: int | None) -> Iterator[ProcessPoolExecutor]:
+    pool = ProcessPoolExecutor(workers, initializer=_start, initargs=(project, max_locations))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(project: Project, max_locations: int | None) -> None:
+    global _walk
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, and without a traceback
+    _walk = Walk(project, max_locations)
+
+
+def _check(batch: list[str]) -> list[Checked]:
+    return [(path, *_walk.check(path)) for path in batch]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(os.cpu_count() or 1, 61)
+
+
+def _size(path: str) -> int:
+    try:
+        return os.path.getsize(path)
+    except OSError:
+        return 0

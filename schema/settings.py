@@ -1,0 +1,48 @@
+"""What a settings file may say. docs/settings.md explains each key."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictStr
+
+from .findings import Severity
+from .frozen import Frozen
+
+FailOn = Literal["error", "warning", "note", "never"]
+
+
+class SettingsError(ValueError):
+    """The settings, the flags or a baseline cannot be used, so nothing can be checked."""
+
+
+def _plain_word(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _with_slashes(text: str) -> str:
+    if any(character < " " for character in text):
+        raise ValueError(f"{text!r} holds a control character: in double quotes, \\ starts an escape, so write /")
+    if not text.strip():
+        raise ValueError("it is empty")
+    return text.strip().replace("\\", "/")
+
+
+_Word = BeforeValidator(_plain_word)
+_Name = Annotated[StrictStr, _Word]
+_Path = Annotated[StrictStr, AfterValidator(_with_slashes)]
+_Number = Annotated[float, Field(strict=True, ge=0, allow_inf_nan=False)]
+
+
+class Settings(Frozen):
+    model_config = ConfigDict(alias_generator=lambda name: name.replace("_", "-"))
+
+    select: tuple[_Name, ...] = ("all",)
+    ignore: tuple[_Name, ...] = ()
+    severity: dict[_Name, Annotated[Severity, _Word]] = {}
+    thresholds: dict[_Name, dict[_Name, _Number]] = {}
+    per_file_ignores: dict[_Path, tuple[_Name, ...]] = {}
+    per_node_ignores: dict[_Path, tuple[_Name, ...]] = {}
+    exclude: tuple[_Path, ...] = ()
+    search_paths: tuple[_Path, ...] = ()
+    remap: dict[_Path, _Path] = {}
+    fail_on: Annotated[FailOn, _Word] = "error"
+    baseline: _Path | None = None
