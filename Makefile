@@ -9,6 +9,8 @@ demo: $(VENV)/.installed
 	@echo
 	@echo "And a model with a fault, which ends with status 1:"
 	$(BIN)/scenelint check samples/broken/hangar-lost-uvs.flt; test $$? -eq 1
+	$(BIN)/scenelint preview samples/airfield/airfield.flt -o build/airfield.png
+	@echo "A preview of the airfield is in build/airfield.png"
 
 test: $(VENV)/.installed
 	$(BIN)/pytest
@@ -18,7 +20,7 @@ lint: $(VENV)/.installed
 	$(BIN)/pip install --quiet --editable ".[lint]"
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	rm -rf build
+	rm -rf build/lib build/typecheck
 	$(BIN)/pip install --quiet --no-deps --target build/typecheck .
 	cd build/typecheck && $(abspath $(BIN))/mypy --config-file $(CURDIR)/pyproject.toml -p scenelint
 
@@ -27,6 +29,9 @@ docs: $(VENV)/.installed
 
 samples: $(VENV)/.installed
 	$(BIN)/python samples/make/make_samples.py samples
+	$(BIN)/scenelint preview samples/airfield/airfield.flt -o docs/images/airfield.png --size 640x360 \
+		--eye -150,-75,40 --target -15,50,0 --fov 24 --samples 16 --background lightsteelblue
+	$(BIN)/scenelint preview samples/broken/hangar-lost-uvs.flt -o docs/images/highlight.png --size 480x360 --highlight
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from side_by_side import measure, summarise
+from side_by_side import measure, report, summarise
 
 SIDE, FRAMES = 1024, 10
 
@@ -75,9 +75,7 @@ def main() -> int:
         f"the command takes {commands:.2f} times as long as the peer's load (under 1)": commands < 1,
         f"the first run takes {compiling:.1f} s more (under 15)": compiling < 15,
     }
-    for target, met in targets.items():
-        print("met   " if met else "MISSED", target)
-    return 0 if all(targets.values()) else 1
+    return report(targets)
 
 
 if __name__ == "__main__":

@@ -45,6 +45,12 @@ def summarise(name: str, runs: list[Run]) -> tuple[float, float]:
     return seconds, megabytes
 
 
+def report(targets: dict[str, bool]) -> int:
+    for target, met in targets.items():
+        print("met   " if met else "MISSED", target)
+    return 0 if all(targets.values()) else 1
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--tools", type=Path, default=Path(__file__).parents[2] / "shared" / "tools")
@@ -71,9 +77,7 @@ def main() -> int:
         f"check is {ratio:.1f} times as fast as the peer's load (at least 3)": ratio >= 3,
         f"check takes {check_megabytes:.0f} MB (under 1000)": check_megabytes < 1000,
     }
-    for target, met in targets.items():
-        print("met   " if met else "MISSED", target)
-    return 0 if all(targets.values()) else 1
+    return report(targets)
 
 
 if __name__ == "__main__":

@@ -125,6 +125,13 @@ def _mode_for(image: "PIL.Image.Image") -> str:
     return ("L" if grey else "RGB") + ("A" if image.has_transparency_data else "")
 
 
+def _stretched(values: Array) -> Array:
+    """Values from 0 to 1 keep their brightness."""
+    low, high = min(values.min(), 0), max(values.max(), 1)
+    stretched: Array = np.rint((values - low) / (high - low) * 255).astype(np.uint8)
+    return stretched
+
+
 @dataclass(frozen=True)
 class ImageFile:
     path: Path
@@ -143,6 +150,8 @@ class ImageFile:
         with _open(self.path) as image:
             if image.mode.startswith("I;16"):  # convert() would clip these, not scale them
                 return np.atleast_3d(np.asarray(image) >> 8).astype(np.uint8)[::-1]
+            if image.mode in ("I", "F"):  # these have no agreed white, so the values' own range is used
+                return np.atleast_3d(_stretched(np.nan_to_num(np.asarray(image)).astype(np.float64)))[::-1]
             return np.atleast_3d(np.asarray(image.convert(_mode_for(image))))[::-1]
 
     def _read_sgi(self) -> Array:

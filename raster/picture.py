@@ -7,7 +7,7 @@ from PIL import Image
 from ..schema.scene import Scene
 from . import captions
 from .assembly import assemble
-from .diagnostics import MarksOf
+from .diagnostics import MarksOf, is_painted
 from .frame import camera_for, draw_frame
 from .mesh import Mesh
 from .options import Options, View
@@ -18,6 +18,7 @@ _LABELS = {"iso": "iso", "top": "top (from +z)", "front": "front (from -y)", "si
 class Picture(NamedTuple):
     image: Image.Image
     warnings: list[str]
+    is_painted: bool  # something that is drawn has a mark
 
 
 def draw(scene: Scene, options: Options, marks_of: MarksOf | None = None) -> Picture:
@@ -31,7 +32,8 @@ def draw(scene: Scene, options: Options, marks_of: MarksOf | None = None) -> Pic
         warnings.append("nothing is in sight; the faces may be edge-on or turned away, so try another view")
     if options.mode == "texel-density":
         captions.add_density_key(image)
-    return Picture(image if options.background_rgba[3] < 1 else image.convert("RGB"), list(dict.fromkeys(warnings)))
+    image = image if options.background_rgba[3] < 1 else image.convert("RGB")
+    return Picture(image, list(dict.fromkeys(warnings)), mesh is not None and any(map(is_painted, mesh.shaders)))
 
 
 def _draw_views(image: Image.Image, scene: Scene, mesh: Mesh, options: Options) -> bool:

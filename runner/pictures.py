@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..loader import Loader
 from ..raster.options import Options
-from ..raster.picture import draw
+from ..raster.picture import Picture, draw
 from ..reports import Preview
 from ..schema.faults import LoadError
 from ..schema.findings import Finding
@@ -19,6 +19,7 @@ from .results import Tree, route_to
 
 SIZE = (560, 420)
 _QUALITY = 85
+_LEVELS_TRIED = 6
 
 
 def previews(files: dict[str, list[Finding]], trees: list[Tree], project: Project) -> Iterator[tuple[str, Preview]]:
@@ -47,11 +48,21 @@ def _load(loader: Loader, route: list[str]) -> Scene:
 
 
 def _preview(scene: Scene, marker: Marker) -> Preview:
-    marker.marks_of(scene)
-    picture = draw(scene, Options.of(size=SIZE), marker.marks_of if marker.found_any else None)
+    picture, caption = _telling_picture(scene, marker)
     if all(low == high for low, high in (band.getextrema() for band in picture.image.split())):
         return Preview(None, f"No picture: {picture.warnings[-1] if picture.warnings else 'nothing is in sight'}")
     encoded = io.BytesIO()
     picture.image.save(encoded, "JPEG", quality=_QUALITY, subsampling=0)
-    caption = "Faces with findings are painted." if marker.found_any else "These findings are on no drawn face."
     return Preview(encoded.getvalue(), caption)
+
+
+def _telling_picture(scene: Scene, marker: Marker) -> tuple[Picture, str]:
+    """Of the finest level of detail that has a faulty face."""
+    marker.marks_of(scene)
+    has_levels = any(getattr(node, "lod", None) for node in scene.nodes)
+    for level in range(_LEVELS_TRIED if has_levels else 1) if marker.found_any else ():
+        picture = draw(scene, Options.of(size=SIZE, lod=level), marker.marks_of)
+        if picture.is_painted:
+            which = f" at level of detail {level}, where 0 is the finest" if has_levels else ""
+            return picture, f"Faces with findings are painted{which}."
+    return draw(scene, Options.of(size=SIZE)), "These findings are on no face that is drawn here."

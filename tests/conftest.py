@@ -40,3 +40,9 @@ def write_xml(write):
 def texture(write, tmp_path):
     """The bytes of a sound SGI image."""
     return (tmp_path / "wall.rgb").read_bytes()
+
+
+@pytest.fixture
+def in_project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("SCENELINT_CACHE_DIR")

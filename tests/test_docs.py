@@ -52,7 +52,9 @@ def test_links_lead_somewhere(path):
         file = path.parent / target if target else path
         assert file.exists(), target
         if anchor:
-            assert anchor in [title.lower().replace(" ", "-") for title in re.findall("#+ (.*)", page(file))]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in re.findall("#+ (.*)", page(file))
+            ]
 
 
 @pytest.mark.usefixtures("_beside_the_samples")

@@ -155,3 +155,12 @@ def test_an_attr_file_sets_the_functions_wrap_and_method(content, expected, usin
     scene = scenelint.load(using("wall.rgb"))
     (function,) = scene.primitives[0].appearance.functions
     assert (scene.images["0"].attributes.min_filter, function.wrap_s, function.wrap_t, function.method) == expected
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"), [(np.float32([0.25, 0.5]), [64, 128]), (np.int32([32768, 131072]), [64, 255])]
+)
+def test_32_bit_grey_is_scaled_and_not_clipped(values, expected, write_xml, tmp_path):
+    path = write_xml()
+    Image.fromarray(values[None]).save(tmp_path / "wall.png", "TIFF")
+    assert scenelint.load(path).images["plain"].pixels.read().ravel().tolist() == expected

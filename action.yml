@@ -1,0 +1,64 @@
+name: scenelint
+description: Check OpenFlight, SEDRIS and scene XML databases for texturing faults.
+branding:
+  icon: layers
+  color: blue
+
+inputs:
+  paths:
+    description: The files and folders to check, one on each line.
+    default: "."
+  args:
+    description: More options for `scenelint check`, with spaces between them.
+    default: ""
+  sarif:
+    description: A file to write for GitHub code scanning.
+    default: ""
+  html:
+    description: A file to write the HTML report to.
+    default: ""
+  python-version:
+    description: The Python to run on, 3.11 or later.
+    default: "3.12"
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v5
+      with:
+        python-version: ${{ inputs.python-version }}
+        update-environment: false
+
+    - name: Install scenelint
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -m venv "$RUNNER_TEMP/scenelint"
+        PATH="$RUNNER_TEMP/scenelint/bin:$PATH"
+        python -m pip install --quiet "$GITHUB_ACTION_PATH"
+
+    # The inputs pass through the environment, so the shell never runs them.
+    - name: Check
+      shell: bash
+      env:
+        PATHS: ${{ inputs.paths }}
+        ARGS: ${{ inputs.args }}
+        SARIF: ${{ inputs.sarif }}
+        HTML: ${{ inputs.html }}
+      run: |
+        set -f
+        summary="$RUNNER_TEMP/scenelint.md"
+        command=(check --format github --no-cache --report "markdown:$summary" $ARGS)
+        if [ -n "$SARIF" ]; then command+=(--report "sarif-github:$SARIF"); fi
+        if [ -n "$HTML" ]; then command+=(--report "html:$HTML"); fi
+        command+=(--)
+        while IFS= read -r path; do
+          if [ -n "$path" ]; then command+=("$path"); fi
+        done <<< "$PATHS"
+        rm -f "$summary"
+        status=0
+        "$RUNNER_TEMP/scenelint/bin/scenelint" "${command[@]}" || status=$?
+        if [ -f "$summary" ]; then cat "$summary" >> "$GITHUB_STEP_SUMMARY"; fi
+        exit $status

@@ -1,0 +1,70 @@
+"""Times `scenelint check` on a folder of small terrains, with and without its cache, beside OpenSceneGraph's loader.
+
+    python benchmarks/many_files.py [--tools FOLDER] [--files N] [--runs N]
+
+Needs Linux, and the `make-terrain` and `osg-peer` tools. Exits with 1 if a target is missed.
+"""
+
+import argparse
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from side_by_side import SCENELINT, measure, report, summarise
+
+TRIANGLES, FILES_PER_FOLDER = 200, 100
+
+
+def make_terrains(top: Path, count: int, tools: Path) -> list[Path]:
+    """Copies of one terrain. scenelint shares no work between files of the same content."""
+    files = [top / f"tile{number // FILES_PER_FOLDER}" / f"{number}.flt" for number in range(count)]
+    for number, file in enumerate(files):
+        if number % FILES_PER_FOLDER:
+            shutil.copy(files[0], file)
+        else:
+            file.parent.mkdir(parents=True)
+            subprocess.check_call([tools / "make-terrain", file, str(TRIANGLES)])
+    time.sleep(0.1)  # a file that was written a moment ago is not cached
+    return files
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--tools", type=Path, default=Path(__file__).parents[2] / "shared" / "tools")
+    parser.add_argument("--files", type=int, default=2000)
+    parser.add_argument("--runs", type=int, default=5)
+    options = parser.parse_args()
+    peer = subprocess.check_output([options.tools / "osg-peer", "which"], text=True).strip()
+    firsts, seconds, loads = [], [], []
+    with tempfile.TemporaryDirectory() as folder:
+        top = Path(folder, "terrains")
+        files = make_terrains(top, options.files, options.tools)
+        for run in range(options.runs):  # in turn, so that a busy spell slows both
+            command = *SCENELINT, "check", top, "--format", "json", "--cache-dir", Path(folder, f"cache{run}")
+            firsts.append(measure(*command))
+            seconds.append(measure(*command))
+            loads.append(measure(peer, "load", *files))
+    if any(run.status for run in (*firsts, *seconds, *loads)):
+        sys.exit("a command failed")
+
+    load_seconds, _ = summarise("osg-peer load", loads)
+    first, cached = (
+        load_seconds / summarise(*each)[0] for each in (("first check", firsts), ("cached check", seconds))
+    )
+    same = len({run.output for run in (*firsts, *seconds)}) == 1
+    checked = json.loads(firsts[0].output)["summary"]["files"]
+    return report(
+        {
+            f"every run gives the same report, of {checked:,} files": same and checked == options.files,
+            f"a first run is {first:.2f} times as fast as the peer's load (at least 1)": first >= 1,
+            f"a cached run is {cached:.1f} times as fast (at least 5)": cached >= 5,
+        }
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(main())
