@@ -10,11 +10,11 @@ from ..schema.scene import Scene
 from .context import Context
 from .disk import Disk
 
-SCENE_SUFFIXES = (".flt", ".xml")
+SCENE_SUFFIXES = (".flt", ".stf", ".xml")
 
 
 def format_of(path: Path) -> source.Format:
-    return source.XML if path.suffix.lower() == ".xml" else source.OPENFLIGHT
+    return {".xml": source.XML, ".stf": source.STF}.get(path.suffix.lower(), source.OPENFLIGHT)
 
 
 def is_scene_file(path: Path) -> bool:
@@ -30,6 +30,10 @@ def is_scene_file(path: Path) -> bool:
 
 def leading_file(path: Path) -> Path:
     """The file to load for this one. They differ where a scene is spread over several files."""
+    if format_of(path) is source.STF:
+        from .stf.root import root_file_of
+
+        return root_file_of(path)
     return path
 
 
@@ -52,7 +56,7 @@ class Loader:
         return list(self._disk.image_facts)
 
     def load(self, path: Path) -> Scene:
-        return self.load_in(self.context_alone(path))
+        return self.load_in(self.context_alone(leading_file(path)))
 
     def load_external(self, parent: Scene, external: External) -> Scene:
         return self.load_in(self.context_of(parent, external))
@@ -69,6 +73,8 @@ class Loader:
         # Imported late, so that a run pays only for the formats that it meets.
         if format_of(context.path) is source.XML:
             from .xml.reader import read_scene
+        elif format_of(context.path) is source.STF:
+            from .stf.reader import read_scene
         else:
             from .openflight.reader import read_scene
         return read_scene(context).model_copy(update={"loader": self})

@@ -30,10 +30,12 @@ def cut_cycles(nodes: list[Node], tops: Iterable[int]) -> list[Fault]:
 
 
 def _cycle(node: Node, index: int, ancestor: Node) -> Fault:
-    name = f"model {node.model}" if isinstance(node, Instance) else f"node {ancestor.name or '(unnamed)'}"
+    name = cause = f"node {ancestor.name or '(unnamed)'}"
+    if isinstance(node, Instance):
+        name, cause = f"model {ancestor.label}", f"model {node.model}"
     return Fault(
         rule="hierarchy-cycle",
-        cause=name,
+        cause=cause,
         message=f"{name} contains itself, so drawing it would never end",
         help="remove the reference that leads back to it",
         places=(Place(position=node.position, length=node.length, node=index),),

@@ -22,12 +22,17 @@ def _facts(facts: dict[str, Any]) -> Iterator[Line]:
         state = "unreadable" if image["found"] else "not found"
         if image["width"]:
             state = f"{image['width']} x {image['height']}, {counted(image['channels'], 'channel')}"
-        rows.append((f"image {image['id']}", f"{image['href']} ({state})"))
+        is_absent = image["href"] is None and not image["found"]
+        rows.append((f"image {image['id']}", "no texels" if is_absent else f"{image['href'] or 'embedded'} ({state})"))
     for href, node, found in dict.fromkeys(tuple(external.values()) for external in facts["externals"]):
         rows.append(("external", href + (f"<{node}>" if node else "") + ("" if found else " (not found)")))
     rows += [
         ("skipped", f"{counted(n, 'record')} with unknown opcode {op}") for op, n in facts["unknown_records"].items()
     ]
+    if objects := facts.get("objects"):
+        rows.append(("objects", f"{sum(objects.values()):,}"))
+        rows += [("", f"{count:,} {name}") for name, count in sorted(objects.items(), key=lambda item: -item[1])]
+    rows += [("passed over", message) for message in facts.get("passed_over", ())]
     width = max(len(key) for key, _ in rows)
     return ([(f"  {key:{width}}  ", "dim"), (value, "")] for key, value in rows)
 

@@ -1,7 +1,20 @@
 """The rule engine, and the rules: one module per family."""
 
 # Importing a family registers its rules.
-from . import anchors, damage, files, mapping, pex, references, texture_maps  # noqa: F401
+from . import (  # noqa: F401
+    anchors,
+    damage,
+    domains,
+    files,
+    levels_of_detail,
+    mapping,
+    pex,
+    references,
+    signatures,
+    structure,
+    texture_maps,
+    transmittals,
+)
 from .registry import RULES, Rule, UnknownRuleError, chosen, named, selected
 
 __all__ = ["RULES", "Rule", "UnknownRuleError", "chosen", "named", "selected"]

@@ -1,4 +1,4 @@
-"""Anchors whose three locations cannot define a projection."""
+"""Anchors that cannot define a projection: the SEDRIS constraint "Image Anchor SRF"."""
 
 import math
 from collections.abc import Iterator
@@ -96,3 +96,27 @@ def non_orthogonal_anchor(subject: Subject) -> Iterator[Fault]:
             help="move the third location level with the first, square to the axis",
             places=(place,),
         )
+
+
+@rule("error")
+def anchor_in_wrong_frame(subject: Subject) -> Iterator[Fault]:
+    """An image anchor does not suit its spatial reference frame, or the place where it is used.
+
+    The locations must be of the class that the anchor's frame calls for, with latitudes that exist. A function's anchor
+    must also be in the frame of the model or environment root that uses it; only an image's may be in another.
+
+    Convert the locations, and state the frame that they are in.
+    """
+    return subject.recorded("anchor-in-wrong-frame")
+
+
+@rule("error")
+def anchor_shared_with_image(subject: Subject) -> Iterator[Fault]:
+    """One Image Anchor object belongs to both an image and an image mapping function.
+
+    SEDRIS lets several images share an anchor, or several functions, but not the two: their locations follow
+    different rules.
+
+    Give each an anchor of its own. If they are the same, the function needs none.
+    """
+    return subject.recorded("anchor-shared-with-image")

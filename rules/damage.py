@@ -19,7 +19,8 @@ _NORMAL = "part of a vertex normal"
 def unreadable_file(subject: Subject) -> Iterator[Fault]:
     """A file cannot be read as a scene at all.
 
-    It is empty, it may not be opened, it is in another format, or it is XML that is not well formed.
+    It is empty, it may not be opened, it is in another format, or it is XML that is not well formed. A SEDRIS
+    transmittal may also be in another version of STF than 4.1, or lack its root file or a content file.
 
     The message says which. Export or copy the file again.
     """
@@ -40,10 +41,11 @@ def invalid_xml(subject: Subject) -> Iterator[Fault]:
 
 @rule("error")
 def damaged_record(subject: Subject) -> Iterator[Fault]:
-    """An OpenFlight record is cut off, has an impossible length, or contradicts itself.
+    """A record, block or object is cut off, has an impossible length, or contradicts itself.
 
-    Each record's length is the only way to find the next, so after a bad length the rest of the file is lost.
-    Runtimes often load such a file without a word and draw part of it. scenelint checks what comes before the damage.
+    In OpenFlight each record's length is the only way to find the next, so after a bad length the rest of the file is
+    lost. Runtimes often load such a file without a word and draw part of it. scenelint checks what comes before the
+    damage. In STF it checks all that does not depend on a damaged block or object.
 
     Restore the file from a good copy, or export it again.
     """

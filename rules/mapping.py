@@ -17,6 +17,17 @@ def _fault(breach: Breach, cause: str, message: str, help: str) -> Fault:
     return Fault(cause=cause, message=message, help=help, primitives=breach.primitives, visits=breach.visits)
 
 
+def _culprit(subject: Subject, breach: Breach, on_vertices: bool, allowed_layers: int) -> str:
+    """Names the first vertex or tack point of the first primitive that has other layers than those."""
+    primitives = subject.scene.primitives
+    corners = primitives.corners if on_vertices else primitives.tack_points
+    if corners.position is None or (on_vertices and breach.case.kind == Kind.POINT):
+        return ""
+    own = corners.of(breach.primitives.min())
+    corner = next((corner for corner in own if corners.layers[corner] != allowed_layers), own[0])
+    return subject.aside("vertex" if on_vertices else "tack point", int(corners.position[corner]))
+
+
 def _images(subject: Subject, functions: Sequence[ImageMappingFunction]) -> str:
     return listed([subject.image_label(function.image) for function in functions], most=8)
 
@@ -39,7 +50,9 @@ def texture_coordinate_count(subject: Subject) -> Iterator[Fault]:
         if any(function.projection != "planar" for function in case.functions):
             yield _fault(breach, *_planar_beside_non_planar(subject, case))
         else:
-            yield _fault(breach, *_miscount(subject, case))
+            cause, message, help = _miscount(subject, case)
+            on_vertices = case.vertices.differs_from(case.layers)
+            yield _fault(breach, cause, message + _culprit(subject, breach, on_vertices, case.layers), help)
 
 
 def _miscount(subject: Subject, case: Case) -> tuple[str, str, str]:
@@ -144,10 +157,12 @@ def feature_without_anchor(subject: Subject) -> Iterator[Fault]:
     faults = []
     for index, functions, is_primitive in _nodes_with_functions(subject):
         if isinstance(subject.scene.nodes[index], Feature) and not any(map(needs_own_anchor, functions)):
-            for image in {subject.image_label(f.image): None for f in functions if lacks_anchor(f, subject.scene)}:
+            unanchored = {subject.image_label(f.image): f for f in functions if lacks_anchor(f, subject.scene)}
+            for image, function in unanchored.items():
+                aside = subject.aside("function", function.position)
                 fault = Fault(
                     cause=image,
-                    message=f"feature uses {image}, but neither the function nor the image has an anchor",
+                    message=f"feature uses {image}, but neither the function nor the image has an anchor{aside}",
                     help="add an image anchor to the function or to the image",
                     places=(subject.node_place(index),),
                 )
@@ -166,9 +181,12 @@ def non_planar_without_anchor(subject: Subject) -> Iterator[Fault]:
     """
 
     def unanchored(functions: Sequence[ImageMappingFunction]) -> Iterator[Fault]:
-        for projection, id in {(f.projection, f.image): None for f in functions if needs_own_anchor(f)}:
+        for (projection, id), function in {
+            (f.projection, f.image): f for f in functions if needs_own_anchor(f)
+        }.items():
             image, label = subject.scene.images.get(id), subject.image_label(id)
             aside = "; its image's anchor marks three corners and cannot serve" if image and image.anchor else ""
+            aside += subject.aside("function", function.position)
             yield Fault(
                 cause=f"{projection} {label}",
                 message=f"{projection} function ({label}) has no anchor of its own{aside}",
@@ -204,7 +222,8 @@ def non_planar_with_coordinates(subject: Subject) -> Iterator[Fault]:
             source = f"{function.projection} function ({subject.image_label(function.image)})"
             primitive = subject.scene.word_for(case.kind)
             help = f"remove the {what}, or move the {primitive} out from under that function"
-            yield _fault(breach, f"{what} {source}", f"{primitive} has {what} below a {source}", help)
+            message = f"{primitive} has {what} below a {source}{_culprit(subject, breach, bool(case.vertices.some), 0)}"
+            yield _fault(breach, f"{what} {source}", message, help)
 
 
 @rule("warning")

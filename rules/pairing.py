@@ -70,8 +70,9 @@ def is_anchored(function: ImageMappingFunction, scene: Scene) -> bool:
 
 
 def lacks_anchor(function: ImageMappingFunction, scene: Scene) -> bool:
-    """An undefined image may have been meant to have one; that fault is reported by itself."""
-    return function.image in scene.images and not is_anchored(function, scene)
+    """An undefined or unresolved image may have one; that is reported by itself."""
+    image = scene.images.get(function.image)
+    return image is not None and not image.unresolved and not is_anchored(function, scene)
 
 
 def needs_own_anchor(function: ImageMappingFunction) -> bool:

@@ -47,7 +47,7 @@ def undefined_instance(subject: Subject) -> Iterator[Fault]:
 
 @rule("error")
 def hierarchy_cycle(subject: Subject) -> Iterator[Fault]:
-    """A model or a shared node contains itself.
+    """A model, a shared node or an STF object contains itself.
 
     A runtime that follows the reference never finishes. scenelint cuts the loop and checks the rest.
 
@@ -58,7 +58,7 @@ def hierarchy_cycle(subject: Subject) -> Iterator[Fault]:
 
 @rule("error")
 def undefined_image(subject: Subject) -> Iterator[Fault]:
-    """An image id is used that the image library does not have.
+    """An image id is used that the image library does not have, or an STF function names no image.
 
     The surface cannot be textured. The function still counts when coordinates are paired off.
 
@@ -71,11 +71,24 @@ def undefined_image(subject: Subject) -> Iterator[Fault]:
 def undefined_property_set(subject: Subject) -> Iterator[Fault]:
     """A property set is used that the library does not have.
 
-    The set might have held image mapping functions, so the mapping rules pass over whatever depends on it.
+    The set might have held image mapping functions, so the mapping rules pass over whatever depends on it. In STF
+    this is a Property Set Index that is 0, or beyond the end of its group's primary table.
 
     Correct the id, or add the set to the library.
     """
     return subject.recorded("undefined-property-set")
+
+
+@rule("error")
+def undefined_colour_index(subject: Subject) -> Iterator[Fault]:
+    """A Colour Index picks an entry that its colour table does not have.
+
+    The index counts from 1, in the primary table of its group. What it should colour is drawn in the colour that it
+    inherits.
+
+    Correct the index, or add the entry to every table of the group.
+    """
+    return subject.recorded("undefined-colour-index")
 
 
 @rule("error")

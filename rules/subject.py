@@ -11,7 +11,7 @@ from ..schema.faults import Fault, Place
 from ..schema.images import Image
 from ..schema.nodes import External
 from ..schema.scene import Scene
-from ..schema.source import XML
+from ..schema.source import OPENFLIGHT
 from ..schema.visits import Visits
 from .pairing import Pairing
 
@@ -26,6 +26,11 @@ class Subject:
     def recorded(self, rule: str) -> Iterator[Fault]:
         """What only a loader could see."""
         return (fault for fault in (*self.scene.faults, *self.link_faults) if fault.rule == rule)
+
+    @property
+    def follows_sedris(self) -> bool:
+        """OpenFlight has conventions of its own, which a scene keeps when it is converted."""
+        return self.scene.source.origin != OPENFLIGHT.name
 
     @cached_property
     def externals(self) -> dict[int, External]:
@@ -67,7 +72,7 @@ class Subject:
         ids += [entry.image for entry in scene.tables.patterns]
         for look in looks:
             ids += [look.detail_image, *(function.image for function in look.functions)]
-        return self.lent_images.union(id for id in ids if id is not None)
+        return self.lent_images.union(scene.source.images_used_elsewhere, (id for id in ids if id is not None))
 
     @property
     def own_images(self) -> list[Image]:
@@ -81,9 +86,14 @@ class Subject:
     def image_label(self, id: str) -> str:
         """What its author calls an image: the id if they chose one, or else the file name."""
         image = self.scene.images.get(id)
-        if self.scene.source.format == XML:
+        if self.scene.source.format != OPENFLIGHT:
             return id
         return (image and image.file and image.file.name) or f"{self.scene.source.format.image} {id}"
+
+    def aside(self, what: str, position: int | None) -> str:
+        """For a message: the address of the part at fault, where parts have addresses of their own."""
+        address = position is not None and self.scene.source.format.locate(position).get("address")
+        return f" (see the {what} at {address})" if address else ""
 
     def image_place(self, image: Image) -> Place:
         label = f"{self.scene.source.format.image} {image.id}"

@@ -11,6 +11,7 @@ from ..schema.images import Image
 from ..schema.nodes import External, Feature, Geometry, Instance, Model, Node
 from ..schema.primitives import Kind
 from ..schema.scene import Scene
+from ..schema.source import STF
 
 _GEOMETRY_KINDS = {"lod": "lod", "switch": "switch", "dof": "dof", "animation": "animation", "light_system": "lights"}
 
@@ -37,6 +38,8 @@ def describe(scene: Scene, file: str, tree: bool) -> dict[str, Any]:
         "records": source.records,
         "unknown_records": {str(opcode): count for opcode, count in source.unknown_records.items()},
     }
+    if source.format == STF:
+        facts |= {"objects": source.objects, "passed_over": [fault.message for fault in scene.omissions]}
     return facts | {"tree": list(_tree(scene))} if tree else facts
 
 
@@ -45,7 +48,7 @@ def _image(image: Image) -> dict[str, Any]:
     return {
         "id": image.id,
         "href": image.file and image.file.href,
-        "found": image.file is None or image.file.path is not None,
+        "found": image.file.path is not None if image.file else image.pixels is not None,
         "width": header and header.width,
         "height": header and header.height,
         "channels": header and header.channels,

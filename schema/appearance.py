@@ -38,6 +38,7 @@ class Appearance(Frozen):
     functions: tuple[ImageMappingFunction, ...] = ()
     property_sets: tuple[str, ...] = ()
     inherit: bool = True
+    unresolved: bool = False  # some of its parts could not be had, and they may be functions or coordinates
     domain: tuple[Domain, ...] | None = None
     colour: Colour | None = None  # a primitive keeps its own in a column, since these vary the most
     blend_colour: Colour | None = None

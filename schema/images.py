@@ -67,6 +67,7 @@ class PixelSource(Protocol):
 class Image(Frozen):
     id: str
     file: FileReference | None = None  # None: the pixels are embedded in the scene's own file
+    unresolved: bool = False  # it or its anchor could not be had, so whether it has an anchor is not known
     header: ImageHeader | None = None
     problem: ImageProblem | None = None
     attributes: TextureAttributes | None = None

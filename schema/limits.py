@@ -2,6 +2,10 @@
 
 OPENFLIGHT_BYTES = 4 * 2**30
 XML_BYTES = 2**30
+STF_BYTES = 2**31  # inflated, without the blocks that hold only texels or table cells
+STF_BLOCK_BYTES = 2**29
+STF_OBJECTS = 50_000_000
+STF_REPEATS = 2_000_000  # uses of shared objects, beyond four for each reference in the transmittal
 XML_DEPTH = 256  # libxml2's own
 LAYERS = 32  # one bit each in a uint32
 FLOAT_DATA = 32

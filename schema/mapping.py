@@ -35,6 +35,7 @@ class ImageMappingFunction(Frozen):
     bump: bool = False
     domain: tuple[Domain, ...] | None = None
     anchor: ImageAnchor | None = None
+    position: int | None = None  # where it has an address of its own, that of the first one with these values
 
 
 class TextureCoordinate(Frozen):

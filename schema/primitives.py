@@ -104,6 +104,7 @@ class Corners(Frozen):
     coordinates: dict[int, Array] = {}  # layer: (n, 2); zero where the bit is clear
     table_index: Array | None = None  # -1 where the corner holds its own coordinates
     morph_of: Array | None = None  # morph targets only: the corner that moves here, ascending
+    position: Array | None = None  # only where corners have addresses of their own
 
     @classmethod
     def none(cls, primitives: int) -> Self:
@@ -113,7 +114,7 @@ class Corners(Frozen):
     def _consistent(self) -> Self:
         columns = {f"coordinates[{layer}]": column for layer, column in self.coordinates.items()}
         _require_rows(int(self.start[-1]), vertex=self.vertex, layers=self.layers, **columns)
-        _require_rows(len(self.vertex), table_index=self.table_index, morph_of=self.morph_of)
+        _require_rows(len(self.vertex), table_index=self.table_index, morph_of=self.morph_of, position=self.position)
         return self
 
     def of(self, row: int) -> range:

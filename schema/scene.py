@@ -24,6 +24,7 @@ METRES_PER_UNIT: dict[Units, float] = {
     "nautical-miles": 1852.0,
 }
 _LOSSES = ("damaged-record", "unbalanced-hierarchy", "vertex-not-in-palette", "hierarchy-cycle")
+_OMISSIONS = ("content-passed-over", "unresolved-reference")
 
 
 class ExternalLoader(Protocol):
@@ -62,6 +63,11 @@ class Scene(Frozen):
     def losses(self) -> list[Fault]:
         """The faults through which some of the file is missing from this scene."""
         return [fault for fault in self.faults if fault.rule in _LOSSES]
+
+    @property
+    def omissions(self) -> list[Fault]:
+        """What a sound file holds that this scene does not."""
+        return [fault for fault in self.faults if fault.rule in _OMISSIONS]
 
     @property
     def externals(self) -> dict[int, External]:
@@ -103,11 +109,11 @@ class Scene(Frozen):
             ids += [entry.image for entry in self.tables.textures_on(side)]
         return [id for id in ids if id is not None]
 
-    def parents_first(self) -> list[int]:
-        """The nodes that the roots lead to, each after all of its parents."""
+    def parents_first(self, with_models: bool = False) -> list[int]:
+        """The nodes that the roots lead to, or the roots and all the models; each after all of its parents."""
         finished: list[int] = []
         seen: set[int] = set()
-        stack = list(self.roots)
+        stack = [*self.roots, *(self.models.values() if with_models else ())]
         while stack:
             index = stack.pop()
             if index < 0:

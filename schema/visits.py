@@ -24,7 +24,7 @@ class Scope(NamedTuple):
     # The nearest non-planar function at or above it. Its ban on coordinates holds even where it is overridden.
     non_planar: ImageMappingFunction | None = None
     tables: tuple[int, ...] = ()  # the nodes that hold coordinate tables, nearest first
-    unknown: bool = False  # an undefined property set may hold the functions
+    unknown: bool = False  # an undefined property set, or an unresolved part, may hold the functions
 
 
 @dataclass
@@ -152,6 +152,12 @@ def _starts_afresh(node: Node, parent: Node) -> bool:
     return type(node) is Model or {type(node), type(parent)} == {Geometry, Feature}
 
 
+def merged(outer: Appearance, inner: Appearance, property_sets: dict[str, Appearance]) -> Appearance:
+    """One appearance that has the effect of `inner` standing below `outer`."""
+    scope = _below(_below(Scope(), outer, property_sets), inner, property_sets)
+    return scope.appearance.model_copy(update={"unresolved": scope.unknown})
+
+
 def _below(above: Scope, own: Appearance, property_sets: dict[str, Appearance]) -> Scope:
     """Own values beat those of property sets, the first set first, and those beat what is inherited."""
     if not own.inherit:
@@ -168,7 +174,8 @@ def _below(above: Scope, own: Appearance, property_sets: dict[str, Appearance]) 
             interior = interior.changed_by(source.interior) if interior else source.interior
         if source.functions:
             functions, unknown = source.functions, False
+        unknown |= source.unresolved
     fields |= {"functions": functions or above.appearance.functions, "interior": interior}
-    fields |= {"property_sets": (), "inherit": True}
+    fields |= {"property_sets": (), "inherit": True, "unresolved": False}
     non_planar = next((function for function in functions if function.projection != "planar"), above.non_planar)
     return Scope(above.appearance.model_copy(update=fields), non_planar, above.tables, unknown)

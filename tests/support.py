@@ -74,7 +74,7 @@ def outline(scene):
         return plain(primitives[row].model_dump()), [primitive(each) for each in rows_of.get(("row", row), [])]
 
     def target(file):
-        return file.path and file.path.resolve()
+        return file and file.path and file.path.resolve()
 
     def node(index):
         each = scene.nodes[index]

@@ -8,6 +8,7 @@ from support import ROOT, assert_converts_faithfully, findings, info, outline, r
 
 EVERYTHING = (ROOT / "tests" / "data" / "everything.xml").read_text()
 PEX = (ROOT / "tests" / "data" / "pex.xml").read_text()
+TRANSMITTAL = (ROOT / "tests" / "data" / "transmittal.xml").read_text()
 GOOD = xml.scene(xml.geometry(xml.function(), xml.function("anchored", domain="OTW"), xml.triangle(2, name="façade")))
 
 
@@ -18,13 +19,14 @@ def everything(write):
 
 
 def test_the_stored_examples_have_every_element_and_attribute():
-    elements = [each for text in (EVERYTHING, PEX) for each in etree.fromstring(text.encode()).iter(etree.Element)]
+    examples = (EVERYTHING, PEX, TRANSMITTAL)
+    elements = [each for text in examples for each in etree.fromstring(text.encode()).iter(etree.Element)]
     assert {element.tag for element in elements} == set(vocabulary())
     attributes = {name for kind in vocabulary().values() for name in kind.attributes}
     assert attributes - {name for element in elements for name in element.attrib} == {"projection"}
 
 
-@pytest.mark.parametrize("text", [EVERYTHING, PEX], ids=["core", "PEX"])
+@pytest.mark.parametrize("text", [EVERYTHING, PEX, TRANSMITTAL], ids=["core", "PEX", "STF"])
 def test_everything_loads_clean_and_converts_without_loss(text, everything, tmp_path):
     everything.write_text(text)
     assert rules(everything) == []

@@ -39,7 +39,11 @@ def _read(root: Element, context: Context, values: ValueReader) -> Scene:
         return members
 
     def image(element: Element) -> Image:
-        return context.image(**fields_of(element), anchor=values.anchor(element), position=values.line_of(element))
+        fields = fields_of(element)
+        fields |= {"anchor": values.anchor(element), "position": values.line_of(element)}
+        href = fields.pop("href")
+        has_no_file = not href and fields.get("unresolved") in ("true", "1")
+        return Image(**fields) if has_no_file else context.image(href, **fields)
 
     images = context.images or {id: image(element) for id, element in library("Image").items()}
     materials, styles, sets = library("Material"), library("LightPointStyle"), library("PropertySet")
@@ -57,7 +61,12 @@ def _read(root: Element, context: Context, values: ValueReader) -> Scene:
     values.complaints.raise_any()
     return Scene(
         source=Source(
-            path=context.path, format=XML, revision=VERSION, folders=context.folders, inherited=context.owners
+            path=context.path,
+            format=XML,
+            revision=VERSION,
+            folders=context.folders,
+            inherited=context.owners,
+            converted_from=fields_of(root).get("converted_from"),
         ),
         units=fields_of(root).get("units", "metres"),
         nodes=tuple(nodes),

@@ -14,6 +14,7 @@ from ...schema.mapping import ImageAnchor, ImageMappingFunction, TextureCoordina
 from ...schema.nodes import External, Feature, Geometry, Instance, Node
 from ...schema.primitives import Kind, Vertex
 from ...schema.scene import Scene
+from ...schema.source import XML
 from .document import VERSION
 from .looks import COLOUR_FIELDS
 from .markup import Markup
@@ -62,7 +63,9 @@ class _Writer:
 
     def write(self) -> None:
         scene, xml = self.scene, self.xml
-        with xml.element("Scene", version=VERSION, units=None if scene.units == "metres" else scene.units):
+        units = None if scene.units == "metres" else scene.units
+        origin = None if scene.source.origin == XML.name else scene.source.origin
+        with xml.element("Scene", version=VERSION, units=units, converted_from=origin):
             for image in self._library("ImageLibrary", list(scene.images.values())):
                 with xml.element("Image", image, href=self.href_of(image)):
                     self._anchor(image.anchor)

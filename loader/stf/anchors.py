@@ -1,0 +1,51 @@
+"""Image anchors, and what their constraint says about reference frames and sharing."""
+
+import numpy as np
+
+from ...schema.mapping import ImageAnchor
+from .classes import ANCHOR, FUNCTION, LOCATION, kinds
+from .frames import Frames
+from .locations import Locations
+from .objects import Objects
+
+
+class Anchors:
+    def __init__(self, objects: Objects, frames: Frames, locations: Locations) -> None:
+        self._objects, self._frames, self._locations = objects, frames, locations
+
+    def read(self, id: int, upright: bool = False) -> ImageAnchor | None:
+        """None if it does not have its three locations. With `upright` it is turned as a root in its frame would be."""
+        objects, frame = self._objects, self._frames.of(id)
+        corners = objects.components.all(id, LOCATION)
+        if len(corners) != 3:
+            objects.require([id], "exactly three locations")
+            return None
+        help = "give the anchor locations that its own reference frame allows"
+        for name in map(objects.name, corners):
+            if frame.location_prefix not in (None, name.split()[0]):
+                message = f"{{}} has a location of class {name}, which does not belong to its reference frame"
+                objects.remark("anchor-in-wrong-frame", message, help, [id])
+        rows = self._locations.rows(corners)
+        if self._locations.beyond_pole[rows].any():
+            objects.remark("anchor-in-wrong-frame", "{} has a latitude beyond the pole", help, [id])
+        points = self._locations.points[rows]
+        if upright and (turn := frame.upright) is not None:
+            points = points @ turn[:3, :3]
+        return ImageAnchor(locations=points.tolist(), position=int(objects.address[id]))
+
+    def check_use(self, anchor: int, holder: int) -> None:
+        """`holder` has a function with this anchor."""
+        here = self._frames.of(holder).identity
+        if here and here != self._frames.of(anchor).identity:
+            message = "{} has a function whose anchor is in another reference frame than the place where it is used"
+            help = "give the anchor the reference frame of the model or environment root, or move it to the image"
+            self._objects.remark("anchor-in-wrong-frame", message, help, [holder])
+
+    def check_sharing(self) -> None:
+        objects = self._objects
+        of_images, of_functions = (
+            objects.components.of(objects.every(holders), ANCHOR).target for holders in (kinds("Image"), FUNCTION)
+        )
+        message = "{} belongs to both an image and an image mapping function"
+        shared = of_images[np.isin(of_images, of_functions)]
+        objects.remark("anchor-shared-with-image", message, "give each an anchor of its own", shared)

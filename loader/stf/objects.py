@@ -1,0 +1,126 @@
+"""A transmittal as a graph of objects without cycles, and the faults found in it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+from ...schema.base import Array
+from ...schema.faults import LoadError, refusal
+from ..context import Context
+from .blocks import read_content_files
+from .classes import ANY_CLASS, CODE_COUNT, CODES, NAMES, UNKNOWN
+from .cursors import Cursor, Lanes, MalformedError
+from .entries import read_lists
+from .graph import Graph
+from .root import RESTORE, Address, Root
+from .slots import DANGLING, FIRST_FOREIGN, LOST, NOTHING, Slots
+
+
+class Remark(NamedTuple):
+    """A fault, until the objects that it is about have places in the scene."""
+
+    rule: str
+    message: str
+    help: str
+
+
+class Objects:
+    """The columns are indexed by id. NOTHING has no lists, so look-ups can be chained without testing each."""
+
+    def __init__(self, context: Context, root: Root) -> None:
+        self.root, self.files = root, read_content_files(context, root)
+        self.slots = Slots(root, self.files)
+        self.associates, self.components, self.fields_at = read_lists(self.slots, self.files)
+        self.code, self.address = self.slots.code, self.slots.address
+        self.remarks: dict[Remark, list[int]] = {}
+        self.top = self.at(root.top)
+        if self.code[self.top] != CODES["Transmittal Root"]:
+            message = "the root file's first address does not lead to a Transmittal Root object"
+            raise LoadError(*self.slots.faults) if self.top == LOST else refusal("damaged-record", message, RESTORE)
+        self.graph = Graph(self.components, self.associates)
+        for holder, ancestor in self.graph.cut_cycles(self.top):
+            message = f"{self.name(ancestor)} is among its own components, so a walk through it would never end"
+            self.remark("hierarchy-cycle", message, "remove the component that leads back to it", [holder])
+        self.parent = self.graph.parents([self.top])
+        self.reached = self.parent != NOTHING
+        self._report_damage()
+
+    def at(self, address: Address) -> int:
+        return int(self.slots.find(*np.array([address]).T)[0])
+
+    def name(self, id: int) -> str:
+        return NAMES.get(int(self.code[id]), "object")
+
+    def every(self, kinds: Array) -> Array:
+        """The ids of those kinds that the Transmittal Root leads to."""
+        return np.flatnonzero(kinds[self.code] & self.reached)
+
+    def nearest_above(self, ids: Array) -> Array:
+        """For every object, the nearest of `ids` at or above it; or else the Transmittal Root, or NOTHING."""
+        above = self.parent.copy()
+        above[ids] = ids
+        while ((higher := above[above]) != above).any():
+            above = higher
+        return above
+
+    def foreign_name(self, id: int) -> tuple[str, str] | None:
+        """The URN and the label, if the object is another transmittal's."""
+        return self.root.foreign[id - FIRST_FOREIGN] if FIRST_FOREIGN <= id < self.slots.first_object else None
+
+    def census(self) -> dict[str, int]:
+        counts = np.bincount(self.code[self.reached], minlength=CODE_COUNT).tolist()
+        return {name: counts[code] for name, code in sorted(CODES.items()) if counts[code]}
+
+    def remark(self, rule: str, message: str, help: str, ids: Iterable[int] | Array) -> None:
+        """`{}` in the message stands for the class of the object."""
+        for id in ids.tolist() if isinstance(ids, np.ndarray) else ids:
+            self.remarks.setdefault(Remark(rule, message.replace("{}", self.name(id)), help), []).append(id)
+
+    def pass_over(self, message: str, ids: Iterable[int] | Array) -> None:
+        self.remark("content-passed-over", message, "nothing need change; use another tool to look at this part", ids)
+
+    def require(self, ids: Array | list[int], what: str) -> None:
+        """These objects lack a part. That is no fault of theirs if it may be one that could not be read."""
+        ids = np.unique(np.asarray(ids, np.int64))
+        if len(ids):
+            ids = ids[~self.graph.has_unknown_part(ids, self.code == UNKNOWN)]
+            self.remark("incomplete-object", f"{{}} lacks {what}", "add what the data model requires", ids)
+
+    @contextmanager
+    def fields(self, id: int) -> Iterator[Cursor]:
+        try:
+            yield Cursor(self.slots.data, self.root.order, int(self.fields_at[id]), int(self.slots.end[id]))
+        except MalformedError:
+            raise self._bad_fields(id) from None
+
+    @contextmanager
+    def columns(self, ids: Array) -> Iterator[Lanes]:
+        """The fields of many objects of one layout. NOTHING gives values without meaning."""
+        yield (lanes := Lanes(self.slots.bytes, self.root.order, self.fields_at[ids]))
+        if len(overrun := ids[(lanes.at > self.slots.end[ids]) & (ids != NOTHING)]):
+            raise self._bad_fields(int(overrun[0]))
+
+    def _bad_fields(self, id: int) -> LoadError:
+        message = f"the fields of an object of class {self.name(id)} are cut off, or hold an impossible value"
+        return refusal("damaged-record", message, RESTORE, int(self.address[id]))
+
+    def _report_damage(self) -> None:
+        broken = np.flatnonzero(self.reached & (self.code == UNKNOWN))
+        message = "an object has a class that STF 4.1 does not have, or references that do not fit its bytes"
+        self.remark("damaged-record", message, RESTORE, broken[broken >= self.slots.first_object])
+        holders = self.holders_of(DANGLING, DANGLING)[0]
+        self.remark("damaged-record", "{} refers to an address that holds no object", RESTORE, holders)
+
+    def holders_of(self, low: int, high: int) -> tuple[Array, Array]:
+        """Each reference to an id from `low` to `high`, as the object that holds it and the id."""
+        holders, targets = [], []
+        for lists in (self.components, self.associates):
+            for column in (lists.target, lists.link):
+                entries = np.flatnonzero((column >= low) & (column <= high))
+                holders.append(np.searchsorted(lists.start, entries, side="right") - 1)
+                targets.append(column[entries])
+        holder, target = np.concatenate(holders), np.concatenate(targets)
+        kept = self.reached[holder] & ANY_CLASS[self.code[holder]]
+        return holder[kept], target[kept]

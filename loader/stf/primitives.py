@@ -1,0 +1,139 @@
+"""The table of primitives: a row for each use of one by a node, or by the primitive that it is nested in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...schema.appearance import PLAIN, Appearance
+from ...schema.arrays import distinct, starts_of
+from ...schema.base import Array
+from ...schema.primitives import Corners, Kind, MeshParts, Primitives, Shape
+from ...schema.visits import merged
+from .classes import CODE_COUNT, CODES, LOCATION, NAMES, PRIMITIVE, SOLID, kinds
+from .colours import Colours
+from .corners import CornerReader
+from .locations import Locations
+from .looks import Looks
+from .objects import Objects
+from .slots import NOTHING
+
+# Each class's kind, and the least number of vertices that it must have.
+_CLASSES = {
+    "Polygon": (Kind.POLYGON, 3),
+    "Line": (Kind.LINE, 2),
+    "Arc": (Kind.LINE, 2),
+    "Point": (Kind.POINT, 1),
+    "Ellipse": (Kind.ELLIPSE, 3),
+    "Finite Element Mesh": (Kind.MESH, 3),
+}
+_KIND, _LEAST_VERTICES = np.array([_CLASSES.get(NAMES.get(code, ""), (0, 0)) for code in range(CODE_COUNT)], np.uint8).T
+
+
+class _Rows(NamedTuple):
+    id: Array
+    node: Array
+    parent: Array
+    union: Array  # the one that nests it in its parent, or NOTHING
+    ordinal: Array  # among the primitives of its union, from 1
+
+
+@dataclass(frozen=True)
+class _Names(Sequence[str]):
+    """Primitives have no names, so each is called by its class and its place in its union."""
+
+    code: Array
+    ordinal: Array
+
+    def __len__(self) -> int:
+        return len(self.code)
+
+    def __getitem__(self, row: Any) -> Any:
+        return f"{NAMES[self.code[row]]} {self.ordinal[row]}"
+
+
+def read_primitives(
+    objects: Objects, locations: Locations, colours: Colours, looks: Looks, holders: dict[int, int]
+) -> Primitives:
+    """`holders` gives the node of each object that may hold primitives."""
+    rows = _uses(objects, np.array(list(holders), np.int64), np.array(list(holders.values()), np.int64))
+    ids, which = np.unique(rows.id, return_inverse=True)
+    reader = CornerReader(objects, locations, colours, ids)
+    for least, word in ((2, "two"), (3, "three")):
+        too_few = (_LEAST_VERTICES[objects.code[ids]] == least) & (reader.counts < least)
+        objects.require(ids[too_few], f"the {word} vertices that it must have at least")
+    _check_arcs(objects, locations, ids[objects.code[ids] == CODES["Arc"]])
+    appearances, look = looks.of_primitives(ids, reader.unresolved)
+    rows, which = _placed_only(rows, which, reader.placed)
+    vertices, corners, tack_points = reader.read(which)
+    appearances, look = _below_unions(looks, rows.union, appearances, look[which])
+    code = objects.code[rows.id]
+    # The faces of a mesh are not decoded. Its vertices still count, and are drawn as points.
+    meshes = np.flatnonzero(_KIND[code] == Kind.MESH)
+    owners = np.repeat(meshes, reader.counts[which[meshes]]).astype(np.int32)
+    return Primitives(
+        kind=_KIND[code],
+        node=rows.node.astype(np.int32),
+        parent=rows.parent.astype(np.int32),
+        appearance=look.astype(np.int32),
+        colour=colours.of(ids)[which],
+        position=objects.address[rows.id],
+        names=_Names(code, rows.ordinal),
+        appearances=tuple(appearances),
+        vertices=vertices,
+        corners=corners,
+        morphs=Corners.none(len(code)),
+        tack_points=tack_points,
+        parts=MeshParts(primitive=owners, shape=np.full_like(owners, Shape.POLYGON), count=np.ones_like(owners)),
+    )
+
+
+def _uses(objects: Objects, unions: Array, node: Array) -> _Rows:
+    """Level by level, so that a nested primitive comes after the one that it lies on."""
+    parts, total = objects.components, 0
+    levels: list[tuple[Array, ...]] = []
+    parent = np.full(len(unions), -1)
+    while not levels or len(unions):
+        owner, ids, _ = parts.of(unions, PRIMITIVE)
+        ordinal = np.arange(1, len(ids) + 1) - starts_of(np.bincount(owner))[owner]
+        levels.append((ids, node[owner], parent[owner], np.where(parent < 0, NOTHING, unions)[owner], ordinal))
+        base, unions, _ = parts.of(ids, kinds("Union Of Primitive Geometry"))
+        node, parent, total = node[owner[base]], total + base, total + len(ids)
+        parts.require_few(total)
+        solids = parts.of(np.unique(unions), SOLID).target
+        objects.remark("invalid-nesting", "{} is nested in a primitive", "move it to a union in the hierarchy", solids)
+    return _Rows(*map(np.concatenate, zip(*levels, strict=True)))
+
+
+def _placed_only(rows: _Rows, which: Array, placed: Array) -> tuple[_Rows, Array]:
+    """Leaves out the primitives that lack a location, and those that lie on them."""
+    kept = placed[which]
+    if kept.all():
+        return rows, which
+    for row in np.flatnonzero(rows.parent >= 0).tolist():
+        kept[row] &= kept[rows.parent[row]]
+    renumbered = np.append(np.cumsum(kept) - 1, -1)
+    return _Rows(*(column[kept] for column in rows._replace(parent=renumbered[rows.parent]))), which[kept]
+
+
+def _below_unions(looks: Looks, union: Array, own: list[Appearance], look: Array) -> tuple[list[Appearance], Array]:
+    """The scene has nothing between a primitive and those nested in it, so they take on what their union states."""
+    unions, which = np.unique(union, return_inverse=True)
+    outer = looks.of_groups(unions)
+    numbers: dict[int, int] = {}
+    outer_number = np.array([numbers.setdefault(id(each), len(numbers)) for each in outer], np.int64)
+    first, group = distinct((outer_number[which], look), len(look))
+    pairs = ((outer[which[row]], own[look[row]]) for row in first.tolist())
+    return [inner if above is PLAIN else merged(above, inner, looks.property_sets) for above, inner in pairs], group
+
+
+def _check_arcs(objects: Objects, locations: Locations, arcs: Array) -> None:
+    parts = objects.components
+    owner, vertices, _ = parts.of(arcs, kinds("Vertex"))
+    centres, ends = parts.first(arcs, LOCATION), parts.first(vertices, LOCATION)
+    objects.require(arcs[centres == NOTHING], "a location for its centre")
+    both = (centres[owner] != NOTHING) & (ends != NOTHING)
+    centre, end = (locations.points[locations.rows(ids[both])] for ids in (centres[owner], ends))
+    at_centre = arcs[owner[both][(centre == end).all(axis=1)]]
+    objects.remark("repeated-line-vertex", "{} has a vertex at its centre", "move one of them", at_centre)

@@ -1,0 +1,94 @@
+"""A SEDRIS transmittal to a Scene."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...schema.faults import Fault, Place
+from ...schema.nodes import Instance
+from ...schema.scene import Scene
+from ...schema.source import STF, Source
+from ..context import Context
+from ..cycles import cut_cycles
+from . import survey
+from .anchors import Anchors
+from .colours import Colours
+from .foreign import resolve_foreign
+from .frames import Frames
+from .images import Images
+from .locations import Locations
+from .looks import Looks
+from .objects import Objects
+from .primitives import read_primitives
+from .root import VERSION, read_root
+from .tables import check_tables
+from .tree import Tree
+
+
+@np.errstate(all="ignore")  # a rule reports the values that are not finite
+def read_scene(context: Context) -> Scene:
+    objects = Objects(context, read_root(context.path))
+    frames = Frames(objects)
+    locations, colours = Locations(objects, frames), Colours(objects)
+    anchors = Anchors(objects, frames, locations)
+    images = Images(objects, anchors)
+    resolve_foreign(context, objects, images)
+    looks = Looks(objects, frames, anchors, images, colours)
+    tree = Tree(objects, frames, locations, looks)
+    primitives = read_primitives(objects, locations, colours, looks, tree.primitive_holders)
+    has_instances = any(type(node) is Instance for node in tree.nodes)
+    cycles = cut_cycles(tree.nodes, [*tree.roots, *tree.models.values()]) if has_instances else []
+
+    anchors.check_sharing()
+    colours.check()
+    check_tables(objects)
+    survey.check_emptiness(objects)
+    survey.check_domains(objects)
+    survey.note_omissions(objects, frames)
+    faults = (*objects.slots.faults, *_misspelt_files(objects), *cycles, *_placed_remarks(objects, tree))
+    source = Source(
+        path=context.path,
+        format=STF,
+        revision=10 * VERSION[0] + VERSION[1],
+        complete=not any(fault.rule == "damaged-record" for fault in faults),
+        objects=objects.census(),
+        folders=context.folders,
+        images_used_elsewhere=images.used_elsewhere(),
+    )
+    return Scene(
+        source=source,
+        nodes=tuple(tree.nodes),
+        roots=tuple(tree.roots),
+        models=tree.models,
+        primitives=primitives,
+        images=images.by_id,
+        property_sets=looks.property_sets,
+        faults=faults,
+    )
+
+
+def _misspelt_files(objects: Objects) -> Iterator[Fault]:
+    for file in objects.files:
+        if file.wrong_case:
+            message = f"content file {file.name} is spelt {file.path.name} on disk"
+            help = "rename the file; Linux tells the two apart"
+            yield Fault(rule="path-case", cause=file.name, message=message, help=help, places=(Place(),))
+
+
+def _placed_remarks(objects: Objects, tree: Tree) -> Iterator[Fault]:
+    """Each object is named by its class, below the nearest node that it belongs to."""
+    if not objects.remarks:
+        return
+    node = np.full(len(objects.code), -1, np.int32)
+    node[list(tree.index)] = list(tree.index.values())
+    nearest = objects.nearest_above(np.flatnonzero(node >= 0))
+    for (rule, message, help), found in objects.remarks.items():
+        ids = np.unique(found)
+        columns = (column.tolist() for column in (ids, objects.address[ids], node[nearest[ids]]))
+        places = [
+            Place(
+                position=address, node=None if index < 0 else index, label="" if id in tree.index else objects.name(id)
+            )
+            for id, address, index in zip(*columns, strict=True)
+        ]
+        yield Fault(rule=rule, cause=message, message=message, help=help, places=tuple(places))

@@ -1,0 +1,98 @@
+"""The SEDRIS constraint "Presentation Domain": which sensor channels each function, colour and image is for."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from ..schema.appearance import Appearance
+from ..schema.faults import Fault
+from ..schema.mapping import Domain, ImageMappingFunction
+from ..schema.source import STF
+from ..schema.wording import listed
+from .in_force import where_in_force
+from .registry import rule
+from .subject import Subject
+
+
+def _domain(function: ImageMappingFunction, look: Appearance) -> tuple[Domain, ...] | None:
+    return look.domain if function.domain is None else function.domain
+
+
+def _stated(look: Appearance) -> list[tuple[Domain, ...]]:
+    return [domain for domain in (look.domain, *(function.domain for function in look.functions)) if domain is not None]
+
+
+def _has_other_sensors(subject: Subject) -> bool:
+    return any(name != "OTW" for look, _ in subject.holders for domain in _stated(look) for name in domain)
+
+
+@rule("warning")
+def missing_presentation_domain(subject: Subject) -> Iterator[Fault]:
+    """Something does not say which sensor channels it is for.
+
+    In SEDRIS every image mapping function, colour and set of rendering properties has a presentation domain, its own or
+    an inherited one, and so has every image with an anchor. Without one, a consumer may show it in all channels or in
+    none.
+
+    Scene XML may leave domains out, which means all of them. That is reported only for a function whose image has no
+    domain either, in a scene that is for other sensors than the eye too.
+
+    Add a domain, to the object or to a group above it.
+    """
+    if not subject.scene.source.complete:  # the domain may be among what was lost
+        return
+    yield from subject.recorded("missing-presentation-domain")
+    scene, strict = subject.scene, subject.scene.source.origin == STF.name
+
+    def judge(look: Appearance) -> Iterator[tuple[str, str]]:
+        for function in look.functions:
+            image = scene.images.get(function.image)
+            if _domain(function, look) is None and (strict or not (image and image.domain)):
+                message = f"function ({subject.image_label(function.image)}) has no presentation domain"
+                yield f"{message}, and inherits none", "add one to the function, or to a group above it"
+
+    if strict or (subject.follows_sedris and _has_other_sensors(subject)):
+        yield from where_in_force(subject, judge)
+    for image in subject.own_images if strict else ():
+        if image.anchor and image.domain is None:
+            message = f"image {subject.image_label(image.id)} has an anchor, but no presentation domain"
+            yield Fault(cause=message, message=message, help="add one to it", places=(subject.image_place(image),))
+
+
+@rule("warning")
+def overlapping_presentation_domains(subject: Subject) -> Iterator[Fault]:
+    """Two functions, or two colours, of one object are for the same sensor channel.
+
+    SEDRIS wants their domains disjoint, and does not say how two images in one channel combine; consumers may use only
+    the first. Detail and bump images are spared, and so are colours for different uses, such as front and back.
+
+    Give each its own domain, or mark one function as a detail mapping. Ignore this rule if all that reads your data
+    draws the layers in order, as the preview does.
+    """
+    yield from subject.recorded("overlapping-presentation-domains")
+
+    def judge(look: Appearance) -> Iterator[tuple[str, str]]:
+        for first, second in combinations([each for each in look.functions if not (each.detail or each.bump)], 2):
+            if shared := [name for name in _domain(first, look) or () if name in (_domain(second, look) or ())]:
+                images = listed([subject.image_label(first.image), subject.image_label(second.image)])
+                message = f"two functions ({images}) are both for the domain {listed(shared)}"
+                yield message, "give each its own domain, or mark one as a detail mapping"
+
+    if subject.follows_sedris:
+        yield from where_in_force(subject, judge)
+
+
+@rule("warning")
+def empty_presentation_domain(subject: Subject) -> Iterator[Fault]:
+    """A presentation domain names no sensor channel.
+
+    Whatever it governs then applies nowhere, or everywhere, as the consumer pleases.
+
+    Name at least one channel; `OTW` is the view out of the window.
+    """
+    yield from subject.recorded("empty-presentation-domain")
+    if not subject.follows_sedris:
+        return
+    places = [subject.image_place(image) for image in subject.own_images if image.domain == ()]
+    places += [at for look, at in subject.holders if () in _stated(look)]
+    if places:
+        yield Fault(message="a presentation domain is empty", help="name a domain in it", places=tuple(places))

@@ -1,0 +1,43 @@
+"""What the texels of an image hold, against what a function does with them."""
+
+from collections.abc import Iterator
+
+from ..schema.appearance import Appearance
+from ..schema.faults import Fault
+from ..schema.images import Image, Signature
+from .in_force import where_in_force
+from .registry import rule
+from .subject import Subject
+
+_BY_CHANNELS: dict[int, Signature] = {1: "luminance", 2: "luminance-alpha"}
+_WITHOUT_COLOUR = ("alpha", "luminance", "luminance-alpha")
+_REPLACE_ONLY = ("red", "green", "blue", "data")
+
+
+def _signature(image: Image | None) -> Signature | None:
+    if image is None:
+        return None
+    return image.signature or _BY_CHANNELS.get(image.header.channels if image.header else 0)
+
+
+@rule("error")
+def unsuitable_mapping_method(subject: Subject) -> Iterator[Fault]:
+    """A function's method is not defined for the signature of its image.
+
+    `decal` needs an image with three colour channels. An image that holds one colour coordinate, or data such as
+    heights and material codes, can only `replace`. For anything else SEDRIS leaves the result undefined.
+
+    Change the method, or use an image of another kind.
+    """
+
+    def judge(look: Appearance) -> Iterator[tuple[str, str]]:
+        for function in look.functions:
+            signature, method = _signature(subject.scene.images.get(function.image)), function.method
+            replace_only = signature in _REPLACE_ONLY and method != "replace"
+            if not function.bump and (replace_only or (signature in _WITHOUT_COLOUR and method == "decal")):
+                label = subject.image_label(function.image)
+                message = f"the {method} method is not defined for {label}, whose signature is {signature}"
+                yield message, "use replace" if replace_only else "use replace, modulate or blend, or a colour image"
+
+    if subject.follows_sedris:
+        yield from where_in_force(subject, judge)

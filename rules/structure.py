@@ -1,0 +1,95 @@
+"""The SEDRIS constraints on how primitives, models and environment roots are put together."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..schema.arrays import spread
+from ..schema.faults import Fault
+from ..schema.primitives import Kind
+from ..schema.source import XML
+from .registry import rule
+from .subject import Subject
+
+_POINTS = (Kind.POINT, Kind.LIGHT_POINTS)
+# Polygons and ellipses may hold anything.
+_MAY_NEST = {Kind.LINE: (Kind.LINE, *_POINTS), Kind.POINT: _POINTS, Kind.MESH: ()}
+
+
+@rule("error")
+def invalid_nesting(subject: Subject) -> Iterator[Fault]:
+    """A primitive is nested in one that it cannot lie on.
+
+    Nested geometry is drawn on its parent's surface. So a line may hold only lines and points, a point only points,
+    and a mesh nothing. OpenFlight has no such limit, and is not judged.
+
+    Move the inner primitive up beside its parent.
+    """
+    yield from subject.recorded("invalid-nesting")
+    scene, primitives = subject.scene, subject.scene.primitives
+    if not subject.follows_sedris or not len(rows := np.flatnonzero(primitives.parent >= 0)):
+        return
+    inner, outer = primitives.kind[rows], primitives.kind[primitives.parent[rows]]
+    for base, allowed in _MAY_NEST.items():
+        for kind in Kind:
+            if kind not in allowed and len(found := rows[(outer == base) & (inner == kind)]):
+                message = f"{scene.word_for(kind)} is nested in a {scene.word_for(base)}, which it cannot lie on"
+                yield Fault(cause=message, message=message, help="move it up beside its parent", primitives=found)
+
+
+@rule("error")
+def repeated_line_vertex(subject: Subject) -> Iterator[Fault]:
+    """Two vertices of a line are at one position.
+
+    SEDRIS requires them all to differ, so a line cannot even close on itself; and an arc's ends must differ from its
+    centre. A segment of no length has no direction to space lights or texture along.
+
+    Remove the repeated vertex. Draw a loop as two lines.
+    """
+    yield from subject.recorded("repeated-line-vertex")
+    primitives = subject.scene.primitives
+    if not subject.follows_sedris or not len(lines := np.flatnonzero(primitives.kind == Kind.LINE)):
+        return
+    start = primitives.corners.start
+    line, corners = spread(start[lines], start[lines + 1] - start[lines])
+    points = np.column_stack([line, primitives.vertices.location[primitives.corners.vertex[corners]]])
+    points = points[np.lexsort(points.T[::-1])]
+    if len(repeats := points[1:][(points[1:] == points[:-1]).all(axis=1), 0]):
+        yield Fault(
+            message="line has two vertices at one position",
+            help="remove one of them; draw a loop as two lines",
+            primitives=lines[repeats.astype(np.int64)],
+        )
+
+
+@rule("error")
+def empty_model(subject: Subject) -> Iterator[Fault]:
+    """A model has no content.
+
+    Its instances draw nothing. In STF, a model needs a geometry model or a feature model, and each of those a
+    hierarchy. The exception is a placeholder: empty throughout, classified, and usable as both root and component.
+
+    Give the model content, or remove it and its instances.
+    """
+    yield from subject.recorded("empty-model")
+    scene = subject.scene
+    if scene.source.origin != XML.name:  # the scene cannot tell a placeholder from a mistake
+        return
+    childless = [index for index in scene.models.values() if not scene.nodes[index].children]
+    faulty = {place.node for fault in scene.faults for place in fault.places}  # its content may be what is at fault
+    for index in np.setdiff1d(childless, scene.primitives.node).tolist() if childless else ():
+        if index not in faulty:
+            message = f'model "{scene.nodes[index].label}" holds nothing'
+            help = "give it content, or remove it"
+            yield Fault(cause=message, message=message, help=help, places=(subject.node_place(index),))
+
+
+@rule("error")
+def empty_environment_root(subject: Subject) -> Iterator[Fault]:
+    """An Environment Root has neither a geometry hierarchy nor a feature hierarchy.
+
+    It then describes no environment. A transmittal that holds only libraries needs no such root.
+
+    Add the hierarchy, or remove the root.
+    """
+    return subject.recorded("empty-environment-root")

@@ -1,0 +1,67 @@
+"""What only a SEDRIS transmittal can get wrong, and what is left out of one."""
+
+from collections.abc import Iterator
+
+from ..schema.faults import Fault
+from .registry import rule
+from .subject import Subject
+
+
+@rule("error")
+def incomplete_object(subject: Subject) -> Iterator[Fault]:
+    """An STF object lacks a part that the data model requires and that drawing needs.
+
+    Examples are a vertex with no location, a polygon with two vertices, an anchor without exactly three locations, and
+    a transformation with neither a matrix nor a step. A primitive that cannot be placed is left out of the scene.
+
+    Add the part, or mend the exporter.
+    """
+    return subject.recorded("incomplete-object")
+
+
+@rule("error")
+def unreadable_image(subject: Subject) -> Iterator[Fault]:
+    """An embedded image has fewer texels than its fields call for.
+
+    The size of the first level and the widths of the channels fix the number of bytes. A consumer that trusts them
+    reads past the end of the data.
+
+    Correct the fields, or write the texels again.
+    """
+    return subject.recorded("unreadable-image")
+
+
+@rule("error")
+def inconsistent_table(subject: Subject) -> Iterator[Fault]:
+    """A colour table or property set table does not match what is stated about it.
+
+    A consumer may swap one table of a group for another, so each must have `table_size` entries, and the primary table
+    must exist. In a property set table that is marked regular, all sets hold the same classes in the same numbers.
+
+    Add the missing entries, or correct the field.
+    """
+    return subject.recorded("inconsistent-table")
+
+
+@rule("note")
+def content_passed_over(subject: Subject) -> Iterator[Fault]:
+    """A transmittal holds content that is not checked, or that previews and conversions leave out or simplify.
+
+    Data tables, the faces of finite element meshes and conversions between reference frames are examples. The content
+    may well be sound; the note is there so that a clean result is not taken to cover it.
+
+    Nothing need change.
+    """
+    return subject.recorded("content-passed-over")
+
+
+@rule("note")
+def unresolved_reference(subject: Subject) -> Iterator[Fault]:
+    """An object of another transmittal is referred to, and was not read.
+
+    STF names the other transmittal by a URN and does not say where to find it. scenelint takes published images from a
+    root file beside this one whose name is part of that URN. What depends on any other such object is not judged.
+
+    Check the other transmittal too, and deliver the two together.
+    """
+    return subject.recorded("unresolved-reference")
