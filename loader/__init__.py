@@ -31,7 +31,7 @@ def is_scene_file(path: Path) -> bool:
 def leading_file(path: Path) -> Path:
     """The file to load for this one. They differ where a scene is spread over several files."""
     if format_of(path) is source.STF:
-        from .stf.root import root_file_of
+        from .stf.leading import root_file_of
 
         return root_file_of(path)
     return path

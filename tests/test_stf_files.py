@@ -158,10 +158,10 @@ def test_a_file_cut_off_anywhere_gets_one_finding(in_root, root, content, tmp_pa
         assert rules(tmp_path) in (["damaged-record"], ["unreadable-file"])
 
 
-def test_a_bomb_is_not_inflated_past_the_limit(root, monkeypatch):
+def test_a_block_past_the_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "STF_BLOCK_BYTES", 10_000)
     big = image(texels=bytes(30_000), size=(100, 100, 1))
-    assert rules(save(root.parent, world(polygon(function(big), count=1)))) == ["limit-exceeded"]
+    assert rules(save(tmp_path, world(polygon(function(big), count=1)))) == ["limit-exceeded"]
 
 
 def test_a_lost_block_hides_only_what_depends_on_it(tmp_path, monkeypatch):

@@ -1,6 +1,6 @@
 """Content files: finding them, and inflating their blocks."""
 
-import os
+import io
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,10 +13,12 @@ from ...schema.faults import LFS_HELP, LoadError, refusal
 from ..context import Context
 from ..files import is_lfs_pointer
 from .cursors import Cursor, MalformedError, Order
-from .root import CONTENT_MARK, RESTORE, Root, require_version
+from .leading import CONTENT_MARK
+from .root import RESTORE, Root, require_version
 
 _HEADER_BYTES = 277
 _MOST_BLOCKS = 4096
+_BEST_RATIO = 1032  # that Deflate can reach
 
 
 class BlockError(OSError):
@@ -30,19 +32,17 @@ class StoredBlock(NamedTuple):
     inflated_size: int  # 0: not compressed
 
     def read(self, file: BinaryIO) -> bytes:
+        if max(self.size, min(self.inflated_size, _BEST_RATIO * self.size)) > limits.STF_BLOCK_BYTES:
+            message = f"a block of {self.path.name} is said to have more than {limits.STF_BLOCK_BYTES:,} bytes"
+            raise refusal("limit-exceeded", message, "divide its image or table")
         file.seek(self.offset)
-        stored = file.read(min(self.size, limits.STF_BLOCK_BYTES + 1))
-        stream = zlib.decompressobj()
+        stored, stream = file.read(self.size), zlib.decompressobj()
         try:
-            most = min(self.inflated_size, limits.STF_BLOCK_BYTES)
-            data = stream.decompress(stored, most + 1) if self.inflated_size else stored
+            data = stream.decompress(stored, self.inflated_size + 1) if self.inflated_size else stored
         except zlib.error:
             raise BlockError("cannot be inflated: its compressed data is corrupt") from None
         if len(data) > self.inflated_size > 0:
             raise BlockError("inflates past its stated size")
-        if len(data) > limits.STF_BLOCK_BYTES:
-            message = f"a block of {self.path.name} has more than {limits.STF_BLOCK_BYTES:,} bytes"
-            raise refusal("limit-exceeded", message, "divide its image or table")
         if self.inflated_size and (len(data) < self.inflated_size or not stream.eof):
             raise BlockError("inflates to less than its stated size" if stream.eof else "is cut off")
         return data
@@ -92,7 +92,7 @@ def _find(context: Context, name: str) -> Path:
 
 
 def _read_tables(name: str, path: Path, file: BinaryIO, order: Order) -> ContentFile:
-    header, size = file.read(_HEADER_BYTES), os.fstat(file.fileno()).st_size
+    header, size = file.read(_HEADER_BYTES), file.seek(0, io.SEEK_END)
 
     def damaged(complaint: str) -> LoadError:
         return refusal("damaged-record", f"content file {name} {complaint}", RESTORE)

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ...schema.base import Array
+from .leading import decoded
 
 Order = Literal["<", ">"]
 PADDING = 256  # zeros after the data, so that lanes may read a record first and check its length afterwards
@@ -69,11 +70,7 @@ class Cursor:
         end = self._data.find(b"\0", self.at, self._end)
         if end < 0:
             raise MalformedError
-        text = self.take(end + 1 - self.at)[:-1]
-        try:
-            return text.decode()
-        except UnicodeDecodeError:  # a file name in some code page; Latin-1 keeps its bytes
-            return text.decode("latin-1")
+        return decoded(self.take(end + 1 - self.at)[:-1])
 
 
 class Lanes:

@@ -16,11 +16,12 @@ from .colours import Colours
 from .foreign import resolve_foreign
 from .frames import Frames
 from .images import Images
+from .leading import VERSION
 from .locations import Locations
 from .looks import Looks
 from .objects import Objects
 from .primitives import read_primitives
-from .root import VERSION, read_root
+from .root import read_root
 from .tables import check_tables
 from .tree import Tree
 

@@ -1,26 +1,20 @@
-"""The root file, which names a transmittal's other files; and finding it from one of those."""
+"""The root file, which names a transmittal's other files."""
 
-import os
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...schema import limits
-from ...schema.faults import LoadError, refusal
+from ...schema.faults import refusal
 from ..files import read_scene_file
 from .cursors import Cursor, MalformedError, Order
+from .leading import CONTENT_MARK, MOST_FILES, ROOT_MARK, VERSION, usual_root_of
 
-ROOT_MARK, CONTENT_MARK = b"\x55", b"\x77"
-VERSION = (4, 1)
 RESTORE = "restore the transmittal's files from a good copy, or write it again"
 
 Address = tuple[int, ...]  # file, block and slot
 
 _TOP_ADDRESS_AT, _URN_AT, _HEADER_BYTES = 68, 125, 637
-_MOST_FILES = 2**16
-_NUMBERED = re.compile(r"_\d+(?=\.stf$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -43,7 +37,7 @@ def read_root(path: Path) -> Root:
     data = read_scene_file(path, limits.STF_BLOCK_BYTES)
     if data.startswith(CONTENT_MARK + bytes(VERSION[:1])):
         message = "this is an STF content file, and no root file in its folder lists it"
-        help = f"put its root file, probably {_NUMBERED.sub('', path.name)}, beside it and name that; or remove it"
+        help = f"put its root file, probably {usual_root_of(path).name}, beside it and name that; or remove it"
         raise refusal("unreadable-file", message, help)
     if not data.startswith((ROOT_MARK + b"\0", ROOT_MARK + b"\1")):
         message = "this is not a SEDRIS transmittal: it does not start as an STF file does"
@@ -61,7 +55,7 @@ def _parse(data: bytearray) -> Root:
     order: Order = "<" if data[1] else ">"
     header = Cursor(data, order, _TOP_ADDRESS_AT)
     top, lists = header.integers("HHB"), [header.integers("II") for _ in range(4)]
-    if len(data) < _HEADER_BYTES or lists[0][0] > _MOST_FILES:
+    if len(data) < _HEADER_BYTES or lists[0][0] > MOST_FILES:
         raise MalformedError
 
     def entries(count: int, offset: int) -> Iterator[Cursor]:
@@ -80,33 +74,3 @@ def _parse(data: bytearray) -> Root:
         foreign=[(urns[number], label) for number, label in foreign],
         published={entry.cstr(): entry.integers("HHB") for entry in entries(*lists[3])},
     )
-
-
-def root_file_of(path: Path) -> Path:
-    """The root file that lists a content file; for any other file, that file."""
-    if _is_root(path):
-        return path
-    namesake = path.with_name(_NUMBERED.sub("", path.name))
-    if namesake != path and os.path.isfile(namesake):
-        try:
-            if _lists(namesake, path):
-                return namesake
-        except LoadError:  # one finding about the root says more than one about each of its files
-            return namesake
-    with suppress(OSError):
-        for name in sorted(os.listdir(path.parent)):  # the root has been renamed
-            with suppress(LoadError):
-                if name.lower().endswith(".stf") and _is_root(other := path.with_name(name)) and _lists(other, path):
-                    return other
-    return path
-
-
-def _is_root(path: Path) -> bool:
-    if os.path.isfile(path):
-        with suppress(OSError), path.open("rb") as file:
-            return file.read(1) == ROOT_MARK
-    return False
-
-
-def _lists(root: Path, content: Path) -> bool:
-    return content.name.casefold() in map(str.casefold, read_root(root).files)

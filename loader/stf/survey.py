@@ -23,7 +23,7 @@ _PASSED_OVER = {
 }
 _CONTENT = HIERARCHY | kinds("Property Grid Hook Point") | UNKNOWNS
 _FITTINGS = kinds("Attachment Point", "Contact Point", "LSR Transformation")
-_ROOT_AND_COMPONENT = 2
+_ROOT_AND_COMPONENT = 2  # a model's reference type
 
 
 def note_omissions(objects: Objects, frames: Frames) -> None:
