@@ -4,7 +4,7 @@
   entry: scenelint check --force-exclude
   language: python
   # By name, not by type: a Git LFS pointer is text, whatever it stands for.
-  files: (?i)\.(flt|stf|xml)$
+  files: (?i)\.(flt|stf|xml|zip)$
   # One process must see a parent and its child together, and it uses all cores by itself.
   require_serial: true
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .schema.faults import LoadError
     from .schema.findings import Finding, Report
     from .schema.scene import Scene
+    from .schema.settings import Profile
 
 __all__ = ["Finding", "LoadError", "Report", "Scene", "check", "load", "render"]
 
@@ -43,6 +44,7 @@ def check(
     config: _Path | None = None,
     isolated: bool = False,
     baseline: _Path | None = None,
+    profile: "Profile | None" = None,
 ) -> "Report":
     """Check files and folders, and the files that they refer to, as `scenelint check --jobs 1 --no-cache` does.
 
@@ -55,7 +57,7 @@ def check(
     if max_locations is not None and max_locations < 0:
         raise ValueError("max_locations cannot be negative")
     inputs = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return Run(_project(inputs, config, isolated, select, ignore, baseline), max_locations or None).check()
+    return Run(_project(inputs, config, isolated, select, ignore, profile, baseline), max_locations or None).check()
 
 
 def render(
@@ -66,6 +68,7 @@ def render(
     ignore: Iterable[str] = (),
     config: _Path | None = None,
     isolated: bool = False,
+    profile: "Profile | None" = None,
     **options: Any,
 ) -> "PIL.Image.Image":
     """Draw a file or a loaded scene, as `scenelint preview` does. The options are that command's flags.
@@ -79,7 +82,7 @@ def render(
     from .runner import preview as runner
 
     loaded = load(scene, config=config, isolated=isolated) if isinstance(scene, str | os.PathLike) else scene
-    project = _project([loaded.source.path], config, isolated, select, ignore) if highlight else None
+    project = _project([loaded.source.path], config, isolated, select, ignore, profile) if highlight else None
     picture = runner.render(loaded, chosen, project)
     for message in picture.warnings:
         warnings.warn(message, stacklevel=2)
@@ -92,13 +95,14 @@ def _project(
     isolated: bool,
     select: Iterable[str] = (),
     ignore: Iterable[str] = (),
+    profile: "Profile | None" = None,
     baseline: _Path | None = None,
 ) -> "Project":
     from .runner.project import Flags, Project
 
     select, ignore = ((names,) if isinstance(names, str) else tuple(names) for names in (select, ignore))
     config, baseline = (None if path is None else Path(path) for path in (config, baseline))
-    return Project(map(Path, paths), Flags(config, isolated, select, ignore, baseline=baseline))
+    return Project(map(Path, paths), Flags(config, isolated, select, ignore, baseline=baseline, profile=profile))
 
 
 def __getattr__(name: str) -> object:

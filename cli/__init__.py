@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from .check import check
+from .check import check, merge
 from .commands import convert, explain, info, rules
 from .preview import preview
 
@@ -37,11 +37,11 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[check, convert, explain, info, preview, rules],
+    commands=[check, convert, explain, info, merge, preview, rules],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="scenelint", prog_name="scenelint")
 def main() -> None:
-    """Find texturing faults in OpenFlight and scene XML databases before the simulator draws them."""
+    """Find texturing faults in OpenFlight, SEDRIS and scene XML databases before the simulator draws them."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe's encoding may lack a character of a node's name

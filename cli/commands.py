@@ -6,7 +6,21 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .common import INPUT, OUTPUT, format_option, plain_errors, project_of, say, settings_options
+from .common import (
+    ANY_PATH,
+    ONLY_LOADING,
+    OUTPUT,
+    SCENE,
+    SCENES,
+    format_option,
+    plain_errors,
+    project_of,
+    say,
+    settings_options,
+    take_run_options,
+    with_progress,
+    work_options,
+)
 
 if TYPE_CHECKING:
     from ..schema.scene import Scene
@@ -21,12 +35,29 @@ def _fail_if_damaged(scene: "Scene", file: Path) -> None:
 
 
 @click.command()
-@click.argument("file", type=INPUT)
-@click.option("--tree", is_flag=True, help="Also list the nodes.")
+@click.argument("path", type=SCENES)
+@click.option("--tree", is_flag=True, help="Of a file: also list the nodes.")
+@click.option("--top", type=click.IntRange(0), metavar="N", help="Of a folder: list the N heaviest, or all with 0.")
+@click.option("--refers-to", type=ANY_PATH, metavar="FILE", help="Of a folder: list the scenes that name this file.")
 @format_option("text", "json")
 @settings_options
-def info(file: Path, tree: bool, format: str, **flags: Any) -> None:
-    """Show what a file holds: its size, textures and externals."""
+@work_options
+def info(path: Path, tree: bool, top: int | None, refers_to: Path | None, format: str, **given: Any) -> None:
+    """Show what a file holds, or take stock of a folder or an archive."""
+    from ..loader.storage import is_container
+
+    options = take_run_options(given)
+    if is_container(path):
+        if tree:
+            raise click.UsageError("--tree is for one file")
+        _take_stock(path, 10 if top is None else top, refers_to, format, given, options)
+    elif top is not None or refers_to:
+        raise click.UsageError("--top and --refers-to are for a folder")
+    else:
+        _describe(path, tree, format, given)
+
+
+def _describe(file: Path, tree: bool, format: str, flags: dict[str, Any]) -> None:
     from ..reports.info import write_info
     from ..reports.json import write_json
     from ..runner.info import describe
@@ -38,8 +69,23 @@ def info(file: Path, tree: bool, format: str, **flags: Any) -> None:
     _fail_if_damaged(scene, file)
 
 
+def _take_stock(
+    folder: Path, top: int, refers_to: Path | None, format: str, flags: dict[str, Any], options: dict[str, Any]
+) -> None:
+    from ..reports.inventory import write_inventory
+    from ..reports.json import write_json
+    from ..runner.check import Run
+    from ..runner.inventory import inventory
+
+    with plain_errors():
+        project = project_of([folder], flags | ONLY_LOADING)
+        facts = inventory(Run(project, track=with_progress, with_facts=True, **options), top, refers_to)
+        (write_json if format == "json" else write_inventory)(facts, sys.stdout)
+    raise click.exceptions.Exit(int(bool(facts.get("incomplete"))))
+
+
 @click.command()
-@click.argument("file", type=INPUT)
+@click.argument("file", type=SCENE)
 @click.option("-o", "--output", type=OUTPUT, required=True, metavar="OUT.xml", help="The file to write.")
 @settings_options
 def convert(file: Path, output: Path, **flags: Any) -> None:
@@ -52,6 +98,8 @@ def convert(file: Path, output: Path, **flags: Any) -> None:
     with plain_errors(file):
         scene = loader_for(project_of([file], flags)).load(file)
         runner.convert(scene, output)
+    for fault in scene.omissions:
+        say(f"{file}: note[{fault.rule}] {fault.message}")
     _fail_if_damaged(scene, file)
 
 

@@ -1,5 +1,7 @@
 """What the commands share: kinds of argument, and turning errors into messages and exit statuses."""
 
+import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,9 +13,29 @@ if TYPE_CHECKING:
     from ..runner.project import Project
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+_Item = TypeVar("_Item")
 
 INPUT = click.Path(exists=True, dir_okay=False, readable=False, path_type=Path)
+ANY_PATH = click.Path(readable=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
+
+# The flags of a run that is made to learn what the files hold. The one rule sends it in search of a child's parents.
+ONLY_LOADING: dict[str, Any] = {"select": ("texture-not-in-palette",), "no_baseline": True}
+
+
+class _ScenePath(click.Path):
+    """It must exist, but it may be inside an archive."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        from ..loader.storage import exists
+
+        if not exists(value):
+            self.fail(f"{click.format_filename(value)!r} does not exist.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+SCENES = _ScenePath(readable=False, path_type=Path)
+SCENE = _ScenePath(dir_okay=False, readable=False, path_type=Path)
 
 
 class _CannotRun(click.ClickException):
@@ -22,6 +44,12 @@ class _CannotRun(click.ClickException):
 
 def _rule_names(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name.strip().lower() for value in values for name in value.split(",") if name.strip())
+
+
+def with_options(command: Command, *options: Callable[[Command], Command]) -> Command:
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 def format_option(*formats: str) -> Callable[[Command], Command]:
@@ -34,7 +62,10 @@ def rule_options(verb: str) -> Callable[[Command], Command]:
     shared: dict[str, Any] = {"multiple": True, "metavar": "RULES", "callback": _rule_names}
     select = click.option("--select", help=f"{verb} only these rules or families.", **shared)
     ignore = click.option("--ignore", help="Leave out these rules or families.", **shared)
-    return lambda command: select(ignore(command))
+    extend = click.option("--extend-select", help=f"{verb} these too.", **shared)
+    profiles = click.Choice(["default", "strict", "cdb"], case_sensitive=False)
+    profile = click.option("--profile", type=profiles, help="The set of rules to start from.")
+    return lambda command: profile(select(extend(ignore(command))))
 
 
 def settings_options(command: Command) -> Command:
@@ -48,6 +79,38 @@ def settings_options(command: Command) -> Command:
         help="Also look here for textures and externals.",
     )
     return config(isolated(search_path(command)))
+
+
+def work_options(command: Command) -> Command:
+    jobs = "Use at most N processes.  [default: all cores]"
+    cache = "Keep results here.  [default: .scenelint_cache in the project's root]"
+    return with_options(
+        command,
+        click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help=jobs),
+        click.option("--no-cache", is_flag=True, envvar="SCENELINT_NO_CACHE", help="Neither reuse nor keep results."),
+        click.option("--cache-dir", type=ANY_PATH, envvar="SCENELINT_CACHE_DIR", metavar="FOLDER", help=cache),
+    )
+
+
+def take_run_options(given: dict[str, Any]) -> dict[str, Any]:
+    return {"jobs": given.pop("jobs"), "cached": not given.pop("no_cache"), "cache_dir": given.pop("cache_dir")}
+
+
+def with_progress(results: Iterator[_Item], total: int, verb: str = "Checking") -> Iterator[_Item]:
+    if total < 2 or not sys.stderr.isatty():
+        yield from results
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    # Without its own thread, which worker processes must not be forked from.
+    with Progress(auto_refresh=False, console=Console(stderr=True), transient=True) as progress:
+        task, shown = progress.add_task(verb, total=total), time.monotonic()
+        for result in results:
+            yield result
+            is_due = time.monotonic() - shown > 0.1
+            progress.update(task, advance=1, refresh=is_due)
+            shown = time.monotonic() if is_due else shown
 
 
 def project_of(paths: Iterable[Path], flags: dict[str, Any]) -> "Project":

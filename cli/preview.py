@@ -1,12 +1,28 @@
 """The `preview` command and its options."""
 
 import re
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from .common import INPUT, OUTPUT, plain_errors, project_of, rule_options, say, settings_options
+from .common import (
+    ANY_PATH,
+    ONLY_LOADING,
+    SCENES,
+    plain_errors,
+    project_of,
+    rule_options,
+    say,
+    settings_options,
+    with_progress,
+)
+
+if TYPE_CHECKING:
+    from ..raster.options import Options
+
+_THUMBNAIL = (320, 240)
 
 
 def _size(_context: click.Context, _parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -36,8 +52,8 @@ def _choice(*choices: str) -> click.Choice[str]:
 
 
 @click.command()
-@click.argument("file", type=INPUT)
-@click.option("-o", "--output", type=OUTPUT, required=True, metavar="OUT.png", help="The file to write.")
+@click.argument("path", type=SCENES)
+@click.option("-o", "--output", type=ANY_PATH, required=True, metavar="OUT", help="The PNG file or gallery to write.")
 @click.option("--size", metavar="N|WxH", callback=_size, help="In pixels.  [default: 1024x768]")
 @click.option("--view", type=_choice("iso", "top", "front", "side"), help="Where to look from.  [default: iso]")
 @click.option("--sheet", is_flag=True, help="Put all four views in one picture.")
@@ -58,29 +74,57 @@ def _choice(*choices: str) -> click.Choice[str]:
 @click.option("--highlight", is_flag=True, help="Paint what has findings, and dim the rest.")
 @rule_options("Highlight")
 @settings_options
-def preview(file: Path, output: Path, highlight: bool, **given: Any) -> None:
-    """Draw a file, and the files that it refers to, as a PNG picture."""
+def preview(path: Path, output: Path, highlight: bool, **given: Any) -> None:
+    """Draw a file, and the files that it refers to, as a PNG picture.
+
+    A folder or an archive gives a gallery of thumbnails: OUT is then a folder, or one page if it ends in .html.
+    """
+    from ..loader.storage import is_container
     from ..raster.options import OptionError, Options
     from ..reports.plain import inert
+
+    rule_flags = {name: given.pop(name) for name in ("profile", "select", "extend_select", "ignore")}
+    flags = rule_flags | {name: given.pop(name) for name in ("config", "isolated", "search_paths")}
+    if any(rule_flags.values()) and not highlight:
+        raise click.UsageError("--profile, --select and --ignore choose what --highlight paints")
+    is_gallery = is_container(path)
+    if is_gallery == (output.suffix.lower() == ".png"):
+        wanted = (
+            "a gallery is a folder or an .html page"
+            if is_gallery
+            else "preview writes PNG, so the name must end in .png"
+        )
+        raise click.BadParameter(wanted, param_hint="--output")
+    try:
+        options = Options.of(**given | {"size": given["size"] or (_THUMBNAIL if is_gallery else None)})
+        from ..runner.preview import announcing_compilation
+
+        with plain_errors(path), announcing_compilation(say):
+            (_gallery if is_gallery else _picture)(path, output, options, highlight, flags)
+    except OptionError as error:
+        raise click.UsageError(inert(f"--{error}")) from error
+
+
+def _picture(file: Path, output: Path, options: "Options", highlight: bool, flags: dict[str, Any]) -> None:
+    from ..runner import preview as runner
     from ..runner.output import refuse_to_overwrite
     from ..runner.policy import loader_for
 
-    flags = {name: given.pop(name) for name in ("select", "ignore", "config", "isolated", "search_paths")}
-    if output.suffix.lower() != ".png":
-        raise click.BadParameter("preview writes PNG, so the name must end in .png", param_hint="--output")
-    if (flags["select"] or flags["ignore"]) and not highlight:
-        raise click.UsageError("--select and --ignore choose what --highlight paints")
-    try:
-        options = Options.of(**given)
-        from ..runner import preview as runner
-
-        with plain_errors(file), runner.announcing_compilation(say):
-            project = project_of([file], flags)
-            loader = loader_for(project)
-            picture = runner.render(loader.load(file), options, project if highlight else None)
-            refuse_to_overwrite(output, [file, *loader.images_met])
-            runner.save(picture, output)
-    except OptionError as error:
-        raise click.UsageError(inert(f"--{error}")) from error
+    project = project_of([file], flags)
+    loader = loader_for(project)
+    picture = runner.render(loader.load(file), options, project if highlight else None)
+    refuse_to_overwrite(output, [file, *loader.images_met])
+    runner.save(picture, output)
     for warning in picture.warnings:
         say(f"warning: {warning}")
+
+
+def _gallery(folder: Path, output: Path, options: "Options", highlight: bool, flags: dict[str, Any]) -> None:
+    from ..runner.check import Run
+    from ..runner.gallery import make_gallery
+    from ..schema.wording import counted
+
+    project = project_of([folder], flags | ({"no_baseline": True} if highlight else ONLY_LOADING))
+    run = Run(project, jobs=None, track=with_progress)
+    page, count = make_gallery(run, options, highlight, output, partial(with_progress, verb="Drawing"))
+    say(f"The gallery of {counted(count, 'file')} is {page}")

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from ..schema.images import FileReference
+from .storage import split
+from .tiles import in_sibling_archive, through_archive
 from .witness import Evidence, Witness
 
 _DRIVE = re.compile(r"[A-Za-z]:")
@@ -27,7 +29,7 @@ class _Route(NamedTuple):
     folder: Path
     parts: list[str]
     by_name: bool = False
-    configured: bool = False
+    configured: bool = False  # the settings or a standard provide for it
 
 
 def _spellings(name: str) -> Iterator[str]:
@@ -51,6 +53,12 @@ def _remapped(text: str, search: Search) -> Iterator[_Route]:
         wanted = _steps(prefix.casefold())
         if [step.casefold() for step in steps[: len(wanted)]] == wanted and (text[:1] == "/") == (prefix[0] == "/"):
             yield _Route(folder, steps[len(wanted) :])
+
+
+def _also_unpacked(folder: Path) -> list[Path]:
+    """A folder in an archive also stands where it would be if the archive were unpacked in place."""
+    inside = split(folder)
+    return [folder, Path(inside[0]).parent / inside[1]] if inside else [folder]
 
 
 class Disk:
@@ -87,25 +95,27 @@ class Disk:
         remapped = list(_remapped(text, search))
         routes = [*remapped]
         if not absolute:
-            routes += [_Route(folder, parts) for folder in folders]
+            routes += [_Route(each, parts) for folder in folders for each in _also_unpacked(folder)]
             routes += [_Route(folder, parts, configured=True) for folder in search.folders]
         elif not (text.startswith("//") or (drive and os.name != "nt")):  # a network share is never opened
             routes.append(_Route(Path(f"{drive[0]}/" if drive else folders[0].anchor), parts))
+        routes += [route._replace(parts=inner) for route in routes if (inner := through_archive(route.parts))]
         if absolute or len(parts) > 1:
             routes += [_Route(folder, parts[-1:], by_name=True) for folder in folders]
             routes += [_Route(folder, parts[-1:], by_name=True, configured=True) for folder in search.folders]
+        for folder, route_to_tile in in_sibling_archive(folders[0], parts[-1]) if parts else ():
+            routes.append(_Route(folder, route_to_tile, by_name=True, configured=True))
         # The search is repeated, not merged: a case-sensitive runtime loads the first exact match.
         for any_case in (False, True):
             for route in routes:
                 if path := self.follow(route.folder, route.parts, any_case):
-                    # What the settings provide for is no fault of the path.
                     return FileReference(
                         href=href,
                         path=path,
                         absolute=absolute and route not in remapped,
                         wrong_case=any_case,
                         by_name=route.by_name and (absolute or not route.configured),
-                        local=not (any_case or route.by_name or route.configured or route.folder in folders[1:]),
+                        local=route.folder == folders[0] and not (any_case or route.by_name or route.configured),
                     )
         return FileReference(href=href, absolute=absolute)
 

@@ -1,9 +1,10 @@
 """Reading a scene file whole, or refusing it for a reason that has nothing to do with its format."""
 
-import stat
+import os
 from pathlib import Path
 
 from ..schema.faults import LFS_HELP, refusal
+from .storage import TooLargeError, is_archive, open_file, size_of
 
 
 def is_lfs_pointer(head: bytes | bytearray) -> bool:
@@ -13,20 +14,30 @@ def is_lfs_pointer(head: bytes | bytearray) -> bool:
 def read_scene_file(path: Path, limit: int, padding: int = 0) -> bytearray:
     """The file's bytes, followed by `padding` zeros."""
     try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
+        if is_archive(path):  # one is an input only if it could not be listed
+            with path.open("rb") as archive:
+                _refuse_a_pointer(archive.read(100))
+        if (stated := size_of(path)) is None:
+            if path.is_dir():
+                os.listdir(path)  # likewise
             raise refusal("unreadable-file", "this is not a regular file", "name a scene file")
-        if status.st_size > limit:
-            message = f"the file has {status.st_size:,} bytes; the limit for its format is {limit:,}"
+        if stated > limit:
+            message = f"the file has {stated:,} bytes; the limit for its format is {limit:,}"
             raise refusal("limit-exceeded", message, "split the database into externally referenced files")
-        with path.open("rb") as file:
-            data = bytearray(status.st_size + padding)
-            size = file.readinto(memoryview(data)[: status.st_size])
+        with open_file(path) as file:
+            data = bytearray(stated + padding)
+            size = file.readinto(memoryview(data)[:stated])
+    except TooLargeError as error:
+        raise refusal("limit-exceeded", f"the file is too large: {error.strerror}", "unpack the archive") from error
     except OSError as error:
         message = f"the file cannot be read: {error.strerror}"
-        raise refusal("unreadable-file", message, "check that it exists and that you may read it") from error
+        raise refusal("unreadable-file", message, "check that you may read it, or copy it again") from error
     if not size:
         raise refusal("unreadable-file", "the file is empty", "export or copy it again")
-    if is_lfs_pointer(data):
-        raise refusal("lfs-pointer", "the file is a Git LFS pointer, not the scene itself", LFS_HELP)
+    _refuse_a_pointer(data)
     return data
+
+
+def _refuse_a_pointer(head: bytes | bytearray) -> None:
+    if is_lfs_pointer(head):
+        raise refusal("lfs-pointer", "the file is a Git LFS pointer, not the scene itself", LFS_HELP)

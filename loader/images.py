@@ -16,6 +16,8 @@ from ..schema.images import ImageHeader, ImageProblem
 from .attr import ATTR_BYTES, parse_attributes
 from .disk import Disk
 from .files import is_lfs_pointer
+from .kinds import IMAGE_SUFFIXES
+from .storage import open_file, size_of
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -23,11 +25,6 @@ if TYPE_CHECKING:
 _SGI_MAGIC = b"\x01\xda"
 _SGI_HEADER_BYTES = 512
 _PILLOW_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "DDS", "JPEG2000", "PPM", "TGA")  # TGA has no signature
-# A file with another suffix may be sound in a format that we do not know.
-_KNOWN_SUFFIXES = {
-    *(".rgb", ".rgba", ".int", ".inta", ".bw", ".sgi"),
-    *(".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".dds", ".tga"),
-}
 # Pillow declines some sound files of these formats, such as BC-compressed arrays and multiband TIFFs.
 _VARIED_FORMATS = (b"DDS |\0\0\0", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _DDS_HEADER_BYTES = 128
@@ -45,7 +42,7 @@ def _describe(path: Path, disk: Disk) -> dict[str, Any]:
         facts = {"header": found, "pixels": ImageFile(path, found)}
     name = [path.name + ".attr"]
     if attr := disk.follow(path.parent, name, any_case=False) or disk.follow(path.parent, name, any_case=True):
-        with suppress(OSError), attr.open("rb") as file:
+        with suppress(OSError), open_file(attr) as file:
             facts["attributes"] = parse_attributes(file.read(ATTR_BYTES))
     disk.image_facts[path] = facts
     return facts
@@ -57,8 +54,8 @@ def _unreadable(reason: str) -> ImageProblem:
 
 def _read_header(path: Path) -> ImageHeader | ImageProblem:
     try:
-        size = path.stat().st_size
-        with path.open("rb") as file:
+        size = size_of(path) or 0
+        with open_file(path) as file:
             head = file.read(_SGI_HEADER_BYTES)
     except OSError as error:
         return _unreadable(str(error.strerror))
@@ -76,7 +73,7 @@ def _read_header(path: Path) -> ImageHeader | ImageProblem:
             )
     except (OSError, ValueError, NotImplementedError):
         varied = head.startswith(_VARIED_FORMATS) and size > _DDS_HEADER_BYTES
-        if varied or path.suffix.lower() not in _KNOWN_SUFFIXES:
+        if varied or path.suffix.lower() not in IMAGE_SUFFIXES:  # it may be sound, in a format that we do not know
             return ImageProblem(kind="unknown-format")
         return _unreadable("it does not start with a valid image header")
 
@@ -113,11 +110,12 @@ def _any_size() -> Iterator[None]:
         PIL.Image.MAX_IMAGE_PIXELS = guard
 
 
-def _open(path: Path) -> "PIL.Image.Image":
+@contextmanager
+def _open(path: Path) -> Iterator["PIL.Image.Image"]:
     import PIL.Image
 
-    with _any_size():
-        return PIL.Image.open(path, formats=_PILLOW_FORMATS)
+    with _any_size(), open_file(path) as file, PIL.Image.open(file, formats=_PILLOW_FORMATS) as image:
+        yield image
 
 
 def _mode_for(image: "PIL.Image.Image") -> str:
@@ -159,7 +157,8 @@ class ImageFile:
         import PIL.Image
 
         width, height, channels = self.header.width, self.header.height, self.header.channels
-        data = bytearray(self.path.read_bytes())
+        with open_file(self.path) as file:
+            data = bytearray(file.read())
         if channels >= 3:  # left as they are, since the tall image's height has only 16 bits
             struct.pack_into(">HHHH", data, 4, 3, width, height, channels)
         else:

@@ -6,6 +6,8 @@ import time
 import unicodedata
 from contextlib import suppress
 
+from .storage import names_in, size_of, split
+
 Evidence = dict[str, str]  # questions and their answers
 
 UNSETTLED = "unsettled"
@@ -52,7 +54,7 @@ class Witness:
             self._listings[folder] = None
             with suppress(OSError, ValueError):
                 listing: dict[str, list[str]] = {}
-                for entry in sorted(os.listdir(folder)):
+                for entry in sorted(names_in(folder)):
                     listing.setdefault(folded(entry), []).append(entry)
                 self._listings[folder] = listing
         return self._listings[folder]
@@ -60,7 +62,9 @@ class Witness:
 
 def _stamp(path: str) -> str:
     try:
-        status = os.stat(path)
+        if (parts := split(path)) and parts[1]:
+            size_of(path)  # it may not be in the archive
+        status = os.stat(parts[0] if parts else path)
     except (OSError, ValueError):
         return "absent"
     if not stat.S_ISREG(status.st_mode):

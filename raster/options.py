@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, FiniteFloat, ValidationError, field_validator, model_validator
 
 from ..schema import limits
-from ..schema.base import Frozen
+from ..schema.frozen import Frozen
 from ..schema.mapping import Domain
 from ..schema.wording import listed
 

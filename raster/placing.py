@@ -109,6 +109,7 @@ class _Walk:
             elif is_switched_off(node):
                 corners_at[visit] = 0
         self._warnings += (f"{scene.source.path.name}: {f.message}; what was read is drawn" for f in scene.losses)
+        self._warnings += (f"{scene.source.path.name}: {fault.message}" for fault in scene.omissions)
         marks = self._marks_of(scene) if self._marks_of else None
         file = self.files[key] = PlacedFile(scene, Choice(scene, self._options), visits, corners_at, marks)
         return file

@@ -15,7 +15,8 @@ def write_list(rules: list[RuleText], out: TextIO) -> None:
         lines.append([(family, "bold underline")])
         for rule in members:
             severity = (f"{rule['severity']:9}", SEVERITY_STYLES[rule["severity"]])
-            lines.append([(f"  {rule['name']:{width}}  ", ""), severity, (rule["summary"], "")])
+            profile = ("" if rule["profile"] == "default" else f" [{rule['profile']}]", "dim")
+            lines.append([(f"  {rule['name']:{width}}  ", ""), severity, (rule["summary"], ""), profile])
     write_lines(lines, out)
 
 
@@ -32,14 +33,17 @@ def write_reference(rules: list[RuleText], out: TextIO) -> None:
         "An **error** breaks the format's own rules, or makes a runtime fail or draw the wrong thing. A **warning** is "
         "a likely\nmistake, or will not port. A **note** is advice. By default, only errors fail a check. "
         "[Settings](settings.md)\nchoose rules by name or by family, and change their severities.\n\n"
-        "| Rule | Family | Severity | Reports that |\n|---|---|---|---|\n"
+        "| Rule | Family | Severity | Profile | Reports that |\n|---|---|---|---|---|\n"
     )
     for rule in rules:
-        out.write("| [`{name}`](#{name}) | {family} | {severity} | {summary} |\n".format_map(rule))
+        out.write("| [`{name}`](#{name}) | {family} | {severity} | {profile} | {summary} |\n".format_map(rule))
     for rule in rules:
         out.write("\n## {name}\n\n**{summary}** ({severity})\n\n".format_map(rule) + _explanation(rule) + "\n")
 
 
 def _explanation(rule: RuleText) -> str:
-    thresholds = (f"Threshold: `{rule['name']}.{name} = {value:g}`." for name, value in rule["thresholds"].items())
-    return "\n\n".join([rule["explanation"], *thresholds])
+    notes = [] if rule["profile"] == "default" else [f"It runs with `--profile {rule['profile']}`, or when selected."]
+    for name, value in rule["thresholds"].items():
+        key = f"{rule['name']}.{name}"
+        notes.append(f"Threshold: `{key}`, off until set." if value is None else f"Threshold: `{key} = {value:g}`.")
+    return "\n\n".join([rule["explanation"], *notes])

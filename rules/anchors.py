@@ -13,7 +13,6 @@ Flaw = Literal["coincident", "collinear", "non-orthogonal"]
 
 _SAME_POINT = 1e-12  # of the distance from the origin: a few thousand rounding errors
 _STRAIGHT_SINE = 1e-6
-_RIGHT_ANGLE_DEGREES = 0.1  # leaves room for locations typed to three or four digits
 
 
 def all_anchors(subject: Subject) -> Iterator[tuple[ImageAnchor, str, str, Place]]:
@@ -36,7 +35,7 @@ def _degrees_at_first(anchor: ImageAnchor) -> float:
     return math.degrees(math.atan2(cross, ax * bx + ay * by + az * bz))
 
 
-def _flaw(anchor: ImageAnchor, projection: str) -> Flaw | None:
+def _flaw(anchor: ImageAnchor, projection: str, leeway: float) -> Flaw | None:
     first, second, third = anchor.locations
     size = math.hypot(*first, *second, *third)
     if not math.isfinite(size):
@@ -46,11 +45,11 @@ def _flaw(anchor: ImageAnchor, projection: str) -> Flaw | None:
     angle = _degrees_at_first(anchor)
     if math.sin(math.radians(angle)) < _STRAIGHT_SINE:
         return "collinear"
-    return "non-orthogonal" if projection != "planar" and abs(angle - 90) > _RIGHT_ANGLE_DEGREES else None
+    return "non-orthogonal" if projection != "planar" and abs(angle - 90) > leeway else None
 
 
-def _flawed(subject: Subject, flaw: Flaw) -> Iterator[tuple[ImageAnchor, str, str, Place]]:
-    return (found for found in all_anchors(subject) if _flaw(found[0], found[1]) == flaw)
+def _flawed(subject: Subject, flaw: Flaw, leeway: float = 0) -> Iterator[tuple[ImageAnchor, str, str, Place]]:
+    return (found for found in all_anchors(subject) if _flaw(found[0], found[1], leeway) == flaw)
 
 
 @rule("error")
@@ -80,15 +79,16 @@ def collinear_anchor(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("error")
-def non_orthogonal_anchor(subject: Subject) -> Iterator[Fault]:
+def non_orthogonal_anchor(subject: Subject, *, degrees: float = 0.1) -> Iterator[Fault]:
     """The axes of a cylindrical or spherical anchor are not at right angles.
 
     Seen from the first location, the second marks the axis and the third a point on the equator. SEDRIS requires
-    the two directions to be orthogonal; scenelint allows 0.1 degree. A planar anchor may be skewed.
+    the two directions to be orthogonal; the threshold leaves room for locations typed to three or four digits. A
+    planar anchor may be skewed.
 
     Move the third location into the plane through the centre that is square to the axis.
     """
-    for anchor, projection, image, place in _flawed(subject, "non-orthogonal"):
+    for anchor, projection, image, place in _flawed(subject, "non-orthogonal", degrees):
         yield Fault(
             cause=image,
             message=f"the axes of the {projection} anchor for {image} are not orthogonal: "

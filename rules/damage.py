@@ -100,6 +100,18 @@ def limit_exceeded(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("error")
+def internal_error(subject: Subject) -> Iterator[Fault]:
+    """scenelint itself failed on a file, which is therefore not checked.
+
+    It is a bug, or the process ran out of memory. The other files are still checked, and the exit status is 2. This
+    finding cannot be ignored or put in a baseline.
+
+    `SCENELINT_DEBUG=1` shows where it happened. Exclude the file until the bug is mended.
+    """
+    return subject.recorded("internal-error")
+
+
+@rule("error")
 def non_finite_value(subject: Subject) -> Iterator[Fault]:
     """A position, texture coordinate, normal or transform is infinite or not a number.
 

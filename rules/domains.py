@@ -5,8 +5,8 @@ from itertools import combinations
 
 from ..schema.appearance import Appearance
 from ..schema.faults import Fault
+from ..schema.formats import STF
 from ..schema.mapping import Domain, ImageMappingFunction
-from ..schema.source import STF
 from ..schema.wording import listed
 from .in_force import where_in_force
 from .registry import rule

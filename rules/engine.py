@@ -8,7 +8,7 @@ import numpy as np
 
 from ..schema.faults import Fault, LoadError, Place
 from ..schema.findings import Finding, Location, Severity
-from ..schema.source import Format
+from ..schema.formats import Format
 from .registry import RULES
 from .subject import Subject
 

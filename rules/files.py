@@ -174,6 +174,7 @@ def path_case(subject: Subject) -> Iterator[Fault]:
             steps = [step for step in link.file.href.replace("\\", "/").split("/") if step not in ("", ".", "..")]
             on_disk = "/".join(link.file.path.parts[-1 if link.file.by_name else -len(steps) :])
             yield link.fault(f"is spelt {on_disk} on disk", "use the same letter case in both; Linux tells them apart")
+    yield from subject.recorded("path-case")
 
 
 @rule("warning")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..schema.faults import Fault
+from ..schema.formats import STF
 from ..schema.nodes import Feature, Geometry, Instance, LevelOfDetail, Node
-from ..schema.source import STF
 from .registry import rule
 from .subject import Subject
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..schema.faults import Fault
 from ..schema.findings import Severity
-from ..schema.settings import SettingsError
+from ..schema.settings import Profile, SettingsError
 from ..schema.wording import nearest
 from .subject import Subject
 
@@ -19,12 +19,13 @@ class Rule:
     name: str
     family: str
     severity: Severity
+    profile: Profile
     summary: str
     explanation: str  # Markdown
     check: Check
 
     @property
-    def thresholds(self) -> dict[str, float]:
+    def thresholds(self) -> dict[str, float | None]:
         return self.check.__kwdefaults__ or {}
 
     @property
@@ -41,11 +42,12 @@ def _unknown(name: str, known: list[str]) -> SettingsError:
 RULES: dict[str, Rule] = {}
 
 
-def rule(severity: Severity) -> Callable[[Check], Check]:
+def rule(severity: Severity, profile: Profile = "default") -> Callable[[Check], Check]:
     def register(check: Check) -> Check:
-        name, family = check.__name__.replace("_", "-"), check.__module__.rpartition(".")[2].replace("_", "-")
+        module = check.__module__.removeprefix(f"{__package__}.").partition(".")[0]  # or a subfolder
+        name, family = check.__name__.replace("_", "-"), module.replace("_", "-")
         summary, _, explanation = inspect.cleandoc(check.__doc__ or "").partition("\n\n")
-        RULES[name] = Rule(name, family, severity, summary, explanation, check)
+        RULES[name] = Rule(name, family, severity, profile, summary, explanation, check)
         return check
 
     return register
@@ -66,6 +68,3 @@ def selected(names: Iterable[str]) -> set[str]:
             raise _unknown(name, [*RULES, *(each.family for each in RULES.values())])
         found |= members
     return found
-
-
-chosen = UnknownRuleError = None  # TEMP

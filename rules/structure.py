@@ -6,8 +6,8 @@ import numpy as np
 
 from ..schema.arrays import spread
 from ..schema.faults import Fault
+from ..schema.formats import XML
 from ..schema.primitives import Kind
-from ..schema.source import XML
 from .registry import rule
 from .subject import Subject
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from ..schema.appearance import PLAIN, Appearance
 from ..schema.faults import Fault, Place
+from ..schema.formats import OPENFLIGHT
 from ..schema.images import Image
 from ..schema.nodes import External
 from ..schema.scene import Scene
-from ..schema.source import OPENFLIGHT
 from ..schema.visits import Visits
 from .pairing import Pairing
 

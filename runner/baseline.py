@@ -2,15 +2,16 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError
 
-from ..schema.findings import INTERNAL_ERROR, Finding, fingerprint
+from ..schema.findings import INTERNAL_ERROR, Finding, Report, fingerprint
 from ..schema.frozen import Frozen
 from ..schema.settings import SettingsError
+from ..schema.wording import counted
 from .names import is_below, relative_name
 from .output import OutputError, replacing
 from .project import Project
@@ -48,14 +49,15 @@ class Baseline:
         self._met.add(key)
         return self._entries[key].count if key in self._entries else 0
 
-    def mended(self, was_looked_for: Callable[[str, str], bool]) -> int:
-        """Call this last. `was_looked_for` takes a path and a rule."""
+    def mended(self, was_looked_for: Callable[[str, str], bool]) -> list[str]:
+        """Their fingerprints. Call this last. `was_looked_for` takes a path and a rule."""
         unmet = (entry for key, entry in self._entries.items() if key not in self._met)
-        return sum(was_looked_for(os.path.normpath(os.path.join(self._root, each.file)), each.rule) for each in unmet)
+        paths = {entry: os.path.normpath(os.path.join(self._root, entry.file)) for entry in unmet}
+        return [entry.fingerprint for entry, path in paths.items() if was_looked_for(path, entry.rule)]
 
 
-def write_baseline(findings: Iterable[Finding], file: Path, project: Project) -> int:
-    """Returns how many it holds. There is one on each line, so that Git can merge them."""
+def write_baseline(report: Report, file: Path, project: Project) -> list[str]:
+    """Returns what to tell the user. There is a finding on each line, so that Git can merge them."""
     folder, root = os.path.dirname(os.path.abspath(file)), project.root
     if file.is_file() and file.stat().st_size and not _looks_like_a_baseline(file):
         raise OutputError(f"{file} exists and is not a baseline; choose another name")
@@ -64,7 +66,7 @@ def write_baseline(findings: Iterable[Finding], file: Path, project: Project) ->
         root = folder if all(is_below(path, folder) for path in project.paths) else root
         head["root"] = relative_name(root, folder)
     entries = []
-    for finding in findings:
+    for finding in report.findings:
         if finding.rule != INTERNAL_ERROR:
             name = relative_name(os.path.abspath(finding.file), root)
             key = fingerprint(name, finding.rule, finding.cause)
@@ -75,7 +77,9 @@ def write_baseline(findings: Iterable[Finding], file: Path, project: Project) ->
     lines = ",".join(f"\n{json.dumps(entry.model_dump())}" for entry in entries)
     with replacing(file) as out:
         out.write(f'{json.dumps(head)[:-1]}, "findings": [{lines}\n]}}\n')
-    return len(entries)
+    unchecked = [f"Error: {each.file}: {each.message}" for each in report.findings if each.rule == INTERNAL_ERROR]
+    files = counted(report.summary.files, "file")
+    return [f"Recorded {counted(len(entries), 'finding')} from {files} in {file}.", *unchecked]
 
 
 def _looks_like_a_baseline(file: Path) -> bool:

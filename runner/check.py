@@ -10,7 +10,8 @@ from .cache import FOLDER_NAME, Cache
 from .discovery import find_inputs
 from .parents import under_parents
 from .project import Project
-from .results import FileResult, Tree, outermost
+from .results import FileResult, Task, Tree, outermost
+from .shards import share
 from .summary import Summarizer
 
 if TYPE_CHECKING:
@@ -30,6 +31,9 @@ class Run:
     cache_dir: Path | None = None
     force_exclude: bool = False
     track: Track = lambda results, total: results  # to show progress
+    shard: tuple[int, int] | None = None
+    scheduler: str | None = None
+    with_facts: bool = False
     trees: list[Tree] = field(default_factory=list, init=False)
     files_read: set[str] = field(default_factory=set, init=False)
 
@@ -37,17 +41,22 @@ class Run:
         project = self.project
         inputs = find_inputs(project, self.force_exclude)
         summarizer = Summarizer(project, inputs)
-        self.trees = under_parents(outermost(self._trees(inputs)), project, self._trees, self._cache("mentions"))
-        report = summarizer.report(self.trees)
+        mentions = self._cache("mentions")
+        if self.shard:
+            trees = share(inputs, self.shard, project, self._trees, mentions)
+        else:
+            trees = outermost(self._trees(inputs))
+        self.trees = under_parents(trees, inputs, project, self._trees, mentions)
+        report = summarizer.report(self.trees, self.shard)
         self.files_read |= project.settings_files | summarizer.baseline_files
         return report
 
     def _cache(self, purpose: str) -> Cache:
-        folder = self.cache_dir or Path(self.project.root, FOLDER_NAME)
+        folder = self.cache_dir or Path(self.project.root if self.project.is_known else self.project.cwd, FOLDER_NAME)
         return Cache(folder if self.cached else None, purpose, self.project)
 
     def _trees(self, inputs: list[str]) -> list[Tree]:
-        cache = self._cache(f"findings {self.max_locations}")
+        cache = self._cache(f"findings {self.max_locations} {self.with_facts}")
         trees: dict[str, Tree] = {}
         for path in inputs:
             if stored := cache.get(path):
@@ -55,18 +64,26 @@ class Run:
                 self.files_read.update(stored[1])
         waiting = [path for path in inputs if path not in trees]
         # Settings that the cache knows were found valid before, so a run that it answers need not import the rules.
-        if waiting or not (trees or self.files_read):
+        if waiting or self.scheduler or not (trees or self.files_read):
             from .policy import general_policy
-            from .workers import check_inputs
 
             for config in dict.fromkeys([self.project.fallback, *map(self.project.config_of, waiting)]):
                 general_policy(config)
             try:
-                results = check_inputs(waiting, self.project, self.max_locations, self.jobs)
-                for path, tree, evidence in self.track(results, len(waiting)):
+                for path, tree, evidence in self.track(self._checked(waiting), len(waiting)):
                     trees[path] = tree
                     cache.put(path, tree, evidence)
                     self.files_read.update(evidence)
             finally:  # an interrupted run need not start over
                 cache.save()
         return [trees[path] for path in inputs]
+
+    def _checked(self, inputs: list[str]) -> Iterator["Checked"]:
+        task = Task(self.project, self.max_locations, self.with_facts)
+        if self.scheduler:
+            from .cluster import check_on_cluster
+
+            return check_on_cluster(inputs, task, self.scheduler)
+        from .workers import check_inputs
+
+        return check_inputs(inputs, task, self.jobs)

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from ..schema.extent import measure, triangle_counts
+from ..schema.formats import STF
 from ..schema.images import Image
 from ..schema.nodes import External, Feature, Geometry, Instance, Model, Node
 from ..schema.primitives import Kind
 from ..schema.scene import Scene
-from ..schema.source import STF
 
 _GEOMETRY_KINDS = {"lod": "lod", "switch": "switch", "dof": "dof", "animation": "animation", "light_system": "lights"}
 

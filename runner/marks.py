@@ -8,7 +8,9 @@ import numpy as np
 from ..raster.diagnostics import ERROR, NOTE, WARNING, Marks
 from ..rules.subject import Subject
 from ..schema.faults import Place
+from ..schema.findings import Finding, fingerprint
 from ..schema.scene import Scene
+from .names import relative_name
 from .policy import policy_for
 from .project import Project
 
@@ -16,23 +18,24 @@ _GRAVITY = {"note": NOTE, "warning": WARNING, "error": ERROR}
 
 
 class Marker:
-    def __init__(self, project: Project, only: Collection[tuple[str, str, str]] | None = None) -> None:
-        """`only` gives the path, rule and cause of the findings to mark; by default, all are."""
+    def __init__(self, project: Project, only: Collection[Finding] | None = None) -> None:
+        """Without `only`, every finding is marked."""
         self._project, self._only = project, only
+        self._fingerprints = {finding.fingerprint for finding in only or ()}
         self.found_any = False
 
     def marks_of(self, scene: Scene) -> Marks:
         path = os.path.normpath(scene.source.path)
-        policy = policy_for(self._project, path)
+        policy, name = policy_for(self._project, path), relative_name(path, self._project.root)
         rules = set(policy.rules) - policy.ignored
         if self._only is not None:
-            rules &= {rule for file, rule, _ in self._only if file == path}
+            rules &= {finding.rule for finding in self._only if os.path.abspath(finding.file) == path}
         # An inherited image is reported in the file that owns it, but it is drawn here.
         own = scene.model_copy(update={"source": scene.source.model_copy(update={"inherited": {}})})
         subject, marks = Subject(own), Marks(np.zeros(len(scene.primitives), np.int8))
         for gravity, rule in sorted((_GRAVITY[policy.severities[rule]], rule) for rule in rules):  # the gravest last
             for fault in policy.faults(rule, subject):
-                if self._only is None or (path, rule, fault.cause) in self._only:
+                if self._only is None or fingerprint(name, rule, fault.cause) in self._fingerprints:
                     if fault.primitives is not None:
                         marks.rows[fault.primitives] = gravity
                     for place in fault.places:

@@ -7,13 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
+from ..loader.storage import on_disk
+
 
 class OutputError(Exception):
     pass
 
 
 def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+    if output.exists() and any(os.path.exists(path) and output.samefile(path) for path in map(on_disk, inputs)):
         raise OutputError(f"{output} is one of the inputs; choose another name for the output")
 
 

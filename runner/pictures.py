@@ -2,11 +2,11 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
-from ..loader import Loader
-from ..raster.options import Options
+from ..raster.options import OptionError, Options
 from ..raster.picture import Picture, draw
 from ..reports import Preview
 from ..schema.faults import LoadError
@@ -22,38 +22,53 @@ _QUALITY = 85
 _LEVELS_TRIED = 6
 
 
-def previews(files: dict[str, list[Finding]], trees: list[Tree], project: Project) -> Iterator[tuple[str, Preview]]:
-    """For the findings of each file. A child is drawn with what it inherits."""
-    loader = loader_for(project)
-    places = {result.path: (tree, index) for tree in trees for index, result in enumerate(tree) if result.findings}
-    for file, findings in files.items():
-        path = os.path.abspath(file)
+class Scenes:
+    """The files of a run, loaded again. A child comes with what it inherits."""
+
+    def __init__(self, trees: list[Tree], project: Project) -> None:
+        self._loader = loader_for(project)
+        self._places: dict[str, tuple[Tree, int]] = {}
+        for tree in trees:
+            for index, result in enumerate(tree):
+                if result.findings or result.path not in self._places:
+                    self._places[result.path] = tree, index
+
+    def preview(self, path: str, drawn: Callable[[Scene], Preview]) -> Preview:
+        """One file that cannot be drawn does not stop the rest."""
         try:
-            scene = _load(loader, route_to(*places[path]) if path in places else [path])
-            yield file, _preview(scene, Marker(project, {(path, each.rule, each.cause) for each in findings}))
-        except LoadError as error:
-            yield file, Preview(None, f"No picture: {error.faults[0].message}")
-        except Exception as error:  # the findings matter more than their picture
+            return drawn(self._load(route_to(*self._places[path]) if path in self._places else [path]))
+        except (LoadError, OptionError) as error:
+            return Preview(None, f"No picture: {str(error).splitlines()[0]}")
+        except Exception as error:
             if os.environ.get("SCENELINT_DEBUG"):
                 raise
-            yield file, Preview(None, f"No picture: scenelint failed to draw it ({error!r})")
+            return Preview(None, f"No picture: scenelint failed to draw it ({error!r})")
+
+    def _load(self, route: list[str]) -> Scene:
+        scene = self._loader.load(Path(route[0]))
+        for step in route[1:]:
+            by_target = {os.path.realpath(each.file.path): each for each in scene.externals.values() if each.file.path}
+            scene = scene.load_external(by_target[os.path.realpath(step)])
+        return scene
 
 
-def _load(loader: Loader, route: list[str]) -> Scene:
-    scene = loader.load(Path(route[0]))
-    for step in route[1:]:
-        leading = (each for each in scene.externals.values() if each.file.path and each.file.path.samefile(step))
-        scene = scene.load_external(next(leading))
-    return scene
+def previews(files: dict[str, list[Finding]], trees: list[Tree], project: Project) -> Iterator[tuple[str, Preview]]:
+    """For the findings of each file."""
+    scenes = Scenes(trees, project)
+    for file, findings in files.items():
+        yield file, scenes.preview(os.path.abspath(file), partial(_preview, Marker(project, findings)))
 
 
-def _preview(scene: Scene, marker: Marker) -> Preview:
-    picture, caption = _telling_picture(scene, marker)
+def encoded(picture: Picture, caption: str) -> Preview:
     if all(low == high for low, high in (band.getextrema() for band in picture.image.split())):
         return Preview(None, f"No picture: {picture.warnings[-1] if picture.warnings else 'nothing is in sight'}")
-    encoded = io.BytesIO()
-    picture.image.save(encoded, "JPEG", quality=_QUALITY, subsampling=0)
-    return Preview(encoded.getvalue(), caption)
+    jpeg = io.BytesIO()
+    picture.image.convert("RGB").save(jpeg, "JPEG", quality=_QUALITY, subsampling=0)
+    return Preview(jpeg.getvalue(), caption)
+
+
+def _preview(marker: Marker, scene: Scene) -> Preview:
+    return encoded(*_telling_picture(scene, marker))
 
 
 def _telling_picture(scene: Scene, marker: Marker) -> tuple[Picture, str]:

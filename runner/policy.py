@@ -3,10 +3,11 @@
 from functools import cache
 from pathlib import Path
 
-from ..loader import Loader
 from ..loader.disk import Disk, Search
+from ..loader.loading import Loader
 from ..rules import RULES, named, selected
 from ..rules.engine import NodeTest, Policy
+from ..rules.profiles import rules_of
 from ..schema.settings import Settings, SettingsError
 from ..schema.wording import listed, nearest
 from .names import relative_name
@@ -23,9 +24,7 @@ def loader_for(project: Project) -> Loader:
             tuple((prefix, Path(config.path(path))) for prefix, path in config.settings.remap.items()),
         )
 
-    loader = Loader()
-    loader._disk = Disk(search_in)  # TEMP
-    return loader
+    return Loader(Disk(search_in))
 
 
 def policy_for(project: Project, file: str) -> Policy:
@@ -46,7 +45,10 @@ def general_policy(config: Config) -> Policy:
     except SettingsError as error:
         raise in_file(config.file, str(error)) from None
     settings = config.settings
-    rules, ignored = selected(settings.select), selected(settings.ignore)
+    rules = rules_of(settings.profile) if settings.select is None else selected(settings.select)
+    rules |= selected(settings.extend_select)
+    # A flag wins over the file's `ignore`, but not over another flag.
+    ignored = selected(settings.ignore) - selected(config.flags.extend_select) | selected(config.flags.ignore)
     severities = {name: rule.severity for name, rule in RULES.items()}
     for name in sorted(settings.severity, key=lambda name: (name in RULES, name != "all")):  # the narrowest wins
         severities |= dict.fromkeys(selected([name]), settings.severity[name])
@@ -55,7 +57,7 @@ def general_policy(config: Config) -> Policy:
 
 def _check_names(settings: Settings) -> None:
     ignores = settings.per_file_ignores.items(), settings.per_node_ignores.items()
-    selected([*settings.select, *settings.ignore, *settings.severity])
+    selected([*(settings.select or ()), *settings.extend_select, *settings.ignore, *settings.severity])
     for pattern, rules in (pair for pairs in ignores for pair in pairs):
         matcher(*pattern.split("::"))
         selected(rules)

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from ..schema.settings import FailOn, Settings, SettingsError
+from ..loader.storage import on_disk
+from ..schema.settings import FailOn, Profile, Settings, SettingsError
 from .names import is_below, relative_name
 from .patterns import matcher
 from .settings_file import FILE_NAMES, in_file, read_settings
@@ -27,6 +28,8 @@ class Flags:
     fail_on: FailOn | None = None
     baseline: Path | None = None
     no_baseline: bool = False
+    profile: Profile | None = None
+    extend_select: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +45,9 @@ class Config:
     def settings(self) -> Settings:
         flags, stated = self.flags, self.stated
         changes: dict[str, Any] = {
-            "select": flags.select or stated.select,
+            "profile": flags.profile or stated.profile,
+            "select": flags.select or (None if flags.profile else stated.select),
+            "extend_select": flags.extend_select + (() if flags.select else stated.extend_select),
             "ignore": flags.ignore if flags.select else stated.ignore + flags.ignore,
             "search_paths": (*map(os.path.abspath, flags.search_paths), *stated.search_paths),
             "fail_on": flags.fail_on or stated.fail_on,
@@ -55,9 +60,9 @@ class Config:
     def digest(self) -> str:
         """Of all that can change a finding."""
         said = {**vars(self.settings), "fail_on": None, "baseline": None, "exclude": None}
-        return hashlib.sha256(ascii((self.file, said, self.stated.select, self.stated.ignore)).encode()).hexdigest()[
-            :16
-        ]
+        stated, flags = self.stated, self.flags
+        key = self.file, said, stated.select, stated.extend_select, stated.ignore, flags.ignore, flags.extend_select
+        return hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
 
     def path(self, text: str) -> str:
         return os.path.normpath(os.path.join(self.folder, os.path.expanduser(text)))
@@ -67,6 +72,8 @@ class Project:
     def __init__(self, paths: Iterable[Path], flags: Flags) -> None:
         if flags.config and flags.isolated:
             raise SettingsError("a settings file cannot be both named and ruled out")
+        if flags.profile not in (None, *get_args(Profile)):
+            raise SettingsError(f'there is no profile named "{flags.profile}"')
         self.flags, self.cwd = flags, os.getcwd()
         self.paths = [os.path.abspath(path) for path in paths]
         self._nearest: dict[str, Config | None] = {}
@@ -76,12 +83,16 @@ class Project:
         marked = next((each for each in _upwards(start) if os.path.exists(os.path.join(each, ".git"))), None)
         marked = marked or self._outermost_settings(start)
         self.is_marked = marked is not None
-        roomy = self.cwd in (os.path.expanduser("~"), os.path.dirname(self.cwd))  # too much to call a project
-        self.root = marked or (self.cwd if is_below(start, self.cwd) and not roomy else start)
+        self.root = marked or (self.cwd if is_below(start, self.cwd) and not _is_roomy(self.cwd) else start)
 
     @property
     def settings_files(self) -> set[str]:
         return {config.file for config in (self.fallback, *self._nearest.values()) if config and config.file}
+
+    @property
+    def is_known(self) -> bool:
+        """False if the root is merely the folder above some scattered paths, which may be the whole disk."""
+        return self.is_marked or (self.root == self.cwd and not _is_roomy(self.cwd))
 
     def config_in(self, folder: str) -> Config:
         return self._at_or_above(folder) or self.fallback
@@ -141,6 +152,10 @@ class Project:
         return config.folder
 
 
+def _is_roomy(folder: str) -> bool:
+    return folder in (os.path.expanduser("~"), os.path.dirname(folder))
+
+
 def _upwards(folder: str) -> Iterator[str]:
     yield folder
     while (above := os.path.dirname(folder)) != folder:
@@ -152,4 +167,4 @@ def _common_folder(paths: list[str]) -> str | None:
         common = os.path.commonpath(paths)
     except ValueError:  # there are none, or they are on several drives
         return None
-    return common if os.path.isdir(common) else os.path.dirname(common)
+    return common if os.path.isdir(common) else os.path.dirname(on_disk(common))

@@ -1,59 +1,57 @@
 """Writing one run's report in each of the formats asked for."""
 
 import sys
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
 from ..reports import Extras, Preview, RuleText, write_report
 from ..schema.findings import Finding, Report
-from .check import DEFAULT_MAX_LOCATIONS, Run
+from .check import DEFAULT_MAX_LOCATIONS
 from .output import refuse_to_overwrite, replacing
+from .project import Project
+from .results import Tree
 
 _FEWER_LOCATIONS = {"text": 3, "markdown": 3}
 
 
-class Destination(NamedTuple):
-    format: str
-    file: Path | None  # None: standard output
+class Publication(NamedTuple):
+    destinations: list[tuple[str, Path | None]]  # a format, and a file or else standard output
+    files: list[Path]  # all that the command will write
+    max_locations: int | None  # None leaves the cap to each format, and 0 lifts it
+    max_pictures: int
 
+    @property
+    def locations_needed(self) -> int | None:
+        """Never below the default, so that the formats share one cache."""
+        return None if self.max_locations == 0 else max(self.max_locations or 0, DEFAULT_MAX_LOCATIONS)
 
-def guard_inputs(run: Run, outputs: Iterable[Path]) -> None:
-    for output in outputs:
-        refuse_to_overwrite(output, (Path(path) for path in run.files_read if "\0" not in path))
+    def refuse_to_overwrite(self, inputs: Collection[str]) -> None:
+        for file in self.files:
+            refuse_to_overwrite(file, (Path(path) for path in inputs if "\0" not in path))
 
+    def write(self, report: Report, project: Project, trees: list[Tree], say: Callable[[str], None]) -> None:
+        def previews(files: dict[str, list[Finding]]) -> dict[str, Preview]:
+            if not files:
+                return {}
+            from .pictures import previews
+            from .preview import announcing_compilation
 
-def publish(
-    report: Report,
-    run: Run,
-    destinations: list[Destination],
-    max_locations: int | None,
-    max_pictures: int,
-    say: Callable[[str], None],
-) -> None:
-    """`max_locations` None leaves the cap to each format."""
-    extras = Extras(_rule_text, partial(_previews, run, say), max_pictures, say)
-    for format, file in destinations:
-        most = _FEWER_LOCATIONS.get(format, DEFAULT_MAX_LOCATIONS) if max_locations is None else max_locations
-        if file is None:
-            write_report(report.with_locations(most), format, sys.stdout, extras)
-        else:
-            with replacing(file) as out:
-                write_report(report.with_locations(most), format, out, extras)
+            with announcing_compilation(say):
+                return dict(previews(files, trees, project))
+
+        extras = Extras(_rule_text, previews, self.max_pictures, say)
+        for format, file in self.destinations:
+            usual = _FEWER_LOCATIONS.get(format, DEFAULT_MAX_LOCATIONS)
+            capped = report.with_locations(usual if self.max_locations is None else self.max_locations)
+            if file is None:
+                write_report(capped, format, sys.stdout, extras)
+            else:
+                with replacing(file) as out:
+                    write_report(capped, format, out, extras)
 
 
 def _rule_text(name: str) -> RuleText:
-    from ..rules import RULES
+    from ..rules import named
 
-    return RULES[name].text
-
-
-def _previews(run: Run, say: Callable[[str], None], files: dict[str, list[Finding]]) -> dict[str, Preview]:
-    if not files:
-        return {}
-    from .pictures import previews
-    from .preview import announcing_compilation
-
-    with announcing_compilation(say):
-        return dict(previews(files, run.trees, run.project))
+    return named(name).text

@@ -3,6 +3,15 @@
 from typing import Any, NamedTuple
 
 from ..schema.findings import Finding
+from .project import Project
+
+
+class Task(NamedTuple):
+    """What to work out for each input."""
+
+    project: Project
+    max_locations: int | None
+    with_facts: bool = False  # for an inventory
 
 
 class FileResult(NamedTuple):
@@ -14,6 +23,7 @@ class FileResult(NamedTuple):
     complete: bool  # it was read to its end
     findings: list[dict[str, Any]]
     children: list[int]  # places in the same tree
+    facts: dict[str, Any] | None = None
 
 
 Tree = list[FileResult]  # an input, and then all that it leads to

@@ -1,10 +1,21 @@
 """Putting a report together: names, fingerprints, baselines, and which findings fail the run."""
 
-import os
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
-from ..schema.findings import SEVERITIES, BaselineSummary, CheckedFile, Finding, Report, Summary, fingerprint
+from ..loader.witness import Witness
+from ..schema.findings import (
+    SEVERITIES,
+    BaselineSummary,
+    CheckedFile,
+    Finding,
+    Report,
+    Severity,
+    Shard,
+    Summary,
+    fingerprint,
+)
 from .baseline import Baseline
 from .names import is_below, relative_name
 from .project import Config, Project
@@ -16,7 +27,7 @@ class Summarizer:
         self._project, self._inputs = project, set(inputs)
         self._baselines: dict[str, Baseline] = {}
         self._files: dict[str, FileResult] = {}  # by real path
-        self._known = 0
+        self._known: list[str] = []
         # Read now, so that a wrong one is refused before the long part.
         for config in dict.fromkeys([project.fallback, *map(project.config_of, inputs)]):
             self._baseline(config)
@@ -25,7 +36,7 @@ class Summarizer:
     def baseline_files(self) -> set[str]:
         return set(self._baselines)
 
-    def report(self, trees: list[Tree]) -> Report:
+    def report(self, trees: list[Tree], shard: tuple[int, int] | None) -> Report:
         project = self._project
         merged: dict[tuple[str, str, str], dict[str, Any]] = {}
         for result in (result for tree in trees for result in tree):
@@ -34,36 +45,29 @@ class Summarizer:
                 self._files.setdefault(result.real_path, result)
                 for values in result.findings:  # the same fault, seen under several parents, is one finding
                     key = result.real_path, values["rule"], values["cause"]
-                    if key not in merged or values["count"] > merged[key]["count"]:
+                    if key not in merged or precedence(values) < precedence(merged[key]):
                         merged[key] = values
         new = (self._finding(self._files[real_path].path, values) for (real_path, _, _), values in merged.items())
-        findings = sorted(filter(None, new), key=_order)
-        severities = Counter(finding.severity for finding in findings)
-        files = sorted((relative_name(each.path, project.cwd), each.format) for each in self._files.values())
-        return Report(
-            summary=Summary(
-                files=len(files), errors=severities["error"], warnings=severities["warning"], notes=severities["note"]
-            ),
-            baseline=BaselineSummary(known=self._known, mended=self._mended()) if self._baselines else None,
-            files=tuple(CheckedFile(file=file, format=format) for file, format in files),
-            findings=tuple(findings),
-        )
+        findings, mended = list(filter(None, new)), self._mended()
+        files = {relative_name(each.path, project.cwd): each.format for each in self._files.values()}
+        baseline = BaselineSummary(known=len(self._known), mended=len(mended)) if self._baselines else None
+        part = shard and Shard(number=shard[0], of=shard[1], known=tuple(self._known), mended=tuple(mended))
+        return report_of(files, findings, baseline).model_copy(update={"shard": part})
 
     def _finding(self, path: str, values: dict[str, Any]) -> Finding | None:
         """None if it is known."""
         project = self._project
         config = project.config_of(path)
-        fail_on = config.settings.fail_on
         finding = Finding(
             **values,
             file=relative_name(path, project.cwd),
             fingerprint=fingerprint(relative_name(path, project.root), values["rule"], values["cause"]),
-            fails=fail_on != "never" and SEVERITIES.index(values["severity"]) <= SEVERITIES.index(fail_on),
+            fails=fails(values["severity"], config),
         )
         baseline = self._baseline(config)
         known = baseline.known_count(path, finding) if baseline else 0
         if finding.count <= known:
-            self._known += 1
+            self._known.append(finding.fingerprint)
             return None
         grown = f"{finding.message} (in {finding.count:,} places; the baseline has {known:,})"
         return finding.model_copy(update={"message": grown}) if known else finding
@@ -76,19 +80,39 @@ class Summarizer:
             self._baselines[file] = Baseline(file, self._project)
         return self._baselines[file]
 
-    def _mended(self) -> int:
+    def _mended(self) -> list[str]:
         project = self._project
         complete = {result.path: result.complete for result in self._files.values()}
 
         def was_looked_for(path: str, rule: str) -> bool:
             if path not in complete:  # deleting a file mends it
-                return not os.path.lexists(path) and any(is_below(path, given) for given in project.paths)
+                return not Witness().is_file(path) and any(is_below(path, given) for given in project.paths)
             from .policy import policy_for
 
             policy = policy_for(project, path)
             return complete[path] and rule in policy.rules and rule not in policy.ignored
 
-        return sum(baseline.mended(was_looked_for) for baseline in self._baselines.values())
+        return [each for baseline in self._baselines.values() for each in baseline.mended(was_looked_for)]
+
+
+def report_of(formats: dict[str, str], findings: list[Finding], baseline: BaselineSummary | None) -> Report:
+    counts = Counter(finding.severity for finding in findings)
+    return Report(
+        summary=Summary(files=len(formats), errors=counts["error"], warnings=counts["warning"], notes=counts["note"]),
+        baseline=baseline,
+        files=tuple(CheckedFile(file=file, format=format) for file, format in sorted(formats.items())),
+        findings=tuple(sorted(findings, key=_order)),
+    )
+
+
+def fails(severity: Severity, config: Config) -> bool:
+    fail_on = config.settings.fail_on
+    return fail_on != "never" and SEVERITIES.index(severity) <= SEVERITIES.index(fail_on)
+
+
+def precedence(finding: Mapping[str, Any]) -> tuple[int, str, str]:
+    """Of the views that several parents give of one fault, the least is reported, whichever came first."""
+    return -finding["count"], finding["message"], finding["node"]
 
 
 def _order(finding: Finding) -> tuple[object, ...]:

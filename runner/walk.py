@@ -3,9 +3,10 @@
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from ..loader import format_of, is_foreign
 from ..loader.context import Context
+from ..loader.kinds import format_of, is_foreign
 from ..loader.witness import UNSETTLED, Evidence
 from ..rules.engine import FileEngine
 from ..rules.subject import Subject
@@ -18,8 +19,7 @@ from ..schema.settings import SettingsError
 from ..schema.wording import nearest
 from .cache import settings_question
 from .policy import loader_for, policy_for
-from .project import Project
-from .results import FileResult, Tree, as_values
+from .results import FileResult, Task, Tree, as_values
 
 _Problem = tuple[str, str, str]  # the rule, message and help of why an external was not entered
 _MAY_PASS = (INTERNAL_ERROR, "unreadable-file", "unreadable-texture")  # a failing drive, or too little memory
@@ -42,6 +42,7 @@ class Outcome:
     self_contained: bool = True  # no referring file's folder could have changed what it found
     reusable: bool = True  # False if it holds only for the chain of files that led to it
     names: frozenset[str] | None = None  # of its nodes; gathered only if a reference asks for one
+    facts: dict[str, Any] | None = None
 
 
 def internal_error(path: str, what: str) -> Finding:
@@ -64,9 +65,9 @@ class Walk:
     What an input comes to does not depend on which inputs the same Walk has checked before.
     """
 
-    def __init__(self, project: Project, max_locations: int | None) -> None:
-        self._project, self._max_locations = project, max_locations
-        self._loader = loader_for(project)
+    def __init__(self, task: Task) -> None:
+        self._project, self._max_locations, self._with_facts = task
+        self._loader = loader_for(task.project)
         self._reusable: dict[tuple[object, ...], Outcome] = {}
         self._of_this_input: dict[tuple[object, ...], Outcome] = {}
         self._open: dict[str, Path] = {}  # the files that led to the current one, by real path
@@ -74,7 +75,8 @@ class Walk:
     def check(self, path: str) -> tuple[Tree, Evidence]:
         self._of_this_input.clear()
         order = [self._outcome(self._loader.context_alone(Path(path)))]
-        numbers, evidence = {order[0]: 0}, {}
+        numbers = {order[0]: 0}
+        evidence: Evidence = {}
         for outcome in order:
             evidence |= outcome.evidence
             for child in outcome.children:
@@ -88,6 +90,7 @@ class Walk:
                 each.complete,
                 [*map(as_values, each.findings)],
                 [numbers[child] for child in each.children],
+                each.facts,
             )
             for each in order
         ]
@@ -116,7 +119,12 @@ class Walk:
         self._open[real_path] = context.path
         try:
             witness.is_file(path)
-            outcome.findings = engine.run(self._subject(self._loader.load_in(context), outcome))
+            subject = self._subject(self._loader.load_in(context), outcome)
+            outcome.findings = engine.run(subject)
+            if self._with_facts:
+                from .facts import facts_of
+
+                outcome.facts = facts_of(subject)
         except LoadError as error:
             outcome.findings = engine.refused(error)
         except Exception as error:
@@ -158,7 +166,7 @@ class Walk:
         outcome.all_users_known = outcome.complete and all_users_known
         if "images" in scene.source.inherited:
             outcome.borrowed_images = subject.used_image_ids
-        files = [each.file for each in (*subject.used_images, *subject.externals.values())]
+        files = [image.file for image in subject.used_images] + [each.file for each in subject.externals.values()]
         outcome.self_contained &= all(file.local for file in files if file)
         return subject
 

@@ -8,10 +8,10 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..loader import format_of
+from ..loader.kinds import format_of
+from ..loader.storage import size_of
 from ..loader.witness import UNSETTLED, Evidence
-from .project import Project
-from .results import FileResult, Tree, as_values
+from .results import FileResult, Task, Tree, as_values
 from .walk import Walk, internal_error
 
 Checked = tuple[str, Tree, Evidence]
@@ -23,68 +23,76 @@ _BATCHES_PER_WORKER = 16
 _walk: Walk  # each worker's own
 
 
-def check_inputs(inputs: list[str], project: Project, max_locations: int | None, jobs: int | None) -> Iterator[Checked]:
+def check_inputs(inputs: list[str], task: Task, jobs: int | None) -> Iterator[Checked]:
     """In any order. `jobs` None is one for each core."""
-    work = {path: _BYTES_LIKE_ONE_FILE + _size(path) for path in inputs}
+    work = work_of(inputs)
     beside_largest = sum(work.values()) - max(work.values(), default=0)
     workers = min(jobs or _cores(), len(inputs), 1 + beside_largest // _WORK_WORTH_A_PROCESS)
     if workers < 2:
-        walk = Walk(project, max_locations)
+        walk = Walk(task)
         yield from ((path, *walk.check(path)) for path in inputs)
         return
-    with _pool(workers, project, max_locations) as pool:
+    with _pool(workers, task) as pool:
         futures: dict[Future[list[Checked]], list[str]] = {}
         with suppress(BrokenProcessPool):
-            futures.update((pool.submit(_check, batch), batch) for batch in _batches(work, workers))
+            futures.update((pool.submit(_check, batch), batch) for batch in batches(work, workers))
         for future in as_completed(futures):
             with suppress(BrokenProcessPool):
                 for checked in future.result():
                     del work[checked[0]]
                     yield checked
-    yield from _one_at_a_time(list(work), project, max_locations)
+    yield from _one_at_a_time(list(work), task)
 
 
-def _one_at_a_time(inputs: list[str], project: Project, max_locations: int | None) -> Iterator[Checked]:
+def _one_at_a_time(inputs: list[str], task: Task) -> Iterator[Checked]:
     """After a worker has died, which takes its pool with it, this finds the file that did it and checks the rest."""
     while inputs:
-        with _pool(1, project, max_locations) as pool:
+        with _pool(1, task) as pool:
             try:
                 while inputs:
                     path = inputs.pop()
                     yield from pool.submit(_check, [path]).result()
             except BrokenProcessPool:
-                findings = [as_values(internal_error(path, "the process that was checking it died"))]
-                result = FileResult(path, os.path.realpath(path), format_of(Path(path)).name, False, findings, [])
-                yield path, [result], {path: UNSETTLED}
+                yield died_on(path)
 
 
-def _batches(work: dict[str, int], workers: int) -> list[list[str]]:
+def died_on(path: str) -> Checked:
+    findings = [as_values(internal_error(path, "the process that was checking it died"))]
+    result = FileResult(path, os.path.realpath(path), format_of(Path(path)).name, False, findings, [])
+    return path, [result], {path: UNSETTLED}
+
+
+def work_of(inputs: list[str]) -> dict[str, int]:
+    return {path: _BYTES_LIKE_ONE_FILE + _size(path) for path in inputs}
+
+
+def batches(work: dict[str, int], workers: int) -> list[list[str]]:
     """Neighbours stay together, as they share textures and externals. The heaviest batches go first."""
     share = min(sum(work.values()) // (workers * _BATCHES_PER_WORKER), 2 * _WORK_WORTH_A_PROCESS)
-    batches: list[list[str]] = []
+    groups: list[list[str]] = []
     filled = share
     for path, amount in work.items():
         if filled + amount > share:
-            batches.append([])
+            groups.append([])
             filled = 0
-        batches[-1].append(path)
+        groups[-1].append(path)
         filled += amount
-    return sorted(batches, key=lambda batch: -sum(work[path] for path in batch))
+    return sorted(groups, key=lambda batch: -sum(work[path] for path in batch))
 
 
 @contextmanager
-def _pool(workers: int, project: Project, max_locations: int | None) -> Iterator[ProcessPoolExecutor]:
-    pool = ProcessPoolExecutor(workers, initializer=_start, initargs=(project, max_locations))
+def _pool(workers: int, task: Task) -> Iterator[ProcessPoolExecutor]:
+    pool = ProcessPoolExecutor(workers, initializer=_start, initargs=(task,))
     try:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start(project: Project, max_locations: int | None) -> None:
+def _start(task: Task) -> None:
     global _walk
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, and without a traceback
-    _walk = Walk(project, max_locations)
+    _walk = Walk(task)
 
 
 def _check(batch: list[str]) -> list[Checked]:
@@ -97,6 +105,6 @@ def _cores() -> int:
 
 def _size(path: str) -> int:
     try:
-        return os.path.getsize(path)
+        return size_of(path) or 0
     except OSError:
         return 0

@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from .base import Colour, Frozen, Vector
+from .base import Colour, Vector
+from .frozen import Frozen
 from .mapping import Domain, ImageMappingFunction
 from .pex.interiors import Interior
 

@@ -1,5 +1,6 @@
 """How many triangles a scene draws and the box around them, without expanding its instances."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,12 +10,14 @@ from . import limits
 from .arrays import grouped, ranges
 from .base import Array
 from .faults import refusal
+from .levels import Levels
 from .primitives import Kind, Primitives, Shape
 from .scene import Scene
 from .transforms import placements
 from .visits import Visits
 
 _FILLED_STYLES = (None, "solid", "outlined")
+_MOST_LEVELS = 32
 _MOST_PLACEMENTS = 10**100
 _MOST_TRANSFORMED_POINTS = 10**9
 
@@ -69,10 +72,7 @@ def measure(scene: Scene) -> Extent:
     """Counts the filled geometry of every level of detail, switch state and frame. Externals are not followed."""
     visits = Visits(scene)
     uses = visits.uses
-    looks = [scope.appearance for scope in visits.scopes]
-    filled = np.array([not look.hidden and look.style in _FILLED_STYLES for look in looks])
-    triangles = triangle_counts(scene.primitives)[uses.primitive] * filled[uses.scope]
-    per_visit = np.bincount(uses.visit, triangles, len(visits.node)).astype(np.int64).tolist()
+    triangles, per_visit = _filled_triangles(scene, visits)
     times, stances = _place(scene, visits)
     total = sum(count * per_visit[visit] for visit, count in times.items())
 
@@ -84,6 +84,38 @@ def measure(scene: Scene) -> Extent:
     distinct_stances = list(shared)
     batches = zip((distinct_stances[n] for n in numbers), grouped(uses.primitive[drawn], group), strict=True)
     return Extent(total, _box(scene.primitives, list(batches)))
+
+
+def _filled_triangles(scene: Scene, visits: Visits) -> tuple[Array, list[int]]:
+    """By use of a primitive, and by visit."""
+    uses, looks = visits.uses, [scope.appearance for scope in visits.scopes]
+    filled = np.array([not look.hidden and look.style in _FILLED_STYLES for look in looks])
+    triangles = triangle_counts(scene.primitives)[uses.primitive] * filled[uses.scope]
+    return triangles, np.bincount(uses.visit, triangles, len(visits.node)).astype(np.int64).tolist()
+
+
+def triangles_by_level(scene: Scene, visits: Visits) -> list[int]:
+    """At each level of detail, finest first, with instances and copies placed and every switch state and frame."""
+    per_visit, levels, order = _filled_triangles(scene, visits)[1], Levels(scene.nodes), scene.parents_first()
+    totals: list[int] = []
+    before = None
+    for level in range(_MOST_LEVELS):
+        times: dict[int, Counter[int]] = defaultdict(Counter)  # by node, then by visit
+        for root in levels.shown(scene.roots, level):
+            times[root][visits.of(root)] += 1
+        total = 0
+        for index in order:
+            node = scene.nodes[index]
+            for visit, count in times[index].items() if index in times else ():
+                count = min(count * (1 + node.transform.copies if node.transform else 1), _MOST_PLACEMENTS)
+                total += count * per_visit[visit]
+                for child in levels.shown(node.children, level):
+                    times[child][visits.of(child, visit)] += count
+        if times.keys() == before:
+            break
+        totals.append(total)
+        before = set(times)
+    return totals
 
 
 def _place(scene: Scene, visits: Visits) -> tuple[dict[int, int], dict[int, _Stances | None]]:

@@ -1,6 +1,7 @@
 """What loaders and rules notice, before the engine names the places and folds it into findings."""
 
-from .base import Array, Frozen
+from .base import Array
+from .frozen import Frozen
 
 LFS_HELP = "install Git LFS and run `git lfs pull`"
 

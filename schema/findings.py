@@ -60,10 +60,20 @@ class BaselineSummary(Frozen):
     mended: int
 
 
+class Shard(Frozen):
+    """Which part of a run this is, with the fingerprints that a merge needs to count a baseline's findings once."""
+
+    number: int
+    of: int
+    known: tuple[str, ...] = ()
+    mended: tuple[str, ...] = ()
+
+
 class Report(Frozen):
     version: Literal[1] = 1
     summary: Summary
     baseline: BaselineSummary | None = None
+    shard: Shard | None = None
     files: tuple[CheckedFile, ...]
     findings: tuple[Finding, ...]
 

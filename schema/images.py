@@ -5,7 +5,8 @@ from typing import Literal, Protocol
 
 from pydantic import Field, SkipValidation
 
-from .base import Array, Frozen
+from .base import Array
+from .frozen import Frozen
 from .mapping import Domain, ImageAnchor, Method, Wrap
 
 Filter = Literal[
@@ -36,6 +37,11 @@ class ImageHeader(Frozen):
     height: int
     channels: int
     file_size: int
+
+    @property
+    def memory(self) -> int:
+        """Bytes, uncompressed at one for each channel, and a third more for mipmaps."""
+        return self.width * self.height * self.channels * 4 // 3
 
 
 class ImageProblem(Frozen):

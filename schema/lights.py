@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from .base import Frozen, Vector
+from .base import Vector
+from .frozen import Frozen
 
 
 class Light(Frozen):

@@ -6,6 +6,7 @@ STF_BYTES = 2**31  # inflated, without the blocks that hold only texels or table
 STF_BLOCK_BYTES = 2**29
 STF_OBJECTS = 50_000_000
 STF_REPEATS = 2_000_000  # uses of shared objects, beyond four for each reference in the transmittal
+INFLATED_BYTES = 2**29  # of a member of a ZIP archive
 XML_DEPTH = 256  # libxml2's own
 LAYERS = 32  # one bit each in a uint32
 FLOAT_DATA = 32

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from . import limits
-from .base import Frozen, Vector
+from .base import Vector
+from .frozen import Frozen
 
 Domain = Literal[
     "OTW", "IR_Hi_Band", "IR_Low_Band", "NVG", "Day_TV_Colour", "Day_TV_BW", "Radar", "SAR", "Thermal", "Low_Light_TV"

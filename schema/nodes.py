@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from .appearance import PLAIN, Appearance
-from .base import Frozen, Vector
+from .base import Vector
+from .frozen import Frozen
 from .images import FileReference
 from .mapping import TextureCoordinateTable
 

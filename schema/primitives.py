@@ -9,7 +9,8 @@ from pydantic import SkipValidation, model_validator
 
 from .appearance import Appearance
 from .arrays import bits_of
-from .base import Array, Colour, Frozen, Vector
+from .base import Array, Colour, Vector
+from .frozen import Frozen
 from .mapping import TextureCoordinate
 
 

@@ -6,8 +6,9 @@ from typing import Literal, Protocol, Self
 from pydantic import Field, SkipValidation, model_validator
 
 from .appearance import Appearance, LightPointStyle, Material
-from .base import Frozen, Vector
+from .base import Vector
 from .faults import Fault
+from .frozen import Frozen
 from .images import Image
 from .lights import Light
 from .nodes import External, Node

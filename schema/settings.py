@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictS
 from .findings import Severity
 from .frozen import Frozen
 
+Profile = Literal["default", "strict", "cdb"]
 FailOn = Literal["error", "warning", "note", "never"]
 
 
@@ -35,7 +36,9 @@ _Number = Annotated[float, Field(strict=True, ge=0, allow_inf_nan=False)]
 class Settings(Frozen):
     model_config = ConfigDict(alias_generator=lambda name: name.replace("_", "-"))
 
-    select: tuple[_Name, ...] = ("all",)
+    profile: Annotated[Profile, _Word] = "default"
+    select: tuple[_Name, ...] | None = None
+    extend_select: tuple[_Name, ...] = ()
     ignore: tuple[_Name, ...] = ()
     severity: dict[_Name, Annotated[Severity, _Word]] = {}
     thresholds: dict[_Name, dict[_Name, _Number]] = {}

@@ -9,6 +9,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else plural}"
 
 
+def in_bytes(size: float) -> str:
+    for unit in ("bytes", "KiB", "MiB"):
+        if size < 1024:
+            return f"{size:,.{0 if unit == 'bytes' else 1}f} {unit}"
+        size /= 1024
+    return f"{size:,.1f} GiB"
+
+
 def listed(words: Sequence[str], most: int = 4, joint: str = "and") -> str:
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]

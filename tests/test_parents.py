@@ -45,3 +45,12 @@ def test_real_faults_are_still_reported(write, tmp_path):
     assert found("child.flt") == []
     write(unmapped("roof").replace(b"wall.rgb", b"gone.rgb"), "child.flt"), write("", ".git/HEAD")
     assert found("child.flt") == [("child.flt", "texture-coordinate-count")]
+
+
+def test_without_a_project_nothing_far_off_is_searched_or_written_to(write, tmp_path, monkeypatch):
+    children = write(textured(), "a/child.flt"), write(textured(), "b/child.flt")
+    write(referring("child.flt", textures=["../wall.rgb"], flags=INHERIT_ALL), "a/beside.flt")
+    write(referring("../b/child.flt", textures=["../wall.rgb"], flags=INHERIT_ALL), "c/far.flt"), settle(tmp_path)
+    monkeypatch.chdir(write("", "d/notes.txt").parent)
+    assert found(*children) == [("../b/child.flt", DANGLING)]
+    assert list(tmp_path.rglob(".scenelint_cache")) == [tmp_path / "d" / ".scenelint_cache"]

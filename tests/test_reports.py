@@ -16,7 +16,9 @@ HOSTILE = "<b>[a](1) `x` {0} @all |\r\n::error::%0A\x1b[2J ##[error] [[ATTACHMEN
 
 
 def report(format, *arguments):
-    return run("check", *arguments, "--format", format, "--max-pictures", 0).stdout
+    result = run("check", *arguments, "--format", format, "--max-pictures", 0)
+    assert result.exit_code in (0, 1), result.stderr
+    return result.stdout
 
 
 @pytest.fixture

@@ -158,7 +158,7 @@ def test_a_threshold(write_xml, settings):
     [
         ("selct = []", 'did you mean "select"'),
         ('fail_on = "note"', 'did you mean "fail-on"'),
-        ("zzz = 1", "the keys are select"),
+        ("zzz = 1", "the keys are profile, select"),
         ('ignore = ["mising-texture"]', 'did you mean "missing-texture"'),
         ('severity.maping = "note"', 'did you mean "mapping"'),
         ('per-file-ignores."no match" = ["pathcase"]', 'did you mean "path-case"'),

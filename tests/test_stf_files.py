@@ -2,13 +2,14 @@
 
 import random
 import struct
+import zipfile
 import zlib
 from pathlib import Path
 
 import pytest
 import scenelint
 import stf
-from scenelint.loader import leading_file
+from scenelint.loader.kinds import leading_file
 from scenelint.loader.stf.cursors import Cursor
 from scenelint.schema import limits
 from stf import Foreign, Object, environment, function, group, image, make, polygon, primitives, save, world
@@ -116,6 +117,16 @@ def test_a_content_file_in_another_letter_case_is_found(root, content, tmp_path)
     content.rename(tmp_path / "SCENE_00000.STF")
     assert (scenelint.check(tmp_path).summary.files, errors(tmp_path)) == (1, [])
     assert [fault.rule for fault in scenelint.load(root).faults] == ["path-case"]
+
+
+def test_a_transmittal_in_an_archive(root, content, tmp_path):
+    with zipfile.ZipFile(tmp_path / "delivery.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for path in (root, content):
+            archive.write(path, f"models/{path.name}")
+    report = scenelint.check(tmp_path / "delivery.zip")
+    assert (report.summary.files, report.findings) == (1, ())
+    scene = scenelint.load(tmp_path / "delivery.zip" / "models" / content.name)
+    assert scene.images["quadrants"].pixels.read().tolist()[0][0] == list(stf.RED)
 
 
 def test_a_missing_content_file(root, content):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from project_support import INHERIT_ALL, checked, referring, settle, textured
-from scenelint.loader import Loader
+from scenelint.loader.loading import Loader
 from support import run
 
 pytestmark = pytest.mark.usefixtures("in_project")

@@ -9,10 +9,11 @@ import numpy as np
 from ...schema import limits
 from ...schema.base import Array
 from ...schema.faults import Fault
+from ...schema.formats import OPENFLIGHT
 from ...schema.nodes import External
 from ...schema.primitives import Corners, Kind, Primitives
 from ...schema.scene import Scene
-from ...schema.source import OPENFLIGHT, Source
+from ...schema.source import Source
 from ..context import Context
 from ..files import read_scene_file
 from . import layouts

@@ -10,6 +10,7 @@ from typing import BinaryIO, NamedTuple
 
 from ...schema import limits
 from ...schema.faults import LFS_HELP, LoadError, refusal
+from .. import storage
 from ..context import Context
 from ..files import is_lfs_pointer
 from .cursors import Cursor, MalformedError, Order
@@ -63,8 +64,9 @@ class ContentFile:
 @contextmanager
 def opened(path: Path) -> Iterator[BinaryIO]:
     try:
-        with path.open("rb") as file:
-            yield file
+        with storage.open_file(path) as file:
+            # Blocks lie in any order, and each step back in an archive would inflate the file from its start.
+            yield io.BytesIO(file.read()) if storage.split(path) else file
     except OSError as error:
         message = f"content file {path.name} cannot be read: {error.strerror}"
         raise refusal("unreadable-file", message, "check that you may read it") from error

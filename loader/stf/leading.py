@@ -1,10 +1,11 @@
 """From a content file to its root file. This runs for every input of a check, so it imports nothing heavy."""
 
-import os
 import re
 import struct
 from contextlib import suppress
 from pathlib import Path
+
+from .. import storage
 
 ROOT_MARK, CONTENT_MARK = b"\x55", b"\x77"
 VERSION = (4, 1)
@@ -24,10 +25,10 @@ def root_file_of(path: Path) -> Path:
         return path
     name, usual = path.name.casefold(), usual_root_of(path)
     # If that root is unreadable, one finding about it says more than one about each of its files.
-    if usual != path and os.path.exists(usual) and name in (_listed_by(usual) or [name]):
+    if usual != path and storage.exists(usual) and name in (_listed_by(usual) or [name]):
         return usual
     with suppress(OSError):
-        for other in sorted(os.listdir(path.parent)):  # the root has been renamed
+        for other in sorted(storage.names_in(path.parent)):  # the root has been renamed
             if other.lower().endswith(".stf") and name in _listed_by(path.with_name(other)):
                 return path.with_name(other)
     return path
@@ -52,8 +53,8 @@ def decoded(name: bytes) -> str:
 
 def _read(path: Path, offset: int, size: int) -> bytes:
     with suppress(OSError):
-        if os.path.isfile(path):  # opening a pipe would block
-            with path.open("rb") as file:
+        if storage.size_of(path):  # a pipe has none, and opening one would block
+            with storage.open_file(path) as file:
                 file.seek(offset)
                 return file.read(size)
     return b""

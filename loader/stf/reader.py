@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...schema.faults import Fault, Place
+from ...schema.formats import STF
 from ...schema.nodes import Instance
 from ...schema.scene import Scene
-from ...schema.source import STF, Source
+from ...schema.source import Source
 from ..context import Context
 from ..cycles import cut_cycles
 from . import survey

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...schema.base import Array
+from ..storage import open_file
 from .blocks import StoredBlock
 from .colours import from_hsv
 from .cursors import Cursor, MalformedError
@@ -63,7 +64,7 @@ class Texels:
     layout: Layout
 
     def stored(self) -> bytes:
-        with self.block.path.open("rb") as file:
+        with open_file(self.block.path) as file:
             data = self.block.read(file)
         try:
             cursor = Cursor(data, "<", self.start, min(self.end, len(data)))

@@ -13,6 +13,7 @@ from lxml import etree
 from ...schema import limits
 from ...schema.faults import LoadError, refusal
 from ..files import read_scene_file
+from ..storage import open_file, size_of
 from .diagnosis import Complaints, diagnose
 from .vocabulary import Element, vocabulary, xsd
 
@@ -37,8 +38,8 @@ def is_scene_xml(path: Path) -> bool:
     A scene that is not well formed is still one, or a slip would hide it from the check.
     """
     with suppress(OSError, etree.XMLSyntaxError, StopIteration):
-        if path.is_file():
-            with path.open("rb") as file:
+        if size_of(path):
+            with open_file(path) as file:
                 elements = _opening_elements(file, recover=True)
                 root = next(elements)
                 has_version = root.get("version", "").strip().isdigit()

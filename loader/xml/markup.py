@@ -7,8 +7,8 @@ from typing import Any, TextIO
 from xml.sax.saxutils import quoteattr
 
 from ...schema import limits
-from ...schema.base import Frozen
 from ...schema.faults import refusal
+from ...schema.frozen import Frozen
 from .vocabulary import vocabulary
 
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

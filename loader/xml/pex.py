@@ -3,7 +3,7 @@
 import re
 from typing import Any, TypeVar
 
-from ...schema.base import Frozen
+from ...schema.frozen import Frozen
 from ...schema.pex.interiors import InteriorBundle
 from ...schema.pex.tables import Pattern, Tables
 from ...schema.pex.textures import TextureMapping

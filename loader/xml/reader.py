@@ -3,10 +3,11 @@
 from ...schema.appearance import LightPointStyle, Material
 from ...schema.base import Colour
 from ...schema.faults import refusal
+from ...schema.formats import XML
 from ...schema.images import Image
 from ...schema.lights import Light
 from ...schema.scene import Scene
-from ...schema.source import XML, Source
+from ...schema.source import Source
 from ..context import Context
 from .diagnosis import diagnose
 from .document import VERSION, read_document

@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...schema import limits, transforms
-from ...schema.base import Frozen, Vector
+from ...schema.base import Vector
 from ...schema.faults import refusal
+from ...schema.frozen import Frozen
 from ...schema.mapping import (
     ImageAnchor,
     ImageMappingFunction,

@@ -9,12 +9,12 @@ from typing import TextIO, TypeVar
 
 from ...schema.appearance import Appearance
 from ...schema.base import Vector
+from ...schema.formats import XML
 from ...schema.images import Image
 from ...schema.mapping import ImageAnchor, ImageMappingFunction, TextureCoordinate
 from ...schema.nodes import External, Feature, Geometry, Instance, Node
 from ...schema.primitives import Kind, Vertex
 from ...schema.scene import Scene
-from ...schema.source import XML
 from .document import VERSION
 from .looks import COLOUR_FIELDS
 from .markup import Markup

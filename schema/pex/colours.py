@@ -4,7 +4,8 @@ import colorsys
 from collections.abc import Sequence
 from typing import Annotated
 
-from ..base import Frozen, Vector
+from ..base import Vector
+from ..frozen import Frozen
 from .words import COLOUR_TYPES
 
 LAST_COLOUR_INDEX = 65534

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal, Self
 
-from ..base import Frozen, Vector
+from ..base import Vector
+from ..frozen import Frozen
 from . import words
 from .colours import FALLBACK_COLOUR, PexColour
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
-from ..base import Frozen
+from ..frozen import Frozen
 from .interiors import FALLBACKS, Interior, InteriorBundle, aspects_named
 from .textures import TextureMapping
 from .words import is_supported

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from ..base import Frozen
+from ..frozen import Frozen
 from . import words
 from .colours import BLACK, PexColour
 

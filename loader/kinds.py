@@ -1,0 +1,45 @@
+"""Telling what a file is, without loading it. A run that the cache answers imports no more of the loader than this."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from ..schema import formats
+from .storage import open_file
+
+SCENE_SUFFIXES = (".flt", ".stf", ".xml")
+IMAGE_SUFFIXES = (
+    *(".rgb", ".rgba", ".int", ".inta", ".bw", ".sgi"),
+    *(".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".dds", ".tga"),
+)
+
+
+def format_of(path: Path) -> formats.Format:
+    return {".xml": formats.XML, ".stf": formats.STF}.get(path.suffix.lower(), formats.OPENFLIGHT)
+
+
+def is_scene_file(path: Path) -> bool:
+    """Whether a file met in a folder is ours to check."""
+    if path.suffix.lower() not in SCENE_SUFFIXES:
+        return False
+    if format_of(path) is formats.XML:
+        from .xml.document import is_scene_xml
+
+        return is_scene_xml(path)
+    return True
+
+
+def leading_file(path: Path) -> Path:
+    """The file to load for this one. They differ where a scene is spread over several files."""
+    if format_of(path) is formats.STF:
+        from .stf.leading import root_file_of
+
+        return root_file_of(path)
+    return path
+
+
+def is_foreign(path: Path) -> bool:
+    """Whether a file that a scene refers to is in some other program's format, by both its name and its start."""
+    if path.suffix.lower() not in SCENE_SUFFIXES:
+        with suppress(OSError), open_file(path) as file:
+            return file.read(2) not in (b"", b"\0\1")
+    return False

@@ -1,0 +1,1 @@
+"""Limits that a project sets on the size of its models."""

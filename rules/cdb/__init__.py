@@ -1,0 +1,1 @@
+"""The requirements of the OGC CDB standard for OpenFlight models."""

@@ -1,0 +1,1 @@
+"""Image files that load, but not well."""

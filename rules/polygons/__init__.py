@@ -1,0 +1,1 @@
+"""The shapes and normals of polygons."""

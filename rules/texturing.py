@@ -1,0 +1,1 @@
+"""Texture coordinates that pair off, but put the image on badly."""
