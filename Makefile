@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint docs samples
+.PHONY: demo test lint benchmarks docs samples
 
 demo: $(VENV)/.installed
 	$(BIN)/scenelint check samples/airfield samples/xml
@@ -23,6 +23,12 @@ lint: $(VENV)/.installed
 	rm -rf build/lib build/typecheck
 	$(BIN)/pip install --quiet --no-deps --target build/typecheck .
 	cd build/typecheck && $(abspath $(BIN))/mypy --config-file $(CURDIR)/pyproject.toml -p scenelint
+	cd build/typecheck && PYTHONPATH=. $(abspath $(BIN))/lint-imports --no-cache $(CURDIR)/pyproject.toml
+
+# Every script runs, whichever of them miss a target.
+benchmarks: $(VENV)/.installed
+	status=0; for name in terrain small_and_xml many_files growth stf preview fidelity; do \
+		echo "== $$name"; $(BIN)/python benchmarks/$$name.py || status=1; done; exit $$status
 
 docs: $(VENV)/.installed
 	$(BIN)/scenelint rules --format markdown > docs/rules.md

@@ -5,7 +5,6 @@
 Needs Linux, and the `make-terrain` and `osg-peer` tools. Exits with 1 if a target is missed.
 """
 
-import argparse
 import json
 import shutil
 import subprocess
@@ -14,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from side_by_side import SCENELINT, measure, report, summarise
+from measuring import SCENELINT, arguments, measure, peer_program, report, summarise
 
 TRIANGLES, FILES_PER_FOLDER = 200, 100
 
@@ -33,12 +32,10 @@ def make_terrains(top: Path, count: int, tools: Path) -> list[Path]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--tools", type=Path, default=Path(__file__).parents[2] / "shared" / "tools")
+    parser = arguments(__doc__, runs=5)
     parser.add_argument("--files", type=int, default=2000)
-    parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
-    peer = subprocess.check_output([options.tools / "osg-peer", "which"], text=True).strip()
+    peer = peer_program(options.tools)
     firsts, seconds, loads = [], [], []
     with tempfile.TemporaryDirectory() as folder:
         top = Path(folder, "terrains")

@@ -6,7 +6,6 @@ Needs Linux, and the `make-terrain` and `osg-peer` tools. On a million triangles
 drawing. Exits with 1 if a target is missed.
 """
 
-import argparse
 import json
 import os
 import statistics
@@ -17,7 +16,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from side_by_side import measure, report, summarise
+from measuring import arguments, measure, peer_program, report, summarise
 
 SIDE, FRAMES = 1024, 10
 
@@ -43,13 +42,11 @@ def seconds_per_frame(terrain: Path, camera: dict[str, Any]) -> float:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--tools", type=Path, default=Path(__file__).parents[2] / "shared" / "tools")
+    parser = arguments(__doc__)
     parser.add_argument("--triangles", type=int, default=1_000_000)
-    parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     wrapper = options.tools / "osg-peer"
-    peer = subprocess.check_output([wrapper, "which"], text=True).strip()
+    peer = peer_program(options.tools)
     with tempfile.TemporaryDirectory() as folder:
         terrain, picture = Path(folder, "terrain.flt"), Path(folder, "terrain.png")
         subprocess.check_call([options.tools / "make-terrain", terrain, str(options.triangles)])
@@ -68,10 +65,10 @@ def main() -> int:
     load_seconds, _ = summarise("osg-peer load", loads)
     preview_seconds, _ = summarise("scenelint preview", previews)
     compiling = summarise("its first run", [first])[0] - preview_seconds
-    print(f"{'a frame':18} {our_frame:6.3f} s, the peer's {their_frame:.3f} s")
+    print(f"{'a frame':24} {our_frame:6.3f} s, the peer's {their_frame:.3f} s")
     frames, commands = our_frame / their_frame, preview_seconds / load_seconds
     targets = {
-        f"a frame takes {frames:.1f} times as long as the peer's (at most 4)": frames <= 4,
+        f"a frame takes {frames:.1f} times as long as the peer's (at most 2)": frames <= 2,
         f"the command takes {commands:.2f} times as long as the peer's load (under 1)": commands < 1,
         f"the first run takes {compiling:.1f} s more (under 15)": compiling < 15,
     }

@@ -10,7 +10,7 @@ import json
 import sys
 from pathlib import Path
 
-from side_by_side import SCENELINT, measure, summarise
+from measuring import SCENELINT, measure, report, summarise
 
 LARGE = Path(__file__).parents[2] / "shared" / "corpus" / "stf" / "large" / "large.stf"
 GUIDE_SECONDS = 5
@@ -33,10 +33,8 @@ def main() -> int:
         "check finds nothing": all(not run.status and not json.loads(run.output)["findings"] for run in checks),
         f"check takes {megabytes:.0f} MB (under 1000)": megabytes < 1000,
     }
-    for target, met in targets.items():
-        print("met   " if met else "MISSED", target)
     print(f"guide  check takes {seconds:.1f} s (about {GUIDE_SECONDS})")
-    return 0 if all(targets.values()) else 1
+    return report(targets)
 
 
 if __name__ == "__main__":

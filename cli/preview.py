@@ -22,7 +22,7 @@ from .common import (
 if TYPE_CHECKING:
     from ..raster.options import Options
 
-_THUMBNAIL = (320, 240)
+_THUMBNAIL = {"size": (320, 240), "background": "#7b8696"}  # at this size, dark models need a lighter ground
 
 
 def _size(_context: click.Context, _parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -96,7 +96,8 @@ def preview(path: Path, output: Path, highlight: bool, **given: Any) -> None:
         )
         raise click.BadParameter(wanted, param_hint="--output")
     try:
-        options = Options.of(**given | {"size": given["size"] or (_THUMBNAIL if is_gallery else None)})
+        thumbnail = {name: given[name] or value for name, value in _THUMBNAIL.items() if is_gallery}
+        options = Options.of(**given | thumbnail)
         from ..runner.preview import announcing_compilation
 
         with plain_errors(path), announcing_compilation(say):

@@ -21,10 +21,12 @@ def check_on_cluster(inputs: list[str], task: Task, address: str) -> Iterator[Ch
     """In any order. The scheduler gives the work of a lost worker to another."""
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise SettingsError('--scheduler needs Dask: install scenelint with its "cluster" extra') from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks for what is handled here
     try:
+        get_address_host_port(address)  # a Client that is given a malformed one fails to shut down
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise SettingsError(f"the Dask scheduler at {address} cannot be reached: {error}") from None

@@ -1,8 +1,10 @@
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
+import stf
 from scenelint.cli import main
 from scenelint.loader.xml.vocabulary import vocabulary
 from scenelint.rules import RULES
@@ -42,7 +44,7 @@ def test_the_xml_reference_names_all_that_the_xsd_allows():
 
 def test_every_option_is_documented():
     options = {option for command in main.commands.values() for each in command.params for option in each.opts}
-    manual = page("docs/cli.md") + page("docs/preview.md")
+    manual = page("docs/cli.md") + page("docs/preview.md") + page("docs/datastores.md")
     assert [option for option in options if option.startswith("--") and option not in manual] == []
 
 
@@ -61,12 +63,20 @@ def test_links_lead_somewhere(path):
 def test_the_readme_shows_what_really_happens():
     command, _, output = blocks("README.md", "console")[0].partition("\n")
     assert run(*command.split()[2:]).stdout == output
-    commands = re.findall("^scenelint (.*)", "".join(blocks("README.md", "sh")), re.MULTILINE)
-    assert {run(*shlex.split(command, comments=True)).exit_code for command in commands} == {0}
+
+
+@pytest.mark.usefixtures("_beside_the_samples")
+@pytest.mark.parametrize("path", [path for path in PAGES if "```sh\n" in page(path)], ids=lambda path: path.name)
+def test_every_command_runs(path):
+    stf.save(Path(), stf.world(stf.polygon()), name="town.stf")
+    for command in re.findall("^scenelint (.*)", "".join(blocks(path, "sh")), re.MULTILINE):
+        result = run(*shlex.split(command, comments=True))
+        assert result.exit_code == 0, (command, result.output)
 
 
 @pytest.mark.usefixtures("_beside_the_samples")
 def test_the_examples_work(write, capsys):
     exec(blocks("docs/api.md", "python")[0], {})
     assert "textures/soot.rgb" in capsys.readouterr().out
+    write(blocks("docs/settings.md", "toml")[0], "scenelint.toml")
     assert errors(write(blocks("docs/scene-xml.md", "xml")[0], "samples/xml/example.xml")) == []

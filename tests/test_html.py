@@ -84,6 +84,15 @@ def test_names_stay_text_and_fit_a_phone(show, write):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+def test_a_gallery_shows_its_pictures_and_can_be_searched(browser, tmp_path):
+    run("preview", SAMPLES / "xml", "-o", "gallery", "--size", 64)
+    with browser.new_page() as page:
+        page.goto((tmp_path / "gallery" / "index.html").as_uri())
+        page.fill("#text", "SPHERE")
+        assert page.locator("figure:visible .name").all_text_contents() == ["sphere.xml"]
+        assert page.locator("img:visible").evaluate("image => image.decode().then(() => image.naturalWidth)") == 64
+
+
 def test_a_clean_run(show):
     assert show(SAMPLES / "airfield").inner_text("h1") == "Passed: no findings in 2 files."
 
