@@ -13,6 +13,10 @@ from ..schema.images import Image
 from ..schema.nodes import External
 from ..schema.scene import Scene
 from ..schema.visits import Visits
+from .coats import Coats
+from .facets import Facets
+from .frames import Frames
+from .outlines import Outlines
 from .pairing import Pairing
 
 
@@ -43,6 +47,22 @@ class Subject:
     @cached_property
     def pairing(self) -> Pairing:
         return Pairing(self.scene, self.visits)
+
+    @cached_property
+    def facets(self) -> Facets:
+        return Facets(self.scene, self.visits)
+
+    @cached_property
+    def outlines(self) -> Outlines:
+        return Outlines(self.facets)
+
+    @cached_property
+    def coats(self) -> Coats:
+        return Coats(self.scene, self.visits, self.facets, self.pairing)
+
+    @cached_property
+    def frames(self) -> Frames:
+        return Frames(self.scene)
 
     @cached_property
     def holders(self) -> list[tuple[Appearance, Place]]:

@@ -1,1 +1,149 @@
 """Texture coordinates that pair off, but put the image on badly."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..schema.base import Array
+from ..schema.faults import Fault
+from ..schema.mapping import ImageMappingFunction
+from .coats import Coat
+from .registry import rule
+from .rings import Rings, dot, gather
+from .subject import Subject
+
+_PRECISE_UP_TO = 8192.0
+_CLAMP_MARGIN = 1.0
+_COLLAPSED = 1e4  # a stretch beyond this is a line, but for rounding
+_POINT = 1e-7
+
+
+def _faults(subject: Subject, coat: Coat, found: Array, what: str, help: str, kind: str = "") -> Iterator[Fault]:
+    texture = f"layer {coat.function.layer} ({subject.image_label(coat.function.image)})"
+    words = "texture coordinates" if subject.follows_sedris else "UVs"
+    return subject.facets.faults(found, f"has {words} for {texture} {what}", help, f"{texture} {kind}".strip())
+
+
+def _clamped_axes(function: ImageMappingFunction) -> list[int]:
+    return [axis for axis, wrap in enumerate((function.wrap_s, function.wrap_t)) if wrap == "clamp"]
+
+
+def _beyond(subject: Subject, coat: Coat, axes: list[int], low: float, high: float) -> Array:
+    def is_outside(rings: Rings) -> Array:
+        values = gather(coat.coordinates, rings.corners)[axes]
+        result: Array = ((values < low) | (values > high)).any(axis=(0, 1))
+        return result
+
+    return subject.facets.where(subject.facets.where(coat.facets, is_outside), lambda rings: rings.has_area)
+
+
+@rule("warning")
+def imprecise_uvs(subject: Subject, *, limit: float = _PRECISE_UP_TO) -> Iterator[Fault]:
+    """Texture coordinates are so large that they lose precision.
+
+    Graphics cards hold them in 32 bits. At 8,192 the smallest step is a whole texel of an image 1,024 wide, so the
+    texture swims and turns blocky. It comes from mapping by world coordinates far from the origin. Values further from
+    0 than `limit` are reported, unless the image is clamped in that direction.
+
+    Subtract a whole number from the coordinates of each polygon, which does not move a repeating image. Split a polygon
+    that repeats its image that often.
+    """
+    for coat in subject.coats.of(lambda function: subject.coats.reach(function) > limit):
+        axes = [axis for axis in (0, 1) if axis not in _clamped_axes(coat.function)]
+        what, help = f"beyond {limit:,g}, where they lose precision", "shift them towards 0 by a whole number"
+        yield from _faults(subject, coat, _beyond(subject, coat, axes, -limit, limit), what, help)
+
+
+@rule("warning")
+def uvs_outside_clamped_image(subject: Subject, *, margin: float = _CLAMP_MARGIN) -> Iterator[Fault]:
+    """Texture coordinates lie far outside an image that is clamped.
+
+    A clamped image does not repeat: its edge is smeared over everything outside 0 to 1. Coordinates that are more than
+    `margin` outside were most likely made for a repeating one. An image with alpha that is a decal or an upper layer is
+    exempt, since clamping its clear edge is how it is kept to one spot.
+
+    Make the image repeat, in OpenFlight through its `.attr` file, or map it again.
+    """
+
+    def may_smear(function: ImageMappingFunction) -> bool:
+        if not _clamped_axes(function):
+            return False
+        image = subject.scene.images.get(function.image)
+        is_opaque = image and image.header and image.header.channels % 2
+        return bool(is_opaque) or (function.layer == 0 and function.method != "decal")
+
+    for coat in subject.coats.of(may_smear):
+        found = _beyond(subject, coat, _clamped_axes(coat.function), -margin, 1 + margin)
+        what, help = "far outside the image, which is clamped", "make the image repeat, or map it within 0 to 1"
+        yield from _faults(subject, coat, found, what, help)
+
+
+class _Fit(NamedTuple):
+    """How an image lies on some facets."""
+
+    facets: Array
+    stretch: Array  # how many times longer than wide a texel is
+    is_point: Array
+    spot: Array  # the coordinates of the first corner, as a complex number
+
+
+@np.errstate(all="ignore")
+def _fit(coat: Coat, rings: Rings, texels: Array) -> _Fit:
+    """By the affine map that comes closest. Leaves out slivers, and what the rules on large coordinates judge."""
+    uv = gather(coat.coordinates, rings.corners)
+    judged = rings.is_broad & (np.abs(uv) <= _PRECISE_UP_TO).all(axis=(0, 1))
+    judged &= (np.abs(uv[_clamped_axes(coat.function)] - 0.5) <= 0.5 + _CLAMP_MARGIN).all(axis=(0, 1))
+    x, y = rings.flat - rings.flat.mean(axis=1, keepdims=True)
+    s, t = (uv - uv[:, :1]) * texels[:, None, None]
+    xx, xy, yy = dot(x, x), dot(x, y), dot(y, y)
+    # The gradients of s and t, short of a common factor.
+    a, b, c, d = (g for v in (s, t) for g in (yy * dot(x, v) - xy * dot(y, v), xx * dot(y, v) - xy * dot(x, v)))
+    turned, mirrored = np.hypot(a + d, b - c), np.hypot(a - d, b + c)
+    stretch = (turned + mirrored) / np.abs(turned - mirrored)
+    is_point = np.ptp(uv, axis=1).max(axis=0) <= _POINT
+    return _Fit(*(column[judged] for column in (rings.facets, stretch, is_point, uv[0, 0] + 1j * uv[1, 0])))
+
+
+def _fits(subject: Subject) -> Iterator[tuple[Coat, _Fit]]:
+    for coat in subject.coats.of(lambda function: function.image in subject.scene.images):
+        image = subject.scene.images[coat.function.image]
+        texels = np.array([image.header.width, image.header.height] if image.header else [2, 2])
+        if image.dimensions == 2 and texels.min() > 1:  # a ramp of colours is meant to be drawn out
+            chosen = coat.facets[~subject.outlines.crosses[coat.facets]]
+            if fits := [_fit(coat, rings, texels) for rings in subject.facets.rings(chosen)]:
+                yield coat, _Fit(*map(np.concatenate, zip(*fits, strict=True)))
+
+
+@rule("warning", profile="strict")
+def collapsed_uvs(subject: Subject) -> Iterator[Fault]:
+    """The texture coordinates of a polygon lie on one line or at one point.
+
+    One row of texels is then drawn out into streaks, or one texel fills the polygon. A line comes from projecting a
+    texture onto a polygon that is edge-on to it, and a point from never mapping it. If polygons pick several different
+    points of an image, it is taken for a sheet of colour swatches, and only those at (0, 0) are reported.
+
+    Map the polygon, or take the texture off and give it a colour.
+    """
+    for coat, fit in _fits(subject):
+        is_swatch = (fit.spot != 0) & (len(np.unique(fit.spot[fit.is_point])) > 1)
+        points, lines = fit.facets[fit.is_point & ~is_swatch], fit.facets[~fit.is_point & (fit.stretch > _COLLAPSED)]
+        yield from _faults(subject, coat, points, "that are all the same", "map it, or give it a plain colour", "point")
+        yield from _faults(subject, coat, lines, "that lie on one line", "map it from the side that it faces", "line")
+
+
+@rule("note", profile="strict")
+def stretched_uvs(subject: Subject, *, ratio: float = 20.0) -> Iterator[Fault]:
+    """An image is stretched far more one way than the other.
+
+    It looks streaked, and blurs early, since the mipmap is chosen for the dense direction. A polygon is reported if its
+    texels are over `ratio` times as long as they are wide. Those under a transform that scales unevenly are not judged.
+
+    Map it again from the side that it faces, or repeat the image along its length.
+    """
+    for coat, fit in _fits(subject):
+        found = fit.facets[~fit.is_point & (fit.stretch > ratio) & (fit.stretch <= _COLLAPSED)]
+        if len(found) and subject.scene.images[coat.function.image].header:
+            found = found[~subject.frames.is_squashed[subject.facets.nodes(found)]]
+            what = f"that stretch it by more than {ratio:g} to 1"
+            yield from _faults(subject, coat, found, what, "map it again, with texels that are nearer to square")

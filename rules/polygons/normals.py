@@ -1,0 +1,100 @@
+"""The vertex normals of lit polygons."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...schema.appearance import Appearance
+from ...schema.base import Array
+from ...schema.faults import Fault
+from ...schema.formats import XML
+from ..registry import rule
+from ..rings import Rings, dot, gather, length
+from ..subject import Subject
+
+_SHORTEST = 1e-6
+
+
+def _is_lit(look: Appearance) -> bool:
+    return look.lit is not False
+
+
+def _with_area(subject: Subject, chosen: Array) -> Array:
+    """Nothing is lit on a polygon without area, and no tool can give it a normal."""
+    return subject.facets.where(chosen, lambda rings: rings.has_area | subject.outlines.crosses[rings.facets])
+
+
+@rule("warning")
+def missing_normal(subject: Subject) -> Iterator[Fault]:
+    """A lit polygon has vertices without normals.
+
+    An OpenFlight runtime then uses whichever normal came last, or straight up, so the shading is wrong and can change
+    with the view. In scene XML and STF a polygon without any normals is shaded flat. It is reported there only if some
+    of its vertices have one, or if XML says `lit="true"` and not `flat-shaded`.
+
+    Calculate the normals, or make the polygon unlit.
+    """
+    facets, has_normal = subject.facets, subject.scene.primitives.vertices.has_normal
+    if has_normal is not None and has_normal.all():
+        return
+    is_xml = subject.scene.source.origin == XML.name
+
+    def needs_normals(look: Appearance) -> bool:
+        return bool(is_xml and look.lit and not look.flat_shaded) if subject.follows_sedris else _is_lit(look)
+
+    found = facets.having(needs_normals)
+    if has_normal is not None:
+        present = has_normal.take
+        smooth = facets.having(lambda look: _is_lit(look) and not look.flat_shaded)
+        found = np.union1d(found, facets.where(smooth, lambda rings: present(rings.vertices).any(axis=0)))
+        found = facets.where(found, lambda rings: ~present(rings.vertices).all(axis=0))
+    help = "calculate its normals, or make it unlit"
+    yield from facets.faults(_with_area(subject, found), "is lit, but has vertices without normals", help)
+
+
+@rule("warning")
+def zero_normal(subject: Subject) -> Iterator[Fault]:
+    """A vertex of a lit polygon has a normal of no length.
+
+    It gets no diffuse light, so the polygon is dark there; a shader that normalises it divides by zero.
+
+    Calculate the normals again. Normals cancel out where a vertex is shared by polygons that stand back to back.
+    """
+    facets, vertices = subject.facets, subject.scene.primitives.vertices
+    if vertices.normal is None or vertices.has_normal is None or not len(lit := facets.having(_is_lit)):
+        return
+    x, y, z = (np.abs(vertices.normal) < _SHORTEST).T
+    if (is_zero := x & y & z & vertices.has_normal).any():
+        found = _with_area(subject, facets.where(lit, lambda rings: is_zero[rings.vertices].any(axis=0)))
+        yield from facets.faults(found, "is lit, but has a normal of no length", "calculate its normals again")
+
+
+@rule("warning")
+def reversed_normals(subject: Subject, *, degrees: float = 120.0) -> Iterator[Fault]:
+    """The normals of a lit polygon point out of its back.
+
+    The order of the vertices decides from which side a polygon is seen, and the normals decide how it is lit. If they
+    disagree, it is dark in the sun and bright in the shade, or it is missing from the side where it should show. It is
+    reported if every normal is more than `degrees` from its front. Two-sided polygons, billboards, slivers and what
+    stands under a mirroring transform are not judged.
+
+    Reverse the order of the vertices if it faces the wrong way, or else calculate the normals again.
+    """
+    facets, column = subject.facets, subject.scene.primitives.vertices.normal
+    if column is None:
+        return
+    cosine = math.cos(math.radians(min(degrees, 180)))
+
+    @np.errstate(all="ignore")
+    def point_back(rings: Rings, corners: int | None) -> Array:
+        normals = gather(column, rings.vertices[:corners])
+        result: Array = (dot(normals, rings.normal[:, None]) < cosine * length(normals)).all(axis=0)
+        return result
+
+    one_sided = facets.having(lambda look: _is_lit(look) and not look.two_sided and not look.billboard)
+    suspects = facets.where(one_sided, lambda rings: point_back(rings, 1))  # one corner clears most
+    if len(found := facets.where(suspects, lambda rings: point_back(rings, None) & rings.is_broad)):
+        found = found[~subject.outlines.crosses[found] & ~subject.frames.is_mirrored[facets.nodes(found)]]
+        help = "reverse its vertices if it faces the wrong way, or else calculate its normals again"
+        yield from facets.faults(found, "has normals that point out of its back", help)

@@ -1,0 +1,160 @@
+"""Polygons that are drawn in the same place."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...schema.base import Array
+from ...schema.faults import Fault
+from ..boxes import overlapping_boxes
+from ..registry import rule
+from ..rings import cross, dot, following, length, unit
+from ..subject import Subject
+from .matching import companies, digests, mixed
+
+_LAYER_HELP = "delete one, or make the upper one a subface or give it a higher priority"
+_SHRUNK = 0.99  # so that neighbours, and polygons that overlap by a hair, are apart
+_PARALLEL = 0.9999
+_FINEST = 1e-3  # of a triangle's size: the parts of a small model may be closer than any fixed distance
+
+
+def _with_shared_corners(subject: Subject, place: Array) -> Array:
+    """A quick sieve: the facets whose corners are those of another, in any order."""
+    facets = subject.facets
+    sums = np.empty(len(facets), np.uint64)
+    for rings in facets.rings(np.arange(len(facets))):
+        sums[rings.facets] = place.take(rings.vertices).sum(axis=0)
+    ordered = np.sort(sums)
+    if not (same := ordered[1:] == ordered[:-1]).any():
+        return np.zeros(0, np.int64)
+    return np.sort(np.argsort(sums)[np.append(same, False) | np.append(False, same)])
+
+
+def _copies(subject: Subject) -> tuple[Array, Array]:
+    """The facets that have the outline of an earlier one and are seen from the same side; and those earlier ones."""
+    facets = subject.facets
+    place = digests(subject.scene.primitives.vertices.location)
+    chosen = _with_shared_corners(subject, place)
+    if not len(chosen) or not facets.are_complete:
+        return chosen[:0], chosen[:0]
+    sides, shows = np.zeros((len(facets), 2), np.uint64), np.zeros((len(facets), 2), bool)
+    for rings in facets.rings(chosen):
+        here = place[rings.vertices]
+        sides[rings.facets, 0] = mixed(here, following(here)).sum(axis=0)
+        sides[rings.facets, 1] = mixed(following(here), here).sum(axis=0)
+        shows[rings.facets, 0] = rings.has_area
+    two_sided = facets.having(lambda look: look.two_sided)
+    shows[two_sided, 1] = shows[two_sided, 0]
+    facet = shows.nonzero()[0]
+    keys = mixed(sides[shows], companies(subject, facet).astype(np.uint64))
+    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    original = facet[first[group]]
+    return facet[facet != original], original[facet != original]
+
+
+def _paint(subject: Subject, chosen: Array) -> Array:
+    """By facet: a digest of the appearance, colours and texture coordinates of the chosen ones."""
+    facets, primitives = subject.facets, subject.scene.primitives
+    corners, vertices = primitives.corners, primitives.vertices
+    paint = np.zeros(len(facets), np.uint64)
+    for rings in facets.rings(chosen):
+        vertex, corner = rings.vertices.ravel(), rings.corners.ravel()
+        columns = [vertices.location[vertex], *(values[corner] for values in corners.coordinates.values())]
+        columns += [] if vertices.colour is None else [vertices.colour[vertex]]
+        columns += [] if corners.table_index is None else [corners.table_index[corner]]
+        whole = digests(np.column_stack([facets.scope[rings.facets], primitives.colour[facets.row[rings.facets]]]))
+        paint[rings.facets] = mixed(whole, digests(np.column_stack(columns)).reshape(rings.corners.shape).sum(axis=0))
+    return paint
+
+
+@rule("warning")
+def duplicate_polygon(subject: Subject) -> Iterator[Fault]:
+    """A polygon has the same vertices as another that is drawn with it.
+
+    If they look different they flicker, or one hides the other. If not, the copy costs time and doubles any
+    transparency. It comes from pasting twice, or from doubling a polygon that is two-sided already.
+
+    These are not duplicates: one-sided polygons that stand back to back, a subface and its parent, polygons of
+    different priority, and those under different levels of detail, switch states, frames or transforms.
+
+    Delete the copy. To draw one over the other, make it a subface or give it a higher priority.
+    """
+    copy, original = _copies(subject)
+    if len(copy):
+        facets = subject.facets
+        paint = _paint(subject, np.union1d(copy, original))
+        alike = paint[copy] == paint[original]
+        yield from facets.faults(copy[alike], "is a copy of an earlier one", "delete it", "same look")
+        message = "has the vertices of an earlier one but another look, so they will flicker"
+        yield from facets.faults(copy[~alike], message, _LAYER_HELP, "another look")
+
+
+class _Triangles(NamedTuple):
+    facet: Array
+    points: Array  # (axis, corner, triangle)
+
+
+def _triangles(subject: Subject, chosen: Array) -> _Triangles:
+    """Fans of convex facets, each triangle drawn in a little towards its middle."""
+    owners, fans = [np.zeros(0, np.int64)], [np.zeros((3, 3, 0))]
+    for rings in subject.facets.rings(chosen):
+        points, nth = rings.points[:, :, rings.has_area], np.arange(len(rings.corners) - 2)
+        fan = points[:, [0 * nth, nth + 1, nth + 2]].reshape(3, 3, -1)
+        fans.append(fan + (1 - _SHRUNK) * (fan.mean(axis=1, keepdims=True) - fan))
+        owners.append(np.tile(rings.facets[rings.has_area], len(nth)))
+    return _Triangles(np.concatenate(owners), np.concatenate(fans, axis=2))
+
+
+def _clear_of(triangle: Array, normal: Array, other: Array) -> Array:
+    """Whether the other triangle lies wholly beyond one of this one's edges."""
+    outwards = cross(following(triangle) - triangle, normal[:, None])
+    beyond = [dot(other[:, corner, None] - triangle, outwards) >= 0 for corner in range(3)]
+    result: Array = (beyond[0] & beyond[1] & beyond[2]).any(axis=0)
+    return result
+
+
+@rule("warning", profile="strict")
+def coplanar_overlap(subject: Subject, *, metres: float = 0.001) -> Iterator[Fault]:
+    """A polygon overlaps another in the same plane.
+
+    The depth buffer cannot tell which is in front, so they flicker as the eye moves. Typical are markings laid on a
+    runway and signs on a wall. Polygons count as in one plane if they are within `metres` of it, and within a
+    thousandth of their size.
+
+    What `duplicate-polygon` reports or exempts is left out. So are concave polygons, and untextured ones of one colour,
+    whose flicker cannot be seen.
+
+    Make the upper one a subface, give it a higher priority, or cut it into the lower one.
+    """
+    facets, outlines, primitives = subject.facets, subject.outlines, subject.scene.primitives
+    if not facets.are_complete or len(facets) < 2:
+        return
+    judged = ~outlines.crosses & (outlines.dent < 1)
+    judged[_copies(subject)[0]] = False
+    facet, points = _triangles(subject, np.flatnonzero(judged))
+    normal = unit(cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]))
+    low, high = points.min(axis=1), points.max(axis=1)
+    reach = np.minimum(metres / subject.frames.metres_per_unit[facets.nodes(facet)], _FINEST * length(high - low))
+
+    two_sided, patterned, found = np.zeros((3, len(facets)), bool)
+    two_sided[facets.having(lambda look: look.two_sided)] = True
+    has_colours = primitives.vertices.colour is not None
+    patterned[facets.having(lambda look: look.functions or (has_colours and look.vertex_colours is not False))] = True
+    paint = mixed(digests(primitives.colour)[facets.row], facets.scope.astype(np.uint64))
+    for a, b in overlapping_boxes(companies(subject, facet), low - reach, high + reach):
+        one, other = facet[a], facet[b]
+        facing = dot(normal[:, a], normal[:, b])
+        close = np.where(two_sided[one] | two_sided[other], np.abs(facing), facing) > _PARALLEL
+        close &= (one != other) & (patterned[one] | (paint[one] != paint[other])) & ~found[np.maximum(one, other)]
+        a, b = a[close], b[close]
+        first, second, up, other_up = points[:, :, a], points[:, :, b], normal[:, a], normal[:, b]
+        gap = np.minimum(
+            np.abs(dot(second - first[:, :1], up[:, None])).max(axis=0),
+            np.abs(dot(first - second[:, :1], other_up[:, None])).max(axis=0),
+        )
+        fight = gap <= np.minimum(reach[a], reach[b]) + 1e-9
+        fight &= ~_clear_of(first, up, second) & ~_clear_of(second, other_up, first)
+        found[np.maximum(facet[a], facet[b])[fight]] = True
+    message = "overlaps another in the same plane, so they will flicker"
+    yield from facets.faults(np.flatnonzero(found), message, _LAYER_HELP)
