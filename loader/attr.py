@@ -1,9 +1,11 @@
 """The `.attr` side file that OpenFlight tools keep beside an image."""
 
 import struct
+from collections.abc import Iterator
 from typing import Any
 
 from ..schema.images import TextureAttributes
+from .files import is_lfs_pointer
 
 ATTR_BYTES = 68
 
@@ -11,6 +13,29 @@ _MIN_FILTERS = {0: "point", 1: "bilinear", 3: "mipmap-point", 4: "mipmap-linear"
 _WRAPS = {0: "repeat", 1: "clamp", 4: "mirror"}
 _WRAP_AS_BOTH_AXES = 3
 _METHODS = {1: "blend", 2: "decal", 3: "replace", 4: "add"}
+_SHORTEST = 60  # revision 11
+# By offset: a field's name, and its greatest value.
+_CHOICES = {
+    28: ("minification filter", 12),
+    32: ("magnification filter", 10),
+    36: ("wrap", 4),
+    40: ("wrap in u", 4),
+    44: ("wrap in v", 4),
+    60: ("environment mode", 4),
+}
+
+
+def _flaws(head: bytes) -> Iterator[str]:
+    if is_lfs_pointer(head):
+        yield "a Git LFS pointer in place of its content"
+    elif len(head) < _SHORTEST:
+        yield "too few bytes to hold its settings"
+    else:
+        for offset, (name, greatest) in _CHOICES.items():
+            stored = head[offset : offset + 4]
+            if len(stored) == 4 and not 0 <= (value := int.from_bytes(stored, signed=True)) <= greatest:
+                is_swapped = int.from_bytes(stored, "little") <= greatest
+                yield f"a byte-swapped {name}" if is_swapped else f"an unknown {name} ({value})"
 
 
 def parse_attributes(head: bytes) -> TextureAttributes:
@@ -32,5 +57,6 @@ def parse_attributes(head: bytes) -> TextureAttributes:
         "wrap_t": wrap(44),
         "method": _METHODS.get(at(60), "modulate"),
         "intensity_is_alpha": at(64, 0) != 0,
+        "flaws": tuple(_flaws(head)),
     }
     return TextureAttributes(**fields)

@@ -1,19 +1,22 @@
 """Image files: the header and the `.attr` when a scene is loaded, the pixels only on request."""
 
+import hashlib
 import io
 import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..schema.base import Array
 from ..schema.images import ImageHeader, ImageProblem
 from .attr import ATTR_BYTES, parse_attributes
+from .cut_offs import format_by_signature, why_cut_off
 from .disk import Disk
 from .files import is_lfs_pointer
 from .kinds import IMAGE_SUFFIXES
@@ -26,8 +29,7 @@ _SGI_MAGIC = b"\x01\xda"
 _SGI_HEADER_BYTES = 512
 _PILLOW_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "DDS", "JPEG2000", "PPM", "TGA")  # TGA has no signature
 # Pillow declines some sound files of these formats, such as BC-compressed arrays and multiband TIFFs.
-_VARIED_FORMATS = (b"DDS |\0\0\0", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
-_DDS_HEADER_BYTES = 128
+_VARIED_FORMATS = ("DDS", "TIFF")
 
 
 def describe_image(path: Path, disk: Disk) -> dict[str, Any]:
@@ -56,44 +58,50 @@ def _read_header(path: Path) -> ImageHeader | ImageProblem:
     try:
         size = size_of(path) or 0
         with open_file(path) as file:
-            head = file.read(_SGI_HEADER_BYTES)
+            return _judge(file, size, path.suffix.lower())
     except OSError as error:
         return _unreadable(str(error.strerror))
+
+
+def _judge(file: IO[bytes], size: int, suffix: str) -> ImageHeader | ImageProblem:
+    head = file.read(_SGI_HEADER_BYTES)
     if not head:
         return _unreadable("the file is empty")
     if is_lfs_pointer(head):
         return ImageProblem(kind="lfs-pointer")
+    header, format = None, format_by_signature(head)
     if head.startswith(_SGI_MAGIC):
-        return _sgi_header(head, size)
-    try:
-        with _open(path) as image:
-            channels = len(_mode_for(image))
-            return ImageHeader(
-                format=str(image.format), width=image.width, height=image.height, channels=channels, file_size=size
-            )
-    except (OSError, ValueError, NotImplementedError):
-        varied = head.startswith(_VARIED_FORMATS) and size > _DDS_HEADER_BYTES
-        if varied or path.suffix.lower() not in IMAGE_SUFFIXES:  # it may be sound, in a format that we do not know
-            return ImageProblem(kind="unknown-format")
-        return _unreadable("it does not start with a valid image header")
+        format = "SGI"
+        if len(head) == _SGI_HEADER_BYTES and isinstance(header := _sgi_header(head, size), ImageProblem):
+            return header
+    elif header := _pillow_header(file, size):
+        format = format or header.format
+    if reason := why_cut_off(format, file, size):
+        return ImageProblem(kind="cut-off", reason=reason)
+    if header:
+        return header
+    if format in _VARIED_FORMATS or suffix not in IMAGE_SUFFIXES:  # it may be sound, in a format that we do not know
+        return ImageProblem(kind="unknown-format")
+    return _unreadable("it does not start with a valid image header")
+
+
+def _pillow_header(file: IO[bytes], size: int) -> ImageHeader | None:
+    with suppress(OSError, ValueError, NotImplementedError), _open(file) as image:
+        channels = len(_mode_for(image))
+        return ImageHeader(
+            format=str(image.format), width=image.width, height=image.height, channels=channels, file_size=size
+        )
+    return None
 
 
 def _sgi_header(head: bytes, size: int) -> ImageHeader | ImageProblem:
     """Read here because Pillow rejects real two-channel files: they say dimension 2, which runtimes ignore."""
-    if size <= _SGI_HEADER_BYTES:
-        return _unreadable("the file ends before its pixels begin")
     storage, sample_bytes, dimension, width, height, channels = struct.unpack_from(">BBHHHH", head, 2)
     if dimension in (1, 2):  # writers may leave the counts that these dimensions do not need at 0
         channels = channels or 1
         height = height or int(dimension == 1)
     if storage > 1 or sample_bytes not in (1, 2) or not (width and height and 1 <= channels <= 4):
         return _unreadable(f"its SGI header is not valid ({width} x {height} pixels, {channels} channels)")
-    # Run-length data has no fixed size, but its two tables do.
-    least = _SGI_HEADER_BYTES + height * channels * (8 if storage else width * sample_bytes)
-    if size < least:
-        return _unreadable(
-            f"it is cut off: {width} x {height} pixels need at least {least:,} bytes, and it has {size:,}"
-        )
     return ImageHeader(format="SGI", width=width, height=height, channels=channels, file_size=size)
 
 
@@ -111,10 +119,10 @@ def _any_size() -> Iterator[None]:
 
 
 @contextmanager
-def _open(path: Path) -> Iterator["PIL.Image.Image"]:
+def _open(file: IO[bytes]) -> Iterator["PIL.Image.Image"]:
     import PIL.Image
 
-    with _any_size(), open_file(path) as file, PIL.Image.open(file, formats=_PILLOW_FORMATS) as image:
+    with _any_size(), PIL.Image.open(file, formats=_PILLOW_FORMATS) as image:
         yield image
 
 
@@ -142,10 +150,19 @@ class ImageFile:
         except (ValueError, SyntaxError, EOFError, IndexError, NotImplementedError, struct.error) as error:
             raise OSError(str(error)) from error  # Pillow's decoders each complain in their own way
 
+    def digest(self) -> bytes:
+        return self._digest
+
+    @cached_property
+    def _digest(self) -> bytes:
+        """Worked out once in a run, since the Disk gives every scene the same ImageFile."""
+        with open_file(self.path) as file:
+            return hashlib.file_digest(file, "sha256").digest()
+
     def _decode(self) -> Array:
         if self.header.format == "SGI":
             return self._read_sgi()
-        with _open(self.path) as image:
+        with open_file(self.path) as file, _open(file) as image:
             if image.mode.startswith("I;16"):  # convert() would clip these, not scale them
                 return np.atleast_3d(np.asarray(image) >> 8).astype(np.uint8)[::-1]
             if image.mode in ("I", "F"):  # these have no agreed white, so the values' own range is used

@@ -62,8 +62,8 @@ def missing_texture(subject: Subject) -> Iterator[Fault]:
 def unreadable_texture(subject: Subject) -> Iterator[Fault]:
     """A texture that is in use is on disk, but is not an image.
 
-    The file is empty, may not be opened, or has no valid header; or it is an SGI image that is too short for its
-    header. The pixels are never read.
+    The file is empty, may not be opened, or has no valid header. The pixels are never read. An image that begins well
+    but ends too soon is a `cut-off-image`.
 
     Save or copy the image again.
     """
@@ -121,6 +121,19 @@ def missing_external_node(subject: Subject) -> Iterator[Fault]:
     Correct the name in the reference, or in the file.
     """
     return subject.recorded("missing-external-node")
+
+
+@rule("warning")
+def external_in_other_units(subject: Subject) -> Iterator[Fault]:
+    """An externally referenced file is in other units than the file that refers to it.
+
+    OpenFlight does not say what should happen. OpenSceneGraph and scenelint's previews convert each file by its own
+    header; a runtime that takes the numbers as they are draws a model in feet over three times too large. A scale on
+    the reference mends it for one kind of runtime, and breaks it for the other.
+
+    Convert the model to its parent's units, or ignore this rule if your simulator converts them.
+    """
+    return subject.recorded("external-in-other-units")
 
 
 @rule("note")

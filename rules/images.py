@@ -1,1 +1,146 @@
 """Image files that load, but not well."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..schema.faults import Fault
+from ..schema.images import Image, ImageHeader, StoredPixels
+from ..schema.wording import in_bytes, listed
+from .registry import rule
+from .subject import Subject
+
+
+def _name(image: Image) -> str:
+    return image.file.href if image.file else f'"{image.id}"'
+
+
+def _fault(subject: Subject, image: Image, complaint: str, help: str) -> Fault:
+    message = f"{subject.scene.source.format.image} {_name(image)} {complaint}"
+    return Fault(cause=_name(image), message=message, help=help, places=(subject.image_place(image),))
+
+
+def _pictures(subject: Subject) -> Iterator[tuple[Image, ImageHeader]]:
+    """Grids of heights or material codes are not drawn as they are, so they may have any size."""
+    return ((image, image.header) for image in subject.used_images if image.header and image.signature != "data")
+
+
+def _sides(image: Image, header: ImageHeader) -> tuple[int, int]:
+    """Of one slice, if it has several."""
+    return header.width, header.height // max(image.depth, 1)
+
+
+@rule("error")
+def cut_off_image(subject: Subject) -> Iterator[Fault]:
+    """A texture that is in use ends before its pixels do.
+
+    A copy or a download was interrupted, or a disk was full. A runtime rejects the file, or draws the missing part
+    black or as noise. It is told from the header, tables and last bytes of SGI, PNG, JPEG, DDS, BMP, TGA and TIFF
+    files. The pixels are not decoded, so a run-length TGA is caught only if very little of it is left.
+
+    Copy or save the image again.
+    """
+    for image in subject.used_images:
+        if image.problem and image.problem.kind == "cut-off":
+            yield _fault(subject, image, f"is cut off: {image.problem.reason}", "copy or save the image again")
+
+
+@rule("warning")
+def oversized_image(subject: Subject, *, pixels: float = 8192) -> Iterator[Fault]:
+    """A texture is wider or higher than `pixels`.
+
+    Past the limit of the graphics card, a runtime scales the image down while it loads, or draws nothing. Even within
+    it, so large an image stalls the frame in which it is paged in.
+
+    Scale it down or cut it into tiles, or set `pixels` to what your image generator takes.
+    """
+    for image, header in _pictures(subject):
+        width, height = _sides(image, header)
+        if max(width, height) > pixels:
+            complaint = f"is {width} x {height} pixels; the most for a side is {pixels:g}"
+            yield _fault(subject, image, complaint, "scale it down, or cut it into tiles")
+
+
+@rule("warning", profile="strict")
+def non_power_of_two_image(subject: Subject) -> Iterator[Fault]:
+    """The width or height of a texture is not a power of two.
+
+    Present-day graphics cards draw it well. Older image generators refuse it, and OpenSceneGraph by default resamples
+    it while loading, which takes time and blurs it.
+
+    Resize it so that each side is a power of two, such as 512 x 256.
+    """
+    for image, header in _pictures(subject):
+        width, height = _sides(image, header)
+        if width.bit_count() > 1 or height.bit_count() > 1:
+            yield _fault(subject, image, f"is {width} x {height} pixels", "make each side a power of two")
+
+
+def _digest(image: Image) -> bytes | None:
+    with suppress(OSError):
+        if isinstance(image.pixels, StoredPixels):
+            return image.pixels.digest()
+        if image.pixels:  # embedded, so there is no file to compare
+            return hashlib.sha256(image.pixels.read().tobytes()).digest()
+    return None
+
+
+@rule("note", profile="strict")
+def duplicate_image(subject: Subject) -> Iterator[Fault]:
+    """One scene uses identical images under two names.
+
+    A runtime loads each name, so the copy takes texture memory, and its faces cannot be drawn in one batch with the
+    others. Files are compared byte by byte. Copies that differ in their `.attr` settings, anchor or domain are there
+    for a reason, and are not reported.
+
+    Use one of the images throughout, and delete the others.
+    """
+    alike: dict[object, dict[object, Image]] = {}
+    for image, header in _pictures(subject):
+        use = image.attributes, image.anchor and image.anchor.locations, image.domain, image.signature, image.depth
+        alike.setdefault((header, use), {}).setdefault(image.pixels if image.file else image.id, image)
+    for candidates in (images.values() for images in alike.values() if len(images) > 1):
+        by_digest: dict[bytes, list[Image]] = {}
+        for image in candidates:
+            if digest := _digest(image):
+                by_digest.setdefault(digest, []).append(image)
+        for first, *copies in (sorted(same, key=_name) for same in by_digest.values() if len(same) > 1):
+            wasted = in_bytes(sum(copy.header.memory for copy in copies if copy.header))
+            yield Fault(
+                cause=_name(first),
+                message=f"{listed([*map(_name, [first, *copies])])} are the same image, which wastes {wasted}",
+                help=f"use {_name(first)} throughout",
+                places=tuple(map(subject.image_place, copies)),
+            )
+
+
+@rule("warning")
+def invalid_attr_file(subject: Subject) -> Iterator[Fault]:
+    """The `.attr` file of a texture is cut off, or has a filter, wrap or environment mode that does not exist.
+
+    Runtimes put defaults of their own in its place, so a texture that should be clamped may repeat, and the model looks
+    different from one simulator to the next. Some converters write these fields in the wrong byte order.
+
+    Set the texture's attributes in the editor, and save them again.
+    """
+    for image in subject.used_images:
+        if image.attributes and image.attributes.flaws:
+            complaint = f"has an .attr file with {listed(image.attributes.flaws, most=3)}"
+            yield _fault(subject, image, complaint, "save the texture's attributes again from the editor")
+
+
+@rule("warning", profile="strict")
+def attr_size_mismatch(subject: Subject) -> Iterator[Fault]:
+    """The `.attr` file of a texture states another size than the image has.
+
+    The image was resized or replaced outside the editor. Most runtimes take the size from the image, but subtextures
+    and geospecific control points are counted in texels, and now lie in the wrong place. A size of 0 is taken as unset.
+
+    Open the texture in the editor, and save its attributes again.
+    """
+    for image, header in _pictures(subject):
+        attributes = image.attributes
+        stated = (attributes.width, attributes.height) if attributes and not attributes.flaws else (0, 0)
+        if any(stated) and stated != (header.width, header.height):
+            complaint = f"is {header.width} x {header.height} pixels, but its .attr file says {stated[0]} x {stated[1]}"
+            yield _fault(subject, image, complaint, "save the texture's attributes again from the editor")

@@ -1,52 +1,22 @@
-"""The SEDRIS constraint "LOD Related Organizing Principle". OpenFlight's levels are freer, and are not judged."""
+"""Levels of detail: the SEDRIS constraint "LOD Related Organizing Principle", and what looks wrong in any format."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ..schema.faults import Fault
 from ..schema.formats import STF
-from ..schema.nodes import Feature, Geometry, Instance, LevelOfDetail, Node
+from ..schema.levels import OVERLAP
+from ..schema.nodes import Instance
+from ..schema.wording import counted
+from .lod_families import Level, families, is_beyond, ranged_levels, rivals
+from .lod_triangles import steps
 from .registry import rule
 from .subject import Subject
 
-_ROUNDING = 1e-6  # relative: ranges that were meant to touch have often been through single precision
 
-
-class _Level(NamedTuple):
-    node: int
-    lod: LevelOfDetail
-
-    def __str__(self) -> str:
-        return f"{self.lod.near:g} to {self.lod.far:g}"
-
-
-def _ranged(node: Node) -> LevelOfDetail | None:
-    """Levels that do not go by distance leave both ends at 0."""
-    lod = node.lod if type(node) is Geometry or type(node) is Feature else None
-    return lod if lod and (lod.near or lod.far) else None
-
-
-def _is_beyond(distance: float, other: float) -> bool:
-    return distance > other + _ROUNDING * abs(other)
-
-
-def _rivals(subject: Subject) -> Iterator[tuple[_Level, _Level]]:
-    """Each level that starts before an earlier one of the same parent and centre has ended, after that one."""
-    nodes = subject.scene.nodes
-    for children in [subject.scene.roots, *(node.children for node in nodes)] if subject.follows_sedris else ():
-        levels = [_Level(child, lod) for child in dict.fromkeys(children) if (lod := _ranged(nodes[child]))]
-        farthest: dict[object, _Level] = {}
-        for level in sorted(levels, key=lambda level: (level.lod.near, -level.lod.far)):
-            if level.lod.near < level.lod.far and not level.lod.additive:
-                earlier = farthest.setdefault(level.lod.centre, level)
-                if earlier is not level and _is_beyond(earlier.lod.far, level.lod.near):
-                    yield earlier, level
-                if level.lod.far > earlier.lod.far:
-                    farthest[level.lod.centre] = level
-
-
-def _fault(subject: Subject, level: _Level, message: str, help: str) -> Fault:
-    return Fault(cause=message, message=message, help=help, places=(subject.node_place(level.node),))
+def _fault(subject: Subject, level: Level, message: str, help: str, cause: str | None = None) -> Fault:
+    places = (subject.node_place(level.node),)
+    return Fault(cause=message if cause is None else cause, message=message, help=help, places=places)
 
 
 @rule("error")
@@ -60,7 +30,8 @@ def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
     End each range where the next begins.
     """
     one_branch_per_level = subject.scene.source.origin == STF.name
-    for earlier, later in _rivals(subject):
+    things = families(subject) if subject.follows_sedris else ()
+    for earlier, later in (pair for family in things for pair in rivals(family)):
         help = "end each range where the next begins"
         if later.lod.far > earlier.lod.far:
             if not (earlier.lod.transition > 0 and later.lod.transition > 0):
@@ -70,17 +41,89 @@ def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
             yield _fault(subject, later, f"the level of detail for {later} lies within the one for {earlier}", help)
 
 
+@rule("warning")
+def overlapping_lod_ranges(subject: Subject, *, percent: float = 100 * (OVERLAP - 1)) -> Iterator[Fault]:
+    """An OpenFlight level of detail stays on far into the range of the next.
+
+    Both are drawn there, which costs more than the finer one alone and makes their surfaces flicker. An overlap within
+    a level's transition, or within `percent` of the distance at which the later one starts, is taken for a fade. A
+    range that lies wholly within another is taken for added detail. The other formats have the stricter
+    `conflicting-lod-ranges`.
+
+    Make the finer level's switch-in distance equal to the coarser one's switch-out.
+    """
+    for family in () if subject.follows_sedris else families(subject):
+        starts, ends = {level.lod.near for level in family}, {level.lod.far for level in family}
+        for earlier, later in rivals(family):
+            is_staggered = earlier.lod.near < later.lod.near and earlier.lod.far < later.lod.far
+            # Parts of one thing may each switch at a distance of their own.
+            have_partners = earlier.lod.far in starts or later.lod.near in ends
+            fade = max(earlier.lod.transition, later.lod.transition, later.lod.near * percent / 100)
+            if is_staggered and not have_partners and is_beyond(earlier.lod.far, later.lod.near + fade):
+                message = f"the level of detail for {later} overlaps the one for {earlier}, so both are drawn"
+                yield _fault(subject, later, message, "end each range where the next begins", cause="")
+
+
+@rule("warning")
+def lod_range_gap(subject: Subject, *, percent: float = 0.1) -> Iterator[Fault]:
+    """No level of detail is drawn between the end of one and the start of the next.
+
+    The thing vanishes as the viewer backs away, and then comes back. Not reported: a gap within a level's transition or
+    within `percent` of its distance, one that levels in another group fill, and the distances before the first level
+    and after the last.
+
+    End each range where the next begins.
+    """
+    sound = [family for family in families(subject) if all(level.lod.near <= level.lod.far for level in family)]
+    spans = sorted({(family[0].lod.near, max(level.lod.far for level in family)) for family in sound})
+    for family in sound:
+        last = family[0]
+        for level in family[1:]:
+            start, end = last.lod.far, level.lod.near
+            slack = max(last.lod.transition, level.lod.transition, end * percent / 100)
+            if is_beyond(end, start + slack) and not _is_filled(start, end, spans):
+                message = f"nothing is drawn between the level of detail for {last} and the one for {level}"
+                yield _fault(subject, level, message, "end each range where the next begins", cause="")
+            last = max(last, level, key=lambda each: each.lod.far)
+
+
+def _is_filled(start: float, end: float, spans: list[tuple[float, float]]) -> bool:
+    """By families that lie about within the gap. Those that reach far beyond it belong to other things."""
+    for near, far in spans[bisect_left(spans, (start / OVERLAP,)) : bisect_left(spans, (end,))]:
+        if not is_beyond(near, start) and far <= end * OVERLAP:
+            start = max(start, far)
+    return not is_beyond(end, start)
+
+
+@rule("warning")
+def heavier_coarse_lod(subject: Subject, *, ratio: float = 1.0) -> Iterator[Fault]:
+    """A coarser level of detail has more triangles than the finer one that it replaces.
+
+    The model then costs more far away, where many are in view, than close by. Usually the two ranges were swapped.
+    It is reported when the coarser level has over `ratio` times as many. Levels without distances, as in CDB, are
+    ranked by their significant size. A finer level that holds an external file, or no triangles, is not compared.
+
+    Swap the ranges, or simplify the coarser level.
+    """
+    for step in steps(subject):
+        if step.after > ratio * step.before > 0:
+            message = (
+                f"the level of detail for {step.coarser} has {counted(int(step.after), 'triangle')}, "
+                f"and the finer one for {step.finer} has {step.before:,.0f}"
+            )
+            yield _fault(subject, step.coarser, message, "swap the two levels, or simplify the coarser", cause="")
+
+
 @rule("error")
 def inverted_lod_range(subject: Subject) -> Iterator[Fault]:
     """A level of detail ends before it begins.
 
     No distance lies in its range, so it is never drawn.
 
-    Swap the two distances.
+    Swap the two distances. In OpenFlight, switch-in is the far one and switch-out the near one.
     """
-    for index, node in enumerate(subject.scene.nodes if subject.follows_sedris else ()):
-        if (lod := _ranged(node)) and lod.near > lod.far:
-            level = _Level(index, lod)
+    for level in ranged_levels(subject).values():
+        if level.lod.near > level.lod.far:
             yield _fault(subject, level, f"the level of detail for {level} is never drawn", "swap the two distances")
 
 
@@ -94,16 +137,15 @@ def lod_beyond_parent_range(subject: Subject) -> Iterator[Fault]:
     Narrow the inner range, or widen the outer one.
     """
     nodes = subject.scene.nodes
-    if not subject.follows_sedris or not any(map(_ranged, nodes)):
+    if not subject.follows_sedris or not (levels := ranged_levels(subject)):
         return
     # Of the levels that a shared node inherits, only the latest to start and the first to end matter.
-    tightest: dict[int, list[_Level]] = {}
+    tightest: dict[int, list[Level]] = {}
     for index in subject.scene.parents_first(with_models=True):
         above = tightest.pop(index, [])
-        if (lod := _ranged(nodes[index])) and lod.near < lod.far:
-            level = _Level(index, lod)
+        if (level := levels.get(index)) and (lod := level.lod).near < lod.far:
             for outer in above:
-                sticks_out = _is_beyond(outer.lod.near, lod.near) or _is_beyond(lod.far, outer.lod.far)
+                sticks_out = is_beyond(outer.lod.near, lod.near) or is_beyond(lod.far, outer.lod.far)
                 if sticks_out and outer.lod.centre == lod.centre:
                     message = f"the level of detail for {level} reaches outside the one above it, for {outer}"
                     yield _fault(subject, level, message, "keep the inner range within the outer one")

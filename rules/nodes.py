@@ -1,1 +1,191 @@
 """Nodes that choose among their children or move them, and nodes that hold nothing."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..schema.faults import Fault
+from ..schema.nodes import DegreeOfFreedom, Feature, Geometry, Node, Switch, SwitchMask
+from ..schema.wording import listed
+from .node_kinds import kinds_of
+from .registry import rule
+from .subject import Subject
+
+_MASK_WORD = 32  # OpenFlight stores masks in words of this many bits
+_SINGLE_PRECISION = 1e-7
+_LIMIT_ROUNDING = 1e-6
+_UNPLACED = (-1e8, -1e8, -1e8)  # what an editor stores for a point of a DOF that was never picked
+# OpenFlight records that have a purpose without children, and that a scene cannot tell from groups.
+_LEAF_RECORDS = {"light source", "sound", "text", "clip region", "curve", "extension", "adaptive terrain"}
+_LEAF_RECORDS |= {"road segment", "road path", "road construction"}
+
+
+def _fault(subject: Subject, index: int, cause: str, message: str, help: str) -> Fault:
+    return Fault(cause=cause, message=message, help=help, places=(subject.node_place(index),))
+
+
+def _has_all_nodes(subject: Subject) -> bool:
+    """If some were lost, that is the one fault."""
+    scene = subject.scene
+    return not (scene.losses or scene.omissions or any(subject.recorded("undefined-instance")))
+
+
+def _switches(subject: Subject) -> Iterator[tuple[int, Switch, int]]:
+    """Each with the number of its children. One without any has nothing to get wrong."""
+    switches = kinds_of(subject).switches
+    for index, switch in switches.items() if switches and _has_all_nodes(subject) else ():
+        if count := len(subject.scene.nodes[index].children):
+            yield index, switch, count
+
+
+def _strays(mask: SwitchMask, count: int) -> list[int]:
+    """The children that it shows and that do not exist. A writer may fill the rest of the last word with ones."""
+    strays = sorted({child for child in mask.show if not 0 <= child < count})
+    return [] if strays == list(range(count, count + -count % _MASK_WORD)) else strays
+
+
+def _misfit(switch: Switch, count: int) -> tuple[str, str] | None:
+    """A cause and a complaint."""
+    if not switch.masks:
+        return "no masks", "has children, but no mask to show them"
+    if not 0 <= switch.current < len(switch.masks):
+        return "current mask", f"starts with mask {switch.current}, but its masks are 0 to {len(switch.masks) - 1}"
+    for number, mask in enumerate(switch.masks):
+        if strays := _strays(mask, count):
+            return "children", f"shows child {strays[0]} in mask {number}, but its children are 0 to {count - 1}"
+    return None
+
+
+@rule("warning")
+def switch_mask_mismatch(subject: Subject) -> Iterator[Fault]:
+    """The masks of a switch do not fit its children.
+
+    It has no masks, its current mask does not exist, or a mask shows a child that is not there. Masks go by the order
+    of the children, so after one is deleted by a script the others appear in the wrong states, or not at all.
+
+    Set each mask again, and choose the current one.
+    """
+    for index, switch, count in _switches(subject):
+        if misfit := _misfit(switch, count):
+            yield _fault(subject, index, misfit[0], f"switch {misfit[1]}", "set its masks again")
+
+
+@rule("note", profile="strict")
+def unreachable_switch_child(subject: Subject) -> Iterator[Fault]:
+    """No mask of a switch shows one of its children.
+
+    It is loaded and never drawn, unless the simulator sets masks of its own. Often it was added after the masks were
+    made.
+
+    Show the child in a mask, or delete it.
+    """
+    for index, switch, count in _switches(subject):
+        shown = {child for mask in switch.masks for child in mask.show}
+        if (unshown := [str(child) for child in range(count) if child not in shown]) and not _misfit(switch, count):
+            message = f"no mask of the switch shows child {listed(unshown, joint='or')}, counted from 0"
+            yield _fault(subject, index, "", message, "show it in a mask, or delete it")
+
+
+@rule("warning")
+def dof_outside_limits(subject: Subject) -> Iterator[Fault]:
+    """A degree of freedom stands outside its own limits, or its minimum is above its maximum.
+
+    The part jumps to the limit when the simulator first moves it, or is stuck there. Only motions that are marked as
+    limited count.
+
+    Correct the limits, or the current value.
+    """
+    for index, dof in kinds_of(subject).dofs.items():
+        for motion in (motion for motion in dof.motions if motion.limited and math.isfinite(motion.current)):
+            slack, limits = _LIMIT_ROUNDING * max(abs(motion.current), 1), f"{motion.min:g} to {motion.max:g}"
+            if motion.min > motion.max + slack:
+                message = f"the {motion.kind} limits of the degree of freedom run backwards, from {limits}"
+                yield _fault(subject, index, f"{motion.kind} limits", message, "swap the minimum and the maximum")
+            elif motion.current < motion.min - slack or motion.current > motion.max + slack:
+                message = f"the {motion.kind} of the degree of freedom is {motion.current:g}, outside {limits}"
+                yield _fault(subject, index, motion.kind, message, "correct the limits, or the current value")
+
+
+def _frame_flaw(dof: DegreeOfFreedom) -> str | None:
+    points = dof.origin, dof.x_axis_point, dof.xy_plane_point
+    if _UNPLACED in points:
+        return "were never placed"
+    (ax, ay, az), (bx, by, bz) = ([b - a for a, b in zip(dof.origin, point, strict=True)] for point in points[1:])
+    lengths = math.hypot(ax, ay, az) * math.hypot(bx, by, bz)
+    area = math.hypot(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
+    if math.isfinite(lengths) and area <= _SINGLE_PRECISION * lengths:
+        return "lie on one line" if len(set(points)) == len(points) else "are not three different points"
+    return None
+
+
+@rule("warning")
+def degenerate_dof_frame(subject: Subject) -> Iterator[Fault]:
+    """The three points that define the frame of a degree of freedom coincide, lie on one line, or were never placed.
+
+    They give no axes, so runtimes fall back on those of the parent. The model looks right at rest, but the part swings
+    about the wrong point or axis once it moves.
+
+    Place the origin at the hinge, the second point along its x axis, and the third off that axis.
+    """
+    for index, dof in kinds_of(subject).dofs.items():
+        if flaw := _frame_flaw(dof):
+            message = f"the origin, x-axis point and xy-plane point of the degree of freedom {flaw}"
+            yield _fault(subject, index, flaw, message, "place them so that they form a triangle")
+
+
+@rule("warning")
+def singular_matrix(subject: Subject) -> Iterator[Fault]:
+    """A transform squashes what is below it into a plane, a line or a point.
+
+    Such a matrix has no inverse, which runtimes need for lighting, level-of-detail ranges and collision tests. The
+    part turns black, vanishes or cannot be hit. A matrix that is merely very small is not reported.
+
+    Replace a scale of 0 with a small one. To make a flat shadow, flatten the vertices themselves.
+    """
+    if not (transforms := kinds_of(subject).transforms):
+        return
+    matrices = np.array([transform.matrix for transform in transforms.values()]).reshape(-1, 4, 4)
+    finite = np.isfinite(matrices).all(axis=(1, 2))
+    nodes, matrices = np.array(list(transforms))[finite], matrices[finite]
+    linear = matrices[:, :3, :3]
+    linear = linear / np.maximum(np.abs(linear).max(axis=(1, 2), keepdims=True), np.finfo(float).tiny)
+    ranks = np.full(len(nodes), 3)
+    doubtful = np.abs(np.linalg.det(linear)) < 100 * _SINGLE_PRECISION  # far quicker than the rank
+    if doubtful.any():
+        ranks[doubtful] = np.linalg.matrix_rank(linear[doubtful], tol=_SINGLE_PRECISION)
+    for index, rank in zip(nodes[ranks < 3].tolist(), ranks[ranks < 3].tolist(), strict=True):
+        shape = ("point", "line", "plane")[rank]
+        yield _fault(subject, index, shape, f"the transform squashes its node into a {shape}", "scale no axis to 0")
+    for index in nodes[(ranks == 3) & ~matrices[:, :, 3].any(axis=1)].tolist():
+        yield _fault(subject, index, "last column", "the last column of the matrix is all 0", "make it 0, 0, 0, 1")
+
+
+def _is_bare(node: Node) -> bool:
+    """With a position or a comment it is a marker, such as a point to attach something to."""
+    if node.children or node.transform or node.comment:
+        return False
+    if type(node) is Feature:
+        return not (node.kind or node.locations)
+    return type(node) is Geometry and not node.dof
+
+
+@rule("note", profile="strict")
+def empty_node(subject: Subject) -> Iterator[Fault]:
+    """A group, object or level of detail holds nothing.
+
+    It is left over from editing, or its content was lost in an export. Not reported: a blank state of a switch or frame
+    of an animation, and a marker, which has a transform or a comment. OpenFlight files with light sources, sounds, text
+    or roads are passed over.
+
+    Delete it, unless the simulator looks it up by name.
+    """
+    scene = subject.scene
+    if not _has_all_nodes(subject) or _LEAF_RECORDS & scene.source.records.keys():
+        return
+    blanks = {child for index in kinds_of(subject).choosers for child in scene.nodes[index].children}
+    faulty = {place.position for fault in scene.faults for place in fault.places}
+    without_primitives = np.flatnonzero(np.bincount(scene.primitives.node, minlength=len(scene.nodes)) == 0)
+    for index in without_primitives.tolist():
+        if _is_bare(node := scene.nodes[index]) and index not in blanks and node.position not in faulty:
+            yield _fault(subject, index, "", "the node holds nothing", "delete it, unless the simulator looks it up")

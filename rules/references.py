@@ -1,11 +1,18 @@
 """Names and indices that lead nowhere, or in a circle, within one file."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from ..schema.faults import Fault
-from ..schema.wording import counted, listed
+import numpy as np
+
+from ..schema.faults import Fault, Place
+from ..schema.formats import OPENFLIGHT
+from ..schema.nodes import Library
+from ..schema.wording import counted, listed, nearest
+from .node_kinds import kinds_of
 from .registry import rule
 from .subject import Subject
+
+_MOST_SUGGESTIONS = 100
 
 
 @rule("error")
@@ -81,14 +88,83 @@ def undefined_property_set(subject: Subject) -> Iterator[Fault]:
 
 @rule("error")
 def undefined_colour_index(subject: Subject) -> Iterator[Fault]:
-    """A Colour Index picks an entry that its colour table does not have.
+    """A colour index picks an entry that its colour table or palette does not have.
 
-    The index counts from 1, in the primary table of its group. What it should colour is drawn in the colour that it
-    inherits.
+    In STF the index counts from 1, in the primary table of its group, and what it should colour is drawn in the colour
+    that it inherits. In OpenFlight the face or vertex is drawn white; only colours that are shown count, and an
+    externally referenced file may take its palette from its parent.
 
-    Correct the index, or add the entry to every table of the group.
+    Correct the index, or add the entry to the palette or to every table of the group.
     """
     return subject.recorded("undefined-colour-index")
+
+
+def _undefined(subject: Subject, library: Library, field: str, what: str, known: Collection[str]) -> Iterator[Fault]:
+    """For each id in one field of the appearances that is not among the known ones."""
+    scene, primitives = subject.scene, subject.scene.primitives
+    looks: dict[str, list[int]] = {}
+    places: dict[str, list[Place]] = {}
+    for number, look in enumerate(primitives.appearances):
+        if (id := getattr(look, field)) is not None and id not in known and not look.hidden:
+            looks.setdefault(id, []).append(number)
+    for name, look in scene.property_sets.items():
+        if (id := getattr(look, field)) is not None and id not in known:
+            places.setdefault(id, []).append(Place(label=name))
+    for index in kinds_of(subject).styled:
+        if (id := getattr(scene.nodes[index].appearance, field)) is not None and id not in known:
+            places.setdefault(id, []).append(subject.node_place(index))
+    owner = scene.source.inherited.get(library)
+    for id in looks | places:
+        if scene.source.origin == OPENFLIGHT.name:
+            message = f"{what} {id} is not in the {what} palette{f' inherited from {owner.name}' if owner else ''}"
+            help = "add it to the palette, or apply another; if the palette is inherited, check the parent too"
+        else:
+            message = f'{what} "{id}" is not defined{f" in {owner.name}, whose library is inherited" if owner else ""}'
+            meant = nearest(id, list(known)) if len(looks) + len(places) < _MOST_SUGGESTIONS else None
+            help = f'did you mean "{meant}"?' if meant else "add it to the library"
+        rows = np.flatnonzero(np.isin(primitives.appearance, looks[id])) if id in looks else None
+        yield Fault(cause=id, message=message, help=help, places=tuple(places.get(id, ())), primitives=rows)
+
+
+@rule("warning")
+def undefined_material(subject: Subject) -> Iterator[Fault]:
+    """A material is used that the palette or library does not have.
+
+    Runtimes put a plain white material in its place, so the surface loses its tint, shine and transparency. Index 0
+    in an OpenFlight file without any materials is not reported: converters that never set the field leave that in it.
+
+    Add the material, or apply another.
+    """
+    scene = subject.scene
+    unset = ("0",) if scene.source.origin == OPENFLIGHT.name else ()
+    return _undefined(subject, "materials", "material", "material", scene.materials or unset)
+
+
+@rule("error")
+def undefined_light_point_style(subject: Subject) -> Iterator[Fault]:
+    """Light points use an appearance or style that the palette or library does not have.
+
+    It holds their size, brightness and direction. Without it a runtime has nothing to draw them with, and
+    OpenSceneGraph leaves them out.
+
+    Add the entry, or apply another.
+    """
+    scene = subject.scene
+    what = "light point appearance" if scene.source.origin == OPENFLIGHT.name else "light point style"
+    return _undefined(subject, "light-point-styles", "light_point_style", what, scene.light_point_styles)
+
+
+@rule("warning")
+def duplicate_palette_index(subject: Subject) -> Iterator[Fault]:
+    """Two different textures, materials or light point appearances have the same index in an OpenFlight palette.
+
+    Faces name an entry only by its index, so one of the two is lost, and whatever was meant to use it gets the other.
+    scenelint takes the last. It usually comes of merging two databases without renumbering. In scene XML a repeated id
+    is `invalid-xml`.
+
+    Give each entry its own index, and apply the right one where it is used.
+    """
+    return subject.recorded("duplicate-palette-index")
 
 
 @rule("error")

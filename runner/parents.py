@@ -8,7 +8,7 @@ from .mentions import Mentions
 from .project import Project
 from .results import Tree, outermost, subtree
 
-_DANGLING = {"texture-not-in-palette", "undefined-material", "undefined-colour", "undefined-light-point-style"}
+_DANGLING = {"texture-not-in-palette", "undefined-material", "undefined-colour-index", "undefined-light-point-style"}
 # A parent may replace the palette that names the file, or have the file below its own folder. These faults are common,
 # so the search is worth its time only in what is plainly a project.
 _NOT_FOUND = {"missing-texture", "missing-external"}

@@ -14,7 +14,7 @@ from ..schema import limits
 from ..schema.faults import Fault, LoadError, Place
 from ..schema.findings import INTERNAL_ERROR, Finding, Location
 from ..schema.nodes import External
-from ..schema.scene import Scene
+from ..schema.scene import Scene, Units
 from ..schema.settings import SettingsError
 from ..schema.wording import nearest
 from .cache import settings_question
@@ -36,6 +36,7 @@ class Outcome:
     children: list["Outcome"] = field(default_factory=list)
     evidence: Evidence = field(default_factory=dict)
     borrowed_images: frozenset[str] = frozenset()  # the inherited images that it or its children use
+    units: Units | None = None  # None if it could not be loaded
     complete: bool = False
     all_users_known: bool = False  # of its images, among the files below it
     depth: int = 0  # of the references below it
@@ -151,18 +152,19 @@ class Walk:
             if isinstance(child, Outcome):
                 lent |= child.borrowed_images
                 problem = self._missing_node(scene, external, child)
+                if child.units and child.units != scene.units:
+                    faults.append(_other_units(scene, index, external, child.units))
             else:
                 problem = child
             if "images" in external.inherits and not (isinstance(child, Outcome) and child.all_users_known):
                 all_users_known = False
             if problem:
                 rule, message, help = problem
-                place = Place(position=external.position, length=external.length, node=index)
-                cause = f"{external.file.href} {external.node}"
-                faults.append(Fault(rule=rule, cause=cause, message=message, help=help, places=(place,)))
+                cause, places = f"{external.file.href} {external.node}", (_place(index, external),)
+                faults.append(Fault(rule=rule, cause=cause, message=message, help=help, places=places))
 
         subject = Subject(scene, frozenset(lent), tuple(faults), all_users_known)
-        outcome.complete = scene.source.complete
+        outcome.units, outcome.complete = scene.units, scene.source.complete
         outcome.all_users_known = outcome.complete and all_users_known
         if "images" in scene.source.inherited:
             outcome.borrowed_images = subject.used_image_ids
@@ -208,6 +210,21 @@ class Walk:
         message = f'{external.file.href} has no node named "{external.node}"'
         meant = nearest(external.node, sorted(child.names))
         return "missing-external-node", message, f'did you mean "{meant}"?' if meant else "correct the name"
+
+
+def _place(index: int, external: External) -> Place:
+    return Place(position=external.position, length=external.length, node=index)
+
+
+def _other_units(scene: Scene, index: int, external: External, units: Units) -> Fault:
+    theirs, ours = units.replace("-", " "), scene.units.replace("-", " ")
+    return Fault(
+        rule="external-in-other-units",
+        cause=units,
+        message=f"external file {external.file.href} is in {theirs}, and this file is in {ours}",
+        help=f"convert it to {ours}, unless the simulator does so",
+        places=(_place(index, external),),
+    )
 
 
 def _names_in(scene: Scene) -> frozenset[str]:

@@ -94,6 +94,12 @@ def _filled_triangles(scene: Scene, visits: Visits) -> tuple[Array, list[int]]:
     return triangles, np.bincount(uses.visit, triangles, len(visits.node)).astype(np.int64).tolist()
 
 
+def triangles_by_node(scene: Scene, visits: Visits) -> dict[int, int]:
+    """Those that each node holds itself, without its children's."""
+    per_visit = _filled_triangles(scene, visits)[1]
+    return {node: per_visit[visit] for node, visit in visits.first_to.items()}
+
+
 def triangles_by_level(scene: Scene, visits: Visits) -> list[int]:
     """At each level of detail, finest first, with instances and copies placed and every switch state and frame."""
     per_visit, levels, order = _filled_triangles(scene, visits)[1], Levels(scene.nodes), scene.parents_first()

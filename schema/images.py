@@ -1,7 +1,7 @@
 """Images, and what was found out about the files that a scene refers to."""
 
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 from pydantic import Field, SkipValidation
 
@@ -45,7 +45,7 @@ class ImageHeader(Frozen):
 
 
 class ImageProblem(Frozen):
-    kind: Literal["lfs-pointer", "unreadable", "unknown-format"]
+    kind: Literal["lfs-pointer", "unreadable", "cut-off", "unknown-format"]
     reason: str = ""
 
 
@@ -60,6 +60,7 @@ class TextureAttributes(Frozen):
     wrap_t: Wrap = "repeat"
     method: Method = "modulate"
     intensity_is_alpha: bool = False
+    flaws: tuple[str, ...] = ()  # what is wrong with the file, each as a phrase that follows "has"
 
 
 class PixelSource(Protocol):
@@ -68,6 +69,14 @@ class PixelSource(Protocol):
 
         Raises OSError if the pixels cannot be decoded.
         """
+
+
+@runtime_checkable
+class StoredPixels(Protocol):
+    """A PixelSource that can be compared with another without decoding either."""
+
+    def digest(self) -> bytes:
+        """Of the stored bytes. Raises OSError if they cannot be read."""
 
 
 class Image(Frozen):

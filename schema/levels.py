@@ -6,7 +6,7 @@ from functools import cached_property
 
 from .nodes import Feature, Geometry, LevelOfDetail, Node
 
-_OVERLAP = 1.25  # a finer level may reach this far into the range of the next, to fade
+OVERLAP = 1.25  # a finer level may reach this far into the range of the next, to fade
 
 
 def lod_of(node: Node) -> LevelOfDetail | None:
@@ -31,12 +31,12 @@ class Levels:
     def _levels_shown(self, levels: dict[int, LevelOfDetail], level: int) -> set[int]:
         """Levels of one thing are usually siblings, but a modeller may put the coarser ones in a group apart."""
         ranks = sorted(set(map(fineness, levels.values())))
-        wanted = level - (ranks[0][0] * _OVERLAP >= self._first_end > 0)
+        wanted = level - (ranks[0][0] * OVERLAP >= self._first_end > 0)
         if wanted < 0 or (wanted >= len(ranks) and self._is_continued(max(lod.far for lod in levels.values()))):
             return set()
         rank = ranks[min(wanted, len(ranks) - 1)]
         # The scene as it is from the start of that level, or from where the finer ones have faded out.
-        fading = (lod.far for lod in levels.values() if lod.near < rank[0] <= lod.far <= rank[0] * _OVERLAP)
+        fading = (lod.far for lod in levels.values() if lod.near < rank[0] <= lod.far <= rank[0] * OVERLAP)
         distance = max(fading, default=rank[0])
         return {i for i, lod in levels.items() if fineness(lod) == rank or lod.near <= distance < lod.far}
 
@@ -56,4 +56,4 @@ class Levels:
 
     def _is_continued(self, far: float) -> bool:
         starts = self._late_starts
-        return any(start <= far * _OVERLAP for start in starts[bisect_left(starts, far / _OVERLAP) :][:1])
+        return any(start <= far * OVERLAP for start in starts[bisect_left(starts, far / OVERLAP) :][:1])

@@ -6,8 +6,12 @@ from ...schema.base import Array
 from .opcodes import Op
 from .records import Records
 
+VERTEX_COLOUR_MODES = (1, 3)  # the light modes of a face that shows its vertices' colours
+HIDDEN = 0x04000000  # the flag of a face that shows none
+
 _OLD_SHADED, _OLD_FIXED = 32, 56
 _OLD_FIXED_FLAG = 0x1000
+_NO_COLOUR = (-1, 0xFFFF, 0xFFFFFF)  # in fields of 32, 16 and 24 bits
 
 
 def unpack(packed: Array) -> Array:
@@ -34,14 +38,27 @@ class ColourPalette:
         self._rgba = np.ones((len(entries) + 1, 4), np.float32)
         self._rgba[:-1, :3] = entries
 
-    def look_up(self, index: Array) -> Array:
-        """Opaque RGBA. No colour (-1) and an index past the palette are white, as runtimes draw them."""
+    def _split(self, index: Array) -> tuple[Array, Array]:
+        """The entry and the intensity."""
         index = index.astype(np.int32)
         entry, intensity = index >> 7, index & 127
         if self._old:
             fixed = (index >= 0) & (index & _OLD_FIXED_FLAG != 0)
             entry = np.where(fixed, _OLD_SHADED + (index & 0xFFF), entry)
             intensity[fixed] = 127
+        return entry, intensity
+
+    def lacks(self, index: Array) -> Array:
+        """Which indices name an entry that is not there. Converters that write no palette leave 0 in the field."""
+        entry, _ = self._split(index)
+        lacking: Array = ((entry < 0) | (entry >= len(self.entries))) & (index != 0)
+        if lacking.any():
+            lacking &= ~np.isin(index, _NO_COLOUR)
+        return lacking
+
+    def look_up(self, index: Array) -> Array:
+        """Opaque RGBA. No colour (-1) and an index past the palette are white, as runtimes draw them."""
+        entry, intensity = self._split(index)
         undefined = (entry < 0) | (entry >= len(self.entries))
         entry[undefined], intensity[undefined] = -1, 127
         colours: Array = self._rgba[entry]

@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from ...schema.base import Array
+from ...schema.faults import Fault
 from ...schema.scene import Units
 from ..context import Context
 from . import layouts
 from .colours import ColourPalette, read_colour_palette
 from .hierarchy import Hierarchy
 from .opcodes import Op
-from .palettes import read_images, read_light_point_styles, read_materials
+from .palettes import is_made_up, read_images, read_light_point_styles, read_materials
 from .records import Records, text
 
 _UNITS: dict[int, Units] = {1: "kilometres", 4: "feet", 5: "inches", 8: "nautical-miles"}
@@ -37,7 +38,9 @@ class Database:
         self.colours = ColourPalette(colours, self.revision)
         self.images = context.images or read_images(records, context)
         self.materials = context.materials or read_materials(records)
-        self.light_point_styles = dict(context.light_point_styles or read_light_point_styles(records, self.revision))
+        self.light_point_styles = dict(context.light_point_styles)
+        if all(map(is_made_up, self.light_point_styles)):  # the parent has no palette, whatever lights it has
+            self.light_point_styles |= read_light_point_styles(records, self.revision)
 
         self.primitives = np.flatnonzero(self.hierarchy.is_primitive)
         if self._last_primitive_is_half_read():
@@ -62,6 +65,25 @@ class Database:
         rows = self.records.rows(*opcodes)
         owners = self.row_of_primary[self.hierarchy.owner[rows]]
         return rows[owners >= 0], owners[owners >= 0]
+
+    def report_undefined_colours(self, whose: str, primitives: Array, index: Array) -> None:
+        """For each of the primitives, a colour index that it is drawn with and that the palette lacks."""
+        if not len(primitives):
+            return
+        count, owner = len(self.colours.entries), self.context.owners.get("colours")
+        palette = f"the colour palette inherited from {owner.name}" if owner else "the colour palette"
+        problem = (
+            f"is beyond the {count:,} entries of {palette}" if count else "is used, but there is no colour palette"
+        )
+        alone = "" if owner or count else "; if this file inherits its palette, check it with its parent"
+        fault = Fault(
+            rule="undefined-colour-index",
+            cause=whose,
+            message=f"{whose} colour index {index[primitives.argmin()]} {problem}",
+            help=f"apply a colour from the palette, or a packed colour{alone}",
+            primitives=primitives,
+        )
+        self.records.faults.append(fault)
 
     def by_primary(self, opcode: int) -> list[tuple[int, int]]:
         """Each record of a kind, after the primary that it belongs to."""

@@ -10,12 +10,13 @@ from ...schema.base import Array, Vector
 from ...schema.mapping import ImageMappingFunction
 from ...schema.primitives import colour_of
 from . import layouts
+from .colours import HIDDEN, VERTEX_COLOUR_MODES
 from .corners import layers_of
 from .database import Database
 from .opcodes import Op
 from .palettes import as_fields, light_point_style
 
-_NO_COLOUR, _NO_ALTERNATE_COLOUR, _PACKED, _HIDDEN = 0x40000000, 0x20000000, 0x10000000, 0x04000000
+_NO_COLOUR, _NO_ALTERNATE_COLOUR, _PACKED = 0x40000000, 0x20000000, 0x10000000
 _ROLES = {0x80000000: "terrain", 0x08000000: "footprint", 0x02000000: "roofline"}
 _STYLES = {2: "closed-line", 3: "open-line", 4: "outlined", 8: "light-points", 9: "light-points", 10: "light-points"}
 _LIGHT_DIRECTIONS = {9: "one", 10: "two"}
@@ -36,7 +37,7 @@ class Looks:
         is_surface = (opcodes == Op.FACE) | (opcodes == Op.MESH)
         lengths = np.where(is_surface, records.length[rows] - shift, 0)
         faces = records.read_at(layouts.FACE, records.start[rows] + shift, lengths)
-        self.colour = self._colours(faces, lengths)
+        self.colour = self._colours(faces, lengths, np.arange(len(rows)))
         self.colour[~is_surface] = np.nan
 
         extras: dict[tuple[tuple[str, Any], ...], int] = {(): 0}
@@ -47,7 +48,7 @@ class Looks:
             name: faces[name]
             for name in ("priority", "draw_type", "template", "detail", "material", "transparency", "light_mode")
         }
-        columns |= {"flags": faces["flags"] & (_HIDDEN | sum(_ROLES)), "texture0": faces["texture"]}
+        columns |= {"flags": faces["flags"] & (HIDDEN | sum(_ROLES)), "texture0": faces["texture"]}
         columns |= {"opcode": opcodes, "subface": is_subface, "extra": extra, **self._layer_columns()}
 
         first, self.appearance = distinct(columns.values(), len(rows))
@@ -57,15 +58,22 @@ class Looks:
         self.appearances = tuple(self._appearance(kind, extra_fields[kind["extra"]]) for kind in kinds)
         self.ignored_layers = np.array([self._ignored_layers(kind) for kind in kinds], np.uint8)[self.appearance]
 
-    def _colours(self, faces: Array, lengths: Array, prefix: str = "") -> Array:
+    def _colours(self, faces: Array, lengths: Array, primitives: Array, prefix: str = "") -> Array:
         has_index = lengths >= layouts.FACE.ends[f"{prefix}index"]
         index = np.where(has_index, faces[f"{prefix}index"], faces[f"old_{prefix}index"])
         flags = faces["flags"]
-        colours = self._database.colours.choose(flags & _PACKED != 0, faces[f"{prefix}packed"], index)
+        is_packed, palette = flags & _PACKED != 0, self._database.colours
+        colours = palette.choose(is_packed, faces[f"{prefix}packed"], index)
         if prefix:
-            colours[flags & _NO_ALTERNATE_COLOUR != 0] = np.nan
+            unused = flags & _NO_ALTERNATE_COLOUR != 0
         else:
-            colours[(flags & _NO_COLOUR != 0) | ((faces["texture_white"] != 0) & (faces["texture"] != _NO_TEXTURE))] = 1
+            unused = (flags & _NO_COLOUR != 0) | ((faces["texture_white"] != 0) & (faces["texture"] != _NO_TEXTURE))
+        colours[unused] = np.nan if prefix else 1
+        rows = np.flatnonzero(~(is_packed | unused))
+        if len(rows) and len(rows := rows[palette.lacks(index[rows])]):
+            overruled = np.isin(faces["light_mode"][rows], VERTEX_COLOUR_MODES) & (not prefix)
+            rows = rows[(flags[rows] & HIDDEN == 0) & ~overruled]
+            self._database.report_undefined_colours("alternate" if prefix else "face", primitives[rows], index[rows])
         return colours
 
     def _layer_columns(self) -> dict[str, Array]:
@@ -91,7 +99,7 @@ class Looks:
         fields: dict[int, dict[str, Any]] = {}
         owners = np.flatnonzero(np.isin(faces["draw_type"], _SHOWS_ALTERNATE_COLOUR))
         if len(owners):
-            colours = self._colours(faces[owners], lengths[owners], "alternate_")
+            colours = self._colours(faces[owners], lengths[owners], owners, "alternate_")
             for owner, colour in zip(owners.tolist(), colours, strict=True):
                 fields[owner] = {"alternate_colour": colour_of(colour)}
         rows, owners = database.owned_by_primitives(Op.VECTOR)
@@ -142,10 +150,10 @@ class Looks:
             "billboard": _BILLBOARDS.get(kind["template"]),
             "blended": kind["template"] != 0 or None,
             "lit": None if kind["light_mode"] in (2, 3) else False,  # an unlit object overrules its faces
-            "vertex_colours": kind["light_mode"] in (1, 3),
+            "vertex_colours": kind["light_mode"] in VERTEX_COLOUR_MODES,
             "transparency": kind["transparency"] / 65535 or None,
             "priority": kind["priority"] or None,
-            "hidden": bool(kind["flags"] & _HIDDEN) or None,
+            "hidden": bool(kind["flags"] & HIDDEN) or None,
             "roles": [role for flag, role in _ROLES.items() if kind["flags"] & flag] or None,
         }
         return Appearance(**fields)

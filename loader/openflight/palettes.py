@@ -1,11 +1,13 @@
 """The texture, material and light point palettes. An entry's id is its index, in decimal."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from ...schema.appearance import LightPointStyle, Material
 from ...schema.base import Array
+from ...schema.faults import Fault
 from ...schema.images import Image
 from ..context import Context
 from . import layouts
@@ -13,6 +15,7 @@ from .opcodes import EXTENDED_MATERIAL_PARTS, Op
 from .records import Records, text
 
 _DIRECTIONS = {1: "one", 2: "two"}
+_NO_INDEX = -1
 
 
 def as_fields(record: Array) -> dict[str, Any]:
@@ -21,8 +24,23 @@ def as_fields(record: Array) -> dict[str, Any]:
     return {name: text(value) if isinstance(value, bytes) else value for name, value in fields.items()}
 
 
+def _report_clashes(records: Records, what: str, rows: Array, entries: Iterable[tuple[object, object]]) -> None:
+    """Each row has an index and a content. An entry that merely repeats an earlier one does no harm."""
+    contents: dict[object, object] = {}
+    for row, (index, content) in zip(rows.tolist(), entries, strict=True):
+        if contents.setdefault(index, content) != content and index != _NO_INDEX:
+            fault = Fault(
+                rule="duplicate-palette-index",
+                cause=f"{what} {index}",
+                message=f"the {what} palette has different entries with index {index}",
+                help="give each its own index, and apply the right one where it is used",
+                places=(records.place(row).model_copy(update={"label": f"{what} {index}"}),),
+            )
+            records.faults.append(fault)
+
+
 def read_images(records: Records, context: Context) -> dict[str, Image]:
-    images = {}
+    images, paths = {}, []
     rows = records.rows(Op.TEXTURE_PALETTE)
     for row, old, new in zip(
         rows.tolist(), records.read(layouts.OLD_TEXTURE, rows), records.read(layouts.TEXTURE, rows), strict=True
@@ -30,6 +48,8 @@ def read_images(records: Records, context: Context) -> dict[str, Image]:
         entry = new if records.length[row] >= layouts.TEXTURE.dtype.itemsize else old
         index, place = str(entry["index"]), records.place(row)
         images[index] = context.image(text(entry["path"]), id=index, position=place.position, length=place.length)
+        paths.append((int(index), text(entry["path"])))
+    _report_clashes(records, "texture", rows, paths)
     return images
 
 
@@ -42,7 +62,9 @@ def read_materials(records: Records) -> dict[str, Material]:
         entries.update(enumerate(map(as_fields, table)))
     rows = records.rows(Op.MATERIAL_PALETTE)
     indices = records.read(layouts.PALETTE_ENTRY, rows)["index"].tolist()
-    entries.update(zip(indices, map(as_fields, records.read(layouts.MATERIAL, rows)), strict=True))
+    materials = list(zip(indices, map(as_fields, records.read(layouts.MATERIAL, rows)), strict=True))
+    _report_clashes(records, "material", rows, ((index, fields | {"name": ""}) for index, fields in materials))
+    entries.update(materials)
     entries.update(_extended_materials(records))
     return {str(index): Material(id=str(index), **fields) for index, fields in entries.items()}
 
@@ -50,18 +72,27 @@ def read_materials(records: Records) -> dict[str, Material]:
 def _extended_materials(records: Records) -> dict[int, dict[str, Any]]:
     entries: dict[int, dict[str, Any]] = {}
     entry: dict[str, Any] = {"images": [], "layers": []}
+    in_order = []
     for row in records.rows(Op.EXTENDED_MATERIAL, *EXTENDED_MATERIAL_PARTS):
         layout = layouts.EXTENDED_MATERIAL_PARTS.get(int(records.opcode[row]), layouts.EXTENDED_MATERIAL)
         fields = as_fields(records.read(layout, np.array([row]))[0])
         if layout is layouts.EXTENDED_MATERIAL:
-            entry = entries[fields.pop("index")] = {"images": [], "layers": []}
+            index = fields.pop("index")
+            entry = entries[index] = {"images": [], "layers": []}
+            in_order.append((index, entry))
         maps = [*fields.pop("maps", []), (fields.pop("environment", -1), -1)]
         maps = [(texture, layer) for texture, layer in maps if texture >= 0]
         layers = [*(layer for _, layer in maps), *fields.pop("tangent_sets", [])]
         entry["images"] += [str(texture) for texture, _ in maps]
         entry["layers"] += [layer for layer in layers if 0 <= layer < 8]
         entry.update(fields)
+    _report_clashes(records, "extended material", records.rows(Op.EXTENDED_MATERIAL), in_order)
     return entries
+
+
+def is_made_up(style: str) -> bool:
+    """Whether an id stands for the fields of a light point record or a face, and not for an entry of a palette."""
+    return style.startswith("inline-") or style.endswith("-way")
 
 
 def light_point_style(id: str, fields: dict[str, Any]) -> LightPointStyle:
@@ -69,11 +100,14 @@ def light_point_style(id: str, fields: dict[str, Any]) -> LightPointStyle:
 
 
 def read_light_point_styles(records: Records, revision: int) -> dict[str, LightPointStyle]:
-    styles = {}
-    for entry in records.read(layouts.LIGHT_POINT_APPEARANCE, records.rows(Op.LIGHT_POINT_APPEARANCE)):
+    styles, in_order = {}, []
+    rows = records.rows(Op.LIGHT_POINT_APPEARANCE)
+    for row, entry in zip(rows.tolist(), records.read(layouts.LIGHT_POINT_APPEARANCE, rows), strict=True):
         fields = as_fields(entry)
         index, texture = str(fields.pop("index")), fields.pop("texture")
         if revision >= 1600 and texture >= 0:
             fields["image"] = str(texture)
         styles[index] = light_point_style(index, fields)
+        in_order.append((int(index), records.body(row)))
+    _report_clashes(records, "light point appearance", rows, in_order)
     return styles

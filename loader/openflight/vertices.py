@@ -8,7 +8,7 @@ from ...schema.arrays import ranges, starts_of
 from ...schema.base import Array
 from ...schema.primitives import Vertices
 from . import layouts
-from .colours import unpack
+from .colours import HIDDEN, VERTEX_COLOUR_MODES, unpack
 from .database import Database
 from .opcodes import Op
 
@@ -105,7 +105,34 @@ def _palette_block(database: Database, layout: layouts.Layout, rows: Array) -> B
         if database.revision >= _ALPHA_SINCE:
             block.colour[is_packed] = unpack(fields["packed"][is_packed])
         block.colour[colourless | (~is_packed & (index == -1))] = np.nan
+        indexed = np.flatnonzero(~(colourless | is_packed))
+        if len(lacking := indexed[database.colours.lacks(index[indexed])]):
+            _report_users(database, rows[lacking], index[lacking])
     return block
+
+
+def _report_users(database: Database, rows: Array, index: Array) -> None:
+    """Of some palette vertices whose colours are undefined."""
+    records = database.records
+    offsets = records.offset[rows] - records.offset[records.rows(Op.VERTEX_PALETTE)[0]]
+    lists, owners = database.owned_by_primitives(Op.VERTEX_LIST, Op.MORPH_VERTEX_LIST)
+    counts = (records.length[lists].astype(np.int64) - 4) // 4
+    used = records.gather(">i4", ranges(records.start[lists] + 4, counts, 4))
+    hits = np.isin(used, offsets)
+    _report_colours(database, np.repeat(owners, counts)[hits], index[np.searchsorted(offsets, used[hits])])
+
+
+def _report_colours(database: Database, primitives: Array, index: Array) -> None:
+    """Vertices often hold junk in a colour that nothing shows, which is no fault."""
+    if not (lacking := database.colours.lacks(index)).any():
+        return
+    records, primitives, index = database.records, primitives[lacking], index[lacking]
+    rows = database.hierarchy.row[database.primitives[primitives]]
+    shift = np.where(records.opcode[rows] == Op.MESH, 4, 0)
+    faces = records.read_at(layouts.FACE, records.start[rows] + shift, records.length[rows] - shift)
+    shown = np.isin(faces["light_mode"], VERTEX_COLOUR_MODES) & (faces["flags"] & HIDDEN == 0)
+    shown |= np.isin(records.opcode[rows], (Op.LIGHT_POINT, Op.INDEXED_LIGHT_POINT))
+    database.report_undefined_colours("vertex", primitives[shown], index[shown])
 
 
 def add_inline_vertices(database: Database, store: VertexStore, opcode: int, rows: Array) -> Array:
@@ -140,7 +167,10 @@ class MeshPools:
             counts = np.minimum(claimed, np.maximum(records.length[rows].astype(np.int64) - 12, 0) // dtype.itemsize)
             records.report_damage(rows[counts < claimed], "is too short for the vertices that it announces")
             positions = ranges(records.start[rows] + 12, counts, dtype.itemsize)
-            indices = store.add(_pool_block(database, records.gather(dtype.newbyteorder(">"), positions)))
+            fields = records.gather(dtype.newbyteorder(">"), positions)
+            indices = store.add(_pool_block(database, fields))
+            if "index" in (dtype.names or ()) and "packed" not in (dtype.names or ()):
+                _report_colours(database, np.repeat(owners, counts), fields["index"] & 0xFFFFFF)
             self.count[owners] = counts
             self.first[owners] = starts_of(counts)[:-1] + (indices[0] if len(indices) else 0)
 

@@ -1,0 +1,170 @@
+"""Telling that an image file ends too soon, from its header, its tables and its last bytes. No pixel is decoded."""
+
+import struct
+from collections.abc import Callable, Iterator
+from typing import IO
+
+import numpy as np
+
+_PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
+_JPEG_END, _JPEG_SCAN = b"\xff\xd9", 0xDA
+_DDS_MIPMAPS, _DDS_CUBE_FACES, _DDS_FOUR_CC = 0x20000, 0xFC00, 0x4
+_DDS_BITS = {
+    **dict.fromkeys((b"DXT1", b"ATI1", b"BC4U", b"BC4S"), 4),
+    **dict.fromkeys((b"DXT2", b"DXT3", b"DXT4", b"DXT5", b"ATI2", b"BC5U", b"BC5S"), 8),
+}
+_DXGI_BITS = {
+    **dict.fromkeys((*range(70, 73), *range(79, 82)), 4),
+    **dict.fromkeys((*range(73, 79), *range(82, 85), *range(94, 100)), 8),
+    **dict.fromkeys((*range(27, 33), 87, 88), 32),
+}
+_TIFF_TABLES = {273: 279, 324: 325}  # the tags of the offsets and the byte counts, of strips and of tiles
+_TIFF_NUMBERS = {3: "u2", 4: "u4", 16: "u8"}
+
+
+class _CutOffError(Exception):
+    pass
+
+
+class _Bytes:
+    """Asking for what lies past the end shows that the file is cut off."""
+
+    def __init__(self, file: IO[bytes], size: int) -> None:
+        self._file, self.size = file, size
+
+    def need(self, size: int) -> None:
+        if size > self.size:
+            raise _CutOffError(f"it needs at least {size:,} bytes, and has {self.size:,}")
+
+    def at(self, offset: int, count: int) -> bytes:
+        self.need(offset + count)
+        self._file.seek(offset)
+        return self._file.read(count)
+
+    def numbers(self, offset: int, format: str) -> tuple[int, ...]:
+        return struct.unpack(format, self.at(offset, struct.calcsize(format)))
+
+    def ends_with(self, mark: bytes) -> bool:
+        return self.size >= len(mark) and self.at(self.size - len(mark), len(mark)) == mark
+
+    def pieces_from(self, offset: int) -> Iterator[bytes]:
+        """They overlap by a byte, so that no marker is split."""
+        return (self.at(start, min(2**20 + 1, self.size - start)) for start in range(offset, self.size, 2**20))
+
+
+def _sgi(data: _Bytes) -> None:
+    data.need(512)
+    run_length, sample_bytes, _, width, height, channels = data.numbers(2, ">BBHHHH")
+    rows = max(height, 1) * max(channels, 1)
+    if run_length:
+        starts, lengths = np.frombuffer(data.at(512, 8 * rows), ">u4").astype(np.int64).reshape(2, rows)
+        data.need(int((starts + lengths).max()))
+    else:
+        data.need(512 + rows * width * sample_bytes)
+
+
+def _png(data: _Bytes) -> None:
+    if not data.ends_with(_PNG_END):  # other data may follow the last chunk
+        offset = 8
+        while (name := data.at(offset + 4, 4)) != b"IEND" and name.isalpha():
+            offset += 12 + data.numbers(offset, ">I")[0]
+        data.need(offset + 12)
+        if name != b"IEND":
+            raise _CutOffError(f"its chunks stop at byte {offset:,}, before the last one")
+
+
+def _jpeg(data: _Bytes) -> None:
+    if not data.ends_with(_JPEG_END):  # cameras add data after the end, and put a whole thumbnail before the scan
+        offset = 2
+        while (segment := data.numbers(offset, ">BBH"))[0] == 0xFF and segment[1] != _JPEG_SCAN:
+            offset += 1 if segment[1] == 0xFF else 2 + segment[2]
+        if not any(_JPEG_END in piece for piece in data.pieces_from(offset)):
+            raise _CutOffError("it has no end-of-image marker")
+
+
+def _dds(data: _Bytes) -> None:
+    data.need(128)
+    flags, height, width, _, _, levels = data.numbers(8, "<6I")
+    (format_flags, _, bits), start = data.numbers(80, "<3I"), 128
+    if format_flags & _DDS_FOUR_CC:
+        code = data.at(84, 4)
+        bits = _DDS_BITS.get(code, 0)
+        if code == b"DX10":
+            bits, start = _DXGI_BITS.get(data.numbers(128, "<I")[0], 0), 148
+    # Writers differ in how they pad the smallest mipmaps, so no padding is counted.
+    levels = min(max(levels, 1), 32) if flags & _DDS_MIPMAPS else 1
+    texels = sum((width >> level) * (height >> level) for level in range(levels))
+    faces = (data.numbers(112, "<I")[0] & _DDS_CUBE_FACES).bit_count() or 1
+    data.need(start + faces * texels * bits // 8)
+
+
+def _bmp(data: _Bytes) -> None:
+    start, header_size = data.numbers(10, "<II")
+    if header_size == 12:
+        (width, height, _, bits), compression, stated = data.numbers(18, "<4H"), 0, 0
+    else:
+        width, height, _, bits, compression, stated = data.numbers(18, "<iiHHII")
+    row, padded_row = (width * bits + 7) // 8, (width * bits + 31) // 32 * 4
+    data.need(start + (padded_row * (abs(height) - 1) + row if compression in (0, 3, 6) else stated))
+
+
+def _tga(data: _Bytes) -> None:
+    id_size, has_map, kind, _, colours, colour_bits, _, _, width, height, bits = data.numbers(0, "<3BHHB4HB")
+    start = 18 + id_size + bool(has_map) * colours * ((colour_bits + 7) // 8)
+    if kind < 8:
+        data.need(start + height * ((width * bits + 7) // 8))
+    else:  # run-length data has no stated size, but a packet holds at most 128 pixels
+        data.need(start + (width * height + 127) // 128 * (1 + (bits + 7) // 8))
+
+
+def _tiff(data: _Bytes) -> None:
+    order = "<" if data.at(0, 2) == b"II" else ">"
+    is_big = data.numbers(2, f"{order}H")[0] == 43
+    word, counter, size = ("Q", "Q", 8) if is_big else ("I", "H", 4)
+    (directory,) = data.numbers(size, order + word)
+    (count,) = data.numbers(directory, order + counter)
+    entry = struct.Struct(f"{order}HH{word}{size}s")
+    entries = data.at(directory + struct.calcsize(counter), min(count, 2**16) * entry.size)
+    fields = {tag: rest for tag, *rest in entry.iter_unpack(entries) if rest[0] in _TIFF_NUMBERS}
+
+    def values(kind: int, count: int, stored: bytes) -> list[int]:
+        dtype = np.dtype(order + _TIFF_NUMBERS[kind])
+        if count * dtype.itemsize > size:
+            stored = data.at(struct.unpack(order + word, stored)[0], count * dtype.itemsize)
+        return list(np.frombuffer(stored, dtype, count).tolist())
+
+    for offsets, counts in _TIFF_TABLES.items():
+        if offsets in fields and counts in fields:
+            data.need(max(map(sum, zip(values(*fields[offsets]), values(*fields[counts]), strict=False)), default=0))
+
+
+_CHECKS: dict[str, Callable[[_Bytes], None]] = {
+    "SGI": _sgi,
+    "PNG": _png,
+    "JPEG": _jpeg,
+    "DDS": _dds,
+    "BMP": _bmp,
+    "TGA": _tga,
+    "TIFF": _tiff,
+}
+_SIGNATURES = {
+    "PNG": (b"\x89PNG\r\n\x1a\n",),
+    "JPEG": (b"\xff\xd8\xff",),
+    "DDS": (b"DDS |\0\0\0",),
+    "TIFF": (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"),
+}
+
+
+def format_by_signature(head: bytes) -> str | None:
+    """Of the formats whose first bytes are proof enough, even if the rest of the header is lost."""
+    return next((format for format, signatures in _SIGNATURES.items() if head.startswith(signatures)), None)
+
+
+def why_cut_off(format: str | None, file: IO[bytes], size: int) -> str | None:
+    """None if the file is whole, as far as can be told."""
+    try:
+        if format in _CHECKS:
+            _CHECKS[format](_Bytes(file, size))
+    except _CutOffError as error:
+        return str(error)
+    return None
