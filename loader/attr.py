@@ -31,11 +31,16 @@ def _flaws(head: bytes) -> Iterator[str]:
     elif len(head) < _SHORTEST:
         yield "too few bytes to hold its settings"
     else:
+        swapped = False
         for offset, (name, greatest) in _CHOICES.items():
             stored = head[offset : offset + 4]
             if len(stored) == 4 and not 0 <= (value := int.from_bytes(stored, signed=True)) <= greatest:
-                is_swapped = int.from_bytes(stored, "little") <= greatest
-                yield f"a byte-swapped {name}" if is_swapped else f"an unknown {name} ({value})"
+                if int.from_bytes(stored, "little") <= greatest:
+                    swapped = True
+                else:
+                    yield f"an unknown {name} ({value})"
+        if swapped:
+            yield "settings in the wrong byte order"
 
 
 def parse_attributes(head: bytes) -> TextureAttributes:

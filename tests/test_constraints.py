@@ -144,7 +144,9 @@ IN_THE_OBJECTS = {
 def test_in_a_transmittal(name, tmp_path):
     parts, rule = (IN_THE_SCENE | IN_THE_OBJECTS)[name]
     path = save(tmp_path, *(parts if isinstance(parts, tuple) else [parts]))
-    assert [(each.rule, each.count) for each in findings(path)] == ([(rule, 1)] if rule else [])
+    # `levels` tells its levels apart by how often they repeat one triangle.
+    found = findings(path, ignore=["heavier-coarse-lod", "duplicate-polygon"])
+    assert [(each.rule, each.count) for each in found] == ([(rule, 1)] if rule else [])
     assert run("convert", path, "-o", tmp_path / "out.xml").exit_code == 0
     if name in IN_THE_SCENE or not rule:
         assert rules(tmp_path / "out.xml") == rules(path)

@@ -19,7 +19,8 @@ LFS_POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1
 def using(write):
     def using(*hrefs, name="model.flt"):
         db = flt.Database(*hrefs)
-        return write(db.file(*(db.face("p", QUAD, index, UVS) for index in range(len(hrefs)))), name)
+        faces = (db.face("p", [(x, y, index) for x, y, _ in QUAD], index, UVS) for index in range(len(hrefs)))
+        return write(db.file(*faces), name)
 
     return using
 
@@ -107,17 +108,17 @@ def test_check_reads_only_the_header_even_of_a_huge_image(using, write):
     header = b"IHDR" + struct.pack(">II", 32768, 32768) + small.getvalue()[24:29]
     write(small.getvalue()[:12] + header + struct.pack(">I", zlib.crc32(header)) + small.getvalue()[33:], "a.png")
     path = using("a.png")
-    assert (rules(path), image_of(path).header.width) == ([], 32768)
+    assert (rules(path), image_of(path).header.width) == (["oversized-image"], 32768)
 
 
 @pytest.mark.parametrize(
     ("name", "content", "rule"),
     [
         ("a.rgb", b"", "unreadable-texture"),
-        ("a.rgb", b"\x01\xda\x00\x01", "unreadable-texture"),
+        ("a.rgb", b"\x01\xda\x00\x01", "cut-off-image"),
         ("a.rgb", b"\x01\xda" + bytes(600), "unreadable-texture"),
         ("a.png", b"<html>Not found</html>", "unreadable-texture"),
-        ("a.png", b"\x89PNG\r\n\x1a\n\0\0", "unreadable-texture"),
+        ("a.png", b"\x89PNG\r\n\x1a\n\0\0", "cut-off-image"),
         ("a.png", LFS_POINTER, "lfs-pointer"),
         ("a.ktx", b"\xabKTX 20\xbb" + bytes(99), "unknown-image-format"),
         (
