@@ -1,6 +1,7 @@
 """The textures that facets take by their own coordinates, a layer at a time."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -47,13 +48,15 @@ class Coats:
                     scopes.setdefault(function, []).append(number)
         if not scopes:
             return
-        is_sound = self._sound_rows()[facets.row]
+        is_sound = self.is_sound
         by_scope = grouped(np.arange(len(facets)), facets.scope)
         for function, numbers in scopes.items():
             members = np.concatenate([by_scope[number] for number in numbers])
             yield Coat(function, members[is_sound[members]], self._coordinates[function.layer])
 
-    def _sound_rows(self) -> Array:
+    @cached_property
+    def is_sound(self) -> Array:
+        """By facet."""
         corners = self._scene.primitives.corners
         is_sound = np.ones(len(self._scene.primitives), bool)
         for verdict in get_args(Verdict):
@@ -62,7 +65,7 @@ class Coats:
         for layer, values in self._coordinates.items():
             if not np.isfinite(self._reach[layer]):
                 is_sound[corners.owners(np.flatnonzero(~np.isfinite(values).all(axis=1)))] = False
-        return is_sound
+        return is_sound.take(self._facets.row)
 
     def _with_tables(self) -> dict[int, Array]:
         """The coordinates of every corner, with those that it names by index filled in."""

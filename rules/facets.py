@@ -12,6 +12,7 @@ from ..schema.faults import Fault
 from ..schema.primitives import Kind, Primitives, Shape
 from ..schema.scene import Scene
 from ..schema.visits import Visits
+from .digests import digests
 from .rings import Rings
 
 _CORNERS_AT_ONCE = 1 << 15  # few enough to stay in the processor's cache
@@ -72,14 +73,27 @@ class Facets:
         """By scope."""
         return {number: self.looks[number] for number in self._scopes_in_use}
 
+    def mask(self, test: Callable[[Appearance], object]) -> Array:
+        """Whether each facet's appearance passes a test."""
+        passes = np.zeros(len(self.looks), bool)
+        passes[[number for number in self._scopes_in_use if test(self.looks[number])]] = True
+        return passes.take(self.scope)
+
     def having(self, test: Callable[[Appearance], object]) -> Array:
         """The facets whose appearance passes a test."""
-        numbers = [number for number in self._scopes_in_use if test(self.looks[number])]
-        if not numbers:
+        return self.mask(test).nonzero()[0]
+
+    @cached_property
+    def with_shared_corners(self) -> Array:
+        """The facets whose corners are in the places of another's, in any order."""
+        place = digests(self.scene.primitives.vertices.location)
+        sums = np.empty(len(self), np.uint64)
+        for rings in self.rings(np.arange(len(self))):
+            sums[rings.facets] = place.take(rings.vertices).sum(axis=0)
+        ordered = np.sort(sums)
+        if not (same := ordered[1:] == ordered[:-1]).any():
             return np.zeros(0, np.int64)
-        passes = np.zeros(len(self.looks), bool)
-        passes[numbers] = True
-        return passes.take(self.scope).nonzero()[0]
+        return np.sort(np.argsort(sums)[np.append(same, False) | np.append(False, same)])
 
     def rings(self, chosen: Array) -> Iterator[Rings]:
         """Some facets, in batches that have one number of corners."""
@@ -95,7 +109,7 @@ class Facets:
                 corners = self._first.take(batch) + np.arange(sides)[:, None]
                 yield Rings(self.scene.primitives, batch, corners if self._corner is None else self._corner[corners])
 
-    def where(self, chosen: Array, test: Callable[[Rings], Array]) -> Array:
+    def where(self, chosen: Array, test: Callable[[Rings], Array | np.bool_]) -> Array:
         """Those of some facets that a test picks, which gives a truth value for each of a batch."""
         found = [rings.facets[test(rings)] for rings in self.rings(chosen)]
         return np.concatenate(found) if found else chosen
@@ -119,7 +133,7 @@ def _damaged(scene: Scene) -> Array | None:
     if not losses and location.min(initial=0) > -_FARTHEST and location.max(initial=0) < _FARTHEST:
         return None
     damaged = np.zeros(len(primitives), bool)
-    nowhere = ~(np.abs(location) < _FARTHEST).all(axis=1)
+    nowhere = np.logical_not((np.abs(location) < _FARTHEST).all(axis=1))
     damaged[primitives.corners.owners(np.flatnonzero(nowhere[primitives.corners.vertex]))] = True
     for fault in losses:
         # A short vertex pool is reported at its record, and takes corners out of a mesh that it does not name.

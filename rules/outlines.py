@@ -7,8 +7,6 @@ from .boxes import overlapping_boxes
 from .facets import Facets
 from .rings import Rings, dot, following, length
 
-_CLEAR = 100  # times the tolerance: by this much an edge must pass another, so that touching is no crossing
-
 
 class Outlines:
     """Columns by facet. One that crosses itself or has no area is neither dented nor warped."""
@@ -18,11 +16,11 @@ class Outlines:
         self.dent = np.zeros(len(facets), np.float32)  # the sharpest inward turn, in degrees
         self.warp = np.zeros(len(facets), np.float32)  # thickness over size
         for rings in facets.rings((facets.count > 3).nonzero()[0]):
-            turns, doubles_back = _turns(rings)
+            turns, unsure = _turns(rings)
             dent = -turns.min(axis=0)
             # A simple outline turns once around. One that does and has no dent is convex.
-            crosses = (np.abs(np.abs(turns.sum(axis=0)) - 360) > 180) & ~doubles_back
-            doubtful = ~crosses & (doubles_back | (dent > 0.01) & (len(rings.corners) > 4))
+            crosses = (np.abs(np.abs(turns.sum(axis=0)) - 360) > 180) & ~unsure
+            doubtful = ~crosses & (unsure | ((dent > 0.01) & (len(rings.corners) > 4)))
             if doubtful.any():
                 crosses[doubtful] = _edges_cross(rings.only(doubtful))
             is_plain = rings.has_area & ~crosses
@@ -36,10 +34,18 @@ def _wedge(a: Array, b: Array) -> Array:
     return result
 
 
+def _clearance(span: Array, tolerance: Array) -> Array:
+    """How far an edge must pass another to cross it. Coordinates that were typed or rounded miss by a little."""
+    result: Array = np.clip(span / 100, tolerance, 100 * tolerance)
+    return result
+
+
 def _turns(rings: Rings) -> tuple[Array, Array]:
-    """Degrees to the left at each corner, and which outlines go back along an edge, so that a turn has no sign."""
+    """Degrees to the left at each corner, and which outlines have a spike or a tiny edge, whose turn is unsure."""
     edges = following(rings.flat) - rings.flat
-    is_real = length(edges) > _CLEAR * rings.tolerance
+    spans = length(edges)
+    is_real = spans > rings.tolerance
+    is_tiny = (spans > 0) & (spans <= _clearance(spans.mean(axis=0), rings.tolerance))
     if not is_real.all():
         # An edge between repeated corners takes the direction of the one before it.
         latest = np.maximum.accumulate(np.where(is_real, np.arange(len(is_real))[:, None], -1))
@@ -47,20 +53,22 @@ def _turns(rings: Rings) -> tuple[Array, Array]:
     after = following(edges)
     turns = np.degrees(np.arctan2(_wedge(edges, after), dot(edges, after)))
     is_spike = np.abs(turns) > 179.9
-    return turns * ~is_spike, is_spike.any(axis=0) | ~is_real.any(axis=0)
+    return turns * ~is_spike, np.asarray((is_spike | is_tiny).any(axis=0) | ~is_real.any(axis=0))
 
 
 def _edges_cross(rings: Rings) -> Array:
     """The cut that leads to a hole and back only touches itself, so it does not count."""
     start, end = rings.flat.reshape(2, -1), following(rings.flat).reshape(2, -1)
     ring = np.tile(np.arange(len(rings.facets)), len(rings.corners))
-    margin = _CLEAR * rings.tolerance[ring] * length(end - start)
+    spans = length(end - start)
+    clearance = _clearance(spans, rings.tolerance[ring])
 
     def straddles(edge: Array, line: Array) -> Array:
         origin = start[:, line]
         direction = end[:, line] - origin
         sides = _wedge(direction, start[:, edge] - origin), _wedge(direction, end[:, edge] - origin)
-        result: Array = (np.minimum(*sides) < -margin[line]) & (np.maximum(*sides) > margin[line])
+        margin = clearance[edge] * spans[line]
+        result: Array = (np.minimum(*sides) < -margin) & (np.maximum(*sides) > margin)
         return result
 
     crosses = np.zeros(len(rings.facets), bool)

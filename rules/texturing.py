@@ -32,8 +32,7 @@ def _clamped_axes(function: ImageMappingFunction) -> list[int]:
 def _beyond(subject: Subject, coat: Coat, axes: list[int], low: float, high: float) -> Array:
     def is_outside(rings: Rings) -> Array:
         values = gather(coat.coordinates, rings.corners)[axes]
-        result: Array = ((values < low) | (values > high)).any(axis=(0, 1))
-        return result
+        return np.asarray(((values < low) | (values > high)).any(axis=(0, 1)))
 
     return subject.facets.where(subject.facets.where(coat.facets, is_outside), lambda rings: rings.has_area)
 

@@ -1,31 +1,11 @@
-"""Telling which polygons are drawn together, and which have their corners in the same places."""
+"""Telling which polygons are drawn together, and which look alike."""
 
 import numpy as np
 
 from ...schema.arrays import distinct
 from ...schema.base import Array
+from ..digests import digests, mixed
 from ..subject import Subject
-
-_ODD = np.uint64(0x9E3779B97F4A7C15)
-_HALF = np.uint64(32)
-
-
-def mixed(first: Array, second: Array) -> Array:
-    """A 64-bit digest of two, in which their order matters."""
-    digest: Array = (first ^ first >> _HALF) * _ODD + second
-    digest ^= digest >> _HALF
-    digest *= _ODD
-    return digest ^ digest >> _HALF
-
-
-@np.errstate(invalid="ignore")
-def digests(vectors: Array) -> Array:
-    """One for each row of numbers."""
-    bits = np.add(vectors, 0.0, dtype=np.float64).view(np.uint64).T  # the sum turns -0 into 0
-    digest: Array = bits[0]
-    for column in bits[1:]:
-        digest = mixed(digest, column)
-    return digest
 
 
 def companies(subject: Subject, chosen: Array) -> Array:
@@ -40,3 +20,15 @@ def companies(subject: Subject, chosen: Array) -> Array:
         of_scope[scope] = numbers.setdefault(key, len(numbers))
     base = subject.scene.primitives.parent[facets.row[chosen]]
     return distinct((subject.frames.number[facets.nodes(chosen)], of_scope[facets.scope[chosen]], base), len(chosen))[1]
+
+
+def paints(subject: Subject) -> Array:
+    """By facet: a digest of its colour, and of what else in its appearance decides the colour that is drawn."""
+    facets = subject.facets
+    numbers: dict[object, int] = {}
+    of_scope = np.zeros(len(facets.looks), np.uint64)
+    for scope, look in facets.looks_in_use.items():
+        textures = tuple(function.model_copy(update={"position": None}) for function in look.functions)
+        key = textures, look.colour, look.material, look.interior, look.transparency or 0, look.lit is False
+        of_scope[scope] = numbers.setdefault(key, len(numbers))
+    return mixed(digests(subject.scene.primitives.colour)[facets.row], of_scope[facets.scope])

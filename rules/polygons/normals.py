@@ -89,8 +89,8 @@ def reversed_normals(subject: Subject, *, degrees: float = 120.0) -> Iterator[Fa
     @np.errstate(all="ignore")
     def point_back(rings: Rings, corners: int | None) -> Array:
         normals = gather(column, rings.vertices[:corners])
-        result: Array = (dot(normals, rings.normal[:, None]) < cosine * length(normals)).all(axis=0)
-        return result
+        norms = length(normals)
+        return np.asarray(((dot(normals, rings.normal[:, None]) < cosine * norms) & (norms > _SHORTEST)).all(axis=0))
 
     one_sided = facets.having(lambda look: _is_lit(look) and not look.two_sided and not look.billboard)
     suspects = facets.where(one_sided, lambda rings: point_back(rings, 1))  # one corner clears most

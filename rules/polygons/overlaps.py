@@ -8,10 +8,11 @@ import numpy as np
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ..boxes import overlapping_boxes
+from ..digests import digests, mixed
 from ..registry import rule
 from ..rings import cross, dot, following, length, unit
 from ..subject import Subject
-from .matching import companies, digests, mixed
+from .matching import companies, paints
 
 _LAYER_HELP = "delete one, or make the upper one a subface or give it a higher priority"
 _SHRUNK = 0.99  # so that neighbours, and polygons that overlap by a hair, are apart
@@ -19,25 +20,12 @@ _PARALLEL = 0.9999
 _FINEST = 1e-3  # of a triangle's size: the parts of a small model may be closer than any fixed distance
 
 
-def _with_shared_corners(subject: Subject, place: Array) -> Array:
-    """A quick sieve: the facets whose corners are those of another, in any order."""
-    facets = subject.facets
-    sums = np.empty(len(facets), np.uint64)
-    for rings in facets.rings(np.arange(len(facets))):
-        sums[rings.facets] = place.take(rings.vertices).sum(axis=0)
-    ordered = np.sort(sums)
-    if not (same := ordered[1:] == ordered[:-1]).any():
-        return np.zeros(0, np.int64)
-    return np.sort(np.argsort(sums)[np.append(same, False) | np.append(False, same)])
-
-
 def _copies(subject: Subject) -> tuple[Array, Array]:
     """The facets that have the outline of an earlier one and are seen from the same side; and those earlier ones."""
-    facets = subject.facets
-    place = digests(subject.scene.primitives.vertices.location)
-    chosen = _with_shared_corners(subject, place)
+    facets, chosen = subject.facets, subject.facets.with_shared_corners
     if not len(chosen) or not facets.are_complete:
         return chosen[:0], chosen[:0]
+    place = digests(subject.scene.primitives.vertices.location)
     sides, shows = np.zeros((len(facets), 2), np.uint64), np.zeros((len(facets), 2), bool)
     for rings in facets.rings(chosen):
         here = place[rings.vertices]
@@ -53,41 +41,63 @@ def _copies(subject: Subject) -> tuple[Array, Array]:
     return facet[facet != original], original[facet != original]
 
 
-def _paint(subject: Subject, chosen: Array) -> Array:
-    """By facet: a digest of the appearance, colours and texture coordinates of the chosen ones."""
+def _pattern(subject: Subject, chosen: Array) -> Array:
+    """By facet: a digest of the paint, vertex colours and texture coordinates of the chosen ones."""
     facets, primitives = subject.facets, subject.scene.primitives
     corners, vertices = primitives.corners, primitives.vertices
-    paint = np.zeros(len(facets), np.uint64)
+    pattern, coloured = paints(subject), _vertex_coloured(subject)
     for rings in facets.rings(chosen):
-        vertex, corner = rings.vertices.ravel(), rings.corners.ravel()
+        vertex, corner = rings.vertices, rings.corners
         columns = [vertices.location[vertex], *(values[corner] for values in corners.coordinates.values())]
-        columns += [] if vertices.colour is None else [vertices.colour[vertex]]
-        columns += [] if corners.table_index is None else [corners.table_index[corner]]
-        whole = digests(np.column_stack([facets.scope[rings.facets], primitives.colour[facets.row[rings.facets]]]))
-        paint[rings.facets] = mixed(whole, digests(np.column_stack(columns)).reshape(rings.corners.shape).sum(axis=0))
-    return paint
+        if vertices.colour is not None:
+            columns.append(np.where(coloured[rings.facets, None], vertices.colour[vertex], 0))
+        if corners.table_index is not None:
+            columns.append(corners.table_index[corner, None])
+        pattern[rings.facets] += digests(np.concatenate(columns, axis=2)).sum(axis=0)
+    return pattern
+
+
+def _vertex_coloured(subject: Subject) -> Array:
+    has_colours = subject.scene.primitives.vertices.colour is not None
+    return subject.facets.mask(lambda look: has_colours and look.vertex_colours is not False)
+
+
+def _copies_that_look(subject: Subject, alike: bool) -> Array:
+    copy, original = _copies(subject)
+    if not len(copy):
+        return copy
+    # Coordinates that are reported as missing or wrong say nothing about the look that was meant.
+    is_known = subject.coats.is_sound[copy] & subject.coats.is_sound[original]
+    pattern = _pattern(subject, np.union1d(copy, original))
+    different = copy[is_known & (pattern[copy] != pattern[original])]
+    return np.setdiff1d(copy[is_known], different) if alike else different
 
 
 @rule("warning")
-def duplicate_polygon(subject: Subject) -> Iterator[Fault]:
-    """A polygon has the same vertices as another that is drawn with it.
+def coincident_polygon(subject: Subject) -> Iterator[Fault]:
+    """A polygon has the same vertices as another that is drawn with it, but another look.
 
-    If they look different they flicker, or one hides the other. If not, the copy costs time and doubles any
-    transparency. It comes from pasting twice, or from doubling a polygon that is two-sided already.
+    The depth buffer cannot tell which is in front, so they flicker, or one hides the other, depending on the runtime.
 
-    These are not duplicates: one-sided polygons that stand back to back, a subface and its parent, polygons of
-    different priority, and those under different levels of detail, switch states, frames or transforms.
+    These are not reported: one-sided polygons that stand back to back, a subface and its parent, polygons of different
+    priority, and those under different levels of detail, switch states, frames or transforms.
 
-    Delete the copy. To draw one over the other, make it a subface or give it a higher priority.
+    Delete one. To draw one over the other, make it a subface or give it a higher priority.
     """
-    copy, original = _copies(subject)
-    if len(copy):
-        facets = subject.facets
-        paint = _paint(subject, np.union1d(copy, original))
-        alike = paint[copy] == paint[original]
-        yield from facets.faults(copy[alike], "is a copy of an earlier one", "delete it", "same look")
-        message = "has the vertices of an earlier one but another look, so they will flicker"
-        yield from facets.faults(copy[~alike], message, _LAYER_HELP, "another look")
+    message = "has the vertices of an earlier one but another look, so they will flicker"
+    return subject.facets.faults(_copies_that_look(subject, alike=False), message, _LAYER_HELP)
+
+
+@rule("warning", profile="strict")
+def duplicate_polygon(subject: Subject) -> Iterator[Fault]:
+    """A polygon is an exact copy of another that is drawn with it.
+
+    It does not flicker, but it costs time and makes anything transparent denser. It comes from pasting twice, or from
+    doubling a polygon that is two-sided already. The exemptions of `coincident-polygon` hold here too.
+
+    Delete the copy. If it is there for collisions or picking, hide it.
+    """
+    return subject.facets.faults(_copies_that_look(subject, alike=True), "is a copy of an earlier one", "delete it")
 
 
 class _Triangles(NamedTuple):
@@ -110,8 +120,7 @@ def _clear_of(triangle: Array, normal: Array, other: Array) -> Array:
     """Whether the other triangle lies wholly beyond one of this one's edges."""
     outwards = cross(following(triangle) - triangle, normal[:, None])
     beyond = [dot(other[:, corner, None] - triangle, outwards) >= 0 for corner in range(3)]
-    result: Array = (beyond[0] & beyond[1] & beyond[2]).any(axis=0)
-    return result
+    return np.asarray((beyond[0] & beyond[1] & beyond[2]).any(axis=0))
 
 
 @rule("warning", profile="strict")
@@ -122,12 +131,12 @@ def coplanar_overlap(subject: Subject, *, metres: float = 0.001) -> Iterator[Fau
     runway and signs on a wall. Polygons count as in one plane if they are within `metres` of it, and within a
     thousandth of their size.
 
-    What `duplicate-polygon` reports or exempts is left out. So are concave polygons, and untextured ones of one colour,
-    whose flicker cannot be seen.
+    The exemptions of `coincident-polygon` hold here too. Also left out are polygons with the very same vertices,
+    concave ones, and untextured ones of one colour, whose flicker cannot be seen.
 
     Make the upper one a subface, give it a higher priority, or cut it into the lower one.
     """
-    facets, outlines, primitives = subject.facets, subject.outlines, subject.scene.primitives
+    facets, outlines = subject.facets, subject.outlines
     if not facets.are_complete or len(facets) < 2:
         return
     judged = ~outlines.crosses & (outlines.dent < 1)
@@ -137,11 +146,9 @@ def coplanar_overlap(subject: Subject, *, metres: float = 0.001) -> Iterator[Fau
     low, high = points.min(axis=1), points.max(axis=1)
     reach = np.minimum(metres / subject.frames.metres_per_unit[facets.nodes(facet)], _FINEST * length(high - low))
 
-    two_sided, patterned, found = np.zeros((3, len(facets)), bool)
-    two_sided[facets.having(lambda look: look.two_sided)] = True
-    has_colours = primitives.vertices.colour is not None
-    patterned[facets.having(lambda look: look.functions or (has_colours and look.vertex_colours is not False))] = True
-    paint = mixed(digests(primitives.colour)[facets.row], facets.scope.astype(np.uint64))
+    two_sided, paint = facets.mask(lambda look: look.two_sided), paints(subject)
+    patterned = facets.mask(lambda look: look.functions) | _vertex_coloured(subject)
+    found = np.zeros(len(facets), bool)
     for a, b in overlapping_boxes(companies(subject, facet), low - reach, high + reach):
         one, other = facet[a], facet[b]
         facing = dot(normal[:, a], normal[:, b])

@@ -8,10 +8,11 @@ import numpy as np
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ..boxes import overlapping_boxes
+from ..digests import digests, mixed
 from ..registry import rule
 from ..rings import dot, following, length, unit
 from ..subject import Subject
-from .matching import companies, digests, mixed
+from .matching import companies
 
 # Shares of the longer edge's length.
 _TOUCHING = 1e-5
@@ -115,8 +116,7 @@ def terrain_crack(subject: Subject, *, metres: float = 2.0) -> Iterator[Fault]:
     Weld the vertices along the seam, and split the longer edge where the shorter ones meet.
     """
     facets, edges = subject.facets, _open_edges(subject)
-    marked, is_ground = np.zeros((2, len(facets)), bool)
-    marked[facets.having(lambda look: "terrain" in (look.roles or ()))] = True
+    marked, is_ground = facets.mask(lambda look: "terrain" in (look.roles or ())), np.zeros(len(facets), bool)
     scale = subject.frames.metres_per_unit[facets.nodes(np.arange(len(facets)))]
     for rings in facets.rings(np.unique(edges.facet)):
         is_level = (rings.normal[2] > _LEVEL) & (rings.size * scale[rings.facets] >= _LEAST_GROUND_METRES)

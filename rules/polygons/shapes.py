@@ -65,9 +65,9 @@ def self_crossing_polygon(subject: Subject) -> Iterator[Fault]:
     return subject.facets.faults(subject.outlines.crosses.nonzero()[0], "has edges that cross each other", help)
 
 
-@rule("warning")
-def warped_polygon(subject: Subject, *, ratio: float = 0.05) -> Iterator[Fault]:
-    """The vertices of a polygon are far from lying in one plane.
+@rule("warning", profile="strict")
+def warped_polygon(subject: Subject, *, ratio: float = 0.02) -> Iterator[Fault]:
+    """The vertices of a polygon do not lie in one plane.
 
     Its shape then depends on how a runtime cuts it into triangles, so the picture, the shadows and the height of the
     ground can disagree. It is reported if its thickness is more than `ratio` times its size. Quad strips are exempt.
