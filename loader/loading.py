@@ -4,8 +4,10 @@ from pathlib import Path
 
 from ..schema import formats
 from ..schema.faults import refusal
+from ..schema.inspection import RecordFacts
 from ..schema.nodes import External
 from ..schema.scene import Scene
+from ..schema.source import Source
 from .context import Context
 from .disk import Disk
 from .kinds import format_of, leading_file
@@ -26,6 +28,14 @@ class Loader:
 
     def load_external(self, parent: Scene, external: External) -> Scene:
         return self.load_in(self.context_of(parent, external))
+
+    def record_facts(self, source: Source) -> RecordFacts:
+        from .openflight.inspection import read_record_facts
+
+        return read_record_facts(source.path)
+
+    def has_beside(self, path: Path, name: str) -> bool:
+        return self._disk.follow(path.parent, [name], any_case=False) is not None
 
     def context_alone(self, path: Path) -> Context:
         return Context.alone(path, self._disk)

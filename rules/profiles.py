@@ -11,11 +11,20 @@ class _Choice(NamedTuple):
     without: tuple[str, ...] = ()
 
 
+# A CDB palette lists every skin, the standard's own paths have backslashes, and its readers ignore LOD distances.
+_NORMAL_IN_CDB = ("unused-texture", "backslash-path", "inverted-lod-range", "lod-range-gap", "overlapping-lod-ranges")
+# A `cdb` rule reports the same fault, and cites the requirement.
+_RESTATED_FOR_CDB = (
+    "absolute-path",
+    "external-in-other-units",
+    "reversed-normals",
+    "self-crossing-polygon",
+    "warped-polygon",
+)
 _PROFILES: dict[Profile, _Choice] = {
     "default": _Choice(("default",)),
     "strict": _Choice(("default", "strict")),
-    # A CDB palette lists every skin, and the standard's own paths have backslashes.
-    "cdb": _Choice(("default", "cdb"), without=("unused-texture", "backslash-path")),
+    "cdb": _Choice(("default", "cdb"), without=(*_NORMAL_IN_CDB, *_RESTATED_FOR_CDB)),
 }
 
 

@@ -10,6 +10,7 @@ from .base import Vector
 from .faults import Fault
 from .frozen import Frozen
 from .images import Image
+from .inspection import Inspector
 from .lights import Light
 from .nodes import External, Node
 from .pex.tables import Tables
@@ -28,7 +29,7 @@ _LOSSES = ("damaged-record", "unbalanced-hierarchy", "vertex-not-in-palette", "h
 _OMISSIONS = ("content-passed-over", "unresolved-reference")
 
 
-class ExternalLoader(Protocol):
+class SceneLoader(Inspector, Protocol):
     def load_external(self, parent: "Scene", external: External) -> "Scene": ...
 
 
@@ -49,7 +50,7 @@ class Scene(Frozen):
     tables: Tables = Field(default_factory=Tables)
     lights: tuple[Light, ...] = ()
     faults: tuple[Fault, ...] = ()
-    loader: SkipValidation[ExternalLoader | None] = Field(default=None, exclude=True, repr=False)
+    loader: SkipValidation[SceneLoader | None] = Field(default=None, exclude=True, repr=False)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

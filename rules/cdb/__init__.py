@@ -1,1 +1,3 @@
 """The requirements of the OGC CDB standard for OpenFlight models."""
+
+from . import controls, filing, geometry, layers, layout, levels, records, references, textures, zones  # noqa: F401

@@ -1,0 +1,147 @@
+"""The parts of a model that a simulation controls: switches, articulations and lights."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...schema.faults import Fault
+from ...schema.levels import lod_of
+from ...schema.nodes import DegreeOfFreedom, Geometry, Switch
+from ...schema.wording import counted
+from ..registry import rule
+from .model import Model, on_models
+
+_TRANSITIONS = {
+    "Damage_State": ("Damage_Level", "V6-29 damage-transition", "V6-30 damage-order"),
+    "Motion_Blur": ("Blurriness", "V6-31 blurring-transition", "V6-31 blurring-transition"),
+}
+_MOST_DEGREES = {"pitch": 90, "roll": 180, "yaw": 180}
+_ROUNDING = 1e-3  # degrees; editors convert from radians
+
+
+def _switch_of(model: Model, index: int) -> Switch | None:
+    node = model.scene.nodes[index]
+    return node.switch if isinstance(node, Geometry) else None
+
+
+def _dofs(model: Model) -> dict[int, DegreeOfFreedom]:
+    return {i: node.dof for i, node in enumerate(model.scene.nodes) if isinstance(node, Geometry) and node.dof}
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_invalid_switch(model: Model) -> Iterator[Fault]:
+    """A CDB switch does not have one named mask for each state, or does not start at the first.
+
+    A simulator selects a state by its mask. In a `Damage_State` or `Motion_Blur` switch every child is a state; in
+    others a mask may show any children. Switches without a `<CDB:Switch>` tag are not judged.
+
+    Give each state a mask with a name, and make mask 0 the current one.
+    """
+    requirement = "V6-27 switch-mask"
+    for index, tag in model.tagged("Switch").items():
+        if not (switch := _switch_of(model, index)):
+            complaint = f"<CDB:Switch> is on this {model.kind_of(index)}, not on a switch"
+            yield from model.faults(index, complaint, "V6 §6.9", "move the tag to the switch node")
+            continue
+        masks, states = len(switch.masks), len(model.scene.nodes[index].children)
+        # No masks at all, a mask for a lost child and a current mask that does not exist are `switch-mask-mismatch`.
+        fits = masks and all(child < states for mask in switch.masks for child in mask.show)
+        if fits and tag.name in _TRANSITIONS and masks != states:
+            complaint = f"the switch has {counted(masks, 'mask')} for {counted(states, 'state')}"
+            yield from model.faults(index, complaint, requirement, "give each state one mask")
+        if 0 < switch.current < masks:
+            yield from model.faults(index, f"the current mask is {switch.current}, not 0", requirement, "select mask 0")
+        if not all(mask.name.strip() for mask in switch.masks):
+            yield from model.faults(index, "a mask has no name", "V6-28 switch-mask-name", "name every mask")
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_invalid_transitions(model: Model) -> Iterator[Fault]:
+    """A damage or motion blur switch does not say when each state gives way to the next.
+
+    For n states, `<Damage_Level>` or `<Blurriness>` lists n - 1 percentages from 0 to 99, in rising order.
+
+    Correct the list. For three states it might be `25 75`.
+    """
+    for index, tag in model.tagged("Switch").items():
+        if tag.name not in _TRANSITIONS or not (switch := _switch_of(model, index)):
+            continue
+        element, requirement, order = _TRANSITIONS[tag.name]
+        words, states = dict(tag.values).get(element, "").split(), len(model.scene.nodes[index].children)
+        help = "list a percentage for each state but the first, in rising order"
+        if wrong := [word for word in words if not re.fullmatch(r"\+?\d+(\.\d*)?", word) or float(word) > 99]:
+            yield from model.faults(index, f'<{element}> has "{wrong[0][:40]}", not 0 to 99', requirement, help)
+        elif states and len(words) + 1 not in (states, len(switch.masks)):
+            complaint = f"<{element}> lists {counted(len(words), 'value')} for {counted(states, 'state')}"
+            yield from model.faults(index, f"{complaint}, not {states - 1}", requirement, help)
+        elif (values := [*map(float, words)]) != sorted(set(values)):
+            yield from model.faults(index, f"the values of <{element}> do not rise", order, help)
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_invalid_articulation(model: Model) -> Iterator[Fault]:
+    """A DOF node limits no motion, or is not the only one in its zone.
+
+    The limit flags tell a simulator which motions a part has, and it addresses the part by its zone. Each level of
+    detail or switch state of a zone may have its own DOF node.
+
+    Limit the motions that the part has, and give each part a zone.
+    """
+    dofs, nodes = _dofs(model), model.scene.nodes
+    for index, dof in dofs.items():
+        if not any(motion.limited for motion in dof.motions):
+            requirement = "V6-33 gimbal-limits, V6-34 articulation-flags"
+            yield from model.faults(index, "the DOF node limits no motion", requirement, "set the limits that it has")
+    zones = {*model.tagged("Zone"), *model.garbled}
+    at_once: dict[int, int] = {}  # how many show together at and below a node, short of the next zones
+    for index in reversed(model.scene.parents_first()) if len(dofs) > 1 else ():
+        children = [child for child in nodes[index].children if child not in zones]
+        exclusive = {child for child in children if _switch_of(model, index) or lod_of(nodes[child])}
+        together = sum(at_once[child] for child in children if child not in exclusive)
+        at_once[index] = min(2, (index in dofs) + together + max((at_once[child] for child in exclusive), default=0))
+        if index in zones and index not in model.garbled and at_once[index] > 1:
+            yield from model.faults(index, "the zone has more than one DOF node", "V6 §6.10", "give each its own zone")
+
+
+@rule("warning", profile="cdb")
+@on_models
+def cdb_angle_out_of_range(model: Model) -> Iterator[Fault]:
+    """A DOF node's angle lies outside the range that CDB gives it.
+
+    Roll and yaw run from -180 to 180 degrees, and pitch from -90 to 90. The current value is checked, and the limits
+    if they are in force. It is a warning, since the standard does not say how else a wheel could turn fully.
+
+    Restate the angles, or turn the node's frame so that a full circle is a yaw or a roll.
+    """
+    for index, dof in _dofs(model).items():
+        for motion in dof.motions:
+            worst = max([motion.current, *([motion.min, motion.max] if motion.limited else [])], key=abs)
+            if (most := _MOST_DEGREES.get(motion.kind)) and abs(worst) > most + _ROUNDING:
+                complaint = f"the {motion.kind} reaches {worst:g} degrees, beyond ±{most}"
+                help = "restate the angle within that range"
+                yield from model.faults(index, complaint, "V6-10 roll-pitch-yaw", help, cause=motion.kind)
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_invalid_light_point(model: Model) -> Iterator[Fault]:
+    """An indexed light point has no vertices, or no light type.
+
+    A CDB light is only a position, a direction and a type, which is the name of its appearance. Whether that name is in
+    the standard's list of types is not checked.
+
+    Give the light a vertex, and name its appearance after a CDB light type.
+    """
+    scene, styles = model.scene, model.scene.light_point_styles
+    lights = model.with_offset([offset for offset, kind in model.facts.kinds.items() if kind == "indexed light point"])
+    if not scene.losses:
+        empty = lights & (np.diff(scene.primitives.corners.start) == 0)
+        yield from model.faults(empty, "the light point has no vertex", "V6-35 light-vertex-list", "add one")
+    nameless = {None, *(id for id, style in styles.items() if not style.name.strip())}
+    untyped = lights & model.with_look(lambda look: look.light_point_style in nameless)
+    help = "give it an appearance that is named after a CDB light type"
+    yield from model.faults(untyped, "the light point names no light type", "V6 §6.11", help)

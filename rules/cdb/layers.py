@@ -1,0 +1,135 @@
+"""How textures of the special kinds are put on faces: night maps, shadows, and the ways of blending."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from ...schema.appearance import Appearance
+from ...schema.arrays import reduce_rows
+from ...schema.base import Array
+from ...schema.faults import Fault
+from ...schema.wording import counted
+from ..registry import rule
+from .model import Model, Texture, on_models
+
+_SHADOW, _NIGHT, _LIGHT = 7, 51, 53
+_METHODS = {**dict.fromkeys((1, 2, *range(4, 10), 53, 54, 55), "modulate"), _NIGHT: "decal", 56: "add"}
+_BUMP = 1
+_NIGHT_MAPS = "V6-44 model-night-maps"
+_MOST_TEXELS = 8192**2  # that are decoded to look at the alpha
+_UV_ROUNDING = 1e-4
+
+
+def _base_of(look: Appearance) -> str | None:
+    return next((function.image for function in look.functions if function.layer == 0), None)
+
+
+def _mismatch(night: Texture, base: Texture) -> str | None:
+    own, other = night.image.header, base.image.header
+    if not own or not other:
+        return None
+    if (own.width, own.height) != (other.width, other.height):
+        return f"is {own.width} x {own.height}, but its base {base.name.text} is {other.width} x {other.height}"
+    if own.channels != (wanted := 2 if other.channels <= 2 else 4):
+        return f"has {counted(own.channels, 'channel')}, but its base's colour and an alpha make {wanted}"
+    return None
+
+
+def _with_other_uvs(model: Model, layer: int) -> Array:
+    """A mask of the primitives whose UVs differ between the base and a layer. Those that lack some are not in it."""
+    corners, both = model.scene.primitives.corners, 1 | 1 << layer
+    differs = corners.layers & both == both
+    if differs.any():
+        own, base = corners.coordinates[layer], corners.coordinates[0]
+        differs &= ~np.isclose(own, base, atol=_UV_ROUNDING, equal_nan=True).all(axis=1)
+    return reduce_rows(np.logical_or, differs, corners.start)
+
+
+def _has_partial_alpha(texture: Texture) -> bool:
+    header, pixels = texture.image.header, texture.image.pixels
+    if header and pixels and header.channels in (2, 4) and header.width * header.height <= _MOST_TEXELS:
+        with suppress(OSError):
+            alpha = pixels.read()[..., -1]
+            return bool(((alpha > 0) & (alpha < 255)).any())
+    return False
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_invalid_night_map(model: Model) -> Iterator[Fault]:
+    """A night map does not match its base texture, or comes without a light map.
+
+    A night map (`S051`) replaces texels of the base texture one for one. It is a layer with effect 0, and has the
+    base's size, UVs and colour format, and an alpha that is either 0 or full. It also needs a light map (`S053`).
+
+    Make the night map from a copy of the base texture, and give its layer the base's UVs.
+    """
+    if not (nights := model.with_texture_kind(_NIGHT)):
+        return
+    primitives = model.scene.primitives
+    users: dict[tuple[str, int, str | None], list[int]] = {}  # appearances, by night map, layer and base
+    for number, look in enumerate(primitives.appearances):
+        for function in look.functions:
+            if function.image in nights:
+                users.setdefault((function.image, function.layer, _base_of(look)), []).append(number)
+    other_uvs = {layer: _with_other_uvs(model, layer) for layer in {layer for _, layer, _ in users if layer}}
+    for (id, layer, base), numbers in users.items():
+        faces, what = np.isin(primitives.appearance, numbers), f"night map {model.palette[id].name.text}"
+        if not layer or base is None:
+            yield from model.faults(faces, f"{what} lies on no base texture", _NIGHT_MAPS, "make it a layer over one")
+            continue
+        if base in model.palette and (complaint := _mismatch(model.palette[id], model.palette[base])):
+            yield from model.faults(faces, f"{what} {complaint}", _NIGHT_MAPS, "make it from a copy of the base")
+        complaint = f"{what} has other UVs than its base texture"
+        yield from model.faults(faces & other_uvs[layer], complaint, _NIGHT_MAPS, "copy the base's UVs to its layer")
+        bumps = faces & model.with_offset(model.facts.effects.get((layer, _BUMP), []))
+        yield from model.faults(bumps, f"{what} has the bump effect", "V6-45 night-map-generation", "set effect 0")
+    own = [texture for texture in model.textures if texture.image.id in nights]
+    for texture in filter(_has_partial_alpha, own):
+        complaint = f"night map {texture.name.text} has alpha values between 0 and full"
+        yield from model.faults(texture.place, complaint, "V6 §6.13", "make each texel clear or opaque")
+    # By name, since a light map that was not found has a finding already.
+    if own and not any(f"_S{_LIGHT:03}_" in image.file.name for image in model.scene.images.values() if image.file):
+        complaint = "the model has a night map but no light map"
+        yield from model.faults(own[0].place, complaint, "V6 §6.13", "add a light map, of kind S053")
+
+
+@rule("warning", profile="cdb")
+@on_models
+def cdb_wrong_blending(model: Model) -> Iterator[Fault]:
+    """A texture's `.attr` does not have the environment mode that its kind is blended with.
+
+    Night maps are decals, detail textures add, and most other kinds modulate. The standard demands that mode in a night
+    map's `.attr`, yet says that readers ignore `.attr` files. Other kinds need no such file.
+
+    Set the mode, so that the model looks the same in every reader.
+    """
+    dispute = "the standard contradicts itself, since it also says that .attr files are ignored"
+    for image, _, name, place in model.textures:
+        wanted, stated = _METHODS.get(name.kind or 0), image.attributes and image.attributes.method
+        help = f"set the environment mode in its .attr to {wanted}"
+        if name.kind == _NIGHT and stated != wanted:
+            complaint = f"night map {name.text} must have an .attr that says decal; {dispute}"
+            yield from model.faults(place, complaint, "V6-45 night-map-generation", help)
+        elif wanted and stated and stated != wanted:
+            complaint = f"the .attr of {name.text} says {stated}, but CDB readers {wanted} a texture of its kind"
+            yield from model.faults(place, complaint, "V6 §6.13", help)
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_unflagged_shadow(model: Model) -> Iterator[Fault]:
+    """A face with a shadow map is not under an object with the shadow flag.
+
+    A simulator that casts its own shadows leaves out such objects. Without the flag it draws the face as part of the
+    model.
+
+    Move the face to an object of its own, and set that object's shadow flag.
+    """
+    if shadows := model.with_texture_kind(_SHADOW):
+        scene = model.scene
+        flagged = model.below(i for i, node in enumerate(scene.nodes) if "shadow" in (node.appearance.roles or ()))
+        faces = model.with_look(lambda look: _base_of(look) in shadows) & ~flagged[scene.primitives.node]
+        complaint = "a face with a shadow map is not under a shadow object"
+        yield from model.faults(faces, complaint, "V6-42 texture-shadow-geometry", "set its object's shadow flag")

@@ -1,0 +1,115 @@
+"""Where a model's geometry lies: its origin, its layers, and the tile of a 2D model."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...schema.extent import measure
+from ...schema.faults import Fault
+from ...schema.wording import listed
+from ..registry import rule
+from .model import Model, on_models
+from .naming import INTERIORS
+
+# The latitude at which each zone ends, and how many degrees wide its geocells are.
+_GEOCELL_WIDTHS = {50: 1, 70: 2, 75: 3, 80: 4, 89: 6, 100: 12}
+_TILE_MARGIN = 1e-3  # of a tile's side
+
+
+@rule("warning", profile="cdb")
+@on_models
+def cdb_off_centre_origin(model: Model, *, fraction: float = 0.1) -> Iterator[Fault]:
+    """A model's origin is not at the centre of its bounding rectangle.
+
+    The simulator puts the origin at the feature's position and turns the model about it. The standard gives no
+    tolerance, so `fraction` is how far off it may be in X or Y, as a part of the longer side. Interiors, and models
+    that are spread over several files, are not judged.
+
+    Move the geometry so that it is centred in X and Y.
+    """
+    if model.is_2d or model.is_part or model.name.dataset in INTERIORS or model.subject.externals:
+        return
+    if box := measure(model.scene).box:
+        low, high = np.array(box)[:, :2]
+        centre, side = low / 2 + high / 2, (high / 2 - low / 2).max() * 2
+        if np.abs(centre).max() > fraction * side:
+            complaint = f"the centre of the bounding rectangle is at x = {centre[0]:.4g}, y = {centre[1]:.4g}, not at 0"
+            yield from model.faults(0, complaint, "V6-8 model-origin", "centre the model in X and Y", cause="")
+
+
+@rule("warning", profile="cdb")
+@on_models
+def cdb_misnumbered_layers(model: Model) -> Iterator[Fault]:
+    """The relative priorities of siblings do not run 0, 1, 2 and so on.
+
+    CDB takes each priority as the number of a layer of coplanar geometry, with layer 0 as the base.
+
+    Renumber the priorities from 0, without gaps.
+    """
+    nodes, primitives = model.scene.nodes, model.scene.primitives
+    layers = {i: {nodes[child].appearance.priority or 0 for child in node.children} for i, node in enumerate(nodes)}
+    priorities = np.array([look.priority or 0 for look in primitives.appearances], np.int64)
+    if priorities.any():
+        pairs = np.stack([primitives.node, priorities[primitives.appearance]], axis=1)[primitives.parent < 0]
+        for index, priority in np.unique(pairs, axis=0).tolist():
+            layers[index].add(priority)
+    for index, numbers in layers.items():
+        # Layer 0 of a 2D model is the terrain, and need not have a node.
+        if len(numbers) > 1 and (ordered := sorted(numbers | {0} if model.is_2d else numbers)) != [
+            *range(len(ordered))
+        ]:
+            complaint = f"the children have relative priorities {listed([*map(str, sorted(numbers))], 8)}"
+            help = "number the layers from 0, without gaps"
+            yield from model.faults(index, complaint, "V6-12 geometry-layer-constraint", help)
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_outside_tile(model: Model) -> Iterator[Fault]:
+    """A tiled 2D model reaches outside its tile.
+
+    Its x is longitude and its y latitude, in degrees from the south-west corner of the tile that the file is named
+    after. Coordinates in metres, or absolute ones, land far outside.
+
+    Convert the coordinates, or clip the model to the tile.
+    """
+    name = model.name
+    if not model.is_2d or name.latitude is None or name.lod is None or not (box := measure(model.scene).box):
+        return
+    latitude = int(name.latitude[1:]) - (name.latitude[0] == "S")  # of the edge that is nearer the equator
+    size = np.array([next(w for end, w in _GEOCELL_WIDTHS.items() if latitude < end), 1]) / 2 ** max(name.lod, 0)
+    low, high = np.array(box)[:, :2]
+    if (low < -_TILE_MARGIN * size).any() or (high > (1 + _TILE_MARGIN) * size).any():
+        complaint = f"the model runs from ({low[0]:g}, {low[1]:g}) to ({high[0]:g}, {high[1]:g}), "
+        complaint += f"but its tile from (0, 0) to ({size[0]:g}, {size[1]:g})"
+        help = "give longitude and latitude in degrees from the tile's south-west corner"
+        yield from model.faults(0, complaint, "V6-9 t2-model-coordinates", help, cause="")
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_invalid_2d_model(model: Model) -> Iterator[Fault]:
+    """A tiled 2D model is not made of zones and layers.
+
+    Each 2D model is a zone below the global one. Its layers are groups, numbered by relative priority, and layer 0
+    stays empty because it is the terrain. There are no subfaces, and only zones have attributes.
+
+    Restructure the model.
+    """
+    if not model.is_2d:
+        return
+    nodes, primitives, zones = model.scene.nodes, model.scene.primitives, model.tagged("Zone")
+    inner = [index for index in zones if index not in nodes[0].children]
+    in_zone = model.below([*inner, *model.garbled])[primitives.node]
+    if len(zones) - len(inner) == 1:  # or else the global zone is what is missing
+        complaint = "the geometry is not in a zone of its own, below the global one"
+        yield from model.faults(~in_zone, complaint, "V6-3 2dmodel", "make each 2D model a zone")
+    layered = model.below(index for index, node in enumerate(nodes) if node.appearance.priority)[primitives.node]
+    complaint, help = "layer 0 has geometry, but stands for the terrain", "put it in a group of relative priority 1"
+    yield from model.faults(in_zone & ~layered, complaint, "V6-4 2dmodel-rules", help)
+    yield from model.faults(primitives.parent >= 0, "a 2D model has subfaces", "V6 §6.2", "make them a further layer")
+    for at, comment in model.all_comments:
+        if any(tag.kind != "Zone" and (tag.values[1:] or tag.values[0][1]) for tag in comment.tags):
+            yield from model.faults(
+                at, "a node that is no zone has attributes", "V6-5 2dmodels", "move them to the zone"
+            )

@@ -1,0 +1,145 @@
+"""An OpenFlight scene as a CDB model: the views of it that the rules of this family share."""
+
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, update_wrapper
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ...schema.appearance import Appearance
+from ...schema.base import Array
+from ...schema.faults import Fault, Place
+from ...schema.formats import OPENFLIGHT
+from ...schema.images import Image
+from ...schema.inspection import Inspector, RecordFacts
+from ..registry import Check
+from ..subject import Subject
+from .naming import GT_ENTRY, MATERIAL_MAPS, MODEL_PATTERNS, TEXTURE_PATTERNS, TILED_2D, Name
+from .tags import Comment, Tag, read_comment
+
+GEODETIC = 5
+
+
+class Texture(NamedTuple):
+    image: Image
+    path: Path
+    name: Name
+    place: Place
+
+
+class Model:
+    def __init__(self, subject: Subject, inspector: Inspector) -> None:
+        self.subject, self.scene, self.inspector = subject, subject.scene, inspector
+        self.name = Name(self.scene.source.path.name, MODEL_PATTERNS)
+
+    @cached_property
+    def facts(self) -> RecordFacts:
+        return self.inspector.record_facts(self.scene.source)
+
+    @property
+    def is_2d(self) -> bool:
+        return self.name.dataset == TILED_2D if self.name.pattern else self.facts.projection == GEODETIC
+
+    @property
+    def is_entry(self) -> bool:
+        """It only gathers other files. One that is named as an entry file but has geometry is judged as a model."""
+        return not len(self.scene.primitives) and (self.name.dataset == GT_ENTRY or not self.name.pattern)
+
+    @property
+    def is_part(self) -> bool:
+        """A model may be spread over files that count up from T001."""
+        return (self.name.index or 1) > 1
+
+    def kind_of(self, node: int) -> str:
+        return self.facts.kinds.get(self.scene.nodes[node].position or 0, "face")
+
+    @cached_property
+    def comments(self) -> dict[int, Comment]:
+        """By node."""
+        read = cache(read_comment)
+        return {index: read(node.comment) for index, node in enumerate(self.scene.nodes) if node.comment}
+
+    @cached_property
+    def all_comments(self) -> list[tuple[int | Place, Comment]]:
+        """Those of the nodes, then those of the primitives that have tags or are meant to."""
+        scene, read = self.scene, cache(read_comment)
+        found: list[tuple[int | Place, Comment]] = list(self.comments.items())
+        for row, text in scene.primitives.comments.items():
+            if any(comment := read(text)):
+                node, position = int(scene.primitives.node[row]), int(scene.primitives.position[row])
+                found.append((Place(position=position, node=node, label=scene.primitive_label(row)), comment))
+        return found
+
+    def tagged(self, kind: str) -> dict[int, Tag]:
+        return {index: tag for index, comment in self.comments.items() if (tag := comment.tag(kind))}
+
+    @property
+    def garbled(self) -> list[int]:
+        """The nodes that may be meant as anything, since their comments cannot be read."""
+        return [index for index, comment in self.comments.items() if comment.error]
+
+    def below(self, tops: Iterable[int], enters: Callable[[int], bool] = lambda node: True) -> Array:
+        """A mask of the nodes that these lead to, themselves included."""
+        reached, stack = np.zeros(len(self.scene.nodes), bool), list(tops)
+        while stack:
+            index = stack.pop()
+            if not reached[index] and enters(index):
+                reached[index] = True
+                stack += self.scene.nodes[index].children
+        return reached
+
+    def with_look(self, test: Callable[[Appearance], object]) -> Array:
+        """A mask of the primitives whose own appearance passes the test."""
+        primitives = self.scene.primitives
+        mask: Array = np.array([bool(test(look)) for look in primitives.appearances], bool)[primitives.appearance]
+        return mask
+
+    def with_offset(self, offsets: Array | Sequence[int]) -> Array:
+        return np.isin(self.scene.primitives.position, offsets)
+
+    @cached_property
+    def palette(self) -> dict[str, Texture]:
+        """The entries that were found, used or not: a simulator may switch to any of them."""
+        textures = (
+            Texture(image, path, Name(path.name, TEXTURE_PATTERNS), self.subject.image_place(image))
+            for image in self.scene.images.values()
+            if (path := image.file and image.file.path)
+        )
+        return {each.image.id: each for each in textures if each.name.dataset not in MATERIAL_MAPS}
+
+    @property
+    def textures(self) -> list[Texture]:
+        """An inherited palette is judged in the file that holds it."""
+        return list(self.palette.values()) if self.subject.own_images else []
+
+    def with_texture_kind(self, kind: int) -> set[str]:
+        return {id for id, texture in self.palette.items() if texture.name.kind == kind}
+
+    def faults(
+        self, at: int | Place | Array, complaint: str, requirement: str, help: str, cause: str | None = None
+    ) -> Iterator[Fault]:
+        """One fault at a node, at a place, or at a mask of the primitives; none if the mask is empty."""
+        message = f"{complaint} (CDB {requirement})"
+        cause = complaint if cause is None else cause
+        if not isinstance(at, np.ndarray):
+            place = at if isinstance(at, Place) else self.subject.node_place(at)
+            yield Fault(cause=cause, message=message, help=help, places=(place,))
+        elif at.any():
+            yield Fault(cause=cause, message=message, help=help, primitives=np.flatnonzero(at))
+
+
+def on_models(check: Callable[..., Iterable[Fault]]) -> Check:
+    """Gives a rule a Model. Another format, or a file that is cut short, is reported once and not judged further."""
+
+    def run(subject: Subject, **thresholds: float) -> Iterable[Fault]:
+        scene, views = subject.scene, vars(subject)
+        if scene.source.format != OPENFLIGHT or not scene.source.complete or scene.loader is None:
+            return ()
+        if "cdb" not in views:  # kept with the subject's other views; a strong reference back would delay freeing both
+            views["cdb"] = Model(weakref.proxy(subject), scene.loader)
+        return check(views["cdb"], **thresholds)
+
+    run.__kwdefaults__ = check.__kwdefaults__  # its thresholds
+    return update_wrapper(run, check)

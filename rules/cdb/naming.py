@@ -1,0 +1,86 @@
+"""What the name of a file in a CDB datastore says about it."""
+
+import re
+from typing import NamedTuple
+
+GT_ENTRY, GT_GEOMETRY, MOVING, GS_GEOMETRY, TILED_2D = 500, 510, 600, 300, 310
+INTERIORS = (506, 305)
+OLD_GT_TEXTURE, GT_TEXTURE = 501, 511
+MATERIAL_MAPS = (304, 308, 504, 509, 604)  # a palette may list these, but they are no textures
+ARCHIVED = (300, 301, 305, 306)
+COARSEST_LOD, FINEST_LOD = -10, 23
+
+_FIELDS = {
+    "LatLon": r"(?P<latitude>[NS]\d\d)[EW]\d{3}",
+    "Snnn": r"S(?P<kind>\d{3})",
+    "Tnnn": r"T(?P<index>\d{3})",
+    "LOD": r"(?P<lod>L[01]\d|L2[0-3]|LC0[1-9]|LC10)",
+    "Wnn": r"W(?P<width>\d\d)",
+    "Un": r"U\d+",
+    "Rn": r"R\d+",
+    "FC": r"[A-Z0-9]{5}",
+    "FSC": r"\d{3}",
+    "MODL": r".{1,32}",
+    "MMDC": r"\d+(?:_\d+){6}",
+    "TNAM": r"(?P<texture>[A-Za-z0-9]{2}.{0,30})",
+}
+
+
+class Pattern(NamedTuple):
+    fields: str
+    requirement: str
+
+
+_GS_MODEL = "Snnn_Tnnn_LOD_Un_Rn_FC_FSC_MODL"
+MODEL_PATTERNS = {
+    500: Pattern("D500_Snnn_Tnnn_FC_FSC_MODL", "V1-46 GT entry file names"),
+    510: Pattern("D510_Snnn_Tnnn_LOD_FC_FSC_MODL", "V1-47 GT geometry names"),
+    506: Pattern("D506_Snnn_Tnnn_LOD_FC_FSC_MODL", "V1-52 GT interior names"),
+    600: Pattern("D600_Snnn_Tnnn_MMDC", "V1-58 moving model names"),
+    300: Pattern(f"LatLon_D300_{_GS_MODEL}", "V1-69 GS geometry names"),
+    305: Pattern(f"LatLon_D305_{_GS_MODEL}", "Volume 1, GS interior names"),
+    310: Pattern("LatLon_D310_Snnn_Tnnn_LOD_Un_Rn", "Volume 1, tile names"),
+}
+TEXTURE_PATTERNS = {
+    511: Pattern("D511_Snnn_Tnnn_LOD_TNAM", "V1-49 GT texture names"),
+    501: Pattern("D501_Snnn_Tnnn_Wnn_TNAM", "V1-49 GT texture names"),
+    507: Pattern("D507_Snnn_Tnnn_LOD_TNAM", "V1-54 GT interior texture names"),
+    601: Pattern("D601_Snnn_Tnnn_Wnn_TNAM", "V1-60 moving model texture names"),
+    301: Pattern("LatLon_D301_Snnn_Tnnn_LOD_Un_Rn_TNAM", "V1-70 GS texture names"),
+    306: Pattern("LatLon_D306_Snnn_Tnnn_LOD_Un_Rn_TNAM", "Volume 1, GS interior texture names"),
+}
+
+
+def lod_name(lod: int) -> str:
+    return f"L{lod:02}" if lod >= 0 else f"LC{-lod:02}"
+
+
+class Name:
+    """A misspelt name may still show its dataset. Its other fields are then None."""
+
+    def __init__(self, text: str, patterns: dict[int, Pattern]) -> None:
+        self.text = text
+        code = re.match(r"(?:[NS]\d+[EW]\d+_)?D(\d{3})_", text, re.IGNORECASE | re.ASCII)
+        self.dataset = int(code[1]) if code else None
+        self.pattern = patterns.get(self.dataset or 0)
+        self._match = None
+        if self.pattern:
+            expression = "_".join(_FIELDS.get(field, field) for field in self.pattern.fields.split("_"))
+            self._match = re.fullmatch(rf"{expression}\.\w+", text, re.ASCII)
+        fields = self._match.groupdict() if self._match else {}
+        self.is_valid = bool(fields)
+        self.kind, self.index, self.width = (
+            int(fields[f]) if f in fields else None for f in ("kind", "index", "width")
+        )
+        self.lod = int(fields["lod"][1:].replace("C", "-")) if "lod" in fields else None
+        self.latitude: str | None = fields.get("latitude")
+        self.texture: str | None = fields.get("texture")
+
+    @property
+    def tile(self) -> str:
+        return "_".join(self.text.split("_")[:7])
+
+    def changed(self, field: str, text: str) -> str:
+        """The name of a related file."""
+        start, end = self._match.span(field) if self._match else (0, 0)
+        return self.text[:start] + text + self.text[end:]

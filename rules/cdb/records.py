@@ -1,0 +1,163 @@
+"""The part of OpenFlight that CDB supports: the header, and the kinds of record and their fields."""
+
+from collections.abc import Iterator
+
+from ...schema.faults import Fault, Place
+from ...schema.formats import OPENFLIGHT
+from ...schema.primitives import Kind
+from ..registry import rule
+from ..subject import Subject
+from .model import GEODETIC, Model, on_models
+
+_ANNEX = "Volume 6, OpenFlight annex"
+_HEADER = 0
+_FLAT_EARTH = _WGS_84 = 0
+# Of the records that readers pass over, those that someone would miss. Editors write the others unasked.
+_IGNORED = {
+    "adaptive terrain",
+    "clip region",
+    "curve",
+    "light point",
+    "light point system",
+    "light source",
+    "road construction",
+    "road path",
+    "road segment",
+    "sound",
+    "text",
+}
+
+
+@rule("error", profile="cdb")
+def cdb_not_openflight(subject: Subject) -> Iterator[Fault]:
+    """A scene is not in OpenFlight, the format of CDB models.
+
+    The other `cdb` rules pass over such a file.
+
+    Export the model as OpenFlight 16.0, or exclude the file if it is not part of the datastore.
+    """
+    if (format := subject.scene.source.format) != OPENFLIGHT:
+        message = f"an {format.name.upper()} scene is not a CDB model, and is not checked as one (CDB Volume 6)"
+        yield Fault(message=message, help="export it as OpenFlight 16.0", places=(Place(),))
+
+
+@rule("warning", profile="cdb")
+@on_models
+def cdb_unsupported_revision(model: Model) -> Iterator[Fault]:
+    """A model's OpenFlight revision is not 16.0.
+
+    The standard lists no other as supported. Real datastores also have 16.1 and 16.2, so most readers take those.
+
+    Save the model as OpenFlight 16.0.
+    """
+    if (revision := model.scene.source.revision) != 1600:
+        complaint = f"the format revision is {revision}, and only 1600 is listed as supported"
+        yield from model.faults(_HEADER, complaint, _ANNEX, "save the model as OpenFlight 16.0", cause="")
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_wrong_units(model: Model) -> Iterator[Fault]:
+    """A model's units are not metres.
+
+    A CDB reader takes every coordinate as metres, so a model in feet comes out over three times too large.
+
+    Scale the model to metres, and set the header's units to match.
+    """
+    if code := model.facts.units:
+        units = model.scene.units.replace("-", " ") if model.scene.units != "metres" else f"of unknown code {code}"
+        yield from model.faults(
+            _HEADER, f"the units are {units}, not metres", "V1-7 uom", "convert the model to metres"
+        )
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_wrong_projection(model: Model) -> Iterator[Fault]:
+    """The projection or ellipsoid in a model's header is not the one for its kind.
+
+    A 3D model is flat earth (0). A tiled 2D model is geodetic (5), on WGS 84 (0).
+
+    Correct the header.
+    """
+    facts, requirement = model.facts, "V6-1 header-crs"
+    what, wanted, name = ("tiled 2D", GEODETIC, "geodetic") if model.is_2d else ("3D", _FLAT_EARTH, "flat earth")
+    if facts.projection != wanted:
+        complaint = f"the projection is {facts.projection}, but a {what} model's must be {wanted}, {name}"
+        yield from model.faults(_HEADER, complaint, requirement, f"set the header's projection to {name}")
+    elif model.is_2d and facts.ellipsoid != _WGS_84:
+        complaint = f"the ellipsoid is {facts.ellipsoid}, but a tiled 2D model's must be 0, WGS 84"
+        yield from model.faults(_HEADER, complaint, requirement, "set the header's ellipsoid to WGS 84")
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_nonzero_significance(model: Model) -> Iterator[Fault]:
+    """A group or object has a significance other than 0.
+
+    The standard reserves every other value. This field is not the significant size of an LOD node.
+
+    Set it to 0.
+    """
+    for index, node in enumerate(model.scene.nodes):
+        if value := model.facts.significance.get(node.position or 0):
+            complaint = f"{model.kind_of(index)} has significance {value}, and only 0 is allowed"
+            yield from model.faults(index, complaint, "V6 §6.8", "set the significance to 0")
+
+
+@rule("warning", profile="cdb")
+@on_models
+def cdb_unsupported_drawing(model: Model) -> Iterator[Fault]:
+    """A face or mesh has a draw type or a multitexture effect that CDB does not support.
+
+    Only solid faces are supported, one-sided or two-sided, and only the effects 0 (the texture's own) and 1 (bump).
+    What a simulator makes of the others is undefined.
+
+    Model wires as solid faces and lights as indexed light points, and set the effect to 0.
+    """
+    for draw_type, offsets in model.facts.draw_types.items():
+        if draw_type > 1:
+            complaint = f"draw type {draw_type} is not supported; only the solid types 0 and 1 are"
+            yield from model.faults(model.with_offset(offsets), complaint, _ANNEX, "make the face solid")
+    for (layer, effect), offsets in model.facts.effects.items():
+        if effect not in (0, 1):
+            complaint = f"layer {layer} has multitexture effect {effect}; only 0 and 1 are supported"
+            yield from model.faults(model.with_offset(offsets), complaint, _ANNEX, "set the effect to 0")
+
+
+@rule("note", profile="cdb")
+@on_models
+def cdb_ignored_content(model: Model) -> Iterator[Fault]:
+    """A model has content that CDB readers pass over.
+
+    Text, sounds, light sources, roads, curves, clip regions, light points that are not indexed, and a face's detail
+    texture are allowed, but have no effect. Palettes and editing history that nobody would miss are not reported.
+
+    Model it with faces, indexed light points or texture layers, or delete it.
+    """
+    help = "model it in another way if it is meant to show"
+    ignored = {offset: kind for offset, kind in model.facts.kinds.items() if kind in _IGNORED}
+    for index, node in enumerate(model.scene.nodes):
+        if (kind := ignored.get(node.position or 0)) and kind != "light point":
+            yield from model.faults(index, f"{kind} records are ignored by CDB readers", _ANNEX, help)
+    lights = model.with_offset(list(ignored))
+    yield from model.faults(lights, "light points that are not indexed are ignored by CDB readers", _ANNEX, help)
+    # Converters leave 0 in this field when they mean none.
+    detailed = model.with_look(lambda look: look.detail_image not in (None, "0"))
+    yield from model.faults(detailed, "a face's detail texture is ignored by CDB readers", _ANNEX, help)
+
+
+@rule("warning", profile="cdb")
+@on_models
+def cdb_disputed_mesh(model: Model) -> Iterator[Fault]:
+    """A model has meshes, which the standard both recommends and lists as ignored.
+
+    V6-11 and the annex's table of the mesh record support them, while the annex's list of opcodes marks them as
+    ignored. That is probably a misprint, but a reader that was written from the list would draw nothing.
+
+    Ignore this rule once you know that your simulator draws meshes.
+    """
+    meshes = model.scene.primitives.kind == Kind.MESH
+    complaint = "the standard contradicts itself on meshes: it recommends them, yet lists their opcode as ignored"
+    help = "make sure that your simulator draws meshes, then ignore this rule"
+    return model.faults(meshes, complaint, "V6-11 geometry, and the OpenFlight annex", help)

@@ -1,0 +1,154 @@
+"""Each texture by itself: its format and size, and the files that must lie beside it."""
+
+from collections.abc import Iterator
+
+from ...schema.faults import Fault
+from ...schema.images import ImageHeader
+from ...schema.wording import counted, listed
+from ..registry import rule
+from .model import Model, Texture, on_models
+from .naming import ARCHIVED, COARSEST_LOD, lod_name
+
+_CHANNELS = {
+    7: ("shadow map", (1,)),
+    52: ("normal map", (3,)),
+    56: ("detail texture", (1, 3)),
+    58: ("gloss map", (1,)),
+    59: ("heat map", (1,)),
+    61: ("mask", (1,)),
+    62: ("occlusion, roughness and metalness map", (3,)),
+}
+_QUARTERLY = (4, "quarterly", "V6-38 quarterly-textures")
+_SETS = {2: (12, "monthly", "V6-39 monthly-textures"), 3: _QUARTERLY, 9: _QUARTERLY}
+
+
+def _readable(model: Model) -> Iterator[tuple[Texture, ImageHeader]]:
+    return ((texture, texture.image.header) for texture in model.textures if texture.image.header)
+
+
+def _size_complaint(texture: Texture, header: ImageHeader) -> str | None:
+    size, exponent = f"texture {texture.name.text} is {header.width} x {header.height}", texture.name.width
+    if header.width.bit_count() != 1 or header.height.bit_count() != 1:
+        return f"{size}, and each side must be a power of two"
+    if exponent is not None and max(header.width, header.height) != 2**exponent:
+        return f"{size}, but W{exponent:02} says that the longer side is {2**exponent}"
+    return None
+
+
+def _missing_mipmaps(model: Model, texture: Texture, header: ImageHeader) -> dict[int, str]:
+    """The field that tells each missing one apart, by its longer side. A tile's mipmaps are in other tiles."""
+    name, missing = texture.name, {}
+    if not name.is_valid or name.dataset in ARCHIVED or _size_complaint(texture, header):
+        return {}
+    side = max(header.width, header.height)
+    for step in range(1, side.bit_length()):
+        if name.width is not None:
+            label = f"W{name.width - step:02}"
+            file = name.changed("width", label[1:])
+        elif name.lod is not None and name.lod - step >= COARSEST_LOD:
+            label = lod_name(name.lod - step)
+            file = name.changed("lod", label)
+        else:
+            break
+        if not model.inspector.has_beside(texture.path, file):
+            missing[side >> step] = label
+    return missing
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_wrong_texture_format(model: Model) -> Iterator[Fault]:
+    """A texture is not an SGI image named `.rgb`, or has the wrong number of channels for its kind.
+
+    The suffix is `.rgb` whatever the channels. Shadow, gloss and heat maps and masks have one channel, normal and ORM
+    maps three, and detail textures one or three.
+
+    Convert or rename the image.
+    """
+    for (_, path, name, place), header in _readable(model):
+        what, channels = _CHANNELS.get(name.kind or 0, ("", ()))
+        if header.format != "SGI":
+            complaint = f"texture {name.text} is a {header.format} image, not SGI"
+            yield from model.faults(place, complaint, "Volume 1, file formats", "convert it to SGI, named .rgb")
+        elif path.suffix != ".rgb":
+            complaint = f"texture {name.text} does not end in .rgb"
+            yield from model.faults(place, complaint, "Volume 1, file formats", "rename it, whatever its channels")
+        if channels and header.channels not in channels:
+            complaint = f"{what} {name.text} has {counted(header.channels, 'channel')}"
+            wanted = listed([*map(str, channels)], joint="or")
+            yield from model.faults(place, f"{complaint}, not {wanted}", "V6 §6.13", f"save it with {wanted}")
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_wrong_texture_size(model: Model) -> Iterator[Fault]:
+    """A texture's sides are not powers of two, or are not what its name says.
+
+    `Wnn` in a name says that the longer side has 2 to the power nn texels. Simulators budget memory by it.
+
+    Resize the image to the nearest power of two, or correct the name.
+    """
+    for texture, header in _readable(model):
+        if complaint := _size_complaint(texture, header):
+            yield from model.faults(texture.place, complaint, "V6 §6.13", "resize it, or correct the name")
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_missing_mipmap(model: Model) -> Iterator[Fault]:
+    """A library texture lacks some of its mipmaps.
+
+    Each halving of a texture is a file of its own in the same folder, with the next lower `Wnn` or LOD in its name. A
+    simulator loads only the one that it needs. Geospecific textures, whose mipmaps are in other tiles, are not judged.
+
+    Generate the missing files.
+    """
+    for texture, header in _readable(model):
+        if (missing := _missing_mipmaps(model, texture, header)).keys() - {1}:
+            complaint = f"texture {texture.name.text} lacks {counted(len(missing), 'mipmap')}: "
+            complaint += listed(list(missing.values()))
+            help = "put a file for each halving beside it"
+            yield from model.faults(texture.place, complaint, "V6-40 texture-mipmap", help, cause=texture.name.text)
+
+
+@rule("warning", profile="cdb")
+@on_models
+def cdb_one_texel_side(model: Model) -> Iterator[Fault]:
+    """A texture is one texel wide or high, or its mipmaps stop short of one texel.
+
+    The standard says that each side has at least two texels, yet counts mipmaps down to one, so a reader may go by
+    either.
+
+    Both are met by textures of at least 2 x 2 whose mipmaps go down to 1 x 1.
+    """
+    dispute = "the standard contradicts itself, asking for sides of at least 2 and for mipmaps down to 1"
+    for texture, header in _readable(model):
+        if min(header.width, header.height) == 1 and not _size_complaint(texture, header):
+            complaint = f"texture {texture.name.text} is {header.width} x {header.height}; {dispute}"
+            yield from model.faults(texture.place, complaint, "V6 §6.13", "make each side at least 2")
+        elif (missing := _missing_mipmaps(model, texture, header)).keys() == {1}:
+            complaint = f"texture {texture.name.text} lacks its 1 x 1 mipmap, {missing[1]}; {dispute}"
+            yield from model.faults(texture.place, complaint, "V6-40 texture-mipmap", "add the file")
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_incomplete_texture_set(model: Model) -> Iterator[Fault]:
+    """A monthly or quarterly texture lacks others of its set.
+
+    A model names one of them, and the simulator picks the one for the date by changing `Tnnn`. All 12, or all 4, must
+    lie in the same folder. Geospecific sets, which are spread over several archives, are not judged.
+
+    Add the missing images, or make the texture a year-round one, `S001`.
+    """
+    in_palette = {image.file.name for image in model.scene.images.values() if image.file}  # reported as missing
+    judged = set()
+    for _, path, name, place in model.textures:
+        if name.kind in _SETS and name.dataset not in ARCHIVED and (key := name.changed("index", "nnn")) not in judged:
+            judged.add(key)
+            count, what, requirement = _SETS[name.kind]
+            files = {f"T{index:03}": name.changed("index", f"{index:03}") for index in range(1, count + 1)}
+            absent = [t for t, f in files.items() if f not in in_palette and not model.inspector.has_beside(path, f)]
+            if absent:
+                complaint = f"the {what} set {key} lacks {listed(absent)}"
+                yield from model.faults(place, complaint, requirement, f"put all {count} in its folder", cause=key)

@@ -1,0 +1,176 @@
+"""Zones and points, and the comments that declare them."""
+
+import re
+from collections.abc import Iterator
+
+from ...schema.faults import Fault
+from ...schema.levels import lod_of
+from ...schema.nodes import Geometry
+from ...schema.visits import Visits
+from ..registry import rule
+from .model import Model, on_models
+from .naming import INTERIORS
+
+_VALUES = {
+    "Temperature": (r"[+-]?\d+", "a whole number of degrees Celsius", "V6-16 hot-spot-temperature"),
+    "Material": (r"\+?0*[1-9]\d*", "a positive whole number", "V6 §6.5"),
+}
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_invalid_comment(model: Model) -> Iterator[Fault]:
+    """A comment with CDB tags is not well-formed XML, or a node has several comment records.
+
+    A simulator then misses the zone, point or switch. A comment without any CDB tag may say what it likes.
+
+    Correct the XML, and keep it in one comment.
+    """
+    for at, comment in model.all_comments:
+        if comment.error:
+            complaint = f"the comment's XML cannot be read: {comment.error}"
+            yield from model.faults(at, complaint, "V6 §6.2", "correct the XML", re.sub(r"line \d+", "", complaint))
+    if several := model.facts.with_several_comments:
+        faces = model.with_offset(list(several))
+        of_faces = set(model.scene.primitives.position[faces].tolist())  # a face with a matrix is a node as well
+        words = "the node has more than one comment record", "V6 §6.2", "join them into one"
+        yield from model.faults(faces, *words)
+        for index, node in enumerate(model.scene.nodes):
+            if node.position in several and node.position not in of_faces:
+                yield from model.faults(index, *words)
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_missing_global_zone(model: Model) -> Iterator[Fault]:
+    """A model does not lie wholly under one zone.
+
+    The node below the header must be a zone that holds everything; in an interior's file it must be named `Interior`.
+    Simulators find every component by its path from there. An entry file needs none.
+
+    Put the model under one group with a bounding box and the comment `<CDB:Zone name="..."/>`.
+    """
+    nodes, zones = model.scene.nodes, model.tagged("Zone")
+    filled = set(model.scene.primitives.node.tolist())
+    tops = [i for i in nodes[0].children if nodes[i].children or i in filled or type(nodes[i]) is not Geometry]
+    tops = [0] if 0 in zones else [0] * (0 in filled) + tops
+    if model.is_entry or not tops or {0, *tops} & {*model.garbled}:
+        return
+    outside = [index for index in tops if index not in zones] or tops[1:]
+    if outside:
+        complaint = "there is no zone that encloses the whole model"
+        help = 'put everything under one group with a bounding box and the comment <CDB:Zone name="..."/>'
+        yield from model.faults(outside[0], complaint, "V6-2 model-global-zone, V6-15 global-zone", help)
+    elif model.name.dataset in INTERIORS and zones[tops[0]].name not in ("Interior", ""):
+        complaint = f'the global zone of an interior is named "{zones[tops[0]].name}", not "Interior"'
+        yield from model.faults(tops[0], complaint, "V6-22 model-interior-zone", "rename the zone")
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_invalid_zone(model: Model) -> Iterator[Fault]:
+    """A zone is not a group with a bounding box and a name.
+
+    Simulators take a component's extent from the box, and address it by the name. If `volume` is given, it must be
+    `closed` or `open`.
+
+    Put the tag on a group, give the group a bounding box, and name the zone.
+    """
+    requirement = "V6-13 model-zone-bounding-box"
+    for index, zone in model.tagged("Zone").items():
+        if (kind := model.kind_of(index)) != "group":
+            yield from model.faults(index, f"a zone must be a group, not this {kind}", requirement, "tag a group")
+        elif model.scene.nodes[index].position not in model.facts.boxed:
+            yield from model.faults(index, "the zone has no bounding box", requirement, "give its group one")
+        if not zone.name:
+            yield from model.faults(index, "the zone has no name", "V6-14 zone-name", 'add name="..." to its tag')
+        if (volume := zone.attributes.get("volume", "closed")) not in ("closed", "open"):
+            yield from model.faults(index, f'the zone\'s volume is "{volume}"', "V6 §6.5", 'use "closed" or "open"')
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_invalid_attribute(model: Model) -> Iterator[Fault]:
+    """A `<Temperature>` or `<Material>` in a comment is not a number of the right kind.
+
+    A temperature is a whole number of degrees Celsius. A material is an index, from 1, into the model's composite
+    material table. Sensor simulations read both.
+
+    Correct the value.
+    """
+    for at, comment in model.all_comments:
+        for name, text in (value for tag in comment.tags for value in tag.values if value[0] in _VALUES):
+            expression, wanted, requirement = _VALUES[name]
+            if not re.fullmatch(expression, text):
+                yield from model.faults(at, f'<{name}> is "{text[:40]}", not {wanted}', requirement, "correct it")
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_invalid_point(model: Model) -> Iterator[Fault]:
+    """A point is not a group with a matrix and a name, or the DIS origin is not the same for the whole model.
+
+    The matrix gives the point's position and orientation. There may be one `DIS_Origin`, and it must not come and go
+    with a level of detail or a damage state.
+
+    Complete the point, and keep one DIS origin above the LOD and switch nodes.
+    """
+    nodes, points = model.scene.nodes, model.tagged("Point")
+    for index, point in points.items():
+        if (kind := model.kind_of(index)) != "group":
+            yield from model.faults(index, f"a point must be a group, not this {kind}", "V6 §6.6", "tag a group")
+        elif not nodes[index].transform:
+            yield from model.faults(index, "the point has no matrix", "V6 §6.6", "give its group one")
+        if not point.name:
+            yield from model.faults(index, "the point has no name", "V6 §6.6", 'add name="..." to its tag')
+    origins, requirement = (
+        [i for i, point in points.items() if point.name == "DIS_Origin"],
+        "V6-23 model-point-damage-states",
+    )
+    for index in origins[1:]:
+        yield from model.faults(index, "DIS_Origin is defined more than once", requirement, "keep one for all states")
+    if len(origins) == 1 and _has_alternatives_above(model, model.subject.visits, origins[0]):
+        complaint = "DIS_Origin is defined for only one level of detail or state"
+        yield from model.faults(origins[0], complaint, requirement, "move it above the LOD and switch nodes")
+
+
+def _has_alternatives_above(model: Model, visits: Visits, index: int) -> bool:
+    """A level of detail without siblings, or a switch with one child, gives way to nothing else."""
+    nodes, visit = model.scene.nodes, visits.first_to.get(index, -1)
+    while visit >= 0 and (above := visits.parent[visit]) >= 0:
+        node, parent = nodes[visits.node[visit]], nodes[visits.node[above]]
+        if isinstance(parent, Geometry) and parent.switch and len(parent.children) > 1:
+            return True
+        if lod_of(node) and sum(bool(lod_of(nodes[child])) for child in parent.children) > 1:
+            return True
+        visit = above
+    return False
+
+
+@rule("error", profile="cdb")
+@on_models
+def cdb_invalid_footprint(model: Model) -> Iterator[Fault]:
+    """Footprint or cut-out geometry lies outside its zone, or lacks the flags that mark it.
+
+    Such faces lie under a zone named `Footprint` or `Cutout`, and have both the hidden and the terrain cut-out flag.
+    CDB readers go by the zone and other readers by the flags, so one without the other is drawn or missed.
+
+    Move the faces into such a zone, and set both flags.
+    """
+    holder, zones = model.scene.primitives.node, model.tagged("Zone")
+    flagged = model.with_look(lambda look: "footprint" in (look.roles or ()))
+    hidden = model.with_look(lambda look: look.hidden)
+    strays = flagged & ~model.below(model.garbled)[holder]
+    for name, requirement in ("Footprint", "V6-17 model-footprint-zones"), ("Cutout", "V6-19 model-cutout-zones"):
+        inside = model.below(index for index, zone in zones.items() if zone.name == name)[holder]
+        strays &= ~inside
+        for flag, lacking in ("hidden", ~hidden), ("terrain cut-out", hidden & ~flagged):
+            complaint = f"geometry in a {name} zone does not have the {flag} flag"
+            yield from model.faults(inside & lacking, complaint, requirement, "set the hidden and cut-out flags")
+    complaint = "geometry with the terrain cut-out flag is not in a zone named Footprint or Cutout"
+    yield from model.faults(
+        strays,
+        complaint,
+        "V6-18 model-footprint-hierarchy, V6-20 model-cutout-geometry",
+        "move it there, or clear the flag",
+    )

@@ -1,0 +1,30 @@
+"""What few rules need to know about a scene's file and its neighbours. A loader finds it out only when asked."""
+
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from .base import Array
+from .source import Source
+
+
+class RecordFacts(NamedTuple):
+    """The fields of an OpenFlight file that the scene leaves out. Records are known by their byte offsets."""
+
+    units: int
+    projection: int
+    ellipsoid: int
+    kinds: dict[int, str]  # the record's name, for every node and light point
+    boxed: frozenset[int]  # the nodes that have a bounding box
+    shown_as_box: frozenset[int]  # external references
+    significance: dict[int, int]  # where it is not 0
+    with_several_comments: frozenset[int]
+    draw_types: dict[int, Array]  # the faces and meshes of each
+    effects: dict[tuple[int, int], Array]  # the faces and meshes of each layer and multitexture effect
+
+
+class Inspector(Protocol):
+    def record_facts(self, source: Source) -> RecordFacts:
+        """Reads the file again. Raises LoadError if that fails."""
+
+    def has_beside(self, path: Path, name: str) -> bool:
+        """Whether the folder of a file has another of exactly that name. The result cache notices when that changes."""
