@@ -215,6 +215,11 @@ def polygon(*parts, points=TRIANGLE, count=0, flags=0, kind="LSR 3D Location"):
     return make("Polygon", *vertices(points, count, kind), *parts, fields=[flags.to_bytes(4, "big")])
 
 
+def raised(height):
+    """The triangle, where no other one lies."""
+    return [(x, y, height) for x, y, _ in TRIANGLE]
+
+
 def line(*parts, points=TRIANGLE):
     return make("Line", *vertices(points), *parts, fields=(0, 0))
 

@@ -23,7 +23,7 @@ def town():
     """Enough objects for every form of reference, and lists of every length. The last polygon is at fault."""
     shared = function(image())
     streets = [primitives(*(polygon(shared, count=1) for _ in range(n % 9 + 1))) for n in range(30)]
-    return environment(group(*streets, stf.levels((0, 10), (10, 20)), primitives(polygon(shared))))
+    return environment(group(*streets, stf.levels((10, 20), (0, 10)), primitives(polygon(shared))))
 
 
 @pytest.fixture

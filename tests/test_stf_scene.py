@@ -104,11 +104,13 @@ def mapping_cases():
         "a point": ([world(planar, make("Point", location((0, 0, 0)), *stf.coordinates(2)))], [COUNT]),
         "a line": ([world(planar, stf.line())], [COUNT]),
         "a polyhedron": ([world(make("Polyhedron", planar, *(polygon(count=n > 0) for n in range(4))))], [COUNT]),
+        "a sound tack point on a polyhedron": ([world(make("Polyhedron", planar, tack(1), polygon(count=1)))], []),
+        "a bad tack point on a polyhedron": ([world(planar, make("Polyhedron", tack(2), polygon(count=1)))], [COUNT]),
         "an ellipse with tack points": ([world(ellipse(planar, tack(1), tack(1), tack(1)))], []),
         "tack points alone": ([world(polygon(planar, tack(1)))], ["tack-points-without-coordinates"]),
         "an anchor alone": ([world(polygon(function(PICTURE, stf.anchor())))], ["anchor-without-coordinates"]),
         "below a sphere": ([world(sphere, polygon(planar, count=1))], ["non-planar-with-coordinates"]),
-        "a coarse level": ([environment(group(planar, stf.levels((0, 5), (5, 9))))], [COUNT]),
+        "a coarse level": ([environment(group(planar, stf.levels((5, 9), (0, 5))))], [COUNT]),
     }
 
 
@@ -221,7 +223,8 @@ def test_colours(tmp_path):
         (0.5, 0.25, 0, 1): [make("Colour Index", stf.domain(), fields=(b"\1", 2, 0.5), to=[palette])],
         (0, 0, 1, 1): [colour((1, 1, 1), channels=stf.THERMAL), colour((1, 1, 0), mapping=4), colour((0, 0, 1))],
     }
-    scene = load(tmp_path, make("Colour Table Library", palette), world(*(polygon(*each) for each in choices.values())))
+    polygons = (polygon(*each, points=stf.raised(n)) for n, each in enumerate(choices.values()))
+    scene = load(tmp_path, make("Colour Table Library", palette), world(*polygons))
     assert scene.primitives.colour.tolist() == [list(each) for each in choices]
     assert (scene.primitives[4].appearance.blend_colour.g, rules(tmp_path)) == (1, [])
 
@@ -333,7 +336,8 @@ def test_kinds_of_texel(fields, texel, tmp_path):
 
 def test_images_get_distinct_ids_and_survive_conversion(tmp_path):
     pictures = [image(name="a wall"), image(name="a wall"), image(name="", texels=bytes(24), size=(2, 2, 2))]
-    path = save(tmp_path, world(*(polygon(function(each), count=1) for each in pictures)))
+    polygons = (polygon(function(each), count=1, points=stf.raised(n)) for n, each in enumerate(pictures))
+    path = save(tmp_path, world(*polygons))
     assert run("convert", path, "-o", tmp_path / "out.xml").exit_code == 0
     for scene in map(scenelint.load, (path, tmp_path / "out.xml")):
         shapes = {id: (each.pixels.read().shape, each.depth) for id, each in scene.images.items()}
@@ -354,6 +358,8 @@ def test_an_image_that_a_data_table_uses_is_not_unused(tmp_path):
         ([world(make("Arc", location((5, 5, 0)), *stf.vertices(stf.TRIANGLE[:2])))], "straight lines"),
         ([world(make("Volume Object"))], "volumes"),
         ([world(polygon(make("Polygon Control Link")))], "control links"),
+        ([environment(group(make("Reference Surface"), primitives(polygon())))], "reference surface"),
+        ([world(polygon(primitives(make("LSR Transformation", step("Scale", 3, 0.5)), polygon())))], "not applied"),
         ([world(polygon(kind="SEC 3D Location"))], "SEC frames"),
         ([environment(primitives(polygon()), space=stf.frame(length=77))], "another unit"),
         ([world(polygon()), environment(primitives(), space=stf.GEODETIC)], "another reference frame"),
@@ -370,3 +376,99 @@ def test_what_is_passed_over_is_said(parts, words, tmp_path):
     assert run("preview", path, "-o", tmp_path / "out.png", "--size", 16).exit_code == 0
     assert run("convert", path, "-o", tmp_path / "out.xml").exit_code == 0
     assert mapping_findings(tmp_path / "out.xml") == []
+
+
+def on_the_globe(*parts, west=10.0, east=10.02):
+    points = [(west, 59.995, 0), (east, 59.995, 0), (east, 60.005, 0), (west, 60.005, 0)]
+    return environment(primitives(polygon(*parts, points=points, kind="CD 3D Location")), space=stf.GEODETIC)
+
+
+def aerial_image(west, south, east, north):
+    corners = [(west, south), (west, north), (east, north)]
+    return image(stf.anchor(corners, stf.GEODETIC, "CD Surface Location"), stf.domain())
+
+
+def test_an_image_of_the_whole_world_leaves_the_map_alone(tmp_path):
+    path = save(tmp_path, on_the_globe(function(aerial_image(-180, -90, 180, 90))))
+    assert rules(path) == ["anchor-without-coordinates"]
+    assert info(path)["max"] == pytest.approx([558, 557.06, 0], abs=0.01)
+
+
+def test_a_polygon_may_span_the_whole_world(tmp_path):
+    assert box(tmp_path, on_the_globe(west=-180, east=180))[3] == pytest.approx(180 * 55_800, rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("data", "picture", "metres"),
+    [
+        ((179.99, -179.99), (179.99, -179.99), (-558, 558)),
+        ((-179.99, -179.97), (179.99, -179.97), (-1674, 558)),
+        ((179.99, -179.99), (-180, -179.99), (0, 558)),
+        ((-0.01, 0.01), (-179, 179), (-179 * 55_800, 179 * 55_800)),
+    ],
+)
+def test_anchors_near_the_antimeridian(data, picture, metres, tmp_path):
+    aerial = aerial_image(picture[0], 59, picture[1], 61)
+    (loaded,) = load(tmp_path, on_the_globe(function(aerial), west=data[0], east=data[1])).images.values()
+    assert [x for x, _, _ in loaded.anchor.locations[1:]] == pytest.approx(metres, rel=1e-4, abs=0.01)
+
+
+def test_an_image_of_another_transmittal_is_anchored_on_this_map(tmp_path):
+    urn, aerial = "urn:x-sedris:test:photos:1", aerial_image(10.01, 60, 12, 62)
+    save(tmp_path, make("Image Library", aerial), name="photos.stf", urn=urn, publish={"aerial": aerial})
+    (loaded,) = load(tmp_path, on_the_globe(function(stf.Foreign(urn, "aerial")))).images.values()
+    assert loaded.anchor.locations[0] == pytest.approx((0, 0, 0), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("space", "expected"),
+    [
+        ((40, 142, 11, 0, 0, 3, 341, 6), []),
+        ((40, 142, 11, 0, 0, 3, 341, 4), ["anchor-in-wrong-frame"]),
+        ((40, 142, 11, 0, 0, 2, 341, 250, 6, 32), ["anchor-in-wrong-frame"]),
+    ],
+    ids=["geodetic", "geocentric", "UTM"],
+)
+def test_an_anchor_may_spell_out_a_frame_that_its_root_names(space, expected, tmp_path):
+    anchored = function(PICTURE, stf.anchor(stf.CORNERS, stf.GEODETIC, "CD 3D Location"))
+    assert rules(save(tmp_path, environment(features(make("Point Feature", anchored)), space=space))) == expected
+
+
+def test_objects_that_nothing_leads_to_are_not_judged(tmp_path):
+    loop = group()
+    loop.parts.append(loop)
+    strays = [make("Property Set Index", fields=[1]), make("Colour Index", fields=(b"\1", 1, 1.0)), loop]
+    top = make("Transmittal Root", to=[*strays, make("Geometry Model", primitives(polygon(count=1)))])
+    writer = stf.Writer(top)
+    top.to = []
+    path = writer.save(tmp_path / "scene.stf")
+    assert (rules(path), info(path)["faces"]) == ([], 0)
+
+
+def test_models_outside_the_library_are_judged_if_they_are_instanced(tmp_path):
+    inner = make("Geometry Model", group(primitives((0, 0, 200)), primitives(polygon(count=1))))
+    outer = make("Geometry Model", group(instance(inner)))
+    assert rules(save(tmp_path, environment(instance(outer)))) == ["damaged-record", COUNT]
+
+
+def test_a_wireframe_style_does_not_close_a_line(tmp_path):
+    wireframe = make("Rendering Properties", stf.domain(), fields=(1, 1, 0, b"\2", b"\3"))
+    across_the_middle = from_above(save(tmp_path, world(wireframe, stf.line(points=SQUARE))))[20]
+    assert (across_the_middle[:20].any(), across_the_middle[20:].any()) == (False, True)
+
+
+@pytest.mark.parametrize(("of_union", "expected"), [([], RED), ([colour((0, 0, 1))], BLUE)])
+def test_a_nested_polygon_inherits_the_nearest_colour(of_union, expected, tmp_path):
+    nested = primitives(*of_union, polygon(primitives(polygon(points=SQUARE)), points=SQUARE))
+    pixels = from_above(save(tmp_path, world(polygon(colour((1, 0, 0)), nested, points=SQUARE))))
+    assert tuple(pixels[20, 20]) == expected
+
+
+def test_texels_that_are_one_byte_short(tmp_path):
+    path = save(tmp_path, make("Image Library", image(texels=bytes(191), size=(8, 8, 1))))
+    assert rules(path, severity="error") == ["unreadable-image"]
+
+
+def test_an_image_with_a_foreign_component_keeps_its_texels(tmp_path):
+    (loaded,) = load(tmp_path, make("Image Library", image(stf.Foreign("urn:other", "citation")))).images.values()
+    assert loaded.pixels.read().shape == (2, 2, 3)

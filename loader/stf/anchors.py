@@ -25,18 +25,17 @@ class Anchors:
             if frame.location_prefix not in (None, name.split()[0]):
                 message = f"{{}} has a location of class {name}, which does not belong to its reference frame"
                 objects.remark("anchor-in-wrong-frame", message, help, [id])
-        rows = self._locations.rows(corners)
-        if self._locations.beyond_pole[rows].any():
+        if self._locations.beyond_pole[self._locations.rows(corners)].any():
             objects.remark("anchor-in-wrong-frame", "{} has a latitude beyond the pole", help, [id])
-        points = self._locations.points[rows]
+        points = self._locations.of_anchor(corners)
         if upright and (turn := frame.upright) is not None:
             points = points @ turn[:3, :3]
         return ImageAnchor(locations=points.tolist(), position=int(objects.address[id]))
 
     def check_use(self, anchor: int, holder: int) -> None:
         """`holder` has a function with this anchor."""
-        here = self._frames.of(holder).identity
-        if here and here != self._frames.of(anchor).identity:
+        here = self._frames.of(holder)
+        if here.identity and here.surely_differs_from(self._frames.of(anchor)):
             message = "{} has a function whose anchor is in another reference frame than the place where it is used"
             help = "give the anchor the reference frame of the model or environment root, or move it to the image"
             self._objects.remark("anchor-in-wrong-frame", message, help, [holder])

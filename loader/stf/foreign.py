@@ -8,6 +8,7 @@ from ...schema.images import Image
 from ..context import Context
 from .anchors import Anchors
 from .frames import Frames
+from .geodetic import Chart
 from .images import IMAGE, Images
 from .locations import Locations
 from .objects import Objects
@@ -17,7 +18,7 @@ from .slots import FIRST_FOREIGN
 _HELP = "check that transmittal as well; whatever depends on the object is not judged here"
 
 
-def resolve_foreign(context: Context, objects: Objects, images: Images) -> None:
+def resolve_foreign(context: Context, objects: Objects, images: Images, chart: Chart | None) -> None:
     @cache
     def published_images(urn: str) -> dict[str, Image]:
         """STF does not say how a URN leads to a file, but it usually has the file's name among its parts."""
@@ -25,7 +26,7 @@ def resolve_foreign(context: Context, objects: Objects, images: Images) -> None:
             name = part if part.lower().endswith(".stf") else f"{part}.stf"
             with suppress(LoadError):  # its faults are its own
                 if (path := context.disk.follow(context.path.parent, [name], True)) and read_root(path).urn == urn:
-                    return _published_images(Context.alone(path, context.disk))
+                    return _published_images(Context.alone(path, context.disk), chart)
         return {}
 
     holders, targets = objects.holders_of(FIRST_FOREIGN, objects.slots.first_object - 1)
@@ -42,9 +43,9 @@ def resolve_foreign(context: Context, objects: Objects, images: Images) -> None:
             objects.remark("unresolved-reference", f'"{label}" of transmittal {urn} is not read', _HELP, ids)
 
 
-def _published_images(context: Context) -> dict[str, Image]:
+def _published_images(context: Context, chart: Chart | None) -> dict[str, Image]:
     objects = Objects(context, read_root(context.path))
     frames = Frames(objects)
-    images = Images(objects, Anchors(objects, frames, Locations(objects, frames)))
+    images = Images(objects, Anchors(objects, frames, Locations(objects, frames, chart)))
     ids = {label: objects.at(address) for label, address in objects.root.published.items()}
     return {label: images.by_id[images.id_of(id)] for label, id in ids.items() if IMAGE[objects.code[id]]}

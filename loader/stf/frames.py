@@ -20,6 +20,11 @@ _TEMPLATES = (
     *(("EI", 0), ("SEC", 0), ("SEQ", 0), ("SME", 0), ("SMD", 0), ("HAEC", 0), ("HEEC", 0), ("HEEQ", 0), ("M", 4)),
     *(("OMS", 7), ("TM", 5), ("LCC", 6), ("PS", 4), ("EC", 4), ("LSR", 0), ("LSA", 0), ("LSP", 0)),
 )
+# Sets and named frames, by their codes from 1: the templates that they are made from, as above.
+_NAMED = {
+    _SET: ("TM", "LTSE", "TM", "LCC", "PS", "TM", "LCC"),
+    _INSTANCE: ("TM", "TM", "TM", "CC", "CD", "CD", "CD", "TM", "TM", "LCC", "LCC", "CD", "PD", "LCC"),
+}
 _AXES = np.vstack([np.eye(3), -np.eye(3)])
 _PLUS_U, _PLUS_V, _PLUS_W = range(3)
 
@@ -27,10 +32,18 @@ _PLUS_U, _PLUS_V, _PLUS_W = range(3)
 class Frame(NamedTuple):
     identity: tuple[float, ...] = ()  # equal where coordinates mean the same place, whatever the unit of angles
     location_prefix: str | None = None  # known for templates only
+    form: int = _TEMPLATE
+    family: str | None = None  # the location prefix, or the one that the name of a set or a named frame implies
     radians_per_unit: float = math.pi / 180
     in_metres: bool = True
     forward: int = _PLUS_V
     up: int = _PLUS_W
+
+    def surely_differs_from(self, other: "Frame") -> bool:
+        """One frame can be given by its name or by its parameters, and those of named frames are not known here."""
+        if self.form == other.form:
+            return self.identity != other.identity
+        return None not in (self.family, other.family) and self.family != other.family
 
     @property
     def upright(self) -> Array | None:
@@ -58,7 +71,8 @@ def read_frame(fields: Cursor) -> Frame:
     )
     if form in (_SET, _INSTANCE):
         codes = [fields.svar() for _ in range(3 if form == _SET else 1)]
-        return frame._replace(identity=(linear, scale, form, *codes))
+        family = dict(enumerate(_NAMED[form], 1)).get(codes[1] if form == _SET else codes[0])
+        return frame._replace(identity=(linear, scale, form, *codes), form=form, family=family)
     template, datum = fields.svar(), fields.svar()
     if form != _TEMPLATE or not 1 <= template <= len(_TEMPLATES):
         raise MalformedError
@@ -71,7 +85,7 @@ def read_frame(fields: Cursor) -> Frame:
         numbers = []  # a mere filler
     parameters = [float(f"{value:.12g}") for value in fields.f64s(count)]
     return frame._replace(
-        identity=(linear, scale, form, template, datum, *numbers, *parameters), location_prefix=prefix
+        identity=(linear, scale, form, template, datum, *numbers, *parameters), location_prefix=prefix, family=prefix
     )
 
 

@@ -11,11 +11,12 @@ _PEELINGS = 8
 
 
 class Graph:
-    def __init__(self, components: Lists, associates: Lists) -> None:
+    def __init__(self, components: Lists, associates: Lists, along_associations: bool = False) -> None:
         self._components, self._associates = components, associates
         self._size = len(components.start) - 1
         self._columns = [(components.start, components.target)]
         self._columns += [(lists.start, lists.link) for lists in (components, associates) if lists.link.any()]
+        self._columns += [(associates.start, associates.target)] if along_associations else []
 
     def parents(self, starts: Array | list[int], through: Array | None = None) -> Array:
         """For each object, the one from which it is first reached, or NOTHING. A start is its own parent.

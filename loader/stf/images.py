@@ -60,6 +60,11 @@ def _read_fields(fields: Cursor) -> tuple[str, int, Layout]:
     return name, signature, Layout(*size, channels, shown, number_type, bool(little_endian), colour_model, scan, scan_z)
 
 
+def _with_count(size: int) -> int:
+    """The bytes that texels take, with the number before them that counts them."""
+    return size + (size.bit_length() + 6) // 7
+
+
 class Images:
     def __init__(self, objects: Objects, anchors: Anchors) -> None:
         self._objects, self._anchors = objects, anchors
@@ -125,20 +130,21 @@ class Images:
     def _texels(self, id: int, name: str, signature: int, layout: Layout) -> Texels | None:
         """Of the most detailed level. The previewer makes the others itself."""
         objects, slots = self._objects, self._objects.slots
-        data = objects.components.one(id, _TEXEL_DATA | UNKNOWNS)
+        parts = objects.components.all(id, _TEXEL_DATA | UNKNOWNS)
+        data = next((part for part in parts if not objects.foreign_name(part)), NOTHING)
         if UNKNOWNS[objects.code[data]]:
             return None
         if data == NOTHING or not layout.texels:
             objects.pass_over(f'image "{name}" has no texels', [id])
             return None
-        room = int(slots.end[data] - slots.start[data]) - 1  # the byte count comes first
+        room = int(slots.end[data] - slots.start[data])
         if signature == _CLASSIFICATION:  # no field gives the width of a code
-            width = max((size for size in (1, 2, 4) if size * layout.texels <= room), default=1)
+            width = max((size for size in (1, 2, 4) if _with_count(size * layout.texels) <= room), default=1)
             layout = layout._replace(channels=(Channel(8 * width),))
         if not layout.is_decodable:
             objects.pass_over(f'the texels of image "{name}" are in a layout that cannot be decoded', [id])
             return None
-        if layout.size > room:
+        if _with_count(layout.size) > room:
             message = f'image "{name}" needs {layout.size:,} bytes of texels, and fewer are stored'
             objects.remark("unreadable-image", message, f"correct its size and channel widths, or {RESTORE}", [id])
             return None

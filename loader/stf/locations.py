@@ -3,17 +3,20 @@
 import numpy as np
 
 from ...schema.base import Array, Vector
-from .classes import LOCATION, NAMES
+from .classes import LOCATION, NAMES, kinds
 from .frames import Frames
+from .geodetic import Chart, chart_of, is_beyond_pole
 from .objects import Objects
 
 _GEODETIC = ("CD", "PD")
 _CARTESIAN = ("LSR", "LTSE", "LCE", "CC", "EC", "LCC", "M", "OMS", "PS", "TM")
-_EQUATORIAL_RADIUS, _ECCENTRICITY_SQUARED = 6_378_137.0, 6.694_379_990_14e-3  # WGS 84
+# Anchors, extents and other such locations may lie far from these, and must not set the scale of the map.
+_DRAWN = kinds("Vertex", "Point", "Ellipse", "Feature Node", "Feature Edge", "World Transformation")
 
 
 class Locations:
-    def __init__(self, objects: Objects, frames: Frames) -> None:
+    def __init__(self, objects: Objects, frames: Frames, chart: Chart | None = None) -> None:
+        """With `chart`, geodetic locations are placed on the map of another transmittal."""
         self.ids = np.flatnonzero(LOCATION[objects.code])
         self.points = np.zeros((len(self.ids), 3))
         self.beyond_pole = np.zeros(len(self.ids), bool)
@@ -31,32 +34,25 @@ class Locations:
                 self.points[rows] = _from_polar(prefix, count, self.points[rows], units[frames.number[ids]])
                 message = f"locations in {prefix} frames are placed only roughly, as plain polar coordinates"
                 objects.pass_over(message, ids[objects.reached[ids]][:1])
-        self.beyond_pole[geodetic] = np.abs(self.points[geodetic, 1]) > np.pi / 2 + 1e-9
-        self.points[geodetic] = _flattened(self.points[geodetic], ~self.beyond_pole[geodetic])
+        self._geodetic, self._angles = self.ids[geodetic], self.points[geodetic]
+        self.beyond_pole[geodetic] = is_beyond_pole(self._angles[:, 1])
+        drawn = _DRAWN[objects.code[objects.parent[self._geodetic]]]
+        self.chart = chart or chart_of(self._angles[drawn]) or chart_of(self._angles)
+        if self.chart:
+            self.points[geodetic] = self.chart.flattened(self._angles)
 
     def rows(self, ids: Array | list[int]) -> Array:
         return np.searchsorted(self.ids, ids)
 
+    def of_anchor(self, ids: list[int]) -> Array:
+        rows = np.searchsorted(self._geodetic, ids).clip(max=len(self._geodetic) - 1)
+        if self.chart and len(self._geodetic) and (self._geodetic[rows] == ids).all():
+            return self.chart.flattened_anchor(self._angles[rows])
+        points: Array = self.points[self.rows(ids)]
+        return points
+
     def vectors(self, ids: list[int]) -> list[Vector]:
         return [(x, y, z) for x, y, z in self.points[self.rows(ids)].tolist()]
-
-
-def _flattened(points: Array, valid: Array) -> Array:
-    """Metres east and north of the middle of all the points, at the scale that holds there.
-
-    The map is linear, so what an anchor or a polygon spans in longitude and latitude keeps its proportions.
-    """
-    valid = valid & np.isfinite(points).all(axis=1)
-    if not valid.any():
-        return points
-    longitude, latitude, height = points.T
-    if np.ptp(longitude[valid]) > np.pi > np.ptp(longitude[valid] % (2 * np.pi)):  # across the 180th meridian
-        longitude = longitude % (2 * np.pi)
-    east, north = ((angle[valid].min() + angle[valid].max()) / 2 for angle in (longitude, latitude))
-    flattening = 1 - _ECCENTRICITY_SQUARED * np.sin(north) ** 2
-    along_parallel = _EQUATORIAL_RADIUS / flattening**0.5 * np.cos(north)
-    along_meridian = _EQUATORIAL_RADIUS * (1 - _ECCENTRICITY_SQUARED) / flattening**1.5
-    return np.column_stack([(longitude - east) * along_parallel, (latitude - north) * along_meridian, height])
 
 
 def _from_polar(prefix: str, count: int, values: Array, radians_per_unit: Array) -> Array:

@@ -34,6 +34,7 @@ _UNSHADED, _FLAT = 1, 2
 _STYLES = {1: "solid", 2: "closed-line", 3: "outlined"}
 _BACK = 2
 _INVISIBLE = 1 << 15
+_IS_LINE = 1 << 32  # beside the flags of polygons
 _ROLES = {"terrain": 1 << 24, "footprint": 1 << 12, "shadow": 1 << 22}
 
 
@@ -46,9 +47,9 @@ class Looks:
     def __init__(self, objects: Objects, frames: Frames, anchors: Anchors, images: Images, colours: Colours) -> None:
         self._objects, self._frames, self._anchors = objects, frames, anchors
         self._images, self._colours = images, colours
-        sets = np.flatnonzero(objects.code == CODES["Property Set"])
+        sets = objects.in_use(kinds("Property Set"))
         self._set_names = {id: f"set-{number}" for number, id in enumerate(sets.tolist(), 1)}
-        indexes = np.flatnonzero(SET_INDEX[objects.code])
+        indexes = objects.in_use(SET_INDEX)
         with objects.columns(indexes) as fields:
             picked = look_up(objects, SET_TABLES, indexes, fields.uvar())
         self._picked = dict(zip(indexes.tolist(), picked.tolist(), strict=True))
@@ -66,6 +67,7 @@ class Looks:
         polygons = np.where(self._objects.code[holders] == CODES["Polygon"], holders, NOTHING)
         with self._objects.columns(polygons) as fields:
             flags = fields.flags(4) * (polygons != NOTHING) & (_INVISIBLE | sum(_ROLES.values()))
+        flags |= kinds("Line", "Arc")[self._objects.code[holders]] * _IS_LINE
         return self._distinct(holders, unresolved, np.broadcast_to(np.nan, (len(holders), 4)), flags)
 
     def _distinct(
@@ -161,6 +163,8 @@ class Looks:
 
 
 def _of_flags(flags: int) -> dict[str, Any]:
+    if flags == _IS_LINE:  # a wireframe style, its own or from above, would join its ends
+        return {"style": "open-line"}
     return {
         "hidden": bool(flags & _INVISIBLE) or None,
         "roles": [role for role, bit in _ROLES.items() if flags & bit] or None,

@@ -10,7 +10,7 @@ from ...schema.base import Array
 from ...schema.faults import LoadError, refusal
 from ..context import Context
 from .blocks import read_content_files
-from .classes import ANY_CLASS, CODE_COUNT, CODES, NAMES, UNKNOWN
+from .classes import ANY_CLASS, CODE_COUNT, CODES, NAMES, UNKNOWN, UNKNOWNS
 from .cursors import Cursor, Lanes, MalformedError
 from .entries import read_lists
 from .graph import Graph
@@ -40,12 +40,24 @@ class Objects:
             message = "the root file's first address does not lead to a Transmittal Root object"
             raise LoadError(*self.slots.faults) if self.top == LOST else refusal("damaged-record", message, RESTORE)
         self.graph = Graph(self.components, self.associates)
-        for holder, ancestor in self.graph.cut_cycles(self.top):
-            message = f"{self.name(ancestor)} is among its own components, so a walk through it would never end"
-            self.remark("hierarchy-cycle", message, "remove the component that leads back to it", [holder])
+        cuts = self.graph.cut_cycles(self.top)
         self.parent = self.graph.parents([self.top])
         self.reached = self.parent != NOTHING
+        self.used = self._used()
+        for holder, ancestor in cuts:
+            message = f"{self.name(ancestor)} is among its own components, so a walk through it would never end"
+            self.remark("hierarchy-cycle", message, "remove the component that leads back to it", [holder])
         self._report_damage()
+
+    def _used(self) -> Array:
+        """What is reached, or named by an association. A writer may leave other objects behind, half made."""
+        named = self.associates.target[np.repeat(self.reached, np.diff(self.associates.start))]
+        strays = np.unique(named[~self.reached[named] & (named != NOTHING)])
+        used: Array = self.reached
+        if len(strays):
+            graph = Graph(self.components, self.associates, along_associations=True)
+            used = used | (graph.parents(strays, through=~used) != NOTHING)
+        return used
 
     def at(self, address: Address) -> int:
         return int(self.slots.find(*np.array([address]).T)[0])
@@ -56,6 +68,10 @@ class Objects:
     def every(self, kinds: Array) -> Array:
         """The ids of those kinds that the Transmittal Root leads to."""
         return np.flatnonzero(kinds[self.code] & self.reached)
+
+    def in_use(self, kinds: Array) -> Array:
+        """As `every`, with those that only an association leads to."""
+        return np.flatnonzero(kinds[self.code] & self.used)
 
     def nearest_above(self, ids: Array) -> Array:
         """For every object, the nearest of `ids` at or above it; or else the Transmittal Root, or NOTHING."""
@@ -76,7 +92,8 @@ class Objects:
     def remark(self, rule: str, message: str, help: str, ids: Iterable[int] | Array) -> None:
         """`{}` in the message stands for the class of the object."""
         for id in ids.tolist() if isinstance(ids, np.ndarray) else ids:
-            self.remarks.setdefault(Remark(rule, message.replace("{}", self.name(id)), help), []).append(id)
+            if self.used[id]:
+                self.remarks.setdefault(Remark(rule, message.replace("{}", self.name(id)), help), []).append(id)
 
     def pass_over(self, message: str, ids: Iterable[int] | Array) -> None:
         self.remark("content-passed-over", message, "nothing need change; use another tool to look at this part", ids)
@@ -107,7 +124,7 @@ class Objects:
         return refusal("damaged-record", message, RESTORE, int(self.address[id]))
 
     def _report_damage(self) -> None:
-        broken = np.flatnonzero(self.reached & (self.code == UNKNOWN))
+        broken = self.in_use(UNKNOWNS)
         message = "an object has a class that STF 4.1 does not have, or references that do not fit its bytes"
         self.remark("damaged-record", message, RESTORE, broken[broken >= self.slots.first_object])
         holders = self.holders_of(DANGLING, DANGLING)[0]
@@ -122,5 +139,5 @@ class Objects:
                 holders.append(np.searchsorted(lists.start, entries, side="right") - 1)
                 targets.append(column[entries])
         holder, target = np.concatenate(holders), np.concatenate(targets)
-        kept = self.reached[holder] & ANY_CLASS[self.code[holder]]
+        kept = self.used[holder] & ANY_CLASS[self.code[holder]]
         return holder[kept], target[kept]

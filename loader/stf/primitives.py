@@ -17,6 +17,7 @@ from .corners import CornerReader
 from .locations import Locations
 from .looks import Looks
 from .objects import Objects
+from .placement import TRANSFORMATION
 from .slots import NOTHING
 
 # Each class's kind, and the least number of vertices that it must have.
@@ -27,6 +28,8 @@ _CLASSES = {
     "Point": (Kind.POINT, 1),
     "Ellipse": (Kind.ELLIPSE, 3),
     "Finite Element Mesh": (Kind.MESH, 3),
+    "Polyhedron": (Kind.MESH, 0),
+    "Volume Object": (Kind.MESH, 0),
 }
 _KIND, _LEAST_VERTICES = np.array([_CLASSES.get(NAMES.get(code, ""), (0, 0)) for code in range(CODE_COUNT)], np.uint8).T
 
@@ -58,6 +61,7 @@ def read_primitives(
 ) -> Primitives:
     """`holders` gives the node of each object that may hold primitives."""
     rows = _uses(objects, np.array(list(holders), np.int64), np.array(list(holders.values()), np.int64))
+    rows = _with_tacked_solids(objects, rows, holders)
     ids, which = np.unique(rows.id, return_inverse=True)
     reader = CornerReader(objects, locations, colours, ids)
     for least, word in ((2, "two"), (3, "three")):
@@ -77,7 +81,7 @@ def read_primitives(
         node=rows.node.astype(np.int32),
         parent=rows.parent.astype(np.int32),
         appearance=look.astype(np.int32),
-        colour=colours.of(ids)[which],
+        colour=_passed_down(colours.of(ids)[which], rows.parent, looks, appearances, look),
         position=objects.address[rows.id],
         names=_Names(code, rows.ordinal),
         appearances=tuple(appearances),
@@ -103,7 +107,29 @@ def _uses(objects: Objects, unions: Array, node: Array) -> _Rows:
         parts.require_few(total)
         solids = parts.of(np.unique(unions), SOLID).target
         objects.remark("invalid-nesting", "{} is nested in a primitive", "move it to a union in the hierarchy", solids)
+        moved = unions[parts.first(unions, TRANSFORMATION) != NOTHING]
+        objects.pass_over("the transformation of a union that is nested in a primitive is not applied", moved)
     return _Rows(*map(np.concatenate, zip(*levels, strict=True)))
+
+
+def _with_tacked_solids(objects: Objects, rows: _Rows, holders: dict[int, int]) -> _Rows:
+    """A solid is a node, which cannot hold tack points, so they go on an empty mesh within it."""
+    ids = np.array(list(holders), np.int64)
+    ids = ids[SOLID[objects.code[ids]]]
+    ids = ids[objects.components.first(ids, kinds("Tack Point")) != NOTHING]
+    if not len(ids):
+        return rows
+    added = ids, [holders[id] for id in ids.tolist()], *(np.full(len(ids), value) for value in (-1, NOTHING, 1))
+    return _Rows(*map(np.append, rows, added))
+
+
+def _passed_down(colour: Array, parent: Array, looks: Looks, appearances: list[Appearance], look: Array) -> Array:
+    """A nested primitive takes the colour of its base, unless it, its union or a property set gives another."""
+    for row in np.flatnonzero((parent >= 0) & np.isnan(colour[:, 0])).tolist():
+        own = appearances[look[row]]
+        if not any(each.colour for each in (own, *(looks.property_sets[name] for name in own.property_sets))):
+            colour[row] = colour[parent[row]]
+    return colour
 
 
 def _placed_only(rows: _Rows, which: Array, placed: Array) -> tuple[_Rows, Array]:

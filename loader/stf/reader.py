@@ -34,7 +34,7 @@ def read_scene(context: Context) -> Scene:
     locations, colours = Locations(objects, frames), Colours(objects)
     anchors = Anchors(objects, frames, locations)
     images = Images(objects, anchors)
-    resolve_foreign(context, objects, images)
+    resolve_foreign(context, objects, images, locations.chart)
     looks = Looks(objects, frames, anchors, images, colours)
     tree = Tree(objects, frames, locations, looks)
     primitives = read_primitives(objects, locations, colours, looks, tree.primitive_holders)

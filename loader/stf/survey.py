@@ -19,6 +19,7 @@ _PASSED_OVER = {
     ("Infinite Light", "Positional Light", "Spot Light"): "light sources are not used in previews",
     ("* Light Behaviour", "* Directional Light"): "the behaviours of lights are not drawn",
     ("Stamp Behaviour", "Conformal Behaviour"): "stamps are not turned to the eye, and nothing is conformed to terrain",
+    ("Reference Surface",): "locations without a height are placed at height 0, not on their reference surface",
     ("Label", "Symbol", "Sound"): "labels, symbols and sounds are not read",
 }
 _CONTENT = HIERARCHY | kinds("Property Grid Hook Point") | UNKNOWNS

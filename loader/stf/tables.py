@@ -31,7 +31,7 @@ def look_up(objects: Objects, kind: TableKind, ids: Array, index: Array) -> Arra
     tables = objects.components.nth(groups, kinds(kind.name) | UNKNOWNS, primary)
     entries = objects.components.nth(tables, kinds(kind.entry) | UNKNOWNS, index)
     entries[objects.code[tables] <= UNKNOWN] = LOST  # reported at the group, if it is a fault at all
-    missing = (entries == NOTHING) & objects.reached[ids]
+    missing = entries == NOTHING
     for id, number in zip(ids[missing].tolist(), index[missing].tolist(), strict=True):
         message = f"{{}} picks entry {number}, which its {kind.name} does not have"
         objects.remark(kind.rule, message, "correct the index, which counts from 1, or add the entry", [id])

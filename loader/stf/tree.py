@@ -32,7 +32,7 @@ class Tree:
         self._objects, self._frames, self._locations = objects, frames, locations
         self._outlines = Outlines(objects, locations)
         environments = objects.every(kinds("Environment Root")).tolist()
-        parts = np.flatnonzero(MODEL_PART[objects.code]).tolist()
+        parts = objects.in_use(MODEL_PART).tolist()
         self._model_ids = {id: f"model-{number}" for number, id in enumerate(parts, 1)}
         self.index: dict[int, int] = {}  # by object
         self._names: dict[int, str] = {}
