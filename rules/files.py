@@ -125,11 +125,12 @@ def missing_external_node(subject: Subject) -> Iterator[Fault]:
 
 @rule("warning")
 def external_in_other_units(subject: Subject) -> Iterator[Fault]:
-    """An externally referenced file is in other units than the file that refers to it.
+    """An externally referenced file is in other units than the OpenFlight file that refers to it.
 
     OpenFlight does not say what should happen. OpenSceneGraph and scenelint's previews convert each file by its own
     header; a runtime that takes the numbers as they are draws a model in feet over three times too large. A scale on
-    the reference mends it for one kind of runtime, and breaks it for the other.
+    the reference mends it for one kind of runtime, and breaks it for the other. Scene XML always converts, so its
+    references are not reported.
 
     Convert the model to its parent's units, or ignore this rule if your simulator converts them.
     """

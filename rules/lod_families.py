@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..schema.nodes import LevelOfDetail
-from .node_kinds import kinds_of
+from .node_kinds import kinds_of, once_per_subject
 from .subject import Subject
 
 _ROUNDING = 1e-6  # relative: ranges that were meant to touch have often been through single precision
@@ -34,6 +34,7 @@ def ranged_levels(subject: Subject) -> dict[int, Level]:
     return {level.node: level for level in map(Level._make, kinds_of(subject).levels.items()) if level.is_ranged}
 
 
+@once_per_subject
 def sibling_levels(subject: Subject) -> list[list[Level]]:
     """Those of each parent that shows its children together."""
     scene, kinds = subject.scene, kinds_of(subject)
@@ -47,6 +48,7 @@ def sibling_levels(subject: Subject) -> list[list[Level]]:
     ]
 
 
+@once_per_subject
 def families(subject: Subject) -> list[list[Level]]:
     """The ranged levels of each thing: siblings with one centre, nearest first."""
     found: list[list[Level]] = []

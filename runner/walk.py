@@ -13,6 +13,7 @@ from ..rules.subject import Subject
 from ..schema import limits
 from ..schema.faults import Fault, LoadError, Place
 from ..schema.findings import INTERNAL_ERROR, Finding, Location
+from ..schema.formats import OPENFLIGHT
 from ..schema.nodes import External
 from ..schema.scene import Scene, Units
 from ..schema.settings import SettingsError
@@ -152,7 +153,7 @@ class Walk:
             if isinstance(child, Outcome):
                 lent |= child.borrowed_images
                 problem = self._missing_node(scene, external, child)
-                if child.units and child.units != scene.units:
+                if child.units and child.units != scene.units and scene.source.origin == OPENFLIGHT.name:
                     faults.append(_other_units(scene, index, external, child.units))
             else:
                 problem = child

@@ -128,7 +128,7 @@ def test_externals_in_other_units_fold_by_their_units(write, write_xml):
     write(b"", "empty.flt")
     references = b"".join(map(flt.external, ["a.flt", "b.flt", "c.flt", "empty.flt"]))
     assert sorted(reported(write(flt.Database().file(references)))) == [(UNITS, 2), ("unreadable-file", 1)]
-    assert reported(write_xml(element("External", href="a.flt"))) == [(UNITS, 1)]
+    assert reported(write_xml(element("External", href="a.flt"))) == []
 
 
 def by_default(folder):
