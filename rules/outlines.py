@@ -51,9 +51,11 @@ def _turns(rings: Rings) -> tuple[Array, Array]:
         latest = np.maximum.accumulate(np.where(is_real, np.arange(len(is_real))[:, None], -1))
         edges = np.take_along_axis(edges, np.where(latest < 0, latest[-1], latest)[None], axis=1)
     after = following(edges)
-    turns = np.degrees(np.arctan2(_wedge(edges, after), dot(edges, after)))
+    leftwards = _wedge(edges, after)
+    turns = np.degrees(np.arctan2(leftwards, dot(edges, after)))
     is_spike = np.abs(turns) > 179.9
-    return turns * ~is_spike, np.asarray((is_spike | is_tiny).any(axis=0) | ~is_real.any(axis=0))
+    turns[is_spike & (np.abs(leftwards) <= rings.tolerance * rings.size)] = 0  # straight back is neither way
+    return turns, np.asarray((is_spike | is_tiny).any(axis=0) | ~is_real.any(axis=0))
 
 
 def _edges_cross(rings: Rings) -> Array:

@@ -51,7 +51,11 @@ FAULTS = {
         "twice": [Face(flat(0, 0, 6, 0, 6, 3, 4, 3, 3, -1, 2, 3, 0, 3))],
     },
     "warped-polygon": {"quad": [Face(WARPED)]},
-    "concave-polygon": {"dart": [Face(DART)], "with a hole": [Face(KEYHOLE)]},
+    "concave-polygon": {
+        "dart": [Face(DART)],
+        "with a hole": [Face(KEYHOLE)],
+        "slit": [Face(flat(0, 0, 1, 0, 1, 1, 0.5002, 1, 0.5, 0.2, 0.5, 1, 0, 1))],
+    },
     "subface-off-plane": {
         "above": [Face(subface=Face(moved(SIGN, z=0.2)))],
         "below": [Face(subface=Face(moved(SIGN, z=-0.2)))],

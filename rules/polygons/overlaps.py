@@ -132,7 +132,8 @@ def coplanar_overlap(subject: Subject, *, metres: float = 0.001) -> Iterator[Fau
     thousandth of their size.
 
     The exemptions of `coincident-polygon` hold here too. Also left out are polygons with the very same vertices,
-    concave ones, and untextured ones of one colour, whose flicker cannot be seen.
+    concave ones, and untextured ones of one colour, whose flicker cannot be seen. Where thousands of polygons are
+    heaped on one spot, the search ends early and may not find them all.
 
     Make the upper one a subface, give it a higher priority, or cut it into the lower one.
     """
