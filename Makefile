@@ -25,8 +25,9 @@ lint: $(VENV)/.installed
 	cd build/typecheck && $(abspath $(BIN))/mypy --config-file $(CURDIR)/pyproject.toml -p scenelint
 	cd build/typecheck && PYTHONPATH=. $(abspath $(BIN))/lint-imports --no-cache $(CURDIR)/pyproject.toml
 
-# Every script runs, whichever of them miss a target.
+# Bytecode is written first, as a regular install does. Every script runs, whichever of them miss a target.
 benchmarks: $(VENV)/.installed
+	$(BIN)/python -m compileall -q api cli loader raster reports rules runner schema
 	status=0; for name in terrain small_and_xml many_files growth stf preview fidelity; do \
 		echo "== $$name"; $(BIN)/python benchmarks/$$name.py || status=1; done; exit $$status
 

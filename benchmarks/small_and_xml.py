@@ -1,4 +1,4 @@
-"""Times `scenelint check` on one small model and on a large XML scene, each beside its floor. Exits with 1 on a miss."""
+"""Times `scenelint check` on a small model and on large XML, each beside its floor. Exits with 1 on a miss."""
 
 import subprocess
 import sys

@@ -45,9 +45,8 @@ def main() -> int:
         if options.times:
             make(options.triangles * options.times, [], 25)
             large = in_turn(options.runs, ours=check)["ours"]
-            longer, larger = (
-                a / b for a, b in zip(summarise("check, large", large), (seconds, megabytes), strict=True)
-            )
+            large_seconds, large_megabytes = summarise("check, large", large)
+            longer, larger = large_seconds / seconds, large_megabytes / megabytes
             most = 1.2 * options.times
             targets["large: check finds the 25 faults and nothing else"] = finds_only(25, large[0])
             targets[f"large: {longer:.1f} times the time (at most {most:g})"] = longer <= most

@@ -2,7 +2,9 @@
 
 import io
 import os
+import signal
 import sys
+import threading
 
 import click
 
@@ -14,6 +16,7 @@ from .preview import preview
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         """Status 1 means that errors were found, so nothing else may end with it."""
+        sys.stdout = sys.stdout or io.StringIO()  # it may be closed
         try:
             try:
                 return super().invoke(ctx)
@@ -27,6 +30,9 @@ class _Commands(click.Group):
             if not isinstance(error, BrokenPipeError):
                 click.echo(f"Error: {error}", err=True)
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try the same flush again on exit
+            ctx.exit(2)
+        except MemoryError:
+            click.echo("Error: there is not enough memory", err=True)
             ctx.exit(2)
         except Exception as error:
             if os.environ.get("SCENELINT_DEBUG"):
@@ -43,5 +49,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="scenelint", prog_name="scenelint")
 def main() -> None:
     """Find texturing faults in OpenFlight, SEDRIS and scene XML databases before the simulator draws them."""
+    if threading.current_thread() is threading.main_thread():
+        # As an exception, so that a cancelled CI job leaves no half-written file.
+        signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe's encoding may lack a character of a node's name

@@ -65,6 +65,8 @@ def check(paths: tuple[Path, ...], write_baseline: Path | None, **given: Any) ->
     with plain_errors():
         run = Run(project_of(paths or [Path()], given), publication.locations_needed, track=with_progress, **options)
         report = run.check()
+        for doubt in run.project.doubts:
+            say(f"warning: {doubt}")
         publication.refuse_to_overwrite(run.files_read)
         if write_baseline:
             for line in baseline.write_baseline(report, write_baseline, run.project):
@@ -85,6 +87,6 @@ def merge(results: tuple[Path, ...], **given: Any) -> None:
     with plain_errors():
         project = project_of([Path()], given)
         report = runner.merge(results, project)
-        publication.refuse_to_overwrite([*map(str, results), *(file.file for file in report.files)])
+        publication.refuse_to_overwrite([*map(str, results), *project.settings_files])
         publication.write(report, project, [], say)
     raise click.exceptions.Exit(report.exit_status)

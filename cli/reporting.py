@@ -56,6 +56,7 @@ def take_publication(given: dict[str, Any], baseline: Path | None = None) -> "Pu
     from ..runner.publish import Publication
 
     format, output, destinations = given.pop("format"), given.pop("output"), given.pop("report")
+    output = None if output == Path("-") else output
     if given.pop("statistics"):
         if format not in ("text", "concise", "json"):
             raise click.UsageError(f"--statistics is written as text or JSON; add --report {format}:FILE for that")

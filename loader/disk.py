@@ -5,14 +5,13 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from ..schema.images import FileReference
 from .storage import split
 from .tiles import in_sibling_archive, through_archive
-from .witness import Evidence, Witness
+from .witness import Evidence, Witness, spellings
 
 _DRIVE = re.compile(r"[A-Za-z]:")
 _Value = TypeVar("_Value")
@@ -30,16 +29,6 @@ class _Route(NamedTuple):
     parts: list[str]
     by_name: bool = False
     configured: bool = False  # the settings or a standard provide for it
-
-
-def _spellings(name: str) -> Iterator[str]:
-    """A name, and those that its bytes spell: OpenFlight text is read as Latin-1, but runtimes open the bytes."""
-    yield name
-    if not name.isascii():
-        with suppress(UnicodeError):
-            yield os.fsdecode(name.encode("latin-1"))
-        with suppress(UnicodeError):
-            yield name.encode("latin-1").decode("cp1252")  # as Windows does
 
 
 def _steps(text: str) -> list[str]:
@@ -132,7 +121,7 @@ class Disk:
         return path if self.witness.is_file(str(path)) else None
 
     def _entry(self, folder: Path, name: str, any_case: bool) -> str | None:
-        for spelling in _spellings(name):
+        for spelling in spellings(name):
             entries = self.witness.entries(str(folder), spelling)
             if entries is None:  # a folder may be passable without being listable
                 return name

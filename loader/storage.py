@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 AnyPath = str | os.PathLike[str]
 
+_ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
 _ARCHIVE_STEP = re.compile(r"\.zip(?=[\\/]|\Z)", re.IGNORECASE)
 
 
@@ -34,12 +35,15 @@ def is_archive(path: AnyPath) -> bool:
 
 
 def is_container(path: AnyPath) -> bool:
+    if (parts := split(path)) and parts[1]:
+        with suppress(OSError):
+            return bool(names_in(path))
     return os.path.isdir(path) or is_archive(path)
 
 
 def exists(path: AnyPath) -> bool:
     with suppress(OSError):
-        return os.path.lexists(path) or size_of(path) is not None
+        return os.path.lexists(path) or is_container(path) or size_of(path) is not None
     return False
 
 
@@ -63,8 +67,11 @@ def names_in(folder: AnyPath) -> list[str]:
     return list(_archive(parts[0]).folders.get(parts[1], ()))
 
 
-def members_of(archive: str) -> list[str]:
-    return [os.path.join(archive, *name.split("/")) for name in sorted(_archive(archive).members)]
+def members_of(folder: str) -> list[str]:
+    """All the files in an archive, or below a folder in one."""
+    archive = on_disk(folder)
+    paths = (os.path.join(archive, *name.split("/")) for name in sorted(_archive(archive).members))
+    return [path for path in paths if path.startswith(folder + os.sep)]
 
 
 def size_of(path: AnyPath) -> int | None:
@@ -83,7 +90,7 @@ def open_file(path: AnyPath) -> io.BufferedReader:
     if member.file_size > limits.INFLATED_BYTES:
         message = f"it inflates to {member.file_size:,} bytes; the limit in an archive is {limits.INFLATED_BYTES:,}"
         raise TooLargeError(errno.EFBIG, message)
-    if member.flag_bits & 1:
+    if member.flag_bits & _ENCRYPTED_FLAG:
         raise OSError(errno.EACCES, "the archive is encrypted")
     if member.compress_type not in (0, 8):  # zipfile inflates the others without regard to their stated size
         raise OSError(errno.EIO, f"it is compressed with ZIP method {member.compress_type}, and only Deflate is read")
@@ -141,8 +148,12 @@ def _indexed(path: str, *_key: int) -> _Archive:
 
     archive = _Archive(_guarded(zipfile.ZipFile, path), {}, {})
     for member in archive.file.infolist():
+        name = member.filename
+        if not member.flag_bits & _UTF8_FLAG:  # Unix tools write UTF-8 without saying so
+            with suppress(UnicodeError):
+                name = name.encode("cp437").decode()
         # Windows tools write backslashes. No name can lead out of the archive.
-        name = posixpath.normpath("/" + member.filename.replace("\\", "/").lstrip("/"))[1:]
+        name = posixpath.normpath("/" + name.replace("\\", "/").lstrip("/"))[1:]
         if name and not member.filename.endswith(("/", "\\")):
             archive.members[name] = member
             while name:

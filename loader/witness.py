@@ -4,6 +4,7 @@ import os
 import stat
 import time
 import unicodedata
+from collections.abc import Iterator
 from contextlib import suppress
 
 from .storage import names_in, size_of, split
@@ -17,6 +18,16 @@ _COARSE_CLOCK_TICK_NS = 2_000_000_000  # FAT, and some network file systems
 
 def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def spellings(name: str) -> Iterator[str]:
+    """A name, and those that its bytes spell: OpenFlight text is read as Latin-1, but runtimes open the bytes."""
+    yield name
+    if not name.isascii():
+        with suppress(UnicodeError):
+            yield os.fsdecode(name.encode("latin-1"))
+        with suppress(UnicodeError):
+            yield name.encode("latin-1").decode("cp1252")  # as Windows does
 
 
 class Witness:

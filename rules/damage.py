@@ -101,10 +101,10 @@ def limit_exceeded(subject: Subject) -> Iterator[Fault]:
 
 @rule("error")
 def internal_error(subject: Subject) -> Iterator[Fault]:
-    """scenelint itself failed on a file, which is therefore not checked.
+    """scenelint itself failed on a file, which is therefore not checked in full.
 
-    It is a bug, or the process ran out of memory. The other files are still checked, and the exit status is 2. This
-    finding cannot be ignored or put in a baseline.
+    It is a bug, or the process ran out of memory. The other rules and files are still checked, and the exit status is
+    2. This finding cannot be ignored or put in a baseline.
 
     `SCENELINT_DEBUG=1` shows where it happened. Exclude the file until the bug is mended.
     """

@@ -1,5 +1,6 @@
 """Running rules on a scene, and folding the faults that they yield into findings."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..schema.faults import Fault, LoadError, Place
-from ..schema.findings import Finding, Location, Severity
+from ..schema.findings import INTERNAL_ERROR, Finding, Location, Severity
 from ..schema.formats import Format
 from .registry import RULES
 from .subject import Subject
@@ -29,6 +30,21 @@ class Policy(NamedTuple):
         return _outside(self.ignored_nodes[rule], faults, subject) if rule in self.ignored_nodes else faults
 
 
+def internal_error(format: Format, what: str, cause: str = "") -> Finding:
+    place = format.locate(int(format.unit == "line"))
+    return Finding(
+        rule=INTERNAL_ERROR,
+        cause=cause,
+        severity="error",
+        node="",
+        count=1,
+        locations=(Location(node="", **place),),
+        message=f"scenelint failed on this file: {what}",
+        help="this is a bug, unless memory ran out; set SCENELINT_DEBUG=1 to see where",
+        **place,
+    )
+
+
 class _Spot(NamedTuple):
     position: int
     node: str
@@ -48,9 +64,18 @@ class FileEngine:
         stopped_by = [] if scene.source.complete else [fault.rule for fault in scene.losses]
         rules = [name for name in dict.fromkeys([*policy.rules, *stopped_by]) if name not in policy.ignored]
         try:
-            return [finding for name in rules for finding in self._fold(name, policy.faults(name, subject), subject)]
+            return [finding for name in rules for finding in self._findings(name, subject)]
         except LoadError as error:  # a limit
             return self.refused(error)
+
+    def _findings(self, rule: str, subject: Subject) -> list[Finding]:
+        """A bug in one rule does not stop the others."""
+        try:
+            return list(self._fold(rule, self.policy.faults(rule, subject), subject))
+        except Exception as error:
+            if isinstance(error, LoadError | MemoryError) or os.environ.get("SCENELINT_DEBUG"):
+                raise
+            return [internal_error(self.format, f"rule {rule}: {error!r}", rule)]
 
     def refused(self, error: LoadError) -> list[Finding]:
         faults = [fault for fault in error.faults if fault.rule not in self.policy.ignored]

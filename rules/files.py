@@ -1,5 +1,6 @@
 """The other files that a scene needs: its textures and external references, and the paths that lead to them."""
 
+import posixpath
 from collections.abc import Iterator
 from pathlib import PureWindowsPath
 from typing import NamedTuple
@@ -21,7 +22,9 @@ class _Link(NamedTuple):
 
     def fault(self, complaint: str, help: str, cause: str | None = None) -> Fault:
         message = f"{self.what} {self.file.href or '(no path)'} {complaint}"
-        return Fault(cause=self.file.href if cause is None else cause, message=message, help=help, places=(self.place,))
+        # A tool that saves the file again may spell the same path in its own way.
+        cause = posixpath.normpath((self.file.href if cause is None else cause).strip().replace("\\", "/")).casefold()
+        return Fault(cause=cause, message=message, help=help, places=(self.place,))
 
 
 def _textures(subject: Subject) -> Iterator[tuple[_Link, ImageProblem | None]]:

@@ -25,7 +25,7 @@ def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
 
     No range may contain another. Ranges may touch, and may overlap only if both levels have a fade band (in scene XML,
     a `transition`). In XML the levels of one thing are the siblings with the same centre; those that are additive, or
-    have the very same range, are parts that belong together.
+    start at the same distance, are parts that belong together.
 
     End each range where the next begins.
     """
@@ -37,7 +37,7 @@ def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
             if not (earlier.lod.transition > 0 and later.lod.transition > 0):
                 message = f"the level of detail for {later} overlaps the one for {earlier}, and they do not both fade"
                 yield _fault(subject, later, message, f"{help}, or give both a fade band")
-        elif one_branch_per_level or (later.lod.near, later.lod.far) != (earlier.lod.near, earlier.lod.far):
+        elif one_branch_per_level or later.lod.near != earlier.lod.near:
             yield _fault(subject, later, f"the level of detail for {later} lies within the one for {earlier}", help)
 
 

@@ -1,5 +1,6 @@
 """The `check` command: many inputs to one report, with each file in it once."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +11,7 @@ from .cache import FOLDER_NAME, Cache
 from .discovery import find_inputs
 from .parents import under_parents
 from .project import Project
-from .results import FileResult, Task, Tree, outermost
+from .results import FileResult, Route, Task, Tree, outermost
 from .shards import share
 from .summary import Summarizer
 
@@ -55,11 +56,12 @@ class Run:
         folder = self.cache_dir or Path(self.project.root if self.project.is_known else self.project.cwd, FOLDER_NAME)
         return Cache(folder if self.cached else None, purpose, self.project)
 
-    def _trees(self, inputs: list[str]) -> list[Tree]:
+    def _trees(self, inputs: list[str], route: Route | None = None) -> list[Tree]:
         cache = self._cache(f"findings {self.max_locations} {self.with_facts}")
         trees: dict[str, Tree] = {}
         for path in inputs:
-            if stored := cache.get(path):
+            stored = cache.get(path)
+            if stored and all(os.path.realpath(each[0]) == each[1] for each in stored[0]):  # a link may have been moved
                 trees[path] = [FileResult(*result) for result in stored[0]]
                 self.files_read.update(stored[1])
         waiting = [path for path in inputs if path not in trees]
@@ -70,16 +72,17 @@ class Run:
             for config in dict.fromkeys([self.project.fallback, *map(self.project.config_of, waiting)]):
                 general_policy(config)
             try:
-                for path, tree, evidence in self.track(self._checked(waiting), len(waiting)):
+                for path, tree, evidence in self.track(self._checked(waiting, route), len(waiting)):
                     trees[path] = tree
-                    cache.put(path, tree, evidence)
+                    if route is None:  # or the tree is not whole
+                        cache.put(path, tree, evidence)
                     self.files_read.update(evidence)
             finally:  # an interrupted run need not start over
                 cache.save()
         return [trees[path] for path in inputs]
 
-    def _checked(self, inputs: list[str]) -> Iterator["Checked"]:
-        task = Task(self.project, self.max_locations, self.with_facts)
+    def _checked(self, inputs: list[str], route: Route | None) -> Iterator["Checked"]:
+        task = Task(self.project, self.max_locations, self.with_facts, route)
         if self.scheduler:
             from .cluster import check_on_cluster
 

@@ -21,7 +21,7 @@ def check_on_cluster(inputs: list[str], task: Task, address: str) -> Iterator[Ch
     """In any order. The scheduler gives the work of a lost worker to another."""
     try:
         from distributed import Client
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise SettingsError('--scheduler needs Dask: install scenelint with its "cluster" extra') from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks for what is handled here

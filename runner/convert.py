@@ -12,7 +12,7 @@ from ..loader.xml.writer import write_scene
 from ..schema.images import FileReference, Image
 from ..schema.nodes import External
 from ..schema.scene import Scene
-from .output import refuse_to_overwrite, replacing
+from .output import refuse_to_overwrite, replacing, replacing_bytes
 
 _NO_TEXT = re.compile("[\udc80-\udcff]")
 
@@ -53,10 +53,11 @@ def _save_embedded(image: Image, output: Path) -> str:
     picture = PIL.Image.fromarray(np.ascontiguousarray(pixels[:, :, 0] if pixels.shape[2] == 1 else pixels))
     encoded = io.BytesIO()
     picture.save(encoded, "PNG")
-    stem = f"{output.stem}-{re.sub(r'[^A-Za-z0-9_-]', '_', image.id)}"
+    stem = f"{output.stem}-{re.sub(r'[^A-Za-z0-9_-]', '_', image.id[:100])}"
     path, copy = output.with_name(f"{stem}.png"), 1
     while path.exists() and path.read_bytes() != encoded.getvalue():
         copy += 1
         path = output.with_name(f"{stem}-{copy}.png")
-    path.write_bytes(encoded.getvalue())
+    with replacing_bytes(path) as out:
+        out.write(encoded.getvalue())
     return path.name

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..loader.kinds import is_scene_file, leading_file
-from ..loader.storage import exists, is_archive, is_container, members_of, names_in
-from .names import relative_name
+from ..loader.storage import exists, is_archive, is_container, members_of, names_in, split
+from .names import is_hidden, relative_name
 from .project import Project
 
 
@@ -19,7 +19,7 @@ def find_inputs(project: Project, force_exclude: bool = False) -> list[str]:
         if not exists(path):
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
         is_left_out = project.excludes(path, is_container(path))
-        if force_exclude and (is_left_out or _is_hidden(relative_name(path, project.root))):
+        if force_exclude and (is_left_out or is_hidden(relative_name(path, project.root))):
             continue
         if is_container(path):
             inputs += scenes_below(path, None if is_left_out else project)
@@ -40,7 +40,7 @@ def scenes_below(top: str, project: Project | None = None) -> Iterator[str]:
 def scenes_beside(files: Iterable[str]) -> Iterator[str]:
     for folder in dict.fromkeys(map(os.path.dirname, files)):
         with suppress(OSError):
-            paths = (Path(folder, name) for name in sorted(names_in(folder)) if not _is_hidden(name))
+            paths = (Path(folder, name) for name in sorted(names_in(folder)) if not is_hidden(name))
             yield from (str(leading_file(path)) for path in paths if is_scene_file(path))
 
 
@@ -49,7 +49,7 @@ def files_below(top: str, project: Project | None = None, unlisted: list[str] | 
     failed = [] if unlisted is None else unlisted
 
     def is_wanted(folder: str, name: str, is_folder: bool = False) -> bool:
-        return not _is_hidden(name) and not (project and project.excludes(os.path.join(folder, name), is_folder))
+        return not is_hidden(name) and not (project and project.excludes(os.path.join(folder, name), is_folder))
 
     def members(archive: str) -> list[str]:
         try:
@@ -58,15 +58,10 @@ def files_below(top: str, project: Project | None = None, unlisted: list[str] | 
             failed.append(archive)
             return []
 
-    if is_archive(top):
+    if split(top):
         yield from members(top)
         return
     for folder, subfolders, names in os.walk(top, onerror=lambda error: failed.append(error.filename)):
         subfolders[:] = [name for name in sorted(subfolders) if is_wanted(folder, name, is_folder=True)]
         for path in (os.path.join(folder, name) for name in sorted(names) if is_wanted(folder, name)):
             yield from members(path) if is_archive(path) else [path]
-
-
-def _is_hidden(name: str) -> bool:
-    """Hidden entries are tools' own: .git, .venv, and the ._name.flt that macOS leaves on shared drives."""
-    return any(step.startswith(".") and step not in (".", "..") for step in name.split("/"))

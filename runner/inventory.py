@@ -20,9 +20,13 @@ def inventory(run: Run, top: int, referred_to: Path | None) -> dict[str, Any]:
     views: dict[str, list[FileResult]] = {}
     for result in (result for tree in run.trees for result in tree):
         views.setdefault(result.real_path, []).append(result)
-    cwd, listed = run.project.cwd, {file.file for file in report.files}
+    listed = {os.path.realpath(file.file): file.file for file in report.files}
+
+    def name(result: FileResult) -> str:
+        return listed.get(result.real_path) or relative_name(result.path, run.project.cwd)
+
     references = {
-        (relative_name(same[0].path, cwd), *reference)
+        (name(same[0]), *reference)
         for same in views.values()
         for each in same
         for reference in (each.facts or {}).get("references", ())
@@ -33,8 +37,8 @@ def inventory(run: Run, top: int, referred_to: Path | None) -> dict[str, Any]:
     models: list[dict[str, Any]] = []
     memory: dict[tuple[str, str], int] = {}
     for same in views.values():
-        file, facts = relative_name(same[0].path, cwd), [each.facts for each in same if each.facts]
-        if facts and file in listed:
+        file, facts = name(same[0]), [each.facts for each in same if each.facts]
+        if facts and same[0].real_path in listed:
             own = {image: size for each in facts for image, size in each["memory"].items()}
             memory |= {(file if image.startswith("\0") else "", image): size for image, size in own.items()}
             levels = facts[0]["triangles_by_lod"]
@@ -52,7 +56,7 @@ def inventory(run: Run, top: int, referred_to: Path | None) -> dict[str, Any]:
         "most_triangles": sorted(models, key=lambda model: -model["triangles_by_lod"][0])[: top or None],
         "most_texture_bytes": sorted(models, key=lambda model: -model["texture_bytes"])[: top or None],
         "unused_images": _unused_images(run, {path for _, how, _, path in references if how == "texture"}),
-        "incomplete": sorted(relative_name(same[0].path, cwd) for same in views.values() if not same[0].complete),
+        "incomplete": sorted(name(same[0]) for same in views.values() if not same[0].complete),
     }
 
 

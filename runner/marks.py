@@ -26,10 +26,12 @@ class Marker:
 
     def marks_of(self, scene: Scene) -> Marks:
         path = os.path.normpath(scene.source.path)
-        policy, name = policy_for(self._project, path), relative_name(path, self._project.root)
+        policy, name = policy_for(self._project, path), ""
         rules = set(policy.rules) - policy.ignored
         if self._only is not None:
-            rules &= {finding.rule for finding in self._only if os.path.abspath(finding.file) == path}
+            here = [each for each in self._only if os.path.realpath(each.file) == os.path.realpath(path)]
+            rules &= {finding.rule for finding in here}
+            name = relative_name(os.path.abspath(here[0].file), self._project.root) if here else ""
         # An inherited image is reported in the file that owns it, but it is drawn here.
         own = scene.model_copy(update={"source": scene.source.model_copy(update={"inherited": {}})})
         subject, marks = Subject(own), Marks(np.zeros(len(scene.primitives), np.int8))

@@ -2,12 +2,14 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
-from ..schema.findings import BaselineSummary, Finding, Report
+from ..schema.findings import BaselineSummary, Finding, Report, fingerprint
 from ..schema.settings import SettingsError
 from ..schema.wording import listed
 from .project import Project
@@ -22,10 +24,12 @@ def merge(files: Iterable[Path], project: Project) -> Report:
     for finding in (finding for report in reports for finding in report.findings):
         same.setdefault((finding.file, finding.fingerprint), []).append(finding)
     findings = [min(each, key=lambda finding: precedence(vars(finding))) for each in same.values()]
-    findings = [
-        each.model_copy(update={"fails": fails(each.severity, project.config_of(os.path.abspath(each.file)))})
-        for each in findings
-    ]
+    uses = Counter(finding.fingerprint for finding in findings)
+    for number, each in enumerate(findings):
+        changes: dict[str, Any] = {"fails": fails(each.severity, project.config_of(os.path.abspath(each.file)))}
+        if uses[each.fingerprint] > 1:  # files of one name, in projects with different roots
+            changes["fingerprint"] = fingerprint(each.file, each.rule, each.fingerprint)
+        findings[number] = each.model_copy(update=changes)
     checked = {file.file: file.format for report in reports for file in report.files}
     return report_of(checked, findings, _baseline(reports, {each.fingerprint for each in findings}))
 

@@ -1,6 +1,7 @@
 """Paths as reports and patterns spell them."""
 
 import os
+from pathlib import PurePath
 
 
 def relative_name(path: str, folder: str) -> str:
@@ -14,3 +15,21 @@ def relative_name(path: str, folder: str) -> str:
 
 def is_below(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def is_hidden(name: str) -> bool:
+    """Hidden entries are tools' own: .git, .venv, and the ._name.flt that macOS leaves on shared drives."""
+    return any(step.startswith(".") and step not in (".", "..") for step in name.split("/"))
+
+
+def absolute(given: str, cwd: str) -> str:
+    """Links are kept, but for those before a `..` and those that lead to the working directory."""
+    path = PurePath(cwd, given)
+    if ".." in path.parts:
+        after = len(path.parts) - path.parts[::-1].index("..")
+        path = PurePath(os.path.realpath(PurePath(*path.parts[:after])), *path.parts[after:])
+    if not is_below(str(path), cwd):
+        for folder in (path, *path.parents):
+            if os.path.realpath(folder) == cwd:
+                return str(cwd / path.relative_to(folder))
+    return str(path)

@@ -28,17 +28,17 @@ def replacing(path: Path) -> Iterator[TextIO]:
 @contextmanager
 def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
     """The data goes to a neighbour, which takes the file's place at the end. A device or a pipe is written directly."""
-    direct = path.exists() and not path.is_file()
+    direct = path.exists() and (not path.is_file() or path.as_posix().startswith(("/dev/std", "/dev/fd/")))
     target = Path(os.path.realpath(path))
     draft = path if direct else target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         draft.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as out:
+        with draft.open("ab" if direct else "wb") as out:
             yield out
         if not direct:
             draft.replace(target)
     except OSError as error:
-        raise OutputError(f"cannot write {path}: {error.strerror}") from error
+        raise OutputError(f"cannot write {path}: {error.strerror or error}") from error
     finally:
         if not direct and draft.exists():
             draft.unlink()

@@ -30,13 +30,14 @@ class Scenes:
         self._places: dict[str, tuple[Tree, int]] = {}
         for tree in trees:
             for index, result in enumerate(tree):
-                if result.findings or result.path not in self._places:
-                    self._places[result.path] = tree, index
+                if result.findings or result.real_path not in self._places:
+                    self._places[result.real_path] = tree, index
 
     def preview(self, path: str, drawn: Callable[[Scene], Preview]) -> Preview:
         """One file that cannot be drawn does not stop the rest."""
         try:
-            return drawn(self._load(route_to(*self._places[path]) if path in self._places else [path]))
+            place = self._places.get(os.path.realpath(path))
+            return drawn(self._load(route_to(*place) if place else [path]))
         except (LoadError, OptionError) as error:
             return Preview(None, f"No picture: {str(error).splitlines()[0]}")
         except Exception as error:

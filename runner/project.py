@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args
 
-from ..loader.storage import on_disk
+from ..loader.storage import is_container, on_disk
 from ..schema.settings import FailOn, Profile, Settings, SettingsError
-from .names import is_below, relative_name
+from .names import absolute, is_below, relative_name
 from .patterns import matcher
 from .settings_file import FILE_NAMES, in_file, read_settings
 
@@ -75,7 +75,10 @@ class Project:
         if flags.profile not in (None, *get_args(Profile)):
             raise SettingsError(f'there is no profile named "{flags.profile}"')
         self.flags, self.cwd = flags, os.getcwd()
-        self.paths = [os.path.abspath(path) for path in paths]
+        self.paths = [absolute(str(path), self.cwd) for path in paths]
+        self._excluded = [
+            f"/{relative_name(each, self.cwd)}" if is_below(each, self.cwd) else each for each in flags.exclude
+        ]
         self._nearest: dict[str, Config | None] = {}
         start = _common_folder(self.paths) or self.cwd
         fallback = self._named() if flags.config else self._at_or_above(start) or self._at_or_above(self.cwd)
@@ -90,6 +93,16 @@ class Project:
         return {config.file for config in (self.fallback, *self._nearest.values()) if config and config.file}
 
     @property
+    def doubts(self) -> list[str]:
+        """No errors, since a folder of textures may be mounted on only some machines."""
+        return [
+            str(in_file(config.file, f"the folder {folder} does not exist"))
+            for config in dict.fromkeys(filter(None, (self.fallback, *self._nearest.values())))
+            for folder in (*config.stated.search_paths, *config.stated.remap.values())
+            if not is_container(config.path(folder))
+        ]
+
+    @property
     def is_known(self) -> bool:
         """False if the root is merely the folder above some scattered paths, which may be the whole disk."""
         return self.is_marked or (self.root == self.cwd and not _is_roomy(self.cwd))
@@ -100,10 +113,16 @@ class Project:
     def config_of(self, file: str) -> Config:
         return self.config_in(os.path.dirname(file))
 
+    def baseline_for(self, config: Config) -> str | None:
+        """Settings that name no baseline keep that of the settings above them."""
+        while config.settings.baseline is None and not self.flags.no_baseline and (outer := self._outside(config)):
+            config = outer
+        return config.settings.baseline and config.path(config.settings.baseline)
+
     def excludes(self, path: str, is_folder: bool = False) -> bool:
         """The settings of every folder above it may exclude it."""
         suffix = "/" * is_folder
-        if self.flags.exclude and matcher(*self.flags.exclude)(relative_name(path, self.cwd) + suffix):
+        if self._excluded and matcher(*self._excluded)(relative_name(path, self.cwd) + suffix):
             return True
         config: Config | None = self.config_of(path)
         while config:

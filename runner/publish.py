@@ -5,10 +5,11 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from ..loader.kinds import IMAGE_SUFFIXES, is_scene_file
 from ..reports import Extras, Preview, RuleText, write_report
 from ..schema.findings import Finding, Report
 from .check import DEFAULT_MAX_LOCATIONS
-from .output import refuse_to_overwrite, replacing
+from .output import OutputError, refuse_to_overwrite, replacing
 from .project import Project
 from .results import Tree
 
@@ -28,6 +29,9 @@ class Publication(NamedTuple):
 
     def refuse_to_overwrite(self, inputs: Collection[str]) -> None:
         for file in self.files:
+            is_content = is_scene_file(file) or file.suffix.lower() in (*IMAGE_SUFFIXES, ".attr", ".zip")
+            if is_content and file.is_file():  # as after `check -o *.flt`
+                raise OutputError(f"{file} is part of a database, and is not replaced by a report")
             refuse_to_overwrite(file, (Path(path) for path in inputs if "\0" not in path))
 
     def write(self, report: Report, project: Project, trees: list[Tree], say: Callable[[str], None]) -> None:

@@ -1,9 +1,22 @@
 """What checking one input came to, as plain values that pass between processes and into the cache."""
 
+import os
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..schema.findings import Finding
 from .project import Project
+
+
+class Route(NamedTuple):
+    """Some files to check under their parents, and the files that may lead to them. All are real paths."""
+
+    by: frozenset[str]
+    ends: frozenset[str]
+
+    @classmethod
+    def of(cls, by: Iterable[str], ends: Iterable[str]) -> "Route":
+        return cls(frozenset(map(os.path.realpath, by)), frozenset(ends))
 
 
 class Task(NamedTuple):
@@ -12,6 +25,7 @@ class Task(NamedTuple):
     project: Project
     max_locations: int | None
     with_facts: bool = False  # for an inventory
+    route: Route | None = None  # with one, what is above its ends is only loaded, and what is beside them not even that
 
 
 class FileResult(NamedTuple):

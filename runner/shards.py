@@ -6,27 +6,28 @@ and each brings with it all that it leads to.
 
 import hashlib
 import os
-from functools import partial
-from itertools import takewhile
-from operator import eq
+from collections.abc import Callable
 
 from .cache import Cache
 from .discovery import scenes_below
 from .mentions import Mentions
 from .names import relative_name
-from .parents import Check
 from .project import Project
 from .results import Tree, outermost
+
+_MOST_STEPS = 16  # up towards a top. Where they end matters to the balance, not to the findings
+
+Check = Callable[[list[str]], list[Tree]]
 
 
 def share(inputs: list[str], shard: tuple[int, int], project: Project, check: Check, cache: Cache) -> list[Tree]:
     """Those of the whole run's outermost trees that fall to shard K of N."""
     # One input may lead to another through a file that is none.
     around = [project.root] if project.is_marked else filter(os.path.isdir, project.paths)
-    mentions = Mentions(sorted({*inputs, *(path for top in around for path in scenes_below(top))}), cache)
+    mentions = Mentions({*inputs, *(path for top in around for path in scenes_below(top))}, cache)
     number, count = shard
     own = [path for path in inputs if _hash(_likely_top(path, mentions), project) % count == number - 1]
-    trees = {tree[0].path: tree for tree in check([path for path in own if not mentions.parents(path)])}
+    trees = {tree[0].path: tree for tree in check([path for path in own if not mentions.nearest_parent(path, [path])])}
     covered = {result.real_path for tree in trees.values() for result in tree}
     # Whether anything really leads to the rest is known only from all that might.
     unsure = {path for path in own if os.path.realpath(path) not in covered}
@@ -38,14 +39,9 @@ def share(inputs: list[str], shard: tuple[int, int], project: Project, check: Ch
 
 def _likely_top(path: str, mentions: Mentions) -> str:
     passed = {path}
-    while parents := [each for each in mentions.parents(path) if each not in passed]:
-        path = max(parents, key=partial(_nearness, path))
-        passed.add(path)
+    while len(passed) <= _MOST_STEPS and (parent := mentions.nearest_parent(path, passed)):
+        passed.add(path := parent)
     return path
-
-
-def _nearness(path: str, other: str) -> int:
-    return sum(1 for _ in takewhile(bool, map(eq, path.split(os.sep), other.split(os.sep))))
 
 
 def _hash(path: str, project: Project) -> int:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from ..loader.witness import Witness
@@ -17,7 +18,7 @@ from ..schema.findings import (
     fingerprint,
 )
 from .baseline import Baseline
-from .names import is_below, relative_name
+from .names import is_below, is_hidden, relative_name
 from .project import Config, Project
 from .results import FileResult, Tree
 
@@ -42,7 +43,7 @@ class Summarizer:
         for result in (result for tree in trees for result in tree):
             # An excluded file is still read where another refers to it, since it may use that one's textures.
             if result.path in self._inputs or not project.excludes(result.path):
-                self._files.setdefault(result.real_path, result)
+                self._files.setdefault(result.real_path, self._by_its_own_name(result))
                 for values in result.findings:  # the same fault, seen under several parents, is one finding
                     key = result.real_path, values["rule"], values["cause"]
                     if key not in merged or precedence(values) < precedence(merged[key]):
@@ -53,6 +54,12 @@ class Summarizer:
         baseline = BaselineSummary(known=len(self._known), mended=len(mended)) if self._baselines else None
         part = shard and Shard(number=shard[0], of=shard[1], known=tuple(self._known), mended=tuple(mended))
         return report_of(files, findings, baseline).model_copy(update={"shard": part})
+
+    def _by_its_own_name(self, result: FileResult) -> FileResult:
+        """A link within the project is one of several ways to a file, and Git knows only the real one."""
+        real, root = result.real_path, self._project.root
+        is_alias = real != result.path and is_below(real, root) and not is_hidden(relative_name(real, root))
+        return result._replace(path=real) if is_alias else result
 
     def _finding(self, path: str, values: dict[str, Any]) -> Finding | None:
         """None if it is known."""
@@ -73,9 +80,8 @@ class Summarizer:
         return finding.model_copy(update={"message": grown}) if known else finding
 
     def _baseline(self, config: Config) -> Baseline | None:
-        if config.settings.baseline is None:
+        if (file := self._project.baseline_for(config)) is None:
             return None
-        file = config.path(config.settings.baseline)
         if file not in self._baselines:
             self._baselines[file] = Baseline(file, self._project)
         return self._baselines[file]
@@ -84,7 +90,9 @@ class Summarizer:
         project = self._project
         complete = {result.path: result.complete for result in self._files.values()}
 
-        def was_looked_for(path: str, rule: str) -> bool:
+        def was_looked_for(file: str, path: str, rule: str) -> bool:
+            if project.baseline_for(project.config_of(path)) != file:
+                return False
             if path not in complete:  # deleting a file mends it
                 return not Witness().is_file(path) and any(is_below(path, given) for given in project.paths)
             from .policy import policy_for
@@ -92,7 +100,7 @@ class Summarizer:
             policy = policy_for(project, path)
             return complete[path] and rule in policy.rules and rule not in policy.ignored
 
-        return [each for baseline in self._baselines.values() for each in baseline.mended(was_looked_for)]
+        return [each for file, known in self._baselines.items() for each in known.mended(partial(was_looked_for, file))]
 
 
 def report_of(formats: dict[str, str], findings: list[Finding], baseline: BaselineSummary | None) -> Report:

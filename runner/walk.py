@@ -8,11 +8,11 @@ from typing import Any
 from ..loader.context import Context
 from ..loader.kinds import format_of, is_foreign
 from ..loader.witness import UNSETTLED, Evidence
-from ..rules.engine import FileEngine
+from ..rules.engine import FileEngine, internal_error
 from ..rules.subject import Subject
 from ..schema import limits
 from ..schema.faults import Fault, LoadError, Place
-from ..schema.findings import INTERNAL_ERROR, Finding, Location
+from ..schema.findings import INTERNAL_ERROR, Finding
 from ..schema.formats import OPENFLIGHT
 from ..schema.nodes import External
 from ..schema.scene import Scene, Units
@@ -47,20 +47,6 @@ class Outcome:
     facts: dict[str, Any] | None = None
 
 
-def internal_error(path: str, what: str) -> Finding:
-    place = format_of(Path(path)).locate(int(format_of(Path(path)).unit == "line"))
-    return Finding(
-        rule=INTERNAL_ERROR,
-        severity="error",
-        node="",
-        count=1,
-        locations=(Location(node="", **place),),
-        message=f"scenelint failed on this file: {what}",
-        help="this is a bug, unless memory ran out; set SCENELINT_DEBUG=1 to see where",
-        **place,
-    )
-
-
 class Walk:
     """Children are checked first, since a parent's textures may be used by them alone.
 
@@ -68,7 +54,7 @@ class Walk:
     """
 
     def __init__(self, task: Task) -> None:
-        self._project, self._max_locations, self._with_facts = task
+        self._project, self._max_locations, self._with_facts, self._route = task
         self._loader = loader_for(task.project)
         self._reusable: dict[tuple[object, ...], Outcome] = {}
         self._of_this_input: dict[tuple[object, ...], Outcome] = {}
@@ -99,18 +85,23 @@ class Walk:
         return tree, evidence
 
     def _outcome(self, context: Context) -> Outcome:
-        anywhere = (context.path, *context.owners.items())
+        real_path = os.path.realpath(context.path)
+        kind = self._is_on_the_way(real_path), *context.owners.items()
+        anywhere = (context.path, *kind)
         exactly = (*anywhere, context.folders)
         # Within an input, only the nearest referring folder tells contexts apart: chains could multiply without bound.
-        roughly = (os.path.realpath(context.path), *context.owners.items(), context.folders[:2])
+        roughly = (real_path, *kind, context.folders[:2])
         outcome = self._reusable.get(anywhere) or self._reusable.get(exactly)
         if outcome and len(self._open) + outcome.depth <= limits.EXTERNAL_DEPTH:
             return outcome
         if roughly not in self._of_this_input:
-            outcome = self._of_this_input[roughly] = self._check_file(context, str(roughly[0]))
+            outcome = self._of_this_input[roughly] = self._check_file(context, real_path)
             if outcome.reusable:
                 self._reusable[anywhere if outcome.self_contained else exactly] = outcome
         return self._of_this_input[roughly]
+
+    def _is_on_the_way(self, *next_files: str) -> bool:
+        return self._route is not None and self._route.ends.isdisjoint([*self._open, *next_files])
 
     def _check_file(self, context: Context, real_path: str) -> Outcome:
         path, witness = os.path.normpath(context.path), context.disk.witness
@@ -122,7 +113,7 @@ class Walk:
         try:
             witness.is_file(path)
             subject = self._subject(self._loader.load_in(context), outcome)
-            outcome.findings = engine.run(subject)
+            outcome.findings = [] if self._is_on_the_way() else engine.run(subject)
             if self._with_facts:
                 from .facts import facts_of
 
@@ -132,7 +123,7 @@ class Walk:
         except Exception as error:
             if isinstance(error, SettingsError) or os.environ.get("SCENELINT_DEBUG"):
                 raise
-            outcome.findings, outcome.complete = [internal_error(path, repr(error))], False
+            outcome.findings, outcome.complete = [internal_error(engine.format, repr(error))], False
         finally:
             witness.evidence = outer
             del self._open[real_path]
@@ -176,10 +167,13 @@ class Walk:
     def _follow(self, scene: Scene, external: External, outcome: Outcome) -> Outcome | _Problem | None:
         if external.file.path is None:
             return None
+        real_path = os.path.realpath(external.file.path)
+        if self._route and self._is_on_the_way(real_path) and real_path not in self._route.by:
+            return None
         if is_foreign(external.file.path):
             message = f"external file {external.file.href} is in a format that cannot be checked"
             return "unknown-external-format", message, "make sure that the simulator reads it"
-        if problem := self._problem_of_chain(external.file.path):
+        if problem := self._problem_of_chain(real_path):
             outcome.reusable = False
             return problem
         context = self._loader.context_of(scene, external)
@@ -190,8 +184,7 @@ class Walk:
         outcome.reusable &= child.reusable and (child.self_contained or child.folders == context.folders)
         return child
 
-    def _problem_of_chain(self, path: Path) -> _Problem | None:
-        real_path = os.path.realpath(path)
+    def _problem_of_chain(self, real_path: str) -> _Problem | None:
         if real_path in self._open:
             circle = [path.name for path in self._open.values()][list(self._open).index(real_path) :]
             message = f"external references run in a circle: {' -> '.join([*circle, circle[0]])}"

@@ -1,7 +1,9 @@
 """Checking inputs in several processes, where there are enough of them to pay for it."""
 
+import multiprocessing
 import os
 import signal
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -11,8 +13,9 @@ from pathlib import Path
 from ..loader.kinds import format_of
 from ..loader.storage import size_of
 from ..loader.witness import UNSETTLED, Evidence
+from ..rules.engine import internal_error
 from .results import FileResult, Task, Tree, as_values
-from .walk import Walk, internal_error
+from .walk import Walk
 
 Checked = tuple[str, Tree, Evidence]
 
@@ -57,8 +60,9 @@ def _one_at_a_time(inputs: list[str], task: Task) -> Iterator[Checked]:
 
 
 def died_on(path: str) -> Checked:
-    findings = [as_values(internal_error(path, "the process that was checking it died"))]
-    result = FileResult(path, os.path.realpath(path), format_of(Path(path)).name, False, findings, [])
+    format = format_of(Path(path))
+    findings = [as_values(internal_error(format, "the process that was checking it died"))]
+    result = FileResult(path, os.path.realpath(path), format.name, False, findings, [])
     return path, [result], {path: UNSETTLED}
 
 
@@ -85,14 +89,26 @@ def _pool(workers: int, task: Task) -> Iterator[ProcessPoolExecutor]:
     pool = ProcessPoolExecutor(workers, initializer=_start, initargs=(task,))
     try:
         yield pool
+    except BaseException:
+        for worker in multiprocessing.active_children():  # a large file would keep it busy for long
+            worker.kill()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def _start(task: Task) -> None:
     global _walk
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker at once, and without a traceback
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and ends its workers
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
     _walk = Walk(task)
+
+
+def _end_with_the_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _check(batch: list[str]) -> list[Checked]:

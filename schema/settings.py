@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictStr
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictStr, field_validator
 
 from .findings import Severity
 from .frozen import Frozen
@@ -49,3 +49,13 @@ class Settings(Frozen):
     remap: dict[_Path, _Path] = {}
     fail_on: Annotated[FailOn, _Word] = "error"
     baseline: _Path | None = None
+
+    @field_validator("per_file_ignores", "per_node_ignores")
+    @classmethod
+    def _only_patterns(cls, table: dict[str, Any]) -> dict[str, Any]:
+        for key in table:
+            if key in ("select", "extend-select", "ignore"):
+                raise ValueError(f"{key} stands below it, and so is taken for a pattern; move it above the first table")
+            if key.startswith("!"):
+                raise ValueError(f'"{key}": only `exclude` takes a pattern that starts with !')
+        return table

@@ -96,3 +96,9 @@ def test_a_bad_archive_is_one_clear_finding(data, file, rule, said, write):
 def test_a_members_name_cannot_lead_out_of_the_archive(write):
     write(zipped({"../../up.flt": b"junk", "/root.flt": b"junk"}), "a.zip")
     assert [file for file, _ in found()] == ["a.zip/root.flt", "a.zip/up.flt"]
+
+
+def test_accents_in_an_archive_from_a_unix_tool_and_a_folder_in_it(write, texture):
+    data = zipped({"m/a.flt": textured("é.rgb"), "m/QQ.rgb": texture, "mm/junk.flt": b"junk"})
+    write(data.replace(b"QQ.rgb", "é.rgb".encode()), "a.zip")
+    assert checked("a.zip/m")["summary"] == {"files": 1, "errors": 0, "warnings": 0, "notes": 0}

@@ -127,3 +127,23 @@ def test_a_failed_write_leaves_the_old_one(tmp_path, write, monkeypatch):
     assert run("check", "--write-baseline", "base.json").exit_code == 2
     assert len(json.loads((tmp_path / "base.json").read_text())["findings"]) == 2
     assert list(tmp_path.rglob("*.tmp")) == []
+
+
+@pytest.mark.usefixtures("baseline")
+def test_inner_settings_keep_the_outer_baseline_unless_they_name_their_own(write):
+    write('baseline = "base.json"', "scenelint.toml"), write('ignore = ["pex"]', "sub/scenelint.toml")
+    assert counts() == (0, 2, 0)
+    write('baseline = "own.json"', "sub/scenelint.toml"), run("check", "sub", "--write-baseline", "sub/own.json")
+    assert counts() == (0, 2, 0)
+
+
+def test_a_known_cut_does_not_hide_a_worse_one(write):
+    whole = textured("wall.rgb")
+    write(whole[:-2]), run("check", "--write-baseline", "base.json"), write(whole[:400])
+    assert counts("--baseline", "base.json")[0] == 1
+
+
+@pytest.mark.parametrize("href", ["maps/gone.rgb", "./maps/gone.rgb", "MAPS/gone.rgb"])
+def test_a_path_that_is_only_respelt_stays_known(href, write):
+    write(textured("maps\\gone.rgb")), run("check", "--write-baseline", "base.json"), write(textured(href))
+    assert counts("--baseline", "base.json") == (0, 1, 0)

@@ -207,7 +207,7 @@ def test_the_signature_of_an_image_file_follows_from_its_channels(write_xml, tmp
 
 
 def test_openflight_keeps_its_own_conventions_when_converted(write, tmp_path):
-    source = write(flt.Database().file(*(flt.named(73, 80, "l", far_near=(16, "2d", far, 0)) for far in (500, 50))))
+    source = write(flt.Database().file(*(flt.named(73, 80, "l", far_near=(16, "2d", *x)) for x in ((500, 0), (50, 9)))))
     output = tmp_path / "out.xml"
     assert (run("convert", source, "-o", output).exit_code, rules(source), rules(output)) == (0, [], [])
     output.write_text(output.read_text().replace(' converted-from="openflight"', ""))

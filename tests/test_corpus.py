@@ -71,7 +71,15 @@ def test_public_folder_as_a_whole():
     report = scenelint.check(CORPUS / "public")
     assert len({file.file for file in report.files}) == report.summary.files == 56
     loud = Counter(finding.rule for finding in report.findings if finding.severity != "note")
-    assert loud == {"missing-texture": 7, "vertex-not-in-palette": 2, "absolute-path": 4, "misplaced-file": 1}
+    assert loud == {
+        "missing-texture": 7,
+        "vertex-not-in-palette": 2,
+        "absolute-path": 4,
+        "misplaced-file": 1,
+        "duplicate-palette-index": 5,
+        "invalid-attr-file": 2,
+        "missing-normal": 1,
+    }
 
 
 @pytest.mark.parametrize("folder", ["cases", "osg-written", "public"])

@@ -317,7 +317,9 @@ def test_only_values_that_are_drawn_must_be_finite(write):
         db.face("bare", QUAD, uvs=[(nan, 0)] * 4),
     )
     loud = db.face("lit", QUAD, normals=[(nan, 0, 0)] * 4), db.face("textured", QUAD, 0, [(nan, 0)] * 4)
-    found = findings(write(db.file(*quiet, *loud, flt.group("moved", extra=flt.matrix(x=float("inf"))))))
+    found = findings(
+        write(db.file(*quiet, *loud, flt.group("moved", extra=flt.matrix(x=float("inf"))))), ignore="coincident-polygon"
+    )
     assert [(f.rule, f.node, f.count) for f in found] == [
         ("non-finite-value", f"db/{n}", 1) for n in ("lit", "textured", "moved")
     ]

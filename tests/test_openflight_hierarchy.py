@@ -31,7 +31,7 @@ def bad(db, name, **options):
 
 
 def paths(path):
-    (finding,) = findings(path)
+    (finding,) = findings(path, ignore="switch-mask-mismatch")
     return [location.node for location in finding.locations]
 
 

@@ -3,6 +3,7 @@
 import pytest
 from project_support import INHERIT_ALL, checked, found, referring, settle, textured, unmapped
 from scene_xml import element
+from scenelint.loader.loading import Loader
 
 pytestmark = pytest.mark.usefixtures("in_project")
 DANGLING = "texture-not-in-palette"
@@ -54,3 +55,26 @@ def test_without_a_project_nothing_far_off_is_searched_or_written_to(write, tmp_
     monkeypatch.chdir(write("", "d/notes.txt").parent)
     assert found(*children) == [("../b/child.flt", DANGLING)]
     assert list(tmp_path.rglob(".scenelint_cache")) == [tmp_path / "d" / ".scenelint_cache"]
+
+
+def test_a_childs_own_stale_palette_fails_nothing(write):
+    write("", ".git/HEAD"), write(b"junk", "old.rgb"), write(textured("old.rgb"), "child.flt")
+    write(referring("child.flt", textures=["wall.rgb"], flags=INHERIT_ALL))
+    assert found("child.flt") == found() == []
+
+
+def test_an_excluded_parent_does_not_count_beside_an_included_one(write):
+    write('exclude = ["old/"]', "scenelint.toml"), write(textured(), "child.flt")
+    (
+        write(referring("child.flt", textures=["wall.rgb"], flags=INHERIT_ALL)),
+        write(referring("../child.flt"), "old/a.flt"),
+    )
+    assert found("child.flt") == found() == []
+
+
+def test_only_the_way_to_the_child_is_loaded(write, monkeypatch):
+    write(textured(), "child.flt"), write(textured(), "sibling.flt")
+    write(referring("sibling.flt", "child.flt", textures=["wall.rgb"], flags=INHERIT_ALL))
+    loaded, load_in = [], Loader.load_in
+    monkeypatch.setattr(Loader, "load_in", lambda self, at: loaded.append(at.path.name) or load_in(self, at))
+    assert (found("child.flt"), loaded) == ([], ["child.flt", "model.flt", "child.flt"])

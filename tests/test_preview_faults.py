@@ -109,7 +109,7 @@ def test_a_sound_scene_is_dimmed_with_a_warning(write_xml):
 
 
 def test_findings_on_what_is_not_drawn_are_a_warning(write_xml):
-    levels = [(0, 9, shape(panel(0))), (9, 99, unmapped(panel(0)) + unmapped(panel(1)))]
+    levels = [(0, 9, shape(panel(0)) + shape(panel(2))), (9, 99, unmapped(panel(0)) + unmapped(panel(1)))]
     path = write_xml(*(group(element("LevelOfDetail", near=near, far=far), faces) for near, far, faces in levels))
     with pytest.warns(UserWarning, match="not shown on 2 of its primitives"):
         assert hues(path)[0] == "dim"

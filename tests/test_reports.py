@@ -155,3 +155,11 @@ def test_names_are_not_markup(write):
     assert ("_a_ `b`.flt" in spans, any("<b>[a](1) `x` {0} @all |" in span for span in spans)) == (True, True)
     assert not page.xpath("//b | //a | //em")
     assert "\\[a\\](1) `x` {{0}}" in json.loads(report("sarif"))["runs"][0]["results"][0]["message"]["text"]
+
+
+@pytest.mark.usefixtures("_mixed")
+def test_a_forgotten_output_name_costs_no_model(tmp_path):
+    before = (tmp_path / "b.flt").read_bytes()
+    assert run("check", "-o", "b.flt", "clean.flt").exit_code == 2
+    assert (tmp_path / "b.flt").read_bytes() == before
+    assert run("check", "-o", "-", "clean.flt").stdout.startswith("Passed")

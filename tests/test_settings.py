@@ -2,7 +2,7 @@ import pytest
 import scenelint
 from project_support import INHERIT_ALL, checked, found, referring, textured, unmapped
 from scene_xml import anchor, element, geometry, triangle
-from support import info, run
+from support import ROOT, info, run
 
 pytestmark = pytest.mark.usefixtures("in_project")
 MISSING, COUNT = "missing-texture", "texture-coordinate-count"
@@ -169,6 +169,8 @@ def test_a_threshold(write_xml, settings):
         ('severity.files = "fatal"', "'error', 'warning' or 'note', not 'fatal'"),
         ('select = "files"', "select must be a list"),
         ('[remap]\nexclude = ["a"]', "move it above the first table"),
+        ('[per-file-ignores]\nignore = ["files"]', "move it above the first table"),
+        ('per-file-ignores."!a.flt" = ["files"]', "only `exclude` takes"),
         ("[tool.scenelint]", "only pyproject.toml"),
         ('remap."D:\\textures" = "art"', "control character"),
         ('search-paths = ["C:\\Users"]', "write paths with /"),
@@ -185,3 +187,43 @@ def test_wrong_settings_are_refused_with_the_cause(text, said, folder, write, se
     assert said in result.stderr
     with pytest.raises(ValueError, match=r"scenelint\.toml"):
         scenelint.check(".")
+
+
+def test_a_folder_that_does_not_exist_is_pointed_out(write, settings, tmp_path):
+    write(textured("wall.rgb")), settings('search-paths = ["txx"]')
+    result = run("check")
+    assert (result.exit_code, result.stderr) == (0, "warning: scenelint.toml: the folder txx does not exist\n")
+    assert checked("--exclude", tmp_path / "model.flt")["files"] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "runs"),
+    [
+        ("", [], False),
+        ('profile = "Strict"', [], True),
+        ('profile = "strict"', ["--profile", "default"], False),
+        ('select = ["files"]', ["--profile", "strict"], True),
+        ('extend-select = ["empty-node"]', [], True),
+        ('extend-select = ["empty-node"]', ["--select", "files"], False),
+        ('ignore = ["empty-node"]', ["--extend-select", "nodes"], True),
+        ("", ["--extend-select", "nodes", "--ignore", "empty-node"], False),
+    ],
+)
+def test_profiles(text, flags, runs, write, settings):
+    write(unmapped("roof", padding=1)), settings(text)
+    assert (("model.flt", "empty-node") in found(*flags)) == runs
+
+
+def test_settings_as_they_were_stored(write, settings):
+    text = (ROOT / "tests" / "data" / "settings.toml").read_text()
+    settings(text), write('{"version": 1, "findings": []}', "baseline.json")
+    (
+        write(unmapped("roof").replace(b"wall.rgb", b"gone.rgb")),
+        write(b"junk", "vendor/a.flt"),
+        write(b"", "legacy/a.flt"),
+    )
+    assert sorted((each["rule"], each["severity"]) for each in checked()["findings"]) == [
+        (MISSING, "warning"),
+        ("too-many-triangles", "warning"),
+    ]
+    assert run("check").exit_code == 1

@@ -102,3 +102,18 @@ def test_what_cannot_be_merged(write):
 @pytest.mark.parametrize("flags", ["0/2", "3/2", "2", "1/2 --write-baseline a.json"])
 def test_a_wrong_shard(flags):
     assert run("check", "--shard", *flags.split()).exit_code == 2
+
+
+def test_names_in_another_script_are_dealt_out_too(write):
+    write(textured("gone.rgb"), "lib/дерево.flt")
+    for number in range(20):
+        write(referring("../lib/дерево.flt".encode().decode("latin-1")), f"t{number}/плитка.flt")
+    assert 5 < checked("--shard", "1/2")["summary"]["files"] < 17
+    assert merged(*shards(2)) == checked()
+
+
+def test_runs_of_different_projects_keep_their_findings_apart(write):
+    for name in "ab":
+        write("", f"{name}/scenelint.toml"), write(textured("gone.rgb"), f"{name}/m.flt")
+        run("check", name, "--format", "json", "-o", f"{name}.json")
+    assert len({finding["fingerprint"] for finding in merged("a.json", "b.json")["findings"]}) == 2

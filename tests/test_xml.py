@@ -27,9 +27,9 @@ def test_the_stored_examples_have_every_element_and_attribute():
 
 
 @pytest.mark.parametrize("text", [EVERYTHING, PEX, TRANSMITTAL], ids=["core", "PEX", "STF"])
-def test_everything_loads_clean_and_converts_without_loss(text, everything, tmp_path):
+def test_everything_loads_and_converts_without_loss(text, everything, tmp_path):
     everything.write_text(text)
-    assert rules(everything) == []
+    assert rules(everything) == ["missing-normal"] * (text is EVERYTHING)  # its wall has only one
     assert_converts_faithfully(everything, tmp_path / "out" / "again.xml")
     schema = etree.XMLSchema(file=str(ROOT / "schema" / "scene.xsd"))
     schema.assertValid(etree.parse(tmp_path / "out" / "again.xml"))

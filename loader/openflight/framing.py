@@ -89,7 +89,8 @@ def _opens_a_record(data: bytearray, position: int) -> bool:
 
 def _give_up(records: Records, rule: str, message: str, place: Place) -> None:
     records.complete = False
-    records.faults.append(Fault(rule=rule, cause="cut short", message=message, help=REPAIR_HELP, places=(place,)))
+    cause = f"cut short at {place.position}"  # or a baseline that knows a small loss would hide a great one
+    records.faults.append(Fault(rule=rule, cause=cause, message=message, help=REPAIR_HELP, places=(place,)))
 
 
 def _check_vertex_palette_is_whole(records: Records, size: int) -> None:

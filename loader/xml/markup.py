@@ -31,8 +31,8 @@ def _spelt(value: Any) -> str:
 
 
 def _stated(model: Frozen) -> Iterator[tuple[str, Any]]:
-    declared = type(model).model_fields
-    return ((name, value) for name, value in vars(model).items() if value != declared[name].default)
+    values = vars(model)  # cached properties are among these too
+    return ((name, values[name]) for name, field in type(model).model_fields.items() if values[name] != field.default)
 
 
 class Markup:
