@@ -1,5 +1,7 @@
 """The command line. A command imports what it needs when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -49,6 +51,11 @@ class _Commands(click.Group):
 @click.version_option(package_name="scenelint", prog_name="scenelint")
 def main() -> None:
     """Find texturing faults in OpenFlight, SEDRIS and scene XML databases before the simulator draws them."""
+    # Each of these saves a noticeable part of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     if threading.current_thread() is threading.main_thread():
         # As an exception, so that a cancelled CI job leaves no half-written file.
         signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))

@@ -1,7 +1,6 @@
 """Reading `scenelint.toml`, or the table `[tool.scenelint]` of a `pyproject.toml`."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,8 @@ _WANTED = {"tuple_type": 'a list, as in ["a", "b"]', "dict_type": "a table", "st
 
 def read_settings(file: str) -> Settings | None:
     """None for a `pyproject.toml` that says nothing of scenelint."""
+    import tomllib  # late, as many runs have no settings
+
     shared = os.path.basename(file) == "pyproject.toml"
     try:
         data = Path(file).read_bytes()

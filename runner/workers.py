@@ -1,13 +1,7 @@
-"""Checking inputs in several processes, where there are enough of them to pay for it."""
+"""Sharing inputs out among workers, where there are enough of them to pay for it."""
 
-import multiprocessing
 import os
-import signal
-import threading
 from collections.abc import Iterator
-from concurrent.futures import Future, ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..loader.kinds import format_of
@@ -23,8 +17,6 @@ _BYTES_LIKE_ONE_FILE = 200_000  # a file's fixed cost is about that of so many b
 _WORK_WORTH_A_PROCESS = 20 * _BYTES_LIKE_ONE_FILE
 _BATCHES_PER_WORKER = 16
 
-_walk: Walk  # each worker's own
-
 
 def check_inputs(inputs: list[str], task: Task, jobs: int | None) -> Iterator[Checked]:
     """In any order. `jobs` None is one for each core."""
@@ -34,29 +26,10 @@ def check_inputs(inputs: list[str], task: Task, jobs: int | None) -> Iterator[Ch
     if workers < 2:
         walk = Walk(task)
         yield from ((path, *walk.check(path)) for path in inputs)
-        return
-    with _pool(workers, task) as pool:
-        futures: dict[Future[list[Checked]], list[str]] = {}
-        with suppress(BrokenProcessPool):
-            futures.update((pool.submit(_check, batch), batch) for batch in batches(work, workers))
-        for future in as_completed(futures):
-            with suppress(BrokenProcessPool):
-                for checked in future.result():
-                    del work[checked[0]]
-                    yield checked
-    yield from _one_at_a_time(list(work), task)
+    else:
+        from .processes import check_in_processes  # late, as it is slow to import
 
-
-def _one_at_a_time(inputs: list[str], task: Task) -> Iterator[Checked]:
-    """After a worker has died, which takes its pool with it, this finds the file that did it and checks the rest."""
-    while inputs:
-        with _pool(1, task) as pool:
-            try:
-                while inputs:
-                    path = inputs.pop()
-                    yield from pool.submit(_check, [path]).result()
-            except BrokenProcessPool:
-                yield died_on(path)
+        yield from check_in_processes(work, task, workers)
 
 
 def died_on(path: str) -> Checked:
@@ -82,37 +55,6 @@ def batches(work: dict[str, int], workers: int) -> list[list[str]]:
         groups[-1].append(path)
         filled += amount
     return sorted(groups, key=lambda batch: -sum(work[path] for path in batch))
-
-
-@contextmanager
-def _pool(workers: int, task: Task) -> Iterator[ProcessPoolExecutor]:
-    pool = ProcessPoolExecutor(workers, initializer=_start, initargs=(task,))
-    try:
-        yield pool
-    except BaseException:
-        for worker in multiprocessing.active_children():  # a large file would keep it busy for long
-            worker.kill()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start(task: Task) -> None:
-    global _walk
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and ends its workers
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_the_parent, daemon=True).start()
-    _walk = Walk(task)
-
-
-def _end_with_the_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _check(batch: list[str]) -> list[Checked]:
-    return [(path, *_walk.check(path)) for path in batch]
 
 
 def _cores() -> int:

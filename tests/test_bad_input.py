@@ -14,7 +14,12 @@ PLACES = st.integers(0, 2**16)
 
 @pytest.fixture
 def whole(kind, tmp_path):
+    """As a view, since Hypothesis objects to an argument with a long repr."""
     bad_input.prepare(tmp_path)
+    return memoryview(sound(kind, tmp_path))
+
+
+def sound(kind, tmp_path):
     if kind == "stf":
         scene = stf.world(stf.polygon(stf.function(stf.image()), stf.colour((1, 0, 0)), count=1), stf.line())
         return bad_input.seed_from(stf.save(tmp_path, scene, compress=False))
@@ -39,7 +44,7 @@ def test_flips_and_splices_give_findings_and_no_traceback(kind, whole, tmp_path,
 @SHORT
 @given(PLACES)
 def test_a_cut_off_file_never_passes(kind, whole, tmp_path, place):
-    report = bad_input.exercise(kind, whole[: place % len(whole)], tmp_path)
+    report = bad_input.exercise(kind, bytes(whole[: place % len(whole)]), tmp_path)
     assert {"damaged-record", "unbalanced-hierarchy", "unreadable-file"} & {each.rule for each in report.findings}
 
 

@@ -21,8 +21,8 @@ VERTEX_PALETTE = WHOLE.index(b"\x00\x43\x00\x08")
 
 
 def test_a_cut_anywhere_is_exactly_one_finding(write):
-    # A cut between two palettes, or just before the first push, leaves a legal empty scene.
-    for size in {*range(1, 340), *range(VERTEX_PALETTE + 1, len(WHOLE))} - {324, FIRST_PUSH}:
+    # A cut between two palettes leaves a legal empty scene.
+    for size in {*range(1, 340), *range(VERTEX_PALETTE + 1, len(WHOLE))} - {324}:
         found = rules(write(WHOLE[:size]))
         assert found in (["damaged-record"], ["unbalanced-hierarchy"], ["unreadable-file"]), size
 

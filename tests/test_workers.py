@@ -30,7 +30,7 @@ def test_workers_give_the_same_report(method):
 
 
 def test_a_small_run_starts_no_process(monkeypatch):
-    monkeypatch.setattr("scenelint.runner.workers.ProcessPoolExecutor", None)
+    monkeypatch.setattr("scenelint.runner.processes.ProcessPoolExecutor", None)
     assert checked("parent0.flt", "parent1.flt", "--jobs", "8")["summary"]["files"] == 4
     with pytest.raises(TypeError):
         run("check", "--jobs", "8")

@@ -94,13 +94,16 @@ def _give_up(records: Records, rule: str, message: str, place: Place) -> None:
 
 
 def _check_vertex_palette_is_whole(records: Records, size: int) -> None:
-    """A file cut between two vertices has no push yet, and would pass for an empty scene."""
+    """A file cut between or after its vertices has no push yet, and would pass for an empty scene."""
     if Op.PUSH_LEVEL in records.census:
         return
     for row in records.rows(Op.VERTEX_PALETTE)[:1].tolist():
         declared, left = int.from_bytes(records.body(row)[:4]), size - int(records.offset[row])
         if declared > left:
             message = f"the file is cut off inside the vertex palette, after {left:,} of its {declared:,} bytes"
+            _give_up(records, "damaged-record", message, records.place(row))
+        elif declared == left > records.length[row]:
+            message = "the file is cut off after the vertex palette: it has vertices, but no node that could use them"
             _give_up(records, "damaged-record", message, records.place(row))
 
 

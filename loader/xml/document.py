@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import IO, Any
-from xml.parsers import expat
 
 from lxml import etree
 
@@ -15,11 +14,17 @@ from ...schema.faults import LoadError, refusal
 from ..files import read_scene_file
 from ..storage import open_file, size_of
 from .diagnosis import Complaints, diagnose
+from .lines import line_finder
 from .vocabulary import Element, vocabulary, xsd
 
 VERSION = 1
-_OFFLINE: dict[str, Any] = {"no_network": True, "load_dtd": False, "remove_comments": True, "remove_pis": True}
-_LAST_LINE_LIBXML2_STORES = 65534
+_OFFLINE: dict[str, Any] = {
+    "no_network": True,
+    "load_dtd": False,
+    "remove_comments": True,
+    "remove_pis": True,
+    "remove_blank_text": True,
+}
 
 
 @cache
@@ -55,11 +60,11 @@ def read_document(path: Path) -> tuple[Element, Callable[[Element], int]]:
         # Validated while parsing: afterwards, libxml2 takes time in proportion to the file for each complaint.
         with suppress(etree.XMLSyntaxError):
             root = etree.fromstring(data, etree.XMLParser(schema=_schema(), **_OFFLINE))
-            return root, _line_finder(data, root)
+            return root, line_finder(data, root)
         root = etree.fromstring(data, etree.XMLParser(**_OFFLINE))
     except etree.XMLSyntaxError as error:
         raise _not_well_formed(error) from error
-    line_of = _line_finder(data, root)
+    line_of = line_finder(data, root)
     complaints = Complaints(line_of)
     diagnose(root, complaints)
     complaints.raise_any()
@@ -90,16 +95,3 @@ def _not_well_formed(error: etree.XMLSyntaxError) -> LoadError:
         message = f"elements are nested more than {limits.XML_DEPTH} deep"
         return refusal("limit-exceeded", message, "move the inner nodes to a <NodeLibrary> and <Use> them", line)
     return refusal("unreadable-file", f"the XML is not well formed: {error.msg}", "correct the XML there", line)
-
-
-def _line_finder(data: bytes, root: Element) -> Callable[[Element], int]:
-    """libxml2 keeps an element's line in 16 bits and guesses past that, so expat counts the lines of long files."""
-    lines: list[int] = []
-    if data.count(b"\n") >= _LAST_LINE_LIBXML2_STORES:
-        parser = expat.ParserCreate()
-        parser.ordered_attributes = True
-        parser.StartElementHandler = lambda name, attributes: lines.append(parser.CurrentLineNumber)
-        with suppress(expat.ExpatError, ValueError):  # it knows fewer encodings
-            parser.Parse(data, True)
-    exact = dict(zip(root.iter(), lines, strict=False))
-    return lambda element: exact.get(element) or element.sourceline or 1

@@ -13,14 +13,15 @@ from .values import ValueReader, build, fields_of
 from .vocabulary import Element
 
 COLOUR_FIELDS = {"Colour": "colour", "BlendColour": "blend_colour", "AlternateColour": "alternate_colour"}
+LOOK_TAGS = ("ImageMappingFunction", "Interior", *COLOUR_FIELDS)
 _ATTRIBUTES = {name.replace("_", "-") for name in Appearance.model_fields}
 _MOST_SUGGESTIONS = 100
 
 
 def _spelling(element: Element) -> object:
-    if element.tag == "ImageAnchor":  # it knows its own line, so it is like no other
+    if (tag := element.tag) == "ImageAnchor":  # it knows its own line, so it is like no other
         return element
-    return element.tag, *element.items(), *map(_spelling, element)
+    return tag, *element.items(), *map(_spelling, element[:])
 
 
 class LookReader:
@@ -30,17 +31,18 @@ class LookReader:
         self._undefined: dict[tuple[str, str], list[Place]] = {}
         self._read: dict[Any, Appearance] = {(): PLAIN}
 
-    def appearance(self, element: Element, node: int | None, label: str = "", *, colour: bool = True) -> Appearance:
-        """Elements that are written alike get the same object. `node` and `label` say where this one is."""
-        tags = [tag for tag in COLOUR_FIELDS if colour or tag != "Colour"]
-        parts = list(element.iterchildren("ImageMappingFunction", "Interior", *tags))
-        key = (
-            *(item for item in element.items() if item[0] in _ATTRIBUTES),
-            *map(_spelling, parts),
-        )
+    def appearance(
+        self, element: Element, node: int | None, label: str = "", parts: list[Element] | None = None
+    ) -> Appearance:
+        """Elements that are written alike get the same object. `node` and `label` say where this one is.
+
+        A primitive gives its own `parts`, which leave out the colour that it keeps in a column.
+        """
+        parts = list(element.iterchildren(*LOOK_TAGS)) if parts is None else parts
+        key = (*[item for item in element.items() if item[0] in _ATTRIBUTES], *map(_spelling, parts))
         if key not in self._read:
             fields = {name: value for name, value in fields_of(element).items() if name in Appearance.model_fields}
-            for tag in tags:
+            for tag in {str(part.tag) for part in parts}.intersection(COLOUR_FIELDS):
                 if (part := self._values.only(element, tag)) is not None:
                     fields[COLOUR_FIELDS[tag]] = build(Colour, part)
             if (part := self._values.only(element, "Interior")) is not None:

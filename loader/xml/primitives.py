@@ -1,6 +1,7 @@
 """Reading polygons and the other primitives into columns."""
 
 from array import array
+from itertools import chain
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ...schema.appearance import Appearance
 from ...schema.base import Array
 from ...schema.faults import refusal
 from ...schema.primitives import Corners, Kind, MeshParts, Primitives, Shape, Vertices
-from .looks import LookReader
+from .looks import LOOK_TAGS, LookReader
 from .values import ValueReader, vector
 from .vocabulary import Element
 
@@ -18,12 +19,13 @@ SHAPES = {shape.name.lower().replace("_", "-"): shape for shape in Shape}
 
 
 def _rgba(element: Element) -> tuple[float, ...]:
-    return tuple(float(element.get(channel, 1)) for channel in "rgba")
+    get = element.get
+    return float(get("r", 1)), float(get("g", 1)), float(get("b", 1)), float(get("a", 1))
 
 
 def _scattered(rows: int, values: dict[int, tuple[float, ...]], width: int, fill: float) -> Array:
     column = np.full((rows, width), fill)
-    column[list(values)] = np.reshape(list(values.values()), (-1, width))
+    column[list(values)] = np.fromiter(chain.from_iterable(values.values()), float).reshape(-1, width)
     return column
 
 
@@ -78,23 +80,21 @@ class PrimitiveReader:
 
     def read(self, element: Element, node: int, parent: int = -1) -> None:
         row, kind, name = len(self._names), KINDS[str(element.tag)], element.get("name", "")
-        appearance = self._looks.appearance(element, node, name, colour=False)
-        look = self._appearances.setdefault(id(appearance), (len(self._appearances), appearance))[0]
-        self._rows.extend((kind, node, parent, look, self._values.line_of(element)))
         self._names.append(name)
         if comment := element.get("comment"):
             self._comments[row] = comment
         if kind == Kind.POINT:
             self._corner(element, self._corners)
-        subfaces = []
-        for child in element:
+        subfaces, look_parts = [], []
+        for child in element[:]:
             tag = child.tag
             if tag == "Vertex" or tag == "Location":
                 self._corner(child, self._corners)
             elif tag == "TackPoint":
                 self._corner(child, self._tack_points)
             elif tag == "Colour":
-                self._values.only(element, "Colour")
+                if row in self._colours:
+                    self._values.only(element, "Colour")
                 self._colours[row] = _rgba(child)
             elif tag == "MeshPart" and len(child):
                 self._parts.append((row, SHAPES[child.attrib["shape"].strip()], len(child)))
@@ -102,6 +102,11 @@ class PrimitiveReader:
                     self._corner(vertex, self._corners)
             elif tag in KINDS:
                 subfaces.append(child)
+            elif tag in LOOK_TAGS:
+                look_parts.append(child)
+        appearance = self._looks.appearance(element, node, name, look_parts)
+        look = self._appearances.setdefault(id(appearance), (len(self._appearances), appearance))[0]
+        self._rows.fromlist([kind, node, parent, look, self._values.line_of(element)])
         for draft in (self._corners, self._morphs, self._tack_points):
             draft.start.append(len(draft.vertex))
         if kind == Kind.ELLIPSE and self._corners.start[-1] - self._corners.start[-2] != 3:
@@ -114,15 +119,15 @@ class PrimitiveReader:
         vertex, corner = len(self._locations) // 3, len(draft.vertex)
         self._locations.extend(vector(element))
         layer, layers = -1, 0
-        for child in element:
+        for child in element[:]:  # a slice is quicker than an iterator
             tag = child.tag
             if tag == "TextureCoordinate":
-                layer = self._values.layer(child, layer, layers)
+                is_usual = layer < 0 and child.get("layer") is None  # worth sparing the call
+                layer = 0 if is_usual else self._values.layer(child, layer, layers)
                 layers |= 1 << layer
                 if layer not in draft.coordinates:
                     draft.coordinates[layer] = array("d")
-                get = child.attrib
-                draft.coordinates[layer].extend((corner, float(get["s"]), float(get["t"])))
+                draft.coordinates[layer].fromlist([corner, float(child.get("s", "")), float(child.get("t", ""))])
             elif tag == "Normal":
                 if vertex in self._normals:
                     self._values.only(element, "Normal")

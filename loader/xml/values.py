@@ -38,8 +38,8 @@ def build(model: type[M], element: Element, **more: Any) -> M:
 
 
 def vector(element: Element) -> Vector:
-    get = element.attrib
-    return float(get["x"]), float(get["y"]), float(get["z"])
+    get = element.get
+    return float(get("x", "")), float(get("y", "")), float(get("z", ""))
 
 
 class ValueReader:
