@@ -5,6 +5,7 @@ from array import array
 
 import numpy as np
 
+from ...schema.arrays import starts_of
 from ...schema.base import Array
 
 # Old gallery models end with a little-endian pop, which reads as opcode 2816 and length 1024.
@@ -37,9 +38,20 @@ def record_offsets(data: bytearray, size: int) -> tuple[Array, int]:
         position = plain.pop()
     if not taken.any():
         return np.frombuffer(plain, np.int64), position
-    offsets = np.concatenate([*(found[taken[lanes]] for lanes, found in lane_offsets), plain])
-    offsets.sort()
+    offsets = np.concatenate([_lane_by_lane(lane_offsets, taken), plain])
+    offsets.sort(kind="stable")  # which only has to merge the two
     return offsets, position
+
+
+def _lane_by_lane(steps: list[tuple[Array, Array]], taken: Array) -> Array:
+    counts = np.zeros(len(taken), np.int64)
+    for lanes, _ in steps:
+        counts[lanes] += 1
+    starts = starts_of(counts)
+    offsets = np.empty(starts[-1], np.int64)
+    for step, (lanes, found) in enumerate(steps):
+        offsets[starts[lanes] + step] = found
+    return offsets[np.repeat(taken, counts)]
 
 
 def _follow(data: bytearray, position: int, end: int, offsets: "array[int]") -> int:
