@@ -7,7 +7,7 @@ from typing import Literal
 from ..schema.appearance import Appearance, LightPointStyle, Material
 from ..schema.base import Colour, Vector
 from ..schema.pex.interiors import Interior
-from ..schema.pex.tables import Side, look_up
+from ..schema.pex.tables import Side
 from ..schema.scene import Scene
 from . import maps
 from .facets import Form
@@ -133,7 +133,7 @@ class Shaders:
         layers = [*shader.layers, *map(self._layers.of_entry, tables.textures_on(side))]
         if aspects["style"] == "hatch":
             layers.append(on_screen(maps.hatch(aspects["style_index"]), "modulate", "post-light"))
-        elif aspects["style"] == "pattern" and (pattern := look_up(tables.pattern_at, aspects["style_index"])):
+        elif pattern := tables.pattern_on(side):
             tile = self._layers.map_of(pattern.image) or maps.placeholder()
             layers.insert(0, on_screen(tile, "replace", "pre-light"))
         shader = replace(shader, layers=tuple(layers))

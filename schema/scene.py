@@ -105,10 +105,12 @@ class Scene(Frozen):
         return [style.image] if style and style.image else ()
 
     def images_drawn(self, look: Appearance) -> list[str]:
-        """The ids of the images that a surface with this appearance in force is textured with."""
+        """The ids of the images that a surface with this appearance in force is textured or patterned with."""
         ids: list[str | None] = [look.detail_image, *(function.image for function in look.functions)]
         for side in self.tables.sides(look.interior) if look.interior else ():
             ids += [entry.image for entry in self.tables.textures_on(side)]
+            if pattern := self.tables.pattern_on(side):
+                ids.append(pattern.image)
         return [id for id in ids if id is not None]
 
     def parents_first(self, with_models: bool = False) -> list[int]:

@@ -88,6 +88,17 @@ def test_every_face_of_a_finding_is_painted_in_every_placement_and_file(write):
     assert {hue(rgb) for rgb in colours(pixels[4:12, np.r_[4:12, 36:44]])} == {"red"}
 
 
+def test_a_finding_on_a_pattern_image_paints_the_surfaces_that_it_fills(write):
+    images = element("ImageLibrary", element("Image", id="tile", href="WALL.png"))
+    table = element("PatternTable", element("Pattern", index=1, image="tile"))
+    surfaces = (
+        group(element("Interior", style=style), shape(panel(number), WHITE))
+        for number, style in enumerate(["solid", "pattern", "solid"])
+    )
+    path = write(element("Scene", images, table, *surfaces, version=1), "scene.xml")
+    assert hues(path) == ["dim", "amber", "dim"]
+
+
 def test_a_finding_on_an_external_paints_what_that_one_brings(write):
     db = flt.Database()
     write(db.file(db.face("p", panel(0))), "part.flt")

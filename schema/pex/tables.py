@@ -86,6 +86,11 @@ class Tables(Frozen):
         back = {name: values[f"back_{name}"] for name in names}
         return front, Side(aspects=back, active_textures=state.back_active_textures)
 
+    def pattern_on(self, side: Side) -> Pattern | None:
+        if side.aspects["style"] != "pattern":
+            return None
+        return look_up(self.pattern_at, side.aspects["style_index"])
+
     def textures_on(self, side: Side) -> list[TextureMapping]:
         """In order. One without an image stands for the default checkerboard."""
         if side.aspects["style"] != "texture":
