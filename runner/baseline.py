@@ -98,7 +98,11 @@ def _read(file: str) -> _Stored:
         content = json.loads(data)
     except OSError as error:
         raise refused(f"the baseline cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise in_file(file, "the baseline is neither UTF-8 nor UTF-16 text; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
+        if isinstance(error, json.JSONDecodeError) and error.doc.startswith(("//", "/*", "#"), error.pos):
+            raise in_file(file, f"the baseline has a comment on line {error.lineno}, and JSON allows none") from None
         reason = "has a merge conflict" if b"<<<<<<<" in data else f"is not valid JSON: {error}"
         raise refused(f"the baseline {reason}") from None
     version = content.get("version") if isinstance(content, dict) else None

@@ -1,6 +1,7 @@
 """Reading `scenelint.toml`, or the table `[tool.scenelint]` of a `pyproject.toml`."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,13 @@ from .names import relative_name
 
 FILE_NAMES = ("scenelint.toml", "pyproject.toml")
 _KEYS = [str(field.alias) for field in Settings.model_fields.values()]
-_WANTED = {"tuple_type": 'a list, as in ["a", "b"]', "dict_type": "a table", "string_type": "text in quotes"}
+_WANTED = {
+    "tuple_type": 'a list, as in ["a", "b"]',
+    "dict_type": "a table",
+    "string_type": "text in quotes",
+    "float_type": "a valid number, as in 1.5",
+}
+_DECIMAL_COMMA = re.compile(r"=\s*[-+]?\d+,\d")
 
 
 def read_settings(file: str) -> Settings | None:
@@ -23,9 +30,12 @@ def read_settings(file: str) -> Settings | None:
     shared = os.path.basename(file) == "pyproject.toml"
     try:
         data = Path(file).read_bytes()
-        if shared and b"scenelint" not in data:  # its faults are some other tool's business
+        if shared and b"scenelint" not in data.replace(b"\0", b""):  # its faults are some other tool's business
             return None
-        table = tomllib.loads(data.decode("utf-8-sig"))
+        if b"\0" in data:  # UTF-16 without a byte order mark can pass for UTF-8
+            raise UnicodeError
+        text = data.decode("utf-8-sig")
+        table = tomllib.loads(text)
         if shared:
             tools = table.get("tool")
             if not isinstance(tools, dict) or "scenelint" not in tools:
@@ -34,17 +44,25 @@ def read_settings(file: str) -> Settings | None:
         return Settings.model_validate(table)
     except OSError as error:
         raise in_file(file, f"it cannot be read: {error.strerror}") from None
-    except UnicodeDecodeError:
+    except UnicodeError:
         raise in_file(file, "it is not UTF-8 text, as TOML must be; save it as UTF-8") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = "; write paths with /, not \\" if "\\" in str(error) or "hex" in str(error) else ""
-        raise in_file(file, f"it is not valid TOML: {error}{hint}") from None
+        raise in_file(file, f"it is not valid TOML: {error}{_syntax_hint(str(error), text)}") from None
     except ValidationError as error:
         raise in_file(file, _complaint(error.errors()[0])) from None
 
 
 def in_file(file: str | None, complaint: str) -> SettingsError:
     return SettingsError(f"{relative_name(file, os.getcwd())}: {complaint}" if file else complaint)
+
+
+def _syntax_hint(error: str, text: str) -> str:
+    line = re.search(r"at line (\d+)", error)
+    if line and _DECIMAL_COMMA.search(text.split("\n")[int(line[1]) - 1]):
+        return "; write a decimal point, not a comma"
+    if "'\\r'" in error:
+        return "; end lines with LF or CRLF"
+    return "; write paths with /, not \\" if "\\" in error or "hex" in error else ""
 
 
 def _complaint(error: Mapping[str, Any]) -> str:
