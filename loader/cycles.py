@@ -1,17 +1,18 @@
 """Cutting the references that would make a node contain itself, so that every walk of a Scene ends."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ..schema.faults import Fault, Place
 from ..schema.nodes import Instance, Node
 
 
-def cut_cycles(nodes: list[Node], tops: Iterable[int]) -> list[Fault]:
-    """Remove each reference from a node to one of its ancestors, in place. Search from `tops` first."""
-    faults = []
+def back_references(
+    starts: Sequence[int], children_of: Callable[[int], Sequence[int]]
+) -> Iterator[tuple[int, set[int]]]:
+    """Depth first: each node that has some of its own ancestors among its children, with those ancestors."""
     open_nodes: set[int] = set()
     seen: set[int] = set()
-    stack = [*tops, *range(len(nodes))][::-1]
+    stack = [*reversed(starts)]
     while stack:
         index = stack.pop()
         if index < 0:
@@ -19,13 +20,21 @@ def cut_cycles(nodes: list[Node], tops: Iterable[int]) -> list[Fault]:
         elif index not in seen:
             seen.add(index)
             open_nodes.add(index)
-            node = nodes[index]
-            children = tuple(child for child in node.children if child not in open_nodes)
-            for ancestor in sorted(open_nodes.intersection(node.children)):
-                faults.append(_cycle(node, index, nodes[ancestor]))
-                nodes[index] = node.model_copy(update={"children": children})
+            children = children_of(index)
+            if ancestors := open_nodes.intersection(children):
+                yield index, ancestors
             stack.append(~index)
             stack.extend(reversed(children))
+
+
+def cut_cycles(nodes: list[Node], tops: Iterable[int]) -> list[Fault]:
+    """Remove each reference from a node to one of its ancestors, in place. Search from `tops` first."""
+    faults = []
+    for index, ancestors in back_references([*tops, *range(len(nodes))], lambda index: nodes[index].children):
+        node = nodes[index]
+        faults += [_cycle(node, index, nodes[ancestor]) for ancestor in sorted(ancestors)]
+        children = tuple(child for child in node.children if child not in ancestors)
+        nodes[index] = node.model_copy(update={"children": children})
     return faults
 
 

@@ -14,11 +14,6 @@ from .registry import rule
 from .subject import Subject
 
 
-def _fault(subject: Subject, level: Level, message: str, help: str, cause: str | None = None) -> Fault:
-    places = (subject.node_place(level.node),)
-    return Fault(cause=message if cause is None else cause, message=message, help=help, places=places)
-
-
 @rule("error")
 def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
     """Two levels of detail of one thing are drawn at the same distance.
@@ -36,9 +31,10 @@ def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
         if later.lod.far > earlier.lod.far:
             if not (earlier.lod.transition > 0 and later.lod.transition > 0):
                 message = f"the level of detail for {later} overlaps the one for {earlier}, and they do not both fade"
-                yield _fault(subject, later, message, f"{help}, or give both a fade band")
+                yield subject.node_fault(later.node, message, f"{help}, or give both a fade band")
         elif one_branch_per_level or later.lod.near != earlier.lod.near:
-            yield _fault(subject, later, f"the level of detail for {later} lies within the one for {earlier}", help)
+            message = f"the level of detail for {later} lies within the one for {earlier}"
+            yield subject.node_fault(later.node, message, help)
 
 
 @rule("warning")
@@ -61,7 +57,7 @@ def overlapping_lod_ranges(subject: Subject, *, percent: float = 100 * (OVERLAP 
             fade = max(earlier.lod.transition, later.lod.transition, later.lod.near * percent / 100)
             if is_staggered and not have_partners and is_beyond(earlier.lod.far, later.lod.near + fade):
                 message = f"the level of detail for {later} overlaps the one for {earlier}, so both are drawn"
-                yield _fault(subject, later, message, "end each range where the next begins", cause="")
+                yield subject.node_fault(later.node, message, "end each range where the next begins", cause="")
 
 
 @rule("warning")
@@ -83,7 +79,7 @@ def lod_range_gap(subject: Subject, *, percent: float = 0.1) -> Iterator[Fault]:
             slack = max(last.lod.transition, level.lod.transition, end * percent / 100)
             if is_beyond(end, start + slack) and not _is_filled(start, end, spans):
                 message = f"nothing is drawn between the level of detail for {last} and the one for {level}"
-                yield _fault(subject, level, message, "end each range where the next begins", cause="")
+                yield subject.node_fault(level.node, message, "end each range where the next begins", cause="")
             last = max(last, level, key=lambda each: each.lod.far)
 
 
@@ -111,7 +107,8 @@ def heavier_coarse_lod(subject: Subject, *, ratio: float = 1.0) -> Iterator[Faul
                 f"the level of detail for {step.coarser} has {counted(int(step.after), 'triangle')}, "
                 f"and the finer one for {step.finer} has {step.before:,.0f}"
             )
-            yield _fault(subject, step.coarser, message, "swap the two levels, or simplify the coarser", cause="")
+            help = "swap the two levels, or simplify the coarser"
+            yield subject.node_fault(step.coarser.node, message, help, cause="")
 
 
 @rule("error")
@@ -124,7 +121,8 @@ def inverted_lod_range(subject: Subject) -> Iterator[Fault]:
     """
     for level in ranged_levels(subject).values():
         if level.lod.near > level.lod.far:
-            yield _fault(subject, level, f"the level of detail for {level} is never drawn", "swap the two distances")
+            message = f"the level of detail for {level} is never drawn"
+            yield subject.node_fault(level.node, message, "swap the two distances")
 
 
 @rule("warning")
@@ -148,7 +146,7 @@ def lod_beyond_parent_range(subject: Subject) -> Iterator[Fault]:
                 sticks_out = is_beyond(outer.lod.near, lod.near) or is_beyond(lod.far, outer.lod.far)
                 if sticks_out and outer.lod.centre == lod.centre:
                     message = f"the level of detail for {level} reaches outside the one above it, for {outer}"
-                    yield _fault(subject, level, message, "keep the inner range within the outer one")
+                    yield subject.node_fault(level.node, message, "keep the inner range within the outer one")
                     break
             above = [level]
         for child in nodes[index].children if above and type(nodes[index]) is not Instance else ():

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..schema.nodes import LevelOfDetail
-from .node_kinds import kinds_of, once_per_subject
-from .subject import Subject
+from .node_kinds import kinds_of
+from .subject import Subject, once_per_subject
 
 _ROUNDING = 1e-6  # relative: ranges that were meant to touch have often been through single precision
 _SAME_PLACE = 0.05  # of the shortest switching distance

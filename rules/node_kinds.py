@@ -1,15 +1,9 @@
 """The few nodes that are more than plain groups, found in one pass that all the rules on nodes share."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import TypeVar
-
 from ..schema.appearance import PLAIN
 from ..schema.nodes import DegreeOfFreedom, Feature, Geometry, LevelOfDetail, Switch, Transform
 from ..schema.scene import Scene
-from .subject import Subject
-
-_View = TypeVar("_View")
+from .subject import Subject, once_per_subject
 
 
 class NodeKinds:
@@ -38,19 +32,6 @@ class NodeKinds:
                     self.choosers.add(index)
             elif type(node) is Feature and node.lod:
                 self.levels[index] = node.lod
-
-
-def once_per_subject(work: Callable[[Subject], _View]) -> Callable[[Subject], _View]:
-    """The result is kept on the subject, as its own cached views are."""
-
-    @wraps(work)
-    def view(subject: Subject) -> _View:
-        if work.__name__ not in vars(subject):
-            vars(subject)[work.__name__] = work(subject)
-        result: _View = vars(subject)[work.__name__]
-        return result
-
-    return view
 
 
 @once_per_subject

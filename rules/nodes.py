@@ -21,10 +21,6 @@ _LEAF_RECORDS = {"light source", "sound", "text", "clip region", "curve", "exten
 _LEAF_RECORDS |= {"road segment", "road path", "road construction"}
 
 
-def _fault(subject: Subject, index: int, cause: str, message: str, help: str) -> Fault:
-    return Fault(cause=cause, message=message, help=help, places=(subject.node_place(index),))
-
-
 def _has_all_nodes(subject: Subject) -> bool:
     """If some were lost, that is the one fault."""
     scene = subject.scene
@@ -68,7 +64,7 @@ def switch_mask_mismatch(subject: Subject) -> Iterator[Fault]:
     """
     for index, switch, count in _switches(subject):
         if misfit := _misfit(switch, count):
-            yield _fault(subject, index, misfit[0], f"switch {misfit[1]}", "set its masks again")
+            yield subject.node_fault(index, f"switch {misfit[1]}", "set its masks again", cause=misfit[0])
 
 
 @rule("note", profile="strict")
@@ -84,7 +80,7 @@ def unreachable_switch_child(subject: Subject) -> Iterator[Fault]:
         shown = {child for mask in switch.masks for child in mask.show}
         if (unshown := [str(child) for child in range(count) if child not in shown]) and not _misfit(switch, count):
             message = f"no mask of the switch shows child {listed(unshown, joint='or')}, counted from 0"
-            yield _fault(subject, index, "", message, "show it in a mask, or delete it")
+            yield subject.node_fault(index, message, "show it in a mask, or delete it", cause="")
 
 
 @rule("warning")
@@ -101,10 +97,11 @@ def dof_outside_limits(subject: Subject) -> Iterator[Fault]:
             slack, limits = _LIMIT_ROUNDING * max(abs(motion.current), 1), f"{motion.min:g} to {motion.max:g}"
             if motion.min > motion.max + slack:
                 message = f"the {motion.kind} limits of the degree of freedom run backwards, from {limits}"
-                yield _fault(subject, index, f"{motion.kind} limits", message, "swap the minimum and the maximum")
+                help = "swap the minimum and the maximum"
+                yield subject.node_fault(index, message, help, cause=f"{motion.kind} limits")
             elif motion.current < motion.min - slack or motion.current > motion.max + slack:
                 message = f"the {motion.kind} of the degree of freedom is {motion.current:g}, outside {limits}"
-                yield _fault(subject, index, motion.kind, message, "correct the limits, or the current value")
+                yield subject.node_fault(index, message, "correct the limits, or the current value", cause=motion.kind)
 
 
 def _frame_flaw(dof: DegreeOfFreedom) -> str | None:
@@ -131,7 +128,7 @@ def degenerate_dof_frame(subject: Subject) -> Iterator[Fault]:
     for index, dof in kinds_of(subject).dofs.items():
         if flaw := _frame_flaw(dof):
             message = f"the origin, x-axis point and xy-plane point of the degree of freedom {flaw}"
-            yield _fault(subject, index, flaw, message, "place them so that they form a triangle")
+            yield subject.node_fault(index, message, "place them so that they form a triangle", cause=flaw)
 
 
 @rule("warning")
@@ -156,9 +153,11 @@ def singular_matrix(subject: Subject) -> Iterator[Fault]:
         ranks[doubtful] = np.linalg.matrix_rank(linear[doubtful], tol=_SINGLE_PRECISION)
     for index, rank in zip(nodes[ranks < 3].tolist(), ranks[ranks < 3].tolist(), strict=True):
         shape = ("point", "line", "plane")[rank]
-        yield _fault(subject, index, shape, f"the transform squashes its node into a {shape}", "scale no axis to 0")
+        message = f"the transform squashes its node into a {shape}"
+        yield subject.node_fault(index, message, "scale no axis to 0", cause=shape)
     for index in nodes[(ranks == 3) & ~matrices[:, :, 3].any(axis=1)].tolist():
-        yield _fault(subject, index, "last column", "the last column of the matrix is all 0", "make it 0, 0, 0, 1")
+        message = "the last column of the matrix is all 0"
+        yield subject.node_fault(index, message, "make it 0, 0, 0, 1", cause="last column")
 
 
 def _is_bare(node: Node) -> bool:
@@ -188,4 +187,5 @@ def empty_node(subject: Subject) -> Iterator[Fault]:
     without_primitives = np.flatnonzero(np.bincount(scene.primitives.node, minlength=len(scene.nodes)) == 0)
     for index in without_primitives.tolist():
         if _is_bare(node := scene.nodes[index]) and index not in blanks and node.position not in faulty:
-            yield _fault(subject, index, "", "the node holds nothing", "delete it, unless the simulator looks it up")
+            message = "the node holds nothing"
+            yield subject.node_fault(index, message, "delete it, unless the simulator looks it up", cause="")

@@ -81,7 +81,7 @@ def empty_model(subject: Subject) -> Iterator[Fault]:
         if index not in faulty:
             message = f'model "{scene.nodes[index].label}" holds nothing'
             help = "give it content, or remove it"
-            yield Fault(cause=message, message=message, help=help, places=(subject.node_place(index),))
+            yield subject.node_fault(index, message, help)
 
 
 @rule("error")

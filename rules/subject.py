@@ -1,8 +1,9 @@
 """The scene under check, with the views of it that several rules need. Each is worked out once, if at all."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, wraps
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from .facets import Facets
 from .frames import Frames
 from .outlines import Outlines
 from .pairing import Pairing
+
+_View = TypeVar("_View")
 
 
 @dataclass
@@ -122,3 +125,21 @@ class Subject:
     def node_place(self, index: int) -> Place:
         node = self.scene.nodes[index]
         return Place(position=node.position, length=node.length, node=index)
+
+    def node_fault(self, index: int, message: str, help: str, cause: str | None = None) -> Fault:
+        """The cause is the message, unless one is given."""
+        places = (self.node_place(index),)
+        return Fault(cause=message if cause is None else cause, message=message, help=help, places=places)
+
+
+def once_per_subject(work: Callable[[Subject], _View]) -> Callable[[Subject], _View]:
+    """The result is kept on the subject, as its own cached views are."""
+
+    @wraps(work)
+    def view(subject: Subject) -> _View:
+        if work.__name__ not in vars(subject):
+            vars(subject)[work.__name__] = work(subject)
+        result: _View = vars(subject)[work.__name__]
+        return result
+
+    return view

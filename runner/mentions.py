@@ -31,7 +31,7 @@ class Mentions:
         cache.save()
 
     def nearest_parent(self, file: str, other_than: Container[str]) -> str | None:
-        candidates = []
+        candidates: list[str] = []
         for parents in (self._mentioned_in.get(name, []) for name in _names_of(file)):
             middle = bisect_left(parents, file)  # in sorted order, the nearest path is a neighbour
             for side in (range(middle - 1, -1, -1), range(middle, len(parents))):

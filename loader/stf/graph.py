@@ -4,6 +4,7 @@ import numpy as np
 
 from ...schema.arrays import spread
 from ...schema.base import Array
+from ..cycles import back_references
 from .lists import Lists
 from .slots import NOTHING
 
@@ -50,22 +51,12 @@ class Graph:
         below: dict[int, list[tuple[int, int, int]]] = {}
         for source, *edge in zip(*(column.tolist() for column in self._upper_edges()), strict=True):
             below.setdefault(source, []).append((edge[0], edge[1], edge[2]))
-        cuts, seen, open_ids = [], set(), set[int]()
-        stack = [*below, top]
-        while stack:
-            id = stack.pop()
-            if id < 0:
-                open_ids.remove(~id)
-            elif id not in seen:
-                seen.add(id)
-                open_ids.add(id)
-                stack.append(~id)
-                for target, column, entry in reversed(below.get(id, ())):
-                    if target in open_ids:
-                        self._columns[column][1][entry] = NOTHING
-                        cuts.append((id, target))
-                    else:
-                        stack.append(target)
+        cuts = []
+        for id, ancestors in back_references([top, *reversed(below)], lambda id: [e[0] for e in below.get(id, ())]):
+            for target, column, entry in reversed(below[id]):
+                if target in ancestors:
+                    self._columns[column][1][entry] = NOTHING
+                    cuts.append((id, target))
         return cuts
 
     def _upper_edges(self) -> list[Array]:

@@ -15,7 +15,7 @@ from ...schema.formats import OPENFLIGHT
 from ...schema.images import Image
 from ...schema.inspection import Inspector, RecordFacts
 from ..registry import Check
-from ..subject import Subject
+from ..subject import Subject, once_per_subject
 from .naming import GT_ENTRY, MATERIAL_MAPS, MODEL_PATTERNS, TEXTURE_PATTERNS, TILED_2D, Name
 from .tags import Comment, Tag, read_comment
 
@@ -130,16 +130,20 @@ class Model:
             yield Fault(cause=cause, message=message, help=help, primitives=np.flatnonzero(at))
 
 
+@once_per_subject
+def _cdb_model(subject: Subject) -> Model | None:
+    scene = subject.scene
+    if scene.source.format != OPENFLIGHT or not scene.source.complete or scene.loader is None:
+        return None
+    return Model(weakref.proxy(subject), scene.loader)  # a strong reference back would delay freeing both
+
+
 def on_models(check: Callable[..., Iterable[Fault]]) -> Check:
     """Gives a rule a Model. Another format, or a file that is cut short, is reported once and not judged further."""
 
     def run(subject: Subject, **thresholds: float) -> Iterable[Fault]:
-        scene, views = subject.scene, vars(subject)
-        if scene.source.format != OPENFLIGHT or not scene.source.complete or scene.loader is None:
-            return ()
-        if "cdb" not in views:  # kept with the subject's other views; a strong reference back would delay freeing both
-            views["cdb"] = Model(weakref.proxy(subject), scene.loader)
-        return check(views["cdb"], **thresholds)
+        model = _cdb_model(subject)
+        return check(model, **thresholds) if model else ()
 
     run.__kwdefaults__ = check.__kwdefaults__  # its thresholds
     return update_wrapper(run, check)
