@@ -76,7 +76,7 @@ def check(paths: tuple[Path, ...], write_baseline: Path | None, **given: Any) ->
 
 
 @click.command()
-@click.argument("results", nargs=-1, required=True, type=INPUT)
+@click.argument("results", nargs=-1, required=True, metavar="REPORT.json...", type=INPUT)
 @report_options
 @settings_options
 def merge(results: tuple[Path, ...], **given: Any) -> None:

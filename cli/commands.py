@@ -37,7 +37,9 @@ def _fail_if_damaged(scene: "Scene", file: Path) -> None:
 @click.command()
 @click.argument("path", type=SCENES)
 @click.option("--tree", is_flag=True, help="Of a file: also list the nodes.")
-@click.option("--top", type=click.IntRange(0), metavar="N", help="Of a folder: list the N heaviest, or all with 0.")
+@click.option(
+    "--top", type=click.IntRange(0), metavar="N", help="Of a folder: list the N heaviest, or all with 0.  [default: 10]"
+)
 @click.option("--refers-to", type=ANY_PATH, metavar="FILE", help="Of a folder: list the scenes that name this file.")
 @format_option("text", "json")
 @settings_options

@@ -76,6 +76,7 @@ def settings_options(command: Command) -> Command:
         "search_paths",
         multiple=True,
         type=click.Path(exists=True, file_okay=False, path_type=Path),
+        metavar="FOLDER",
         help="Also look here for textures and externals.",
     )
     return config(isolated(search_path(command)))

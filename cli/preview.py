@@ -70,7 +70,11 @@ def _choice(*choices: str) -> click.Choice[str]:
 @click.option("--lod", type=int, metavar="N", help="The level of detail, from 0 for the finest.  [default: 0]")
 @click.option("--switch", multiple=True, metavar="[NAME=]MASK", callback=_masks, help="Set all switches, or one.")
 @click.option("--node", metavar="NAME", help="Draw only this node or face. A path such as hangar/roof will do.")
-@click.option("--mode", type=_choice("textured", "checker", "wireframe", "texel-density"), help="What to paint on.")
+@click.option(
+    "--mode",
+    type=_choice("textured", "checker", "wireframe", "texel-density"),
+    help="What to show on the surfaces.  [default: textured]",
+)
 @click.option("--highlight", is_flag=True, help="Paint what has findings, and dim the rest.")
 @rule_options("Highlight")
 @settings_options

@@ -27,7 +27,13 @@ def report_options(command: Command) -> Command:
         command,
         format_option(*FORMATS),
         click.option("-o", "--output", type=OUTPUT, help="Write the report to this file, not to standard output."),
-        click.option("--report", multiple=True, metavar="FORMAT:FILE", callback=_reports, help="Also write this."),
+        click.option(
+            "--report",
+            multiple=True,
+            metavar="FORMAT:FILE",
+            callback=_reports,
+            help="Write another report too. May be repeated.",
+        ),
         click.option("--statistics", is_flag=True, help="Count the findings by rule, in place of listing them."),
         click.option(
             "--fail-on",
