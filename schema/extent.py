@@ -18,6 +18,7 @@ from .visits import Visits
 
 _FILLED_STYLES = (None, "solid", "outlined")
 _MOST_LEVELS = 32
+_MOST_STANCES = 3 * limits.ORIENTATIONS  # of all the nodes together
 _MOST_PLACEMENTS = 10**100
 _MOST_TRANSFORMED_POINTS = 10**9
 
@@ -131,13 +132,18 @@ def _place(scene: Scene, visits: Visits) -> tuple[dict[int, int], dict[int, _Sta
     for root in scene.roots:
         arrivals.setdefault(root, {}).setdefault(visits.of(root), []).append((1, world))
     times, stances = {}, {}
+    work = 0
     for index in scene.parents_first():
         node = scene.nodes[index]
         matrices = placements(node)
         for visit, ways in arrivals.pop(index).items():
+            if work > _MOST_STANCES:
+                ways = [(count, None) for count, _ in ways]
             count, here = ways[0] if len(ways) == 1 else (sum(n for n, _ in ways), _merged([s for _, s in ways]))
             if matrices is not None:
                 count, here = count * len(matrices), here and here.below(matrices)
+            if here and (len(ways) > 1 or matrices is not None):
+                work += len(here.linear) - 1
             if count > _MOST_PLACEMENTS:
                 raise refusal("limit-exceeded", "a node is placed more than 10^100 times", "nest fewer instances")
             times[visit], stances[visit] = count, here

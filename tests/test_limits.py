@@ -1,5 +1,6 @@
 """Inputs past a limit, and runs that are cut short. Each runs in a process with caps on its memory and CPU time."""
 
+import json
 import os
 import signal
 import struct
@@ -12,7 +13,7 @@ import zlib
 import flt
 import pytest
 from project_support import SCENELINT, checked, referring, textured
-from scene_xml import element, geometry, scene
+from scene_xml import element, geometry, scene, triangle
 from scenelint.reports import FORMATS
 from scenelint.rules import RULES
 from scenelint.schema import limits
@@ -101,6 +102,17 @@ PAST_A_LIMIT = [
 def test_past_a_limit(make, write):
     result = capped(*make(write))
     assert (result.returncode, (result.stdout + result.stderr).count("error[limit-exceeded]")) == (1, 1), result
+
+
+def test_info_gives_up_the_box_of_too_many_orientations(write):
+    turned = [
+        geometry(element("Transform", element("Rotate", axis=axis, degrees=0.37), copies=400), "{}") for axis in "xy"
+    ]
+    leaves = geometry(element("Transform", element("Scale", x=2)), triangle(0)) * 2000
+    facts = json.loads(
+        capped("info", write(scene(turned[0].format(turned[1].format(leaves))), "a.xml"), "--format", "json").stdout
+    )
+    assert (facts["triangles"], facts["min"]) == (401 * 401 * 2000, None)
 
 
 def test_what_is_not_a_regular_file_is_never_opened(write, tmp_path):

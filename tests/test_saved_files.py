@@ -135,3 +135,13 @@ def test_spaces_and_accents_in_every_path(write):
         assert "warning" not in result.stderr, command
     assert {path.suffix for path in Path("à voir").glob("un é.*")} == {".json", ".html", ".sarif", ".xml", ".png"}
     assert "aérodrome 1.flt" in html.unescape(Path("à voir/la galerie é/index.html").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved", "said"),
+    [("utf-16", "utf-8", "not saved in it"), ("UTF-32", "utf-32", "UTF-32"), ("Latin-1", "latin-1", "ISO-8859-1")],
+)
+def test_xml_in_a_wrong_encoding_is_met_in_a_folder_and_explained(declared, saved, said, write, tmp_path):
+    write(f'<?xml version="1.0" encoding="{declared}"?>\n<Scene version="1">\n</Scene>'.encode(saved), "a.xml")
+    result = run("check", tmp_path)
+    assert (result.exit_code, said in result.stdout) == (1, True), result.output

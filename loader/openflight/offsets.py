@@ -51,7 +51,7 @@ def _lane_by_lane(steps: list[tuple[Array, Array]], taken: Array) -> Array:
     offsets = np.empty(starts[-1], np.int64)
     for step, (lanes, found) in enumerate(steps):
         offsets[starts[lanes] + step] = found
-    return offsets[np.repeat(taken, counts)]
+    return offsets.compress(np.repeat(taken, counts))
 
 
 def _follow(data: bytearray, position: int, end: int, offsets: "array[int]") -> int:

@@ -1,6 +1,7 @@
 """Parsing a scene XML file into a tree that is known to have the right shape."""
 
 import io
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -18,6 +19,8 @@ from .lines import line_finder
 from .vocabulary import Element, vocabulary, xsd
 
 VERSION = 1
+_OUR_START = re.compile(rb"""[^<]{0,4}(<\?xml[^<>]*>\s*)?<Scene\s+version=["']\d+["']\s*>""")
+_DECLARED_ENCODING = re.compile(rb"""[^<]{0,4}<\?xml[^<>]*encoding=["']([\w-]+)""")
 _OFFLINE: dict[str, Any] = {
     "no_network": True,
     "load_dtd": False,
@@ -45,6 +48,8 @@ def is_scene_xml(path: Path) -> bool:
     with suppress(OSError, etree.XMLSyntaxError, StopIteration):
         if size_of(path):
             with open_file(path) as file:
+                if _OUR_START.match(file.peek().replace(b"\0", b"")):  # even if its encoding is wrongly declared
+                    return True
                 elements = _opening_elements(file, recover=True)
                 root = next(elements)
                 has_version = root.get("version", "").strip().isdigit()
@@ -63,7 +68,7 @@ def read_document(path: Path) -> tuple[Element, Callable[[Element], int]]:
             return root, line_finder(data, root)
         root = etree.fromstring(data, etree.XMLParser(**_OFFLINE))
     except etree.XMLSyntaxError as error:
-        raise _not_well_formed(error) from error
+        raise _not_well_formed(error, data) from error
     line_of = line_finder(data, root)
     complaints = Complaints(line_of)
     diagnose(root, complaints)
@@ -89,9 +94,16 @@ def _check_opening(root: Element) -> None:
         raise refusal("unreadable-file", message, "upgrade scenelint", line)
 
 
-def _not_well_formed(error: etree.XMLSyntaxError) -> LoadError:
+def _not_well_formed(error: etree.XMLSyntaxError, data: bytes) -> LoadError:
     line = error.lineno or 1
     if "Excessive depth" in error.msg:
         message = f"elements are nested more than {limits.XML_DEPTH} deep"
         return refusal("limit-exceeded", message, "move the inner nodes to a <NodeLibrary> and <Use> them", line)
-    return refusal("unreadable-file", f"the XML is not well formed: {error.msg}", "correct the XML there", line)
+    reason, help = error.msg, "correct the XML there"
+    if (declared := _DECLARED_ENCODING.match(data)) and declared[1].upper().startswith((b"UTF-16", b"UTF-32")):
+        reason = f"it declares the encoding {declared[1].decode()}, but is not saved in it"
+    elif data.startswith((b"\xff\xfe\0\0", b"\0\0\xfe\xff")):
+        reason = "its encoding is UTF-32"
+    if "encoding" in reason.lower():
+        help = "save it as UTF-8, or declare the encoding that it has by its standard name, such as ISO-8859-1"
+    return refusal("unreadable-file", f"the XML is not well formed: {reason}", help, line)
