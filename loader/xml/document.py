@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -62,14 +63,14 @@ def read_document(path: Path) -> tuple[Element, Callable[[Element], int]]:
     data = bytes(read_scene_file(path, limits.XML_BYTES))
     try:
         _check_opening(next(_opening_elements(io.BytesIO(data))))
-        # Validated while parsing: afterwards, libxml2 takes time in proportion to the file for each complaint.
-        with suppress(etree.XMLSyntaxError):
-            root = etree.fromstring(data, etree.XMLParser(schema=_schema(), **_OFFLINE))
-            return root, line_finder(data, root)
-        root = etree.fromstring(data, etree.XMLParser(**_OFFLINE))
+        with ThreadPoolExecutor(1) as beside:  # lxml lets go of the GIL while it parses
+            is_valid = beside.submit(_is_valid, data, _schema())
+            root = etree.fromstring(data, etree.XMLParser(**_OFFLINE))
+            line_of = line_finder(data, root)
     except etree.XMLSyntaxError as error:
         raise _not_well_formed(error, data) from error
-    line_of = line_finder(data, root)
+    if is_valid.result():
+        return root, line_of
     complaints = Complaints(line_of)
     diagnose(root, complaints)
     complaints.raise_any()
@@ -77,6 +78,21 @@ def read_document(path: Path) -> tuple[Element, Callable[[Element], int]]:
         first = next(iter(_schema().error_log))
         raise refusal("invalid-xml", first.message, "correct the element", first.line)
     return root, line_of  # only letter case was off, and the diagnosis has put that right
+
+
+class _NoTree:
+    def close(self) -> None:
+        pass
+
+
+def _is_valid(data: bytes, schema: etree.XMLSchema) -> bool:
+    """Validated as a stream: on a tree, libxml2 takes time in proportion to the file for each complaint."""
+    target: Any = _NoTree()
+    parser = etree.XMLParser(schema=schema, target=target, **_OFFLINE)
+    with suppress(etree.XMLSyntaxError):
+        etree.fromstring(data, parser)
+        return not parser.error_log
+    return False
 
 
 def _check_opening(root: Element) -> None:
