@@ -13,7 +13,7 @@ demo: $(VENV)/.installed
 	@echo "A preview of the airfield is in build/airfield.png"
 
 test: $(VENV)/.installed
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --maxprocesses 8
 
 # mypy cannot follow the editable install's mapping of folders, so it reads a regular install.
 lint: $(VENV)/.installed

@@ -127,6 +127,7 @@ IN_THE_OBJECTS = {
     "sound tables": (with_sets(2, [[], []], [[], []], regular=1), None),
     "short table": (with_sets(1, [[], []], [[]]), "inconsistent-table"),
     "no such primary table": (with_sets(1, [[]], primary=2), "inconsistent-table"),
+    "primary table 0": (with_sets(1, [[]], primary=0), "inconsistent-table"),
     "irregular table": (with_sets(1, [[], [stf.domain()]], regular=1), "inconsistent-table"),
     "set index 0": (with_sets(0, [[]]), "undefined-property-set"),
     "set index too great": (with_sets(2, [[]]), "undefined-property-set"),

@@ -47,7 +47,8 @@ def check_tables(objects: Objects) -> None:
         for group in objects.every(kinds(f"{kind.name} Group")).tolist():
             with objects.fields(group) as fields:
                 primary, size = fields.uvar(), fields.uvar()
-            if not 1 <= primary <= (count := len(parts.all(group, kinds(kind.name) | UNKNOWNS))):
+            count = len(parts.all(group, kinds(kind.name) | UNKNOWNS))
+            if not 1 <= primary <= count:
                 message = f"{{}} has {counted(count, 'table')}, but names table {primary} as its primary one"
                 report(message, "correct primary_table_index, which counts from 1", group)
             for table in parts.all(group, kinds(kind.name)):
