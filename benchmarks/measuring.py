@@ -45,11 +45,12 @@ def report(targets: dict[str, bool]) -> int:
 
 
 def in_turn(runs: int, **commands: tuple[str | Path, ...]) -> dict[str, list[Run]]:
-    """Each command once per round, so that a busy spell slows them all."""
+    """Each command once per round, so that a busy spell slows them all. One that takes minutes runs only once."""
     results: dict[str, list[Run]] = {name: [] for name in commands}
     for _ in range(runs):
         for name, command in commands.items():
-            results[name].append(measure(*command))
+            if not any(run.seconds > 120 for run in results[name]):
+                results[name].append(measure(*command))
     return results
 
 
