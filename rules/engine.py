@@ -19,7 +19,7 @@ NodeTest = Callable[[str], bool]
 class Policy(NamedTuple):
     """What the settings come to for one file. The mappings are by rule."""
 
-    rules: tuple[str, ...]
+    rules: tuple[str, ...]  # none of them ignored
     ignored: frozenset[str]
     severities: Mapping[str, Severity]
     thresholds: Mapping[str, Mapping[str, float]]
@@ -62,7 +62,7 @@ class FileEngine:
     def run(self, subject: Subject) -> list[Finding]:
         policy, scene = self.policy, subject.scene
         stopped_by = [] if scene.source.complete else [fault.rule for fault in scene.losses]
-        rules = [name for name in dict.fromkeys([*policy.rules, *stopped_by]) if name not in policy.ignored]
+        rules = dict.fromkeys([*policy.rules, *(name for name in stopped_by if name not in policy.ignored)])
         try:
             return [finding for name in rules for finding in self._findings(name, subject)]
         except LoadError as error:  # a limit

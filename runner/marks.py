@@ -27,7 +27,7 @@ class Marker:
     def marks_of(self, scene: Scene) -> Marks:
         path = os.path.normpath(scene.source.path)
         policy, name = policy_for(self._project, path), ""
-        rules = set(policy.rules) - policy.ignored
+        rules = set(policy.rules)
         if self._only is not None:
             here = [each for each in self._only if os.path.realpath(each.file) == os.path.realpath(path)]
             rules &= {finding.rule for finding in here}

@@ -33,8 +33,10 @@ def policy_for(project: Project, file: str) -> Policy:
     if not (settings.per_file_ignores or settings.per_node_ignores):
         return policy
     name = relative_name(file, config.folder)
-    ignored = [rule for pattern, rules in settings.per_file_ignores.items() if matcher(pattern)(name) for rule in rules]
-    return policy._replace(ignored=policy.ignored | selected(ignored), ignored_nodes=_ignored_nodes(settings, name))
+    named_here = (rules for pattern, rules in settings.per_file_ignores.items() if matcher(pattern)(name))
+    ignored = policy.ignored.union(*map(selected, named_here))
+    rules = tuple(rule for rule in policy.rules if rule not in ignored)
+    return policy._replace(rules=rules, ignored=ignored, ignored_nodes=_ignored_nodes(settings, name))
 
 
 @cache

@@ -144,10 +144,11 @@ class Project:
         if start not in self._nearest:
             passed = []
             for folder in _upwards(start):
-                if folder not in self._nearest:
-                    passed.append(folder)
-                found = self._nearest[folder] if folder in self._nearest else self._read(folder)
-                if found or folder in self._nearest:
+                if folder in self._nearest:
+                    found = self._nearest[folder]
+                    break
+                passed.append(folder)
+                if found := self._read(folder):
                     break
             self._nearest.update(dict.fromkeys(passed, found))
         return self._nearest[start]

@@ -1,11 +1,13 @@
 """What checking one input came to, as plain values that pass between processes and into the cache."""
 
 import os
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeVar
 
 from ..schema.findings import Finding
 from .project import Project
+
+_File = TypeVar("_File")
 
 
 class Route(NamedTuple):
@@ -47,14 +49,20 @@ def as_values(finding: Finding) -> dict[str, Any]:
     return finding.model_dump(exclude_defaults=True) | {"cause": finding.cause}
 
 
-def subtree(tree: Tree, top: int) -> Tree:
+def numbered(top: _File, children_of: Callable[[_File], Iterable[_File]]) -> dict[_File, int]:
+    """All that the top leads to, in the order of a Tree, each with its place in it."""
     order, numbers = [top], {top: 0}
-    for index in order:
-        for child in tree[index].children:
+    for file in order:
+        for child in children_of(file):
             if child not in numbers:
                 numbers[child] = len(order)
                 order.append(child)
-    return [tree[index]._replace(children=[numbers[child] for child in tree[index].children]) for index in order]
+    return numbers
+
+
+def subtree(tree: Tree, top: int) -> Tree:
+    numbers = numbered(top, lambda index: tree[index].children)
+    return [tree[index]._replace(children=[numbers[child] for child in tree[index].children]) for index in numbers]
 
 
 def route_to(tree: Tree, index: int) -> list[str]:

@@ -97,8 +97,7 @@ class Summarizer:
                 return not Witness().is_file(path) and any(is_below(path, given) for given in project.paths)
             from .policy import policy_for
 
-            policy = policy_for(project, path)
-            return complete[path] and rule in policy.rules and rule not in policy.ignored
+            return complete[path] and rule in policy_for(project, path).rules
 
         return [each for file, known in self._baselines.items() for each in known.mended(partial(was_looked_for, file))]
 

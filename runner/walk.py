@@ -20,7 +20,7 @@ from ..schema.settings import SettingsError
 from ..schema.wording import nearest
 from .cache import settings_question
 from .policy import loader_for, policy_for
-from .results import FileResult, Task, Tree, as_values
+from .results import FileResult, Task, Tree, as_values, numbered
 
 _Problem = tuple[str, str, str]  # the rule, message and help of why an external was not entered
 _MAY_PASS = (INTERNAL_ERROR, "unreadable-file", "unreadable-texture")  # a failing drive, or too little memory
@@ -62,14 +62,8 @@ class Walk:
 
     def check(self, path: str) -> tuple[Tree, Evidence]:
         self._of_this_input.clear()
-        order = [self._outcome(self._loader.context_alone(Path(path)))]
-        numbers = {order[0]: 0}
-        evidence: Evidence = {}
-        for outcome in order:
-            evidence |= outcome.evidence
-            for child in outcome.children:
-                if numbers.setdefault(child, len(order)) == len(order):
-                    order.append(child)
+        numbers = numbered(self._outcome(self._loader.context_alone(Path(path))), lambda each: each.children)
+        evidence = {question: answer for each in numbers for question, answer in each.evidence.items()}
         tree = [
             FileResult(
                 each.path,
@@ -80,7 +74,7 @@ class Walk:
                 [numbers[child] for child in each.children],
                 each.facts,
             )
-            for each in order
+            for each in numbers
         ]
         return tree, evidence
 

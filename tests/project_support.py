@@ -7,7 +7,6 @@ import time
 from pathlib import Path
 
 import flt
-import pytest
 from support import QUAD, ROOT, UVS, run
 
 SCENELINT = [sys.executable, "-m", "scenelint"]
@@ -15,11 +14,6 @@ SCHEMAS = ROOT.parent / "shared" / "schemas"
 INHERIT_ALL, OWN_ALL = 0, 0xFF000000
 # So that a program started by a test finds this installation's commands.
 PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-
-
-def need(available, reason):
-    if not available:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 def textured(*textures):

@@ -28,9 +28,13 @@ MAPPING_RULES = (
 )
 
 
+def need(available, reason):
+    if not available:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
 def need_corpus():
-    if not CORPUS.is_dir():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("the test corpus is not in ../shared")
+    need(CORPUS.is_dir(), "the test corpus is not in ../shared")
 
 
 def run(*arguments):

@@ -10,11 +10,11 @@ import scenelint
 from lxml import etree
 from PIL import Image
 from playwright.sync_api import sync_playwright
-from project_support import INHERIT_ALL, need, referring, textured, unmapped
+from project_support import INHERIT_ALL, referring, textured, unmapped
 from scene_xml import element, function, geometry, triangle
 from scenelint.reports import Extras, write_report
 from scenelint.rules import RULES
-from support import SAMPLES, findings, run
+from support import SAMPLES, findings, need, run
 
 pytestmark = pytest.mark.usefixtures("in_project")
 

@@ -7,9 +7,9 @@ import jsonschema
 import pytest
 from lxml import etree
 from markdown_it import MarkdownIt
-from project_support import SCHEMAS, checked, need, textured, unmapped
+from project_support import SCHEMAS, checked, textured, unmapped
 from scenelint.reports import FORMATS
-from support import CORPUS, SAMPLES, need_corpus, run
+from support import CORPUS, SAMPLES, need, need_corpus, run
 
 pytestmark = pytest.mark.usefixtures("in_project")
 HOSTILE = "<b>[a](1) `x` {0} @all |\r\n::error::%0A\x1b[2J ##[error] [[ATTACHMENT|x]] ]]>"
