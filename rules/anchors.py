@@ -52,7 +52,7 @@ def _flawed(subject: Subject, flaw: Flaw, leeway: float = 0) -> Iterator[tuple[I
     return (found for found in all_anchors(subject) if _flaw(found[0], found[1], leeway) == flaw)
 
 
-@rule("error")
+@rule("error", family="anchors")
 def coincident_anchor(subject: Subject) -> Iterator[Fault]:
     """Two locations of an image anchor are the same point.
 
@@ -65,7 +65,7 @@ def coincident_anchor(subject: Subject) -> Iterator[Fault]:
         yield Fault(cause=image, message=message, help="give the anchor three different locations", places=(place,))
 
 
-@rule("error")
+@rule("error", family="anchors")
 def collinear_anchor(subject: Subject) -> Iterator[Fault]:
     """The three locations of an image anchor lie on one line.
 
@@ -78,7 +78,7 @@ def collinear_anchor(subject: Subject) -> Iterator[Fault]:
         yield Fault(cause=image, message=message, help="move one location off the line", places=(place,))
 
 
-@rule("error")
+@rule("error", family="anchors")
 def non_orthogonal_anchor(subject: Subject, *, degrees: float = 0.1) -> Iterator[Fault]:
     """The axes of a cylindrical or spherical anchor are not at right angles.
 
@@ -98,7 +98,7 @@ def non_orthogonal_anchor(subject: Subject, *, degrees: float = 0.1) -> Iterator
         )
 
 
-@rule("error")
+@rule("error", family="anchors")
 def anchor_in_wrong_frame(subject: Subject) -> Iterator[Fault]:
     """An image anchor does not suit its spatial reference frame, or the place where it is used.
 
@@ -110,7 +110,7 @@ def anchor_in_wrong_frame(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("anchor-in-wrong-frame")
 
 
-@rule("error")
+@rule("error", family="anchors")
 def anchor_shared_with_image(subject: Subject) -> Iterator[Fault]:
     """One Image Anchor object belongs to both an image and an image mapping function.
 

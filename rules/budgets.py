@@ -14,7 +14,7 @@ def _over(subject: Subject, message: str, help: str) -> Fault:
     return Fault(message=message, help=help, places=(subject.node_place(roots[0]) if roots else Place(),))
 
 
-@rule("warning")
+@rule("warning", family="budgets")
 def too_many_triangles(subject: Subject, *, most: float | None = None) -> Iterator[Fault]:
     """A file draws more triangles than its budget. Off until `most` is set.
 
@@ -28,7 +28,7 @@ def too_many_triangles(subject: Subject, *, most: float | None = None) -> Iterat
         yield _over(subject, message, "simplify the model, or move detail into textures")
 
 
-@rule("warning")
+@rule("warning", family="budgets")
 def too_much_texture_memory(subject: Subject, *, most: float | None = None) -> Iterator[Fault]:
     """A file's textures take more memory than its budget. Off until `most` is set, in MiB.
 
@@ -50,7 +50,7 @@ def too_much_texture_memory(subject: Subject, *, most: float | None = None) -> I
         yield _over(subject, message, f"scale some down; the largest is {name}, at {in_bytes(size)}")
 
 
-@rule("warning")
+@rule("warning", family="budgets")
 def too_many_nodes(subject: Subject, *, most: float | None = None) -> Iterator[Fault]:
     """A file has more nodes than its budget. Off until `most` is set.
 
@@ -65,7 +65,7 @@ def too_many_nodes(subject: Subject, *, most: float | None = None) -> Iterator[F
         yield _over(subject, message, "merge small objects, and remove groups that have one child")
 
 
-@rule("warning")
+@rule("warning", family="budgets")
 def too_large_extent(subject: Subject, *, most: float | None = None) -> Iterator[Fault]:
     """A file's geometry spans more than its budget. Off until `most` is set, in metres.
 

@@ -15,7 +15,7 @@ from .subject import Subject
 _NORMAL = "part of a vertex normal"
 
 
-@rule("error")
+@rule("error", family="damage")
 def unreadable_file(subject: Subject) -> Iterator[Fault]:
     """A file cannot be read as a scene at all.
 
@@ -27,7 +27,7 @@ def unreadable_file(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("unreadable-file")
 
 
-@rule("error")
+@rule("error", family="damage")
 def invalid_xml(subject: Subject) -> Iterator[Fault]:
     """Scene XML has an element, attribute or value that the format does not have.
 
@@ -39,7 +39,7 @@ def invalid_xml(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("invalid-xml")
 
 
-@rule("error")
+@rule("error", family="damage")
 def damaged_record(subject: Subject) -> Iterator[Fault]:
     """A record, block or object is cut off, has an impossible length, or contradicts itself.
 
@@ -52,7 +52,7 @@ def damaged_record(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("damaged-record")
 
 
-@rule("error")
+@rule("error", family="damage")
 def unbalanced_hierarchy(subject: Subject) -> Iterator[Fault]:
     """The push and pop records of an OpenFlight file do not match.
 
@@ -64,7 +64,7 @@ def unbalanced_hierarchy(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("unbalanced-hierarchy")
 
 
-@rule("warning")
+@rule("warning", family="damage")
 def trailing_data(subject: Subject) -> Iterator[Fault]:
     """Nodes, or bytes that are not records, follow the end of an OpenFlight hierarchy.
 
@@ -76,7 +76,7 @@ def trailing_data(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("trailing-data")
 
 
-@rule("warning")
+@rule("warning", family="damage")
 def uv_list_too_long(subject: Subject) -> Iterator[Fault]:
     """An OpenFlight UV list has more entries than its face has vertices and layers.
 
@@ -88,7 +88,7 @@ def uv_list_too_long(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("uv-list-too-long")
 
 
-@rule("error")
+@rule("error", family="damage")
 def limit_exceeded(subject: Subject) -> Iterator[Fault]:
     """An input is past one of scenelint's limits, and was not checked in full.
 
@@ -99,7 +99,7 @@ def limit_exceeded(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("limit-exceeded")
 
 
-@rule("error")
+@rule("error", family="damage")
 def internal_error(subject: Subject) -> Iterator[Fault]:
     """scenelint itself failed on a file, which is therefore not checked in full.
 
@@ -111,7 +111,7 @@ def internal_error(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("internal-error")
 
 
-@rule("error")
+@rule("error", family="damage")
 def non_finite_value(subject: Subject) -> Iterator[Fault]:
     """A position, texture coordinate, normal or transform is infinite or not a number.
 

@@ -25,7 +25,7 @@ def _has_other_sensors(subject: Subject) -> bool:
     return any(name != "OTW" for look, _ in subject.holders for domain in _stated(look) for name in domain)
 
 
-@rule("warning")
+@rule("warning", family="domains")
 def missing_presentation_domain(subject: Subject) -> Iterator[Fault]:
     """Something does not say which sensor channels it is for.
 
@@ -58,7 +58,7 @@ def missing_presentation_domain(subject: Subject) -> Iterator[Fault]:
             yield Fault(cause=message, message=message, help="add one to it", places=(subject.image_place(image),))
 
 
-@rule("warning")
+@rule("warning", family="domains")
 def overlapping_presentation_domains(subject: Subject) -> Iterator[Fault]:
     """Two functions, or two colours, of one object are for the same sensor channel.
 
@@ -81,7 +81,7 @@ def overlapping_presentation_domains(subject: Subject) -> Iterator[Fault]:
         yield from where_in_force(subject, judge)
 
 
-@rule("warning")
+@rule("warning", family="domains")
 def empty_presentation_domain(subject: Subject) -> Iterator[Fault]:
     """A presentation domain names no sensor channel.
 

@@ -49,7 +49,7 @@ def _not_found(link: _Link) -> Fault:
     return link.fault("was not found", "add the file, or correct the path; it is relative to this file's folder")
 
 
-@rule("error")
+@rule("error", family="files")
 def missing_texture(subject: Subject) -> Iterator[Fault]:
     """A texture that is in use is not on disk.
 
@@ -61,7 +61,7 @@ def missing_texture(subject: Subject) -> Iterator[Fault]:
     return (_not_found(link) for link, _ in _textures(subject) if not link.file.path)
 
 
-@rule("error")
+@rule("error", family="files")
 def unreadable_texture(subject: Subject) -> Iterator[Fault]:
     """A texture that is in use is on disk, but is not an image.
 
@@ -75,7 +75,7 @@ def unreadable_texture(subject: Subject) -> Iterator[Fault]:
             yield link.fault(f"cannot be read: {problem.reason}", "save or copy the image again")
 
 
-@rule("note")
+@rule("note", family="files")
 def unknown_image_format(subject: Subject) -> Iterator[Fault]:
     """A texture is in a format that scenelint cannot read.
 
@@ -90,7 +90,7 @@ def unknown_image_format(subject: Subject) -> Iterator[Fault]:
             yield link.fault("is in a format that cannot be checked", "make sure that the simulator reads it", suffix)
 
 
-@rule("error")
+@rule("error", family="files")
 def lfs_pointer(subject: Subject) -> Iterator[Fault]:
     """A scene or a texture is a Git LFS pointer instead of the real file.
 
@@ -103,7 +103,7 @@ def lfs_pointer(subject: Subject) -> Iterator[Fault]:
             yield link.fault("is a Git LFS pointer, not the image itself", LFS_HELP)
 
 
-@rule("error")
+@rule("error", family="files")
 def missing_external(subject: Subject) -> Iterator[Fault]:
     """An externally referenced file is not on disk.
 
@@ -114,7 +114,7 @@ def missing_external(subject: Subject) -> Iterator[Fault]:
     return (_not_found(link) for link in _externals(subject) if not link.file.path)
 
 
-@rule("error")
+@rule("error", family="files")
 def missing_external_node(subject: Subject) -> Iterator[Fault]:
     """An external reference asks for a node that its file does not have.
 
@@ -126,7 +126,7 @@ def missing_external_node(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("missing-external-node")
 
 
-@rule("warning")
+@rule("warning", family="files")
 def external_in_other_units(subject: Subject) -> Iterator[Fault]:
     """An externally referenced file is in other units than the OpenFlight file that refers to it.
 
@@ -140,7 +140,7 @@ def external_in_other_units(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("external-in-other-units")
 
 
-@rule("note")
+@rule("note", family="files")
 def unknown_external_format(subject: Subject) -> Iterator[Fault]:
     """An externally referenced file is in a format that scenelint cannot read.
 
@@ -151,7 +151,7 @@ def unknown_external_format(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("unknown-external-format")
 
 
-@rule("error")
+@rule("error", family="files")
 def external_cycle(subject: Subject) -> Iterator[Fault]:
     """Files refer to each other in a circle.
 
@@ -163,7 +163,7 @@ def external_cycle(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("external-cycle")
 
 
-@rule("warning")
+@rule("warning", family="files")
 def absolute_path(subject: Subject) -> Iterator[Fault]:
     """A texture or external reference has an absolute path.
 
@@ -178,7 +178,7 @@ def absolute_path(subject: Subject) -> Iterator[Fault]:
             yield link.fault(f"has an absolute path{found}", "make the path relative to this file", link.folder)
 
 
-@rule("warning")
+@rule("warning", family="files")
 def path_case(subject: Subject) -> Iterator[Fault]:
     """A path differs from the name on disk in letter case.
 
@@ -194,7 +194,7 @@ def path_case(subject: Subject) -> Iterator[Fault]:
     yield from subject.recorded("path-case")
 
 
-@rule("warning")
+@rule("warning", family="files")
 def backslash_path(subject: Subject) -> Iterator[Fault]:
     """A relative path separates its folders with backslashes.
 
@@ -208,7 +208,7 @@ def backslash_path(subject: Subject) -> Iterator[Fault]:
             yield link.fault("has backslashes in its path", "separate folders with /, which works everywhere", "")
 
 
-@rule("warning")
+@rule("warning", family="files")
 def misplaced_file(subject: Subject) -> Iterator[Fault]:
     """A relative path leads nowhere, but a file of that name lies beside the model.
 

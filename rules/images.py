@@ -30,7 +30,7 @@ def _sides(image: Image, header: ImageHeader) -> tuple[int, int]:
     return header.width, header.height // max(image.depth, 1)
 
 
-@rule("error")
+@rule("error", family="images")
 def cut_off_image(subject: Subject) -> Iterator[Fault]:
     """A texture that is in use ends before its pixels do.
 
@@ -45,7 +45,7 @@ def cut_off_image(subject: Subject) -> Iterator[Fault]:
             yield _fault(subject, image, f"is cut off: {image.problem.reason}", "copy or save the image again")
 
 
-@rule("warning")
+@rule("warning", family="images")
 def oversized_image(subject: Subject, *, pixels: float = 8192) -> Iterator[Fault]:
     """A texture is wider or higher than `pixels`.
 
@@ -61,7 +61,7 @@ def oversized_image(subject: Subject, *, pixels: float = 8192) -> Iterator[Fault
             yield _fault(subject, image, complaint, "scale it down, or cut it into tiles")
 
 
-@rule("warning", profile="strict")
+@rule("warning", family="images", profile="strict")
 def non_power_of_two_image(subject: Subject) -> Iterator[Fault]:
     """The width or height of a texture is not a power of two.
 
@@ -85,7 +85,7 @@ def _digest(image: Image) -> bytes | None:
     return None
 
 
-@rule("note", profile="strict")
+@rule("note", family="images", profile="strict")
 def duplicate_image(subject: Subject) -> Iterator[Fault]:
     """One scene uses identical images under two names.
 
@@ -114,7 +114,7 @@ def duplicate_image(subject: Subject) -> Iterator[Fault]:
             )
 
 
-@rule("warning")
+@rule("warning", family="images")
 def invalid_attr_file(subject: Subject) -> Iterator[Fault]:
     """The `.attr` file of a texture is cut off, or has a filter, wrap or environment mode that does not exist.
 
@@ -129,7 +129,7 @@ def invalid_attr_file(subject: Subject) -> Iterator[Fault]:
             yield _fault(subject, image, complaint, "save the texture's attributes again from the editor")
 
 
-@rule("warning", profile="strict")
+@rule("warning", family="images", profile="strict")
 def attr_size_mismatch(subject: Subject) -> Iterator[Fault]:
     """The `.attr` file of a texture states another size than the image has.
 

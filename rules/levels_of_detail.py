@@ -14,7 +14,7 @@ from .registry import rule
 from .subject import Subject
 
 
-@rule("error")
+@rule("error", family="levels-of-detail")
 def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
     """Two levels of detail of one thing are drawn at the same distance.
 
@@ -37,7 +37,7 @@ def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
             yield subject.node_fault(later.node, message, help)
 
 
-@rule("warning")
+@rule("warning", family="levels-of-detail")
 def overlapping_lod_ranges(subject: Subject, *, percent: float = 100 * (OVERLAP - 1)) -> Iterator[Fault]:
     """An OpenFlight level of detail stays on far into the range of the next.
 
@@ -60,7 +60,7 @@ def overlapping_lod_ranges(subject: Subject, *, percent: float = 100 * (OVERLAP 
                 yield subject.node_fault(later.node, message, "end each range where the next begins", cause="")
 
 
-@rule("warning")
+@rule("warning", family="levels-of-detail")
 def lod_range_gap(subject: Subject, *, percent: float = 0.1) -> Iterator[Fault]:
     """No level of detail is drawn between the end of one and the start of the next.
 
@@ -91,7 +91,7 @@ def _is_filled(start: float, end: float, spans: list[tuple[float, float]]) -> bo
     return not is_beyond(end, start)
 
 
-@rule("warning")
+@rule("warning", family="levels-of-detail")
 def heavier_coarse_lod(subject: Subject, *, ratio: float = 1.0) -> Iterator[Fault]:
     """A coarser level of detail has more triangles than the finer one that it replaces.
 
@@ -111,7 +111,7 @@ def heavier_coarse_lod(subject: Subject, *, ratio: float = 1.0) -> Iterator[Faul
             yield subject.node_fault(step.coarser.node, message, help, cause="")
 
 
-@rule("error")
+@rule("error", family="levels-of-detail")
 def inverted_lod_range(subject: Subject) -> Iterator[Fault]:
     """A level of detail ends before it begins.
 
@@ -125,7 +125,7 @@ def inverted_lod_range(subject: Subject) -> Iterator[Fault]:
             yield subject.node_fault(level.node, message, "swap the two distances")
 
 
-@rule("warning")
+@rule("warning", family="levels-of-detail")
 def lod_beyond_parent_range(subject: Subject) -> Iterator[Fault]:
     """A level of detail reaches outside the range of a level above it.
 
@@ -154,7 +154,7 @@ def lod_beyond_parent_range(subject: Subject) -> Iterator[Fault]:
             tightest[child] = [max(both, key=lambda each: each.lod.near), min(both, key=lambda each: each.lod.far)]
 
 
-@rule("error")
+@rule("error", family="levels-of-detail")
 def wrong_lod_data(subject: Subject) -> Iterator[Fault]:
     """A branch of an LOD aggregate lacks the kind of link object that the aggregate names.
 

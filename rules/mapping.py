@@ -32,7 +32,7 @@ def _images(subject: Subject, functions: Sequence[ImageMappingFunction]) -> str:
     return listed([subject.image_label(function.image) for function in functions], most=8)
 
 
-@rule("error")
+@rule("error", family="mapping")
 def texture_coordinate_count(subject: Subject) -> Iterator[Fault]:
     """Texture coordinates do not pair off with the textures.
 
@@ -94,7 +94,7 @@ def _planar_beside_non_planar(subject: Subject, case: Case) -> tuple[str, str, s
     return f"beside non-planar {images}", message, "give the planar function an anchor, or move it to other geometry"
 
 
-@rule("error")
+@rule("error", family="mapping")
 def anchor_without_coordinates(subject: Subject) -> Iterator[Fault]:
     """Geometry relies on a planar anchor, and its vertices have no texture coordinates.
 
@@ -110,7 +110,7 @@ def anchor_without_coordinates(subject: Subject) -> Iterator[Fault]:
         yield _fault(breach, images, message, "give every vertex one texture coordinate per function")
 
 
-@rule("error")
+@rule("error", family="mapping")
 def tack_points_without_coordinates(subject: Subject) -> Iterator[Fault]:
     """Geometry relies on tack points, and its vertices have no texture coordinates.
 
@@ -145,7 +145,7 @@ def _on_features_or_else_holders(faults: list[tuple[Fault, bool]]) -> Iterator[F
             yield fault
 
 
-@rule("error")
+@rule("error", family="mapping")
 def feature_without_anchor(subject: Subject) -> Iterator[Fault]:
     """A feature's image mapping function has no anchor, and neither has its image.
 
@@ -170,7 +170,7 @@ def feature_without_anchor(subject: Subject) -> Iterator[Fault]:
     return _on_features_or_else_holders(faults)
 
 
-@rule("error")
+@rule("error", family="mapping")
 def non_planar_without_anchor(subject: Subject) -> Iterator[Fault]:
     """A cylindrical or spherical function has no anchor of its own.
 
@@ -206,7 +206,7 @@ def non_planar_without_anchor(subject: Subject) -> Iterator[Fault]:
     return _on_features_or_else_holders(faults)
 
 
-@rule("error")
+@rule("error", family="mapping")
 def non_planar_with_coordinates(subject: Subject) -> Iterator[Fault]:
     """There are texture coordinates or tack points below a cylindrical or spherical function.
 
@@ -226,7 +226,7 @@ def non_planar_with_coordinates(subject: Subject) -> Iterator[Fault]:
             yield _fault(breach, f"{what} {source}", message, help)
 
 
-@rule("warning")
+@rule("warning", family="mapping")
 def undefined_mapping(subject: Subject) -> Iterator[Fault]:
     """Nothing says where the image goes on an ellipse.
 
@@ -241,7 +241,7 @@ def undefined_mapping(subject: Subject) -> Iterator[Fault]:
         yield _fault(breach, images, message, "add an image anchor, or three tack points")
 
 
-@rule("warning")
+@rule("warning", family="mapping")
 def conflicting_property_sets(subject: Subject) -> Iterator[Fault]:
     """Several property sets offer image mapping functions to one object.
 

@@ -53,7 +53,7 @@ def _misfit(switch: Switch, count: int) -> tuple[str, str] | None:
     return None
 
 
-@rule("warning")
+@rule("warning", family="nodes")
 def switch_mask_mismatch(subject: Subject) -> Iterator[Fault]:
     """The masks of a switch do not fit its children.
 
@@ -67,7 +67,7 @@ def switch_mask_mismatch(subject: Subject) -> Iterator[Fault]:
             yield subject.node_fault(index, f"switch {misfit[1]}", "set its masks again", cause=misfit[0])
 
 
-@rule("note", profile="strict")
+@rule("note", family="nodes", profile="strict")
 def unreachable_switch_child(subject: Subject) -> Iterator[Fault]:
     """No mask of a switch shows one of its children.
 
@@ -83,7 +83,7 @@ def unreachable_switch_child(subject: Subject) -> Iterator[Fault]:
             yield subject.node_fault(index, message, "show it in a mask, or delete it", cause="")
 
 
-@rule("warning")
+@rule("warning", family="nodes")
 def dof_outside_limits(subject: Subject) -> Iterator[Fault]:
     """A degree of freedom stands outside its own limits, or its minimum is above its maximum.
 
@@ -116,7 +116,7 @@ def _frame_flaw(dof: DegreeOfFreedom) -> str | None:
     return None
 
 
-@rule("warning")
+@rule("warning", family="nodes")
 def degenerate_dof_frame(subject: Subject) -> Iterator[Fault]:
     """The three points that define the frame of a degree of freedom coincide, lie on one line, or were never placed.
 
@@ -131,7 +131,7 @@ def degenerate_dof_frame(subject: Subject) -> Iterator[Fault]:
             yield subject.node_fault(index, message, "place them so that they form a triangle", cause=flaw)
 
 
-@rule("warning")
+@rule("warning", family="nodes")
 def singular_matrix(subject: Subject) -> Iterator[Fault]:
     """A transform squashes what is below it into a plane, a line or a point.
 
@@ -169,7 +169,7 @@ def _is_bare(node: Node) -> bool:
     return type(node) is Geometry and not node.dof
 
 
-@rule("note", profile="strict")
+@rule("note", family="nodes", profile="strict")
 def empty_node(subject: Subject) -> Iterator[Fault]:
     """A group, object or level of detail holds nothing.
 

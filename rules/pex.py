@@ -40,7 +40,7 @@ def _unsupported(entry: Entry) -> Iterator[tuple[str, str, str]]:
             yield name, value, _choice_of(value, choices)
 
 
-@rule("error")
+@rule("error", family="pex")
 def unsupported_table_value(subject: Subject) -> Iterator[Fault]:
     """An entry of the interior bundle or texture mapping table has an enumerated value that is not supported.
 
@@ -54,7 +54,7 @@ def unsupported_table_value(subject: Subject) -> Iterator[Fault]:
             yield entry.fault(name, f'{name} "{value}" is not supported (BadValue)', help)
 
 
-@rule("warning")
+@rule("warning", family="pex")
 def unsupported_interior_value(subject: Subject) -> Iterator[Fault]:
     """An `<Interior>` has an enumerated value that is not supported.
 
@@ -67,7 +67,7 @@ def unsupported_interior_value(subject: Subject) -> Iterator[Fault]:
             yield entry.fault(f"{name} {value}", f'{name} "{value}" is not supported, so its fallback is used', help)
 
 
-@rule("error")
+@rule("error", family="pex")
 def unsupported_colour_type(subject: Subject) -> Iterator[Fault]:
     """A PEX colour has a type that is not supported.
 
@@ -83,7 +83,7 @@ def unsupported_colour_type(subject: Subject) -> Iterator[Fault]:
                 yield entry.fault(f"{name} {colour.kind}", message, _choice_of(colour.kind, words.COLOUR_TYPES))
 
 
-@rule("error")
+@rule("error", family="pex")
 def colour_index_out_of_range(subject: Subject) -> Iterator[Fault]:
     """An indexed PEX colour has no index from 0 to 65534.
 
@@ -99,7 +99,7 @@ def colour_index_out_of_range(subject: Subject) -> Iterator[Fault]:
                 yield entry.fault(f"{name} {colour.index}", f"{name} has {has} (BadValue)", help)
 
 
-@rule("warning")
+@rule("warning", family="pex")
 def colour_out_of_range(subject: Subject) -> Iterator[Fault]:
     """A component of a direct PEX colour is outside its range.
 
@@ -116,7 +116,7 @@ def colour_out_of_range(subject: Subject) -> Iterator[Fault]:
                 yield entry.fault(f"{name} {colour.kind}", message, help)
 
 
-@rule("error")
+@rule("error", family="pex")
 def invalid_tolerance(subject: Subject) -> Iterator[Fault]:
     """A surface approximation has a tolerance that its method does not allow.
 
@@ -138,7 +138,7 @@ def invalid_tolerance(subject: Subject) -> Iterator[Fault]:
                 yield entry.fault(f"{approximation.method} {axis} {tolerance:g}", message, help)
 
 
-@rule("error")
+@rule("error", family="pex")
 def invalid_surface_characteristics(subject: Subject) -> Iterator[Fault]:
     """The data record of parametric surface characteristics does not suit their type.
 
@@ -160,7 +160,7 @@ def invalid_surface_characteristics(subject: Subject) -> Iterator[Fault]:
             yield entry.fault("direction", message, "give the direction in which the cutting planes follow each other")
 
 
-@rule("error")
+@rule("error", family="pex")
 def table_index_out_of_range(subject: Subject) -> Iterator[Fault]:
     """An index of a PEX table is not from 1 to 65535.
 
@@ -198,7 +198,7 @@ def _selected(tables: Tables, state: Interior) -> Iterator[tuple[str, int, Conta
             yield "pattern", side.aspects["style_index"], tables.pattern_at
 
 
-@rule("warning")
+@rule("warning", family="pex")
 def undefined_table_entry(subject: Subject) -> Iterator[Fault]:
     """A surface is drawn with a bundle, texture mapping, pattern, hatch or indexed colour that is not defined.
 
@@ -229,7 +229,7 @@ def undefined_table_entry(subject: Subject) -> Iterator[Fault]:
                 yield entry.fault(f"{name} {colour.index}", message, "add it to the <ColourTable>, which counts from 0")
 
 
-@rule("warning")
+@rule("warning", family="pex")
 def duplicate_table_entry(subject: Subject) -> Iterator[Fault]:
     """Two entries of a PEX table have the same index.
 
@@ -248,7 +248,7 @@ def duplicate_table_entry(subject: Subject) -> Iterator[Fault]:
             seen.add(model.index)
 
 
-@rule("warning")
+@rule("warning", family="pex")
 def masked_out_field(subject: Subject) -> Iterator[Fault]:
     """An interior bundle states a field that its mask leaves out.
 

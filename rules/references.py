@@ -15,7 +15,7 @@ from .subject import Subject
 _MOST_SUGGESTIONS = 100
 
 
-@rule("error")
+@rule("error", family="references")
 def vertex_not_in_palette(subject: Subject) -> Iterator[Fault]:
     """A face or mesh refers to a vertex that does not exist.
 
@@ -28,7 +28,7 @@ def vertex_not_in_palette(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("vertex-not-in-palette")
 
 
-@rule("error")
+@rule("error", family="references")
 def texture_not_in_palette(subject: Subject) -> Iterator[Fault]:
     """A face or mesh uses a texture index that the texture palette does not have.
 
@@ -40,7 +40,7 @@ def texture_not_in_palette(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("texture-not-in-palette")
 
 
-@rule("error")
+@rule("error", family="references")
 def undefined_instance(subject: Subject) -> Iterator[Fault]:
     """An instance refers to a definition that does not exist.
 
@@ -52,7 +52,7 @@ def undefined_instance(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("undefined-instance")
 
 
-@rule("error")
+@rule("error", family="references")
 def hierarchy_cycle(subject: Subject) -> Iterator[Fault]:
     """A model, a shared node or an STF object contains itself.
 
@@ -63,7 +63,7 @@ def hierarchy_cycle(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("hierarchy-cycle")
 
 
-@rule("error")
+@rule("error", family="references")
 def undefined_image(subject: Subject) -> Iterator[Fault]:
     """An image id is used that the image library does not have, or an STF function names no image.
 
@@ -74,7 +74,7 @@ def undefined_image(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("undefined-image")
 
 
-@rule("error")
+@rule("error", family="references")
 def undefined_property_set(subject: Subject) -> Iterator[Fault]:
     """A property set is used that the library does not have.
 
@@ -86,7 +86,7 @@ def undefined_property_set(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("undefined-property-set")
 
 
-@rule("error")
+@rule("error", family="references")
 def undefined_colour_index(subject: Subject) -> Iterator[Fault]:
     """A colour index picks an entry that its colour table or palette does not have.
 
@@ -126,7 +126,7 @@ def _undefined(subject: Subject, library: Library, field: str, what: str, known:
         yield Fault(cause=id, message=message, help=help, places=tuple(places.get(id, ())), primitives=rows)
 
 
-@rule("warning")
+@rule("warning", family="references")
 def undefined_material(subject: Subject) -> Iterator[Fault]:
     """A material is used that the palette or library does not have.
 
@@ -140,7 +140,7 @@ def undefined_material(subject: Subject) -> Iterator[Fault]:
     return _undefined(subject, "materials", "material", "material", scene.materials or unset)
 
 
-@rule("error")
+@rule("error", family="references")
 def undefined_light_point_style(subject: Subject) -> Iterator[Fault]:
     """Light points use an appearance or style that the palette or library does not have.
 
@@ -154,7 +154,7 @@ def undefined_light_point_style(subject: Subject) -> Iterator[Fault]:
     return _undefined(subject, "light-point-styles", "light_point_style", what, scene.light_point_styles)
 
 
-@rule("warning")
+@rule("warning", family="references")
 def duplicate_palette_index(subject: Subject) -> Iterator[Fault]:
     """Two different textures, materials or light point appearances have the same index in an OpenFlight palette.
 
@@ -167,7 +167,7 @@ def duplicate_palette_index(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("duplicate-palette-index")
 
 
-@rule("error")
+@rule("error", family="references")
 def undefined_table_index(subject: Subject) -> Iterator[Fault]:
     """A vertex has a texture coordinate index that no table covers.
 
@@ -187,7 +187,7 @@ def undefined_table_index(subject: Subject) -> Iterator[Fault]:
         )
 
 
-@rule("note")
+@rule("note", family="references")
 def unused_texture(subject: Subject) -> Iterator[Fault]:
     """Textures are listed that nothing uses.
 

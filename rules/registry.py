@@ -1,4 +1,4 @@
-"""The list of rules. A rule is one function: its name, docstring and module say all that users are told."""
+"""The list of rules. A rule is one function: its name, docstring and decorator say all that users are told."""
 
 import inspect
 from collections.abc import Callable, Iterable
@@ -7,6 +7,7 @@ from typing import Any
 
 from ..schema.faults import Fault
 from ..schema.findings import Severity
+from ..schema.formats import FORMATS, Format
 from ..schema.settings import Profile, SettingsError
 from ..schema.wording import nearest
 from .subject import Subject
@@ -20,6 +21,7 @@ class Rule:
     family: str
     severity: Severity
     profile: Profile
+    formats: tuple[str, ...]
     summary: str
     explanation: str  # Markdown
     check: Check
@@ -42,12 +44,18 @@ def _unknown(name: str, known: list[str]) -> SettingsError:
 RULES: dict[str, Rule] = {}
 
 
-def rule(severity: Severity, profile: Profile = "default") -> Callable[[Check], Check]:
+def rule(
+    severity: Severity, *, family: str, profile: Profile = "default", formats: Iterable[Format] = FORMATS
+) -> Callable[[Check], Check]:
+    """`formats` are those that a scene must have been made in. Converting it to scene XML does not change that."""
+
     def register(check: Check) -> Check:
-        module = check.__module__.removeprefix(f"{__package__}.").partition(".")[0]  # or a subfolder
-        name, family = check.__name__.replace("_", "-"), module.replace("_", "-")
+        name = check.__name__.replace("_", "-")
+        if name in RULES:
+            raise ValueError(f'there is a rule named "{name}" already; give the function another name')
         summary, _, explanation = inspect.cleandoc(check.__doc__ or "").partition("\n\n")
-        RULES[name] = Rule(name, family, severity, profile, summary, explanation, check)
+        format_names = tuple(format.name for format in formats)
+        RULES[name] = Rule(name, family, severity, profile, format_names, summary, explanation, check)
         return check
 
     return register

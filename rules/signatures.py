@@ -20,7 +20,7 @@ def _signature(image: Image | None) -> Signature | None:
     return image.signature or _BY_CHANNELS.get(image.header.channels if image.header else 0)
 
 
-@rule("error")
+@rule("error", family="signatures")
 def unsuitable_mapping_method(subject: Subject) -> Iterator[Fault]:
     """A function's method is not defined for the signature of its image.
 

@@ -16,7 +16,7 @@ _POINTS = (Kind.POINT, Kind.LIGHT_POINTS)
 _MAY_NEST = {Kind.LINE: (Kind.LINE, *_POINTS), Kind.POINT: _POINTS, Kind.MESH: ()}
 
 
-@rule("error")
+@rule("error", family="structure")
 def invalid_nesting(subject: Subject) -> Iterator[Fault]:
     """A primitive is nested in one that it cannot lie on.
 
@@ -37,7 +37,7 @@ def invalid_nesting(subject: Subject) -> Iterator[Fault]:
                 yield Fault(cause=message, message=message, help="move it up beside its parent", primitives=found)
 
 
-@rule("error")
+@rule("error", family="structure")
 def repeated_line_vertex(subject: Subject) -> Iterator[Fault]:
     """Two vertices of a line are at one position.
 
@@ -62,7 +62,7 @@ def repeated_line_vertex(subject: Subject) -> Iterator[Fault]:
         )
 
 
-@rule("error")
+@rule("error", family="structure")
 def empty_model(subject: Subject) -> Iterator[Fault]:
     """A model has no content.
 
@@ -84,7 +84,7 @@ def empty_model(subject: Subject) -> Iterator[Fault]:
             yield subject.node_fault(index, message, help)
 
 
-@rule("error")
+@rule("error", family="structure")
 def empty_environment_root(subject: Subject) -> Iterator[Fault]:
     """An Environment Root has neither a geometry hierarchy nor a feature hierarchy.
 

@@ -15,7 +15,7 @@ from .registry import rule
 from .subject import Subject
 
 
-@rule("error")
+@rule("error", family="texture-maps")
 def mipmap_magnification(subject: Subject) -> Iterator[Fault]:
     """A texture mapping has a mipmap method as its mag method.
 
@@ -29,7 +29,7 @@ def mipmap_magnification(subject: Subject) -> Iterator[Fault]:
             yield entry_of(mapping).fault("", f"mag-sample cannot be the mipmap method {method} (BadValue)", help)
 
 
-@rule("error")
+@rule("error", family="texture-maps")
 def invalid_map_shape(subject: Subject) -> Iterator[Fault]:
     """An image's size does not suit its `dimensions` and `depth`.
 
@@ -67,7 +67,7 @@ def _idle_controls(mapping: TextureMapping, image: Image) -> Iterator[tuple[str,
         yield "clamp_colour", "clamp-method is not color"
 
 
-@rule("warning")
+@rule("warning", family="texture-maps")
 def unsuitable_texture_control(subject: Subject) -> Iterator[Fault]:
     """A texture mapping has a control that does not suit its map or its other controls.
 
@@ -97,7 +97,7 @@ def unsuitable_texture_control(subject: Subject) -> Iterator[Fault]:
             yield entry.fault("composition", message, "use replace or modulate")
 
 
-@rule("error")
+@rule("error", family="texture-maps")
 def missing_vertex_data(subject: Subject) -> Iterator[Fault]:
     """A vertex lacks the numbers that an active texture takes its coordinates from.
 

@@ -37,7 +37,7 @@ def _beyond(subject: Subject, coat: Coat, axes: list[int], low: float, high: flo
     return subject.facets.where(subject.facets.where(coat.facets, is_outside), lambda rings: rings.has_area)
 
 
-@rule("warning")
+@rule("warning", family="texturing")
 def imprecise_uvs(subject: Subject, *, limit: float = _PRECISE_UP_TO) -> Iterator[Fault]:
     """Texture coordinates are so large that they lose precision.
 
@@ -54,7 +54,7 @@ def imprecise_uvs(subject: Subject, *, limit: float = _PRECISE_UP_TO) -> Iterato
         yield from _faults(subject, coat, _beyond(subject, coat, axes, -limit, limit), what, help)
 
 
-@rule("warning")
+@rule("warning", family="texturing")
 def uvs_outside_clamped_image(subject: Subject, *, margin: float = _CLAMP_MARGIN) -> Iterator[Fault]:
     """Texture coordinates lie far outside an image that is clamped.
 
@@ -114,7 +114,7 @@ def _fits(subject: Subject) -> Iterator[tuple[Coat, _Fit]]:
                 yield coat, _Fit(*map(np.concatenate, zip(*fits, strict=True)))
 
 
-@rule("warning", profile="strict")
+@rule("warning", family="texturing", profile="strict")
 def collapsed_uvs(subject: Subject) -> Iterator[Fault]:
     """The texture coordinates of a polygon lie on one line or at one point.
 
@@ -131,7 +131,7 @@ def collapsed_uvs(subject: Subject) -> Iterator[Fault]:
         yield from _faults(subject, coat, lines, "that lie on one line", "map it from the side that it faces", "line")
 
 
-@rule("note", profile="strict")
+@rule("note", family="texturing", profile="strict")
 def stretched_uvs(subject: Subject, *, ratio: float = 20.0) -> Iterator[Fault]:
     """An image is stretched far more one way than the other.
 

@@ -7,7 +7,7 @@ from .registry import rule
 from .subject import Subject
 
 
-@rule("error")
+@rule("error", family="transmittals")
 def incomplete_object(subject: Subject) -> Iterator[Fault]:
     """An STF object lacks a part that the data model requires and that drawing needs.
 
@@ -19,7 +19,7 @@ def incomplete_object(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("incomplete-object")
 
 
-@rule("error")
+@rule("error", family="transmittals")
 def unreadable_image(subject: Subject) -> Iterator[Fault]:
     """An embedded image has fewer texels than its fields call for.
 
@@ -31,7 +31,7 @@ def unreadable_image(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("unreadable-image")
 
 
-@rule("error")
+@rule("error", family="transmittals")
 def inconsistent_table(subject: Subject) -> Iterator[Fault]:
     """A colour table or property set table does not match what is stated about it.
 
@@ -43,7 +43,7 @@ def inconsistent_table(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("inconsistent-table")
 
 
-@rule("note")
+@rule("note", family="transmittals")
 def content_passed_over(subject: Subject) -> Iterator[Fault]:
     """A transmittal holds content that is not checked, or that previews and conversions leave out or simplify.
 
@@ -55,7 +55,7 @@ def content_passed_over(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("content-passed-over")
 
 
-@rule("note")
+@rule("note", family="transmittals")
 def unresolved_reference(subject: Subject) -> Iterator[Fault]:
     """An object of another transmittal is referred to, and was not read.
 

@@ -42,3 +42,4 @@ XML = Format(
     image_library="image library",
 )
 STF = XML.model_copy(update={"name": "stf", "unit": "address"})
+FORMATS = (OPENFLIGHT, STF, XML)

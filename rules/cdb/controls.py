@@ -29,7 +29,7 @@ def _dofs(model: Model) -> dict[int, DegreeOfFreedom]:
     return {i: node.dof for i, node in enumerate(model.scene.nodes) if isinstance(node, Geometry) and node.dof}
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_invalid_switch(model: Model) -> Iterator[Fault]:
     """A CDB switch does not have one named mask for each state, or does not start at the first.
@@ -57,7 +57,7 @@ def cdb_invalid_switch(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, "a mask has no name", "V6-28 switch-mask-name", "name every mask")
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_invalid_transitions(model: Model) -> Iterator[Fault]:
     """A damage or motion blur switch does not say when each state gives way to the next.
@@ -81,7 +81,7 @@ def cdb_invalid_transitions(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, f"the values of <{element}> do not rise", order, help)
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_invalid_articulation(model: Model) -> Iterator[Fault]:
     """A DOF node limits no motion, or is not the only one in its zone.
@@ -107,7 +107,7 @@ def cdb_invalid_articulation(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, "the zone has more than one DOF node", "V6 §6.10", "give each its own zone")
 
 
-@rule("warning", profile="cdb")
+@rule("warning", family="cdb", profile="cdb")
 @on_models
 def cdb_angle_out_of_range(model: Model) -> Iterator[Fault]:
     """A DOF node's angle lies outside the range that CDB gives it.
@@ -126,7 +126,7 @@ def cdb_angle_out_of_range(model: Model) -> Iterator[Fault]:
                 yield from model.faults(index, complaint, "V6-10 roll-pitch-yaw", help, cause=motion.kind)
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_invalid_light_point(model: Model) -> Iterator[Fault]:
     """An indexed light point has no vertices, or no light type.

@@ -17,7 +17,7 @@ def _files(model: Model) -> Iterator[tuple[str, Path, Name, Place]]:
         yield "texture", texture.path, texture.name, texture.place
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_misnamed_file(model: Model) -> Iterator[Fault]:
     """The name of a model or a texture does not follow the pattern of its dataset.
@@ -42,7 +42,7 @@ def cdb_misnamed_file(model: Model) -> Iterator[Fault]:
             yield from model.faults(place, complaint, "Volume 1, Table 5-8", "use S001 for an ordinary texture")
 
 
-@rule("warning", profile="cdb")
+@rule("warning", family="cdb", profile="cdb")
 @on_models
 def cdb_deprecated_texture_name(model: Model) -> Iterator[Fault]:
     """A texture is named or filed in a way that the standard has replaced.
@@ -71,7 +71,7 @@ def cdb_deprecated_texture_name(model: Model) -> Iterator[Fault]:
             yield from model.faults(place, complaint, "Volume 1, Table 5-8", "use a current kind", cause="S099")
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_wrong_folder(model: Model) -> Iterator[Fault]:
     """A model or a library texture is not in the folder that its name calls for.
@@ -94,7 +94,7 @@ def cdb_wrong_folder(model: Model) -> Iterator[Fault]:
                 yield from model.faults(place, complaint, "V1-43 texture folders", "move it, and correct its path")
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_wrong_archive(model: Model) -> Iterator[Fault]:
     """A geospecific model or texture is not in the ZIP archive of its tile.

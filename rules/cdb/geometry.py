@@ -13,7 +13,7 @@ def _cited(model: Model, name: str, **thresholds: float) -> Iterator[Fault]:
         yield fault.model_copy(update={"cause": f"{name} {fault.cause}", "message": message})
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_nonconvex_polygon(model: Model, *, degrees: float = 1.0) -> Iterator[Fault]:
     """A polygon is concave, or its outline crosses itself.
@@ -27,7 +27,7 @@ def cdb_nonconvex_polygon(model: Model, *, degrees: float = 1.0) -> Iterator[Fau
     yield from _cited(model, "self-crossing-polygon")
 
 
-@rule("warning", profile="cdb")
+@rule("warning", family="cdb", profile="cdb")
 @on_models
 def cdb_nonplanar_polygon(model: Model, *, ratio: float = 0.01) -> Iterator[Fault]:
     """The vertices of a polygon do not lie in one plane.
@@ -40,7 +40,7 @@ def cdb_nonplanar_polygon(model: Model, *, ratio: float = 0.01) -> Iterator[Faul
     return _cited(model, "warped-polygon", ratio=ratio)
 
 
-@rule("warning", profile="cdb")
+@rule("warning", family="cdb", profile="cdb")
 @on_models
 def cdb_clockwise_polygon(model: Model) -> Iterator[Fault]:
     """A polygon's vertices run clockwise, seen from where its normals point.
@@ -53,7 +53,7 @@ def cdb_clockwise_polygon(model: Model) -> Iterator[Fault]:
     return _cited(model, "reversed-normals")
 
 
-@rule("note", profile="cdb")
+@rule("note", family="cdb", profile="cdb")
 @on_models
 def cdb_discouraged_geometry(model: Model) -> Iterator[Fault]:
     """Polygons meet in T-junctions, or overlap in one plane.

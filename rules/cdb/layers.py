@@ -55,7 +55,7 @@ def _has_partial_alpha(texture: Texture) -> bool:
     return False
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_invalid_night_map(model: Model) -> Iterator[Fault]:
     """A night map does not match its base texture, or comes without a light map.
@@ -95,7 +95,7 @@ def cdb_invalid_night_map(model: Model) -> Iterator[Fault]:
         yield from model.faults(own[0].place, complaint, "V6 §6.13", "add a light map, of kind S053")
 
 
-@rule("warning", profile="cdb")
+@rule("warning", family="cdb", profile="cdb")
 @on_models
 def cdb_wrong_blending(model: Model) -> Iterator[Fault]:
     """A texture's `.attr` does not have the environment mode that its kind is blended with.
@@ -117,7 +117,7 @@ def cdb_wrong_blending(model: Model) -> Iterator[Fault]:
             yield from model.faults(place, complaint, "V6 §6.13", help)
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_unflagged_shadow(model: Model) -> Iterator[Fault]:
     """A face with a shadow map is not under an object with the shadow flag.

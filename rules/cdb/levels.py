@@ -91,7 +91,7 @@ def _representations(model: Model) -> list[_Representation]:
     return sorted(found, key=lambda each: (-each.size, each.lod))
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_invalid_significant_size(model: Model) -> Iterator[Fault]:
     """An LOD node has no significant size, or the sizes do not fall.
@@ -125,7 +125,7 @@ def cdb_invalid_significant_size(model: Model) -> Iterator[Fault]:
             above[child] = min(above.get(child, math.inf), size or outer)
 
 
-@rule("warning", profile="cdb")
+@rule("warning", family="cdb", profile="cdb")
 @on_models
 def cdb_too_many_vertices(model: Model) -> Iterator[Fault]:
     """A model's coarsest level of detail has over 128 vertices, or another has over 2,097,152.
@@ -149,7 +149,7 @@ def cdb_too_many_vertices(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, complaint, _VERTICES, "add a coarser level", cause="")
 
 
-@rule("warning", profile="cdb")
+@rule("warning", family="cdb", profile="cdb")
 @on_models
 def cdb_wrong_lod(model: Model) -> Iterator[Fault]:
     """A level of detail is filed at a CDB LOD that its size and vertices do not call for.

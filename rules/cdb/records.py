@@ -28,7 +28,7 @@ _IGNORED = {
 }
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 def cdb_not_openflight(subject: Subject) -> Iterator[Fault]:
     """A scene is not in OpenFlight, the format of CDB models.
 
@@ -41,7 +41,7 @@ def cdb_not_openflight(subject: Subject) -> Iterator[Fault]:
         yield Fault(message=message, help="export it as OpenFlight 16.0", places=(Place(),))
 
 
-@rule("warning", profile="cdb")
+@rule("warning", family="cdb", profile="cdb")
 @on_models
 def cdb_unsupported_revision(model: Model) -> Iterator[Fault]:
     """A model's OpenFlight revision is not 16.0.
@@ -55,7 +55,7 @@ def cdb_unsupported_revision(model: Model) -> Iterator[Fault]:
         yield from model.faults(_HEADER, complaint, _ANNEX, "save the model as OpenFlight 16.0", cause="")
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_wrong_units(model: Model) -> Iterator[Fault]:
     """A model's units are not metres.
@@ -71,7 +71,7 @@ def cdb_wrong_units(model: Model) -> Iterator[Fault]:
         )
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_wrong_projection(model: Model) -> Iterator[Fault]:
     """The projection or ellipsoid in a model's header is not the one for its kind.
@@ -90,7 +90,7 @@ def cdb_wrong_projection(model: Model) -> Iterator[Fault]:
         yield from model.faults(_HEADER, complaint, requirement, "set the header's ellipsoid to WGS 84")
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_nonzero_significance(model: Model) -> Iterator[Fault]:
     """A group or object has a significance other than 0.
@@ -105,7 +105,7 @@ def cdb_nonzero_significance(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, complaint, "V6 §6.8", "set the significance to 0")
 
 
-@rule("warning", profile="cdb")
+@rule("warning", family="cdb", profile="cdb")
 @on_models
 def cdb_unsupported_drawing(model: Model) -> Iterator[Fault]:
     """A face or mesh has a draw type or a multitexture effect that CDB does not support.
@@ -125,7 +125,7 @@ def cdb_unsupported_drawing(model: Model) -> Iterator[Fault]:
             yield from model.faults(model.with_offset(offsets), complaint, _ANNEX, "set the effect to 0")
 
 
-@rule("note", profile="cdb")
+@rule("note", family="cdb", profile="cdb")
 @on_models
 def cdb_ignored_content(model: Model) -> Iterator[Fault]:
     """A model has content that CDB readers pass over.
@@ -147,7 +147,7 @@ def cdb_ignored_content(model: Model) -> Iterator[Fault]:
     yield from model.faults(detailed, "a face's detail texture is ignored by CDB readers", _ANNEX, help)
 
 
-@rule("warning", profile="cdb")
+@rule("warning", family="cdb", profile="cdb")
 @on_models
 def cdb_disputed_mesh(model: Model) -> Iterator[Fault]:
     """A model has meshes, which the standard both recommends and lists as ignored.

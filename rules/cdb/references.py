@@ -11,7 +11,7 @@ from .model import Model, on_models
 from .naming import GT_ENTRY
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_absolute_path(model: Model) -> Iterator[Fault]:
     """A palette entry or an external reference has an absolute path.
@@ -37,7 +37,7 @@ def cdb_absolute_path(model: Model) -> Iterator[Fault]:
             yield from model.faults(place, complaint, requirement, help, cause=f"{what} {folder}")
 
 
-@rule("warning", profile="cdb")
+@rule("warning", family="cdb", profile="cdb")
 @on_models
 def cdb_unsupported_external_option(model: Model) -> Iterator[Fault]:
     """An external reference relies on an option that CDB does not have.
@@ -66,7 +66,7 @@ def cdb_unsupported_external_option(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, complaint, "V6-6 xref, §6.2", help)
 
 
-@rule("warning", profile="cdb")
+@rule("warning", family="cdb", profile="cdb")
 @on_models
 def cdb_geometry_in_entry_file(model: Model) -> Iterator[Fault]:
     """A geotypical model's entry file holds geometry.
@@ -82,7 +82,7 @@ def cdb_geometry_in_entry_file(model: Model) -> Iterator[Fault]:
         yield from model.faults(everything, complaint, "V6 §6.2", "move each level of detail to a D510 file")
 
 
-@rule("warning", profile="cdb")
+@rule("warning", family="cdb", profile="cdb")
 @on_models
 def cdb_missing_skin(model: Model) -> Iterator[Fault]:
     """A palette entry that no face uses is not on disk.

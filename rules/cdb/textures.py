@@ -55,7 +55,7 @@ def _missing_mipmaps(model: Model, texture: Texture, header: ImageHeader) -> dic
     return missing
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_wrong_texture_format(model: Model) -> Iterator[Fault]:
     """A texture is not an SGI image named `.rgb`, or has the wrong number of channels for its kind.
@@ -79,7 +79,7 @@ def cdb_wrong_texture_format(model: Model) -> Iterator[Fault]:
             yield from model.faults(place, f"{complaint}, not {wanted}", "V6 §6.13", f"save it with {wanted}")
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_wrong_texture_size(model: Model) -> Iterator[Fault]:
     """A texture's sides are not powers of two, or are not what its name says.
@@ -93,7 +93,7 @@ def cdb_wrong_texture_size(model: Model) -> Iterator[Fault]:
             yield from model.faults(texture.place, complaint, "V6 §6.13", "resize it, or correct the name")
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_missing_mipmap(model: Model) -> Iterator[Fault]:
     """A library texture lacks some of its mipmaps.
@@ -111,7 +111,7 @@ def cdb_missing_mipmap(model: Model) -> Iterator[Fault]:
             yield from model.faults(texture.place, complaint, "V6-40 texture-mipmap", help, cause=texture.name.text)
 
 
-@rule("warning", profile="cdb")
+@rule("warning", family="cdb", profile="cdb")
 @on_models
 def cdb_one_texel_side(model: Model) -> Iterator[Fault]:
     """A texture is one texel wide or high, or its mipmaps stop short of one texel.
@@ -131,7 +131,7 @@ def cdb_one_texel_side(model: Model) -> Iterator[Fault]:
             yield from model.faults(texture.place, complaint, "V6-40 texture-mipmap", "add the file")
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_incomplete_texture_set(model: Model) -> Iterator[Fault]:
     """A monthly or quarterly texture lacks others of its set.

@@ -17,7 +17,7 @@ _VALUES = {
 }
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_invalid_comment(model: Model) -> Iterator[Fault]:
     """A comment with CDB tags is not well-formed XML, or a node has several comment records.
@@ -40,7 +40,7 @@ def cdb_invalid_comment(model: Model) -> Iterator[Fault]:
                 yield from model.faults(index, *words)
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_missing_global_zone(model: Model) -> Iterator[Fault]:
     """A model does not lie wholly under one zone.
@@ -66,7 +66,7 @@ def cdb_missing_global_zone(model: Model) -> Iterator[Fault]:
         yield from model.faults(tops[0], complaint, "V6-22 model-interior-zone", "rename the zone")
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_invalid_zone(model: Model) -> Iterator[Fault]:
     """A zone is not a group with a bounding box and a name.
@@ -88,7 +88,7 @@ def cdb_invalid_zone(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, f'the zone\'s volume is "{volume}"', "V6 §6.5", 'use "closed" or "open"')
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_invalid_attribute(model: Model) -> Iterator[Fault]:
     """A `<Temperature>` or `<Material>` in a comment is not a number of the right kind.
@@ -105,7 +105,7 @@ def cdb_invalid_attribute(model: Model) -> Iterator[Fault]:
                 yield from model.faults(at, f'<{name}> is "{text[:40]}", not {wanted}', requirement, "correct it")
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_invalid_point(model: Model) -> Iterator[Fault]:
     """A point is not a group with a matrix and a name, or the DIS origin is not the same for the whole model.
@@ -147,7 +147,7 @@ def _has_alternatives_above(model: Model, visits: Visits, index: int) -> bool:
     return False
 
 
-@rule("error", profile="cdb")
+@rule("error", family="cdb", profile="cdb")
 @on_models
 def cdb_invalid_footprint(model: Model) -> Iterator[Fault]:
     """Footprint or cut-out geometry lies outside its zone, or lacks the flags that mark it.

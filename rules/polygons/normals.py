@@ -25,7 +25,7 @@ def _with_area(subject: Subject, chosen: Array) -> Array:
     return subject.facets.where(chosen, lambda rings: rings.has_area | subject.outlines.crosses[rings.facets])
 
 
-@rule("warning")
+@rule("warning", family="polygons")
 def missing_normal(subject: Subject) -> Iterator[Fault]:
     """A lit polygon has vertices without normals.
 
@@ -53,7 +53,7 @@ def missing_normal(subject: Subject) -> Iterator[Fault]:
     yield from facets.faults(_with_area(subject, found), "is lit, but has vertices without normals", help)
 
 
-@rule("warning")
+@rule("warning", family="polygons")
 def zero_normal(subject: Subject) -> Iterator[Fault]:
     """A vertex of a lit polygon has a normal of no length.
 
@@ -70,7 +70,7 @@ def zero_normal(subject: Subject) -> Iterator[Fault]:
         yield from facets.faults(found, "is lit, but has a normal of no length", "calculate its normals again")
 
 
-@rule("warning")
+@rule("warning", family="polygons")
 def reversed_normals(subject: Subject, *, degrees: float = 120.0) -> Iterator[Fault]:
     """The normals of a lit polygon point out of its back.
 

@@ -73,7 +73,7 @@ def _copies_that_look(subject: Subject, alike: bool) -> Array:
     return np.setdiff1d(copy[is_known], different) if alike else different
 
 
-@rule("warning")
+@rule("warning", family="polygons")
 def coincident_polygon(subject: Subject) -> Iterator[Fault]:
     """A polygon has the same vertices as another that is drawn with it, but another look.
 
@@ -88,7 +88,7 @@ def coincident_polygon(subject: Subject) -> Iterator[Fault]:
     return subject.facets.faults(_copies_that_look(subject, alike=False), message, _LAYER_HELP)
 
 
-@rule("warning", profile="strict")
+@rule("warning", family="polygons", profile="strict")
 def duplicate_polygon(subject: Subject) -> Iterator[Fault]:
     """A polygon is an exact copy of another that is drawn with it.
 
@@ -123,7 +123,7 @@ def _clear_of(triangle: Array, normal: Array, other: Array) -> Array:
     return np.asarray((beyond[0] & beyond[1] & beyond[2]).any(axis=0))
 
 
-@rule("warning", profile="strict")
+@rule("warning", family="polygons", profile="strict")
 def coplanar_overlap(subject: Subject, *, metres: float = 0.001) -> Iterator[Fault]:
     """A polygon overlaps another in the same plane.
 

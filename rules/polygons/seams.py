@@ -84,7 +84,7 @@ def _seams(subject: Subject, edges: _Edges, reach: Array) -> Iterator[_Seams]:
         yield _Seams(*(column[..., shared[1] - shared[0] > _LEAST_RUN * span[a]] for column in seams))
 
 
-@rule("note", profile="strict")
+@rule("note", family="polygons", profile="strict")
 def t_junction(subject: Subject) -> Iterator[Fault]:
     """A vertex lies part of the way along an edge of the neighbouring polygon.
 
@@ -101,7 +101,7 @@ def t_junction(subject: Subject) -> Iterator[Fault]:
     return subject.facets.faults(np.flatnonzero(found), message, "split the edge at that vertex")
 
 
-@rule("warning", profile="strict")
+@rule("warning", family="polygons", profile="strict")
 def terrain_crack(subject: Subject, *, metres: float = 2.0) -> Iterator[Fault]:
     """There is a narrow gap between two polygons of the ground.
 

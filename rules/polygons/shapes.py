@@ -18,7 +18,7 @@ def _meant_to_show(subject: Subject) -> Array:
     return np.flatnonzero(~facets.in_strip & ~morphs & ~subject.outlines.crosses)
 
 
-@rule("warning", profile="strict")
+@rule("warning", family="polygons", profile="strict")
 def zero_area_polygon(subject: Subject) -> Iterator[Fault]:
     """A polygon has no area: its vertices lie on one line or at one point.
 
@@ -31,7 +31,7 @@ def zero_area_polygon(subject: Subject) -> Iterator[Fault]:
     return subject.facets.faults(found, "has no area", "delete it, or weld its vertices")
 
 
-@rule("note", profile="strict")
+@rule("note", family="polygons", profile="strict")
 def repeated_vertex(subject: Subject) -> Iterator[Fault]:
     """Two vertices in a row of a polygon are at one position.
 
@@ -52,7 +52,7 @@ def repeated_vertex(subject: Subject) -> Iterator[Fault]:
     return facets.faults(found, "has two vertices in a row at one position", "remove one of them")
 
 
-@rule("warning")
+@rule("warning", family="polygons")
 def self_crossing_polygon(subject: Subject) -> Iterator[Fault]:
     """The outline of a polygon crosses itself.
 
@@ -65,7 +65,7 @@ def self_crossing_polygon(subject: Subject) -> Iterator[Fault]:
     return subject.facets.faults(subject.outlines.crosses.nonzero()[0], "has edges that cross each other", help)
 
 
-@rule("warning", profile="strict")
+@rule("warning", family="polygons", profile="strict")
 def warped_polygon(subject: Subject, *, ratio: float = 0.02) -> Iterator[Fault]:
     """The vertices of a polygon do not lie in one plane.
 
@@ -80,7 +80,7 @@ def warped_polygon(subject: Subject, *, ratio: float = 0.02) -> Iterator[Fault]:
         yield from subject.facets.faults(found, message, "cut it into triangles, or flatten it")
 
 
-@rule("warning", profile="strict")
+@rule("warning", family="polygons", profile="strict")
 def concave_polygon(subject: Subject, *, degrees: float = 1.0) -> Iterator[Fault]:
     """A polygon is concave.
 
@@ -93,7 +93,7 @@ def concave_polygon(subject: Subject, *, degrees: float = 1.0) -> Iterator[Fault
     return subject.facets.faults(found, "is concave", "cut it into convex pieces")
 
 
-@rule("warning")
+@rule("warning", family="polygons")
 def subface_off_plane(subject: Subject, *, metres: float = 0.05) -> Iterator[Fault]:
     """A subface does not lie in the plane of its parent.
 
