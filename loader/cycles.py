@@ -39,7 +39,8 @@ def cut_cycles(nodes: list[Node], tops: Iterable[int]) -> list[Fault]:
 
 
 def _cycle(node: Node, index: int, ancestor: Node) -> Fault:
-    name = cause = f"node {ancestor.name or '(unnamed)'}"
+    name = f"node {ancestor.name or '(unnamed)'}"
+    cause = f"node {ancestor.name or '(unnamed)'}"
     if isinstance(node, Instance):
         name, cause = f"model {ancestor.label}", f"model {node.model}"
     return Fault(

@@ -1,5 +1,7 @@
 """What loaders and rules notice, before the engine names the places and folds it into findings."""
 
+from collections.abc import Sequence
+
 from .base import Array
 from .frozen import Frozen
 
@@ -18,7 +20,9 @@ class Place(Frozen):
 
 class Fault(Frozen):
     rule: str = ""  # set by loaders; the engine knows which rule it is running
-    cause: str = ""  # faults of one rule and cause fold into one finding; must not hold a position
+    # Faults of one rule and cause fold into one finding. Baselines hold a hash of it, so it is never reworded, and
+    # never built from the message, even where the two read alike. It must not hold a position.
+    cause: str = ""
     message: str
     help: str
     places: tuple[Place, ...] = ()
@@ -38,4 +42,19 @@ class LoadError(Exception):
 
 
 def refusal(rule: str, message: str, help: str, position: int | None = None) -> LoadError:
-    return LoadError(Fault(rule=rule, message=message, help=help, places=(Place(position=position),)))
+    """A file is refused once, so the rule alone tells the finding apart."""
+    return LoadError(Fault(rule=rule, cause="", message=message, help=help, places=(Place(position=position),)))
+
+
+def count_in_cause(count: int, noun: str) -> str:
+    """Baselines hold this wording, so it must not follow that of messages."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def list_in_cause(words: Sequence[str], most: int = 4) -> str:
+    """Baselines hold this wording, so it must not follow that of messages."""
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} and {words[-1]}"

@@ -115,8 +115,12 @@ class CornerReader:
             valid = np.isin(heads["width"], (1, 2, 4)) & np.isin(heads["shape"], list(Shape))
             room = np.maximum(lengths[self.mesh_lists] - 12, 0) // np.maximum(heads["width"], 1)
             counts[self.mesh_lists] = np.minimum(heads["count"], room) * valid
-            records.report_damage(rows[~valid & (records.length[rows] >= 12)], "has an unknown shape or index size")
-            records.report_damage(rows[valid & (heads["count"] > room)], "is too short for the indices it announces")
+            complaint = "has an unknown shape or index size"
+            cause = "has an unknown shape or index size"
+            records.report_damage(rows[~valid & (records.length[rows] >= 12)], complaint, cause=cause)
+            complaint = "is too short for the indices it announces"
+            cause = "is too short for the indices it announces"
+            records.report_damage(rows[valid & (heads["count"] > room)], complaint, cause=cause)
         return counts
 
     def _from_palette(self, palette: VertexPalette) -> None:
@@ -186,6 +190,7 @@ class CornerReader:
         if (surplus := entries > self.counts[lists] * len(layers)).any():
             fault = Fault(
                 rule="uv-list-too-long",
+                cause="",
                 message="UV list has more entries than the face has vertices and layers",
                 help="check the face's layers in the editor and save it again",
                 primitives=self.owners[lists[surplus]],

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -66,8 +67,13 @@ class Database:
         owners = self.row_of_primary[self.hierarchy.owner[rows]]
         return rows[owners >= 0], owners[owners >= 0]
 
-    def report_undefined_colours(self, whose: str, primitives: Array, index: Array) -> None:
-        """For each of the primitives, a colour index that it is drawn with and that the palette lacks."""
+    def report_undefined_colours(
+        self, whose: Literal["face", "alternate", "vertex"], primitives: Array, index: Array
+    ) -> None:
+        """For each of the primitives, a colour index that it is drawn with and that the palette lacks.
+
+        `whose` is the cause, so it must not be reworded.
+        """
         if not len(primitives):
             return
         count, owner = len(self.colours.entries), self.context.owners.get("colours")

@@ -35,7 +35,9 @@ def split_records(data: bytearray) -> Records:
     _drop_side_blocks(records)
     too_short = np.flatnonzero(records.length < LEAST_LENGTHS[records.opcode])
     for opcode in set(records.opcode[too_short].tolist()):
-        records.report_damage(too_short[records.opcode[too_short] == opcode], "is too short to hold its fields")
+        complaint = "is too short to hold its fields"
+        cause = "is too short to hold its fields"
+        records.report_damage(too_short[records.opcode[too_short] == opcode], complaint, cause=cause)
     return records
 
 
@@ -66,7 +68,8 @@ def _explain_stop(records: Records, stop: int, size: int) -> None:
         if size - stop >= 4 and data.count(0, stop, size) < size - stop:
             message = f"the {size - stop:,} bytes after the end of the hierarchy are not records"
             place = Place(position=stop)
-            records.faults.append(Fault(rule="trailing-data", message=message, help=REPAIR_HELP, places=(place,)))
+            fault = Fault(rule="trailing-data", cause="", message=message, help=REPAIR_HELP, places=(place,))
+            records.faults.append(fault)
         return
     records.garbled = size - stop >= 4 and (opcode not in NAMES or length < max(4, LEAST_LENGTHS[opcode]))
     if size - stop < 4:
@@ -134,9 +137,10 @@ def _drop_side_blocks(records: Records) -> None:
             first, push, depth = row, opcode, 1
         elif not depth:
             message = f"{name_of(opcode)} record has no push to match"
+            cause = f"{name_of(opcode)} record has no push to match"
             place = records.place(row)
             records.faults.append(
-                Fault(rule="unbalanced-hierarchy", cause=message, message=message, help=REPAIR_HELP, places=(place,))
+                Fault(rule="unbalanced-hierarchy", cause=cause, message=message, help=REPAIR_HELP, places=(place,))
             )
         elif opcode == push:
             depth += 1

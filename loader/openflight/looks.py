@@ -85,7 +85,9 @@ class Looks:
         for mask in np.unique(masks).tolist():
             rows, owners, layers = all_rows[masks == mask], all_owners[masks == mask], layers_of(mask)
             lengths = records.length[rows].astype(np.int64)
-            records.report_damage(rows[lengths < 8 + 8 * len(layers)], "is too short for the layers that it announces")
+            complaint = "is too short for the layers that it announces"
+            cause = "is too short for the layers that it announces"
+            records.report_damage(rows[lengths < 8 + 8 * len(layers)], complaint, cause=cause)
             for slot, layer in enumerate(layers):
                 skip = 8 + 8 * slot
                 entries = records.read_at(layouts.LAYER, records.start[rows] + skip, lengths - skip)

@@ -123,7 +123,9 @@ def _switches(database: Database, rows: Array) -> list[Fields]:
         # A switch without children has masks of no words, which take no room however many it claims.
         room = len(body) // (4 * words) if words > 0 else 2**10 * (words == 0)
         if count and not 0 < count <= room:
-            records.report_damage(np.array([row]), "is too short for the masks that it announces")
+            complaint = "is too short for the masks that it announces"
+            cause = "is too short for the masks that it announces"
+            records.report_damage(np.array([row]), complaint, cause=cause)
             count = room if count > 0 and words else 0
         masks = []
         for mask in range(count):

@@ -98,6 +98,7 @@ _PASSED_OVER = {
     **dict.fromkeys(range(148, 155), "extension field"),
     **dict.fromkeys((103, 104, 110, 117, 118, 120, 121, 124, 125, 134, 144, 146), "reserved"),
 }
+# Causes hold these names, so changing one changes fingerprints.
 NAMES: dict[int, str] = {
     **{op.value: op.name.lower().replace("_", " ").replace("uv", "UV").replace(" id", " ID") for op in Op},
     **dict.fromkeys(EXTENDED_MATERIAL_PARTS, "extended material part"),

@@ -25,7 +25,10 @@ def as_fields(record: Array) -> dict[str, Any]:
 
 
 def _report_clashes(records: Records, what: str, rows: Array, entries: Iterable[tuple[object, object]]) -> None:
-    """Each row has an index and a content. An entry that merely repeats an earlier one does no harm."""
+    """Each row has an index and a content. An entry that merely repeats an earlier one does no harm.
+
+    `what` is a key that goes into the cause, so it must not be reworded.
+    """
     contents: dict[object, object] = {}
     for row, (index, content) in zip(rows.tolist(), entries, strict=True):
         if contents.setdefault(index, content) != content and index != _NO_INDEX:

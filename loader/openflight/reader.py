@@ -1,12 +1,13 @@
 """An OpenFlight file to a Scene."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ...schema import limits
+from ...schema.appearance import Appearance
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ...schema.formats import OPENFLIGHT
@@ -105,29 +106,39 @@ def _read_primitives(database: Database, tree: Tree) -> Primitives:
     )
 
 
+def _texture_uses(scene: Scene, appearance: Appearance) -> Iterator[tuple[str, str, str]]:
+    """For each use: what a cause calls the user, what a message calls it, and the image."""
+    for function in appearance.functions:
+        if function.layer:
+            yield f"layer {function.layer}", f"layer {function.layer}", function.image
+        else:
+            yield "the base layer", "the base layer", function.image
+    if appearance.detail_image:
+        yield "the detail texture", "the detail texture", appearance.detail_image
+    material, style = appearance.material, appearance.light_point_style
+    for image in scene.images_sampled("materials", material):
+        yield f"material {material}", f"material {material}", image
+    for image in scene.images_sampled("light-point-styles", style):
+        yield f"light point appearance {style}", f"light point appearance {style}", image
+
+
 def _textures_not_in_palette(scene: Scene) -> list[Fault]:
     primitives = scene.primitives
-    users: dict[tuple[str, str], list[int]] = {}
+    users: dict[tuple[str, str, str], list[int]] = {}
     for index, appearance in enumerate(primitives.appearances):
-        uses = [(f"layer {f.layer}" if f.layer else "the base layer", f.image) for f in appearance.functions]
-        if appearance.detail_image:
-            uses.append(("the detail texture", appearance.detail_image))
-        material, style = appearance.material, appearance.light_point_style
-        uses += [(f"material {material}", image) for image in scene.images_sampled("materials", material)]
-        uses += [(f"light point appearance {style}", id) for id in scene.images_sampled("light-point-styles", style)]
-        for user, image in uses:
+        for key, user, image in _texture_uses(scene, appearance):
             if image not in scene.images:
-                users.setdefault((user, image), []).append(index)
+                users.setdefault((key, user, image), []).append(index)
     owner = scene.source.inherited.get("images")
     palette = f"the texture palette inherited from {owner.name}" if owner else "the texture palette"
     alone = "" if owner or scene.images else "; if this file inherits its palette, check it with its parent"
     return [
         Fault(
             rule="texture-not-in-palette",
-            cause=f"{user} {image}",
+            cause=f"{key} {image}",
             message=f"{user} uses texture {image}, which is not in {palette}",
             help=f"add a texture with index {image} to the palette, or apply another{alone}",
             primitives=np.flatnonzero(np.isin(primitives.appearance, appearances)),
         )
-        for (user, image), appearances in users.items()
+        for (key, user, image), appearances in users.items()
     ]

@@ -81,13 +81,15 @@ class Records:
         offset = int(self.offset[row])
         return int.from_bytes(self.data[offset + 2 : offset + 4])
 
-    def report_damage(self, rows: Array, complaint: str) -> None:
+    def report_damage(self, rows: Array, complaint: str, *, cause: str) -> None:
         """Note that records of one kind are wrong inside, though the file can be read on."""
         if len(rows):
-            message = f"{name_of(self.opcode[rows[0]])} record {complaint}"
+            kind = name_of(self.opcode[rows[0]])
+            message = f"{kind} record {complaint}"
+            cause = f"{kind} record {cause}"
             places = tuple(self.place(row) for row in rows.tolist())
             self.faults.append(
-                Fault(rule="damaged-record", cause=message, message=message, help=REPAIR_HELP, places=places)
+                Fault(rule="damaged-record", cause=cause, message=message, help=REPAIR_HELP, places=places)
             )
 
     @cached_property

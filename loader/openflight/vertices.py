@@ -161,11 +161,15 @@ class MeshPools:
             chosen = heads["mask"] == mask
             rows, owners, claimed = all_rows[chosen], all_owners[chosen], heads["count"][chosen]
             if not mask & 0x80000000:
-                records.report_damage(rows[claimed > 0], "has vertices without positions")
+                complaint = "has vertices without positions"
+                cause = "has vertices without positions"
+                records.report_damage(rows[claimed > 0], complaint, cause=cause)
                 continue
             dtype = np.dtype([part for bit, part in enumerate(_POOL_FIELDS) if mask & 0x80000000 >> bit])
             counts = np.minimum(claimed, np.maximum(records.length[rows].astype(np.int64) - 12, 0) // dtype.itemsize)
-            records.report_damage(rows[counts < claimed], "is too short for the vertices that it announces")
+            complaint = "is too short for the vertices that it announces"
+            cause = "is too short for the vertices that it announces"
+            records.report_damage(rows[counts < claimed], complaint, cause=cause)
             positions = ranges(records.start[rows] + 12, counts, dtype.itemsize)
             fields = records.gather(dtype.newbyteorder(">"), positions)
             indices = store.add(_pool_block(database, fields))

@@ -18,15 +18,18 @@ class Anchors:
         objects, frame = self._objects, self._frames.of(id)
         corners = objects.components.all(id, LOCATION)
         if len(corners) != 3:
-            objects.require([id], "exactly three locations")
+            objects.require([id], "exactly three locations", cause="exactly three locations")
             return None
         help = "give the anchor locations that its own reference frame allows"
         for name in map(objects.name, corners):
             if frame.location_prefix not in (None, name.split()[0]):
                 message = f"{{}} has a location of class {name}, which does not belong to its reference frame"
-                objects.remark("anchor-in-wrong-frame", message, help, [id])
+                cause = f"{{}} has a location of class {name}, which does not belong to its reference frame"
+                objects.remark("anchor-in-wrong-frame", message, help, [id], cause=cause)
         if self._locations.beyond_pole[self._locations.rows(corners)].any():
-            objects.remark("anchor-in-wrong-frame", "{} has a latitude beyond the pole", help, [id])
+            message = "{} has a latitude beyond the pole"
+            cause = "{} has a latitude beyond the pole"
+            objects.remark("anchor-in-wrong-frame", message, help, [id], cause=cause)
         points = self._locations.of_anchor(corners)
         if upright and (turn := frame.upright) is not None:
             points = points @ turn[:3, :3]
@@ -37,8 +40,9 @@ class Anchors:
         here = self._frames.of(holder)
         if here.identity and here.surely_differs_from(self._frames.of(anchor)):
             message = "{} has a function whose anchor is in another reference frame than the place where it is used"
+            cause = "{} has a function whose anchor is in another reference frame than the place where it is used"
             help = "give the anchor the reference frame of the model or environment root, or move it to the image"
-            self._objects.remark("anchor-in-wrong-frame", message, help, [holder])
+            self._objects.remark("anchor-in-wrong-frame", message, help, [holder], cause=cause)
 
     def check_sharing(self) -> None:
         objects = self._objects
@@ -46,5 +50,6 @@ class Anchors:
             objects.components.of(objects.every(holders), ANCHOR).target for holders in (kinds("Image"), FUNCTION)
         )
         message = "{} belongs to both an image and an image mapping function"
+        cause = "{} belongs to both an image and an image mapping function"
         shared = of_images[np.isin(of_images, of_functions)]
-        objects.remark("anchor-shared-with-image", message, "give each an anchor of its own", shared)
+        objects.remark("anchor-shared-with-image", message, "give each an anchor of its own", shared, cause=cause)

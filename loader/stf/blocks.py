@@ -25,6 +25,10 @@ _BEST_RATIO = 1032  # that Deflate can reach
 class BlockError(OSError):
     """Its text says what is wrong with one block."""
 
+    def __init__(self, complaint: str, *, cause: str) -> None:
+        super().__init__(complaint)
+        self.cause = cause
+
 
 class StoredBlock(NamedTuple):
     path: Path
@@ -41,11 +45,14 @@ class StoredBlock(NamedTuple):
         try:
             data = stream.decompress(stored, self.inflated_size + 1) if self.inflated_size else stored
         except zlib.error:
-            raise BlockError("cannot be inflated: its compressed data is corrupt") from None
+            complaint = "cannot be inflated: its compressed data is corrupt"
+            raise BlockError(complaint, cause="cannot be inflated: its compressed data is corrupt") from None
         if len(data) > self.inflated_size > 0:
-            raise BlockError("inflates past its stated size")
-        if self.inflated_size and (len(data) < self.inflated_size or not stream.eof):
-            raise BlockError("inflates to less than its stated size" if stream.eof else "is cut off")
+            raise BlockError("inflates past its stated size", cause="inflates past its stated size")
+        if self.inflated_size and not stream.eof:
+            raise BlockError("is cut off", cause="is cut off")
+        if len(data) < self.inflated_size:
+            raise BlockError("inflates to less than its stated size", cause="inflates to less than its stated size")
         return data
 
 

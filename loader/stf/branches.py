@@ -24,9 +24,11 @@ def read_levels(objects: Objects, aggregate: int, links: list[int]) -> list[Leve
         _, _, wanted = fields.uvar(), fields.uvar(), _LOD_CLASSES.get(fields.svar())
     for link in links:
         if wanted and objects.code[link] not in (CODES[wanted], UNKNOWN):
-            found = objects.name(link) if link else "no link object"
-            message = f"{{}} is organised by {wanted}, but a branch has {found}"
-            objects.remark("wrong-lod-data", message, "correct lod_data_type, or the link object", [aggregate])
+            found = objects.name(link) if link else None
+            message = f"{{}} is organised by {wanted}, but a branch has {found or 'no link object'}"
+            cause = f"{{}} is organised by {wanted}, but a branch has {found or 'no link object'}"
+            help = "correct lod_data_type, or the link object"
+            objects.remark("wrong-lod-data", message, help, [aggregate], cause=cause)
     return [_level(objects, link) for link in links]
 
 

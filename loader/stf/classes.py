@@ -62,6 +62,7 @@ _IN_CODE_ORDER = """
     Union Of Primitive Geometry, Variable, Vertex, -, -, Volume Light Behaviour, Volume LOD Data, Volume Object,
     Volumetric Feature, World 3x3, World Transformation
 """
+# Causes hold these names, so changing one changes fingerprints.
 NAMES = {code: name.strip() for code, name in enumerate(_IN_CODE_ORDER.split(","), 2) if name.strip() != "-"}
 CODES = {name: code for code, name in NAMES.items()}
 

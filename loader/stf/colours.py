@@ -82,7 +82,9 @@ class Colours:
         objects, parts = self._objects, self._objects.components
         if not len(self._ids):
             return
-        objects.require(self._ids[(self._mapping == 0) & objects.reached[self._ids]], "a colour mapping")
+        what = "a colour mapping"
+        cause = "a colour mapping"
+        objects.require(self._ids[(self._mapping == 0) & objects.reached[self._ids]], what, cause=cause)
         holders = np.flatnonzero(objects.reached & (np.diff(parts.start) > 1))
         owner, colours, _ = parts.of(holders, COLOUR)
         rows = np.searchsorted(self._ids, colours)
@@ -91,5 +93,6 @@ class Colours:
             pair = np.flatnonzero(owner[gap:] == owner[:-gap])
             pair = pair[(mapping[pair] & mapping[pair + gap] > 0) & (domain[pair] & domain[pair + gap] > 0)]
             message = "{} has two colours for the same use, and no presentation domains that set them apart"
+            cause = "{} has two colours for the same use, and no presentation domains that set them apart"
             help = "give each colour its own domain, or remove one"
-            objects.remark("overlapping-presentation-domains", message, help, holders[owner[pair]])
+            objects.remark("overlapping-presentation-domains", message, help, holders[owner[pair]], cause=cause)

@@ -37,7 +37,7 @@ class CornerReader:
         self._primitives = primitives
 
         self._location = parts.first(self._ids, LOCATION)
-        objects.require(self._ids[self._location == NOTHING], "a location")
+        objects.require(self._ids[self._location == NOTHING], "a location", cause="a location")
         self.placed = ~self._any(self._location == NOTHING)
         self.unresolved = self._any(parts.first(self._ids, UNKNOWNS) != NOTHING)
         self.unresolved |= parts.first(primitives, UNKNOWNS) != NOTHING
@@ -112,7 +112,9 @@ class CornerReader:
     def _half_axes(self, ellipses: Array) -> Array:
         objects = self._objects
         ids = [objects.components.nth(ellipses, VECTOR, np.full(len(ellipses), number)) for number in (1, 2)]
-        objects.require(ellipses[ids[1] == NOTHING], "the two reference vectors of its axes")
+        what = "the two reference vectors of its axes"
+        cause = "the two reference vectors of its axes"
+        objects.require(ellipses[ids[1] == NOTHING], what, cause=cause)
         (first, first_kind), (second, second_kind) = map(self._vectors, ids)
         swapped = ((first_kind == _MINOR_AXIS) | (second_kind == _MAJOR_AXIS))[:, None]
         axes = np.stack([np.where(swapped, second, first), np.where(swapped, first, second)], axis=1)

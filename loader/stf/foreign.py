@@ -40,7 +40,9 @@ def resolve_foreign(context: Context, objects: Objects, images: Images, chart: C
             anchor = image.anchor and image.anchor.model_copy(update={"position": position})
             images.adopt(target, image.model_copy(update={"position": position, "anchor": anchor}))
         else:
-            objects.remark("unresolved-reference", f'"{label}" of transmittal {urn} is not read', _HELP, ids)
+            message = f'"{label}" of transmittal {urn} is not read'
+            cause = f'"{label}" of transmittal {urn} is not read'
+            objects.remark("unresolved-reference", message, _HELP, ids, cause=cause)
 
 
 def _published_images(context: Context, chart: Chart | None) -> dict[str, Image]:

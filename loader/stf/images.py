@@ -79,7 +79,9 @@ class Images:
         objects = self._objects
         target = objects.associates.one(function, IMAGE) or objects.associates.one(function, UNKNOWNS)
         if target == NOTHING:
-            objects.remark("undefined-image", "{} is associated with no image", "associate it with one", [function])
+            message = "{} is associated with no image"
+            cause = "{} is associated with no image"
+            objects.remark("undefined-image", message, "associate it with one", [function], cause=cause)
         return self.id_of(target)
 
     def id_of(self, id: int) -> str:
@@ -135,21 +137,27 @@ class Images:
         if UNKNOWNS[objects.code[data]]:
             return None
         if data == NOTHING or not layout.texels:
-            objects.pass_over(f'image "{name}" has no texels', [id])
+            objects.pass_over(f'image "{name}" has no texels', [id], cause=f'image "{name}" has no texels')
             return None
         room = int(slots.end[data] - slots.start[data])
         if signature == _CLASSIFICATION:  # no field gives the width of a code
             width = max((size for size in (1, 2, 4) if _with_count(size * layout.texels) <= room), default=1)
             layout = layout._replace(channels=(Channel(8 * width),))
         if not layout.is_decodable:
-            objects.pass_over(f'the texels of image "{name}" are in a layout that cannot be decoded', [id])
+            message = f'the texels of image "{name}" are in a layout that cannot be decoded'
+            cause = f'the texels of image "{name}" are in a layout that cannot be decoded'
+            objects.pass_over(message, [id], cause=cause)
             return None
         if _with_count(layout.size) > room:
             message = f'image "{name}" needs {layout.size:,} bytes of texels, and fewer are stored'
-            objects.remark("unreadable-image", message, f"correct its size and channel widths, or {RESTORE}", [id])
+            cause = f'image "{name}" needs {layout.size:,} bytes of texels, and fewer are stored'
+            help = f"correct its size and channel widths, or {RESTORE}"
+            objects.remark("unreadable-image", message, help, [id], cause=cause)
             return None
         if any(channel.bits % 8 for channel in layout.channels):
-            objects.pass_over(f'image "{name}" has channels that are not whole bytes, whose bit order is a guess', [id])
+            message = f'image "{name}" has channels that are not whole bytes, whose bit order is a guess'
+            cause = f'image "{name}" has channels that are not whole bytes, whose bit order is a guess'
+            objects.pass_over(message, [id], cause=cause)
         block = slots.block_of(data)
         start, end = (int(column[data] - slots.block_at[block]) for column in (slots.start, slots.end))
         return Texels(slots.stored[block], start, end, layout)

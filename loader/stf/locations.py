@@ -33,7 +33,8 @@ class Locations:
             elif prefix not in _CARTESIAN:
                 self.points[rows] = _from_polar(prefix, count, self.points[rows], units[frames.number[ids]])
                 message = f"locations in {prefix} frames are placed only roughly, as plain polar coordinates"
-                objects.pass_over(message, ids[objects.reached[ids]][:1])
+                cause = f"locations in {prefix} frames are placed only roughly, as plain polar coordinates"
+                objects.pass_over(message, ids[objects.reached[ids]][:1], cause=cause)
         self._geodetic, self._angles = self.ids[geodetic], self.points[geodetic]
         self.beyond_pole[geodetic] = is_beyond_pole(self._angles[:, 1])
         drawn = _DRAWN[objects.code[objects.parent[self._geodetic]]]

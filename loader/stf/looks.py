@@ -116,7 +116,9 @@ class Looks:
             intensity, gain = np.nan_to_num(fields.f64s(2)).tolist()
             detail = fields.uvar()
         if not (method in _METHODS and wrap_s in _WRAPS and wrap_t in _WRAPS and projection in _PROJECTIONS):
-            objects.pass_over("{} has a method, wrap or projection that DRM 4.1 does not list", [id])
+            message = "{} has a method, wrap or projection that DRM 4.1 does not list"
+            cause = "{} has a method, wrap or projection that DRM 4.1 does not list"
+            objects.pass_over(message, [id], cause=cause)
         stated = objects.components.one(id, ANCHOR)
         anchor = self._anchors.read(stated) if stated else None
         function = ImageMappingFunction(
@@ -141,7 +143,9 @@ class Looks:
             _, shading, overrides = fields.svar(), fields.svar(), fields.uvar()
             style, side = fields.flags(1), fields.flags(1)
         if overrides:
-            self._objects.pass_over("colours do not override those below them; the lowest colour is drawn", [id])
+            message = "colours do not override those below them; the lowest colour is drawn"
+            cause = "colours do not override those below them; the lowest colour is drawn"
+            self._objects.pass_over(message, [id], cause=cause)
         return {
             "lit": shading != _UNSHADED,
             "flat_shaded": shading == _FLAT,

@@ -22,6 +22,7 @@ class Remark(NamedTuple):
     """A fault, until the objects that it is about have places in the scene."""
 
     rule: str
+    cause: str
     message: str
     help: str
 
@@ -46,7 +47,8 @@ class Objects:
         self.used = self._used()
         for holder, ancestor in cuts:
             message = f"{self.name(ancestor)} is among its own components, so a walk through it would never end"
-            self.remark("hierarchy-cycle", message, "remove the component that leads back to it", [holder])
+            cause = f"{self.name(ancestor)} is among its own components, so a walk through it would never end"
+            self.remark("hierarchy-cycle", message, "remove the component that leads back to it", [holder], cause=cause)
         self._report_damage()
 
     def _used(self) -> Array:
@@ -89,21 +91,25 @@ class Objects:
         counts = np.bincount(self.code[self.reached], minlength=CODE_COUNT).tolist()
         return {name: counts[code] for name, code in sorted(CODES.items()) if counts[code]}
 
-    def remark(self, rule: str, message: str, help: str, ids: Iterable[int] | Array) -> None:
-        """`{}` in the message stands for the class of the object."""
+    def remark(self, rule: str, message: str, help: str, ids: Iterable[int] | Array, *, cause: str) -> None:
+        """`{}` in the message or the cause stands for the class of the object."""
         for id in ids.tolist() if isinstance(ids, np.ndarray) else ids:
             if self.used[id]:
-                self.remarks.setdefault(Remark(rule, message.replace("{}", self.name(id)), help), []).append(id)
+                name = self.name(id)
+                remark = Remark(rule, cause.replace("{}", name), message.replace("{}", name), help)
+                self.remarks.setdefault(remark, []).append(id)
 
-    def pass_over(self, message: str, ids: Iterable[int] | Array) -> None:
-        self.remark("content-passed-over", message, "nothing need change; use another tool to look at this part", ids)
+    def pass_over(self, message: str, ids: Iterable[int] | Array, *, cause: str) -> None:
+        help = "nothing need change; use another tool to look at this part"
+        self.remark("content-passed-over", message, help, ids, cause=cause)
 
-    def require(self, ids: Array | list[int], what: str) -> None:
+    def require(self, ids: Array | list[int], what: str, *, cause: str) -> None:
         """These objects lack a part. That is no fault of theirs if it may be one that could not be read."""
         ids = np.unique(np.asarray(ids, np.int64))
         if len(ids):
             ids = ids[~self.graph.has_unknown_part(ids, self.code == UNKNOWN)]
-            self.remark("incomplete-object", f"{{}} lacks {what}", "add what the data model requires", ids)
+            help = "add what the data model requires"
+            self.remark("incomplete-object", f"{{}} lacks {what}", help, ids, cause=f"{{}} lacks {cause}")
 
     @contextmanager
     def fields(self, id: int) -> Iterator[Cursor]:
@@ -126,9 +132,12 @@ class Objects:
     def _report_damage(self) -> None:
         broken = self.in_use(UNKNOWNS)
         message = "an object has a class that STF 4.1 does not have, or references that do not fit its bytes"
-        self.remark("damaged-record", message, RESTORE, broken[broken >= self.slots.first_object])
+        cause = "an object has a class that STF 4.1 does not have, or references that do not fit its bytes"
+        self.remark("damaged-record", message, RESTORE, broken[broken >= self.slots.first_object], cause=cause)
         holders = self.holders_of(DANGLING, DANGLING)[0]
-        self.remark("damaged-record", "{} refers to an address that holds no object", RESTORE, holders)
+        message = "{} refers to an address that holds no object"
+        cause = "{} refers to an address that holds no object"
+        self.remark("damaged-record", message, RESTORE, holders, cause=cause)
 
     def holders_of(self, low: int, high: int) -> tuple[Array, Array]:
         """Each reference to an id from `low` to `high`, as the object that holds it and the id."""

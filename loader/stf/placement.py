@@ -22,7 +22,7 @@ def read_matrix(objects: Objects, locations: Locations, id: int) -> Array:
         if origin := parts.one(id, LOCATION):
             matrix[3, :3] = locations.vectors([origin])[0]
         else:
-            objects.require([id], "a location")
+            objects.require([id], "a location", cause="a location")
     elif whole := parts.one(id, kinds("Local 4x4")):  # steps beside it say the same
         with objects.fields(whole) as fields:
             matrix = np.reshape(fields.f64s(16), (4, 4)).T
@@ -30,7 +30,7 @@ def read_matrix(objects: Objects, locations: Locations, id: int) -> Array:
         for step in steps:
             matrix = matrix @ _step(objects, step)
     else:
-        objects.require([id], "a matrix or a step")
+        objects.require([id], "a matrix or a step", cause="a matrix or a step")
     return matrix
 
 
@@ -42,7 +42,7 @@ def _step(objects: Objects, id: int) -> Array:
         with objects.fields(vector) as fields:
             direction = np.array(fields.f64s(3))
     if not direction.any():
-        objects.require([id], "an axis")
+        objects.require([id], "an axis", cause="an axis")
         return np.eye(4)
     if objects.code[id] == CODES["Translation"]:
         return translation(direction * amount)

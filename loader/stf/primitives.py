@@ -64,9 +64,7 @@ def read_primitives(
     rows = _with_tacked_solids(objects, rows, holders)
     ids, which = np.unique(rows.id, return_inverse=True)
     reader = CornerReader(objects, locations, colours, ids)
-    for least, word in ((2, "two"), (3, "three")):
-        too_few = (_LEAST_VERTICES[objects.code[ids]] == least) & (reader.counts < least)
-        objects.require(ids[too_few], f"the {word} vertices that it must have at least")
+    _check_vertex_counts(objects, ids, reader.counts)
     _check_arcs(objects, locations, ids[objects.code[ids] == CODES["Arc"]])
     appearances, look = looks.of_primitives(ids, reader.unresolved)
     rows, which = _placed_only(rows, which, reader.placed)
@@ -106,9 +104,13 @@ def _uses(objects: Objects, unions: Array, node: Array) -> _Rows:
         node, parent, total = node[owner[base]], total + base, total + len(ids)
         parts.require_few(total)
         solids = parts.of(np.unique(unions), SOLID).target
-        objects.remark("invalid-nesting", "{} is nested in a primitive", "move it to a union in the hierarchy", solids)
+        message = "{} is nested in a primitive"
+        cause = "{} is nested in a primitive"
+        objects.remark("invalid-nesting", message, "move it to a union in the hierarchy", solids, cause=cause)
         moved = unions[parts.first(unions, TRANSFORMATION) != NOTHING]
-        objects.pass_over("the transformation of a union that is nested in a primitive is not applied", moved)
+        message = "the transformation of a union that is nested in a primitive is not applied"
+        cause = "the transformation of a union that is nested in a primitive is not applied"
+        objects.pass_over(message, moved, cause=cause)
     return _Rows(*map(np.concatenate, zip(*levels, strict=True)))
 
 
@@ -154,12 +156,24 @@ def _below_unions(looks: Looks, union: Array, own: list[Appearance], look: Array
     return [inner if above is PLAIN else merged(above, inner, looks.property_sets) for above, inner in pairs], group
 
 
+def _check_vertex_counts(objects: Objects, ids: Array, counts: Array) -> None:
+    least = _LEAST_VERTICES[objects.code[ids]]
+    what = "the two vertices that it must have at least"
+    cause = "the two vertices that it must have at least"
+    objects.require(ids[(least == 2) & (counts < 2)], what, cause=cause)
+    what = "the three vertices that it must have at least"
+    cause = "the three vertices that it must have at least"
+    objects.require(ids[(least == 3) & (counts < 3)], what, cause=cause)
+
+
 def _check_arcs(objects: Objects, locations: Locations, arcs: Array) -> None:
     parts = objects.components
     owner, vertices, _ = parts.of(arcs, kinds("Vertex"))
     centres, ends = parts.first(arcs, LOCATION), parts.first(vertices, LOCATION)
-    objects.require(arcs[centres == NOTHING], "a location for its centre")
+    objects.require(arcs[centres == NOTHING], "a location for its centre", cause="a location for its centre")
     both = (centres[owner] != NOTHING) & (ends != NOTHING)
     centre, end = (locations.points[locations.rows(ids[both])] for ids in (centres[owner], ends))
     at_centre = arcs[owner[both][(centre == end).all(axis=1)]]
-    objects.remark("repeated-line-vertex", "{} has a vertex at its centre", "move one of them", at_centre)
+    message = "{} has a vertex at its centre"
+    cause = "{} has a vertex at its centre"
+    objects.remark("repeated-line-vertex", message, "move one of them", at_centre, cause=cause)

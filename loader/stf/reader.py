@@ -84,7 +84,7 @@ def _placed_remarks(objects: Objects, tree: Tree) -> Iterator[Fault]:
     node = np.full(len(objects.code), -1, np.int32)
     node[list(tree.index)] = list(tree.index.values())
     nearest = objects.nearest_above(np.flatnonzero(node >= 0))
-    for (rule, message, help), found in objects.remarks.items():
+    for (rule, cause, message, help), found in objects.remarks.items():
         ids = np.unique(found)
         columns = (column.tolist() for column in (ids, objects.address[ids], node[nearest[ids]]))
         places = [
@@ -93,4 +93,4 @@ def _placed_remarks(objects: Objects, tree: Tree) -> Iterator[Fault]:
             )
             for id, address, index in zip(*columns, strict=True)
         ]
-        yield Fault(rule=rule, cause=message, message=message, help=help, places=tuple(places))
+        yield Fault(rule=rule, cause=cause, message=message, help=help, places=tuple(places))

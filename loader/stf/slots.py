@@ -54,22 +54,29 @@ class Slots:
 
     def _read_file(self, number: int, file: ContentFile) -> list[tuple[int, ...]]:
         rows: list[tuple[int, ...]] = []
-        broken: dict[str, list[int]] = {}
+        broken: dict[tuple[str, str], list[int]] = {}  # by cause and complaint
         with opened(file.path) as stream:
             for index, block in enumerate(file.blocks):
                 address = number << 32 | index << 16
                 try:
                     rows.append((address, *self._add_block(block.read(stream))))
                 except (BlockError, MalformedError) as error:
-                    broken.setdefault(str(error) or "has no valid slot table", []).append(address)
+                    if isinstance(error, BlockError):
+                        cause, complaint = error.cause, str(error)
+                    else:
+                        cause, complaint = "has no valid slot table", "has no valid slot table"
+                    broken.setdefault((cause, complaint), []).append(address)
                     self._class_tables += bytes(4 * _CLASS_WORDS)
                     rows.append((address, 0, 0, 0, 0))
-        for complaint, addresses in broken.items():
-            message = f"a block of content file {file.name} {complaint}"
-            places = tuple(Place(position=address, label=file.name) for address in addresses)
-            self.faults.append(
-                Fault(rule="damaged-record", cause=message, message=message, help=RESTORE, places=places)
+        for (cause, complaint), addresses in broken.items():
+            fault = Fault(
+                rule="damaged-record",
+                cause=f"a block of content file {file.name} {cause}",
+                message=f"a block of content file {file.name} {complaint}",
+                help=RESTORE,
+                places=tuple(Place(position=address, label=file.name) for address in addresses),
             )
+            self.faults.append(fault)
         return rows
 
     def _add_block(self, block: bytes) -> tuple[int, int, int, int]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...schema.base import Array
+from ...schema.faults import count_in_cause
 from ...schema.wording import counted
 from .classes import ANY_CLASS, UNKNOWN, UNKNOWNS, kinds
 from .objects import Objects
@@ -25,7 +26,9 @@ SET_TABLES = TableKind("Property Set Table", "Property Set", "undefined-property
 def look_up(objects: Objects, kind: TableKind, ids: Array, index: Array) -> Array:
     """The entry that each index object picks from its group's primary table; NOTHING or an unknown, if none."""
     groups = objects.associates.first(ids, kinds(f"{kind.name} Group"))
-    objects.require(ids[groups == NOTHING], f"an association to a {kind.name} Group")
+    what = f"an association to a {kind.name} Group"
+    cause = f"an association to a {kind.name} Group"
+    objects.require(ids[groups == NOTHING], what, cause=cause)
     with objects.columns(groups) as fields:
         primary = fields.uvar()
     tables = objects.components.nth(groups, kinds(kind.name) | UNKNOWNS, primary)
@@ -34,13 +37,15 @@ def look_up(objects: Objects, kind: TableKind, ids: Array, index: Array) -> Arra
     missing = entries == NOTHING
     for id, number in zip(ids[missing].tolist(), index[missing].tolist(), strict=True):
         message = f"{{}} picks entry {number}, which its {kind.name} does not have"
-        objects.remark(kind.rule, message, "correct the index, which counts from 1, or add the entry", [id])
+        cause = f"{{}} picks entry {number}, which its {kind.name} does not have"
+        help = "correct the index, which counts from 1, or add the entry"
+        objects.remark(kind.rule, message, help, [id], cause=cause)
     return entries
 
 
 def check_tables(objects: Objects) -> None:
-    def report(message: str, help: str, id: int) -> None:
-        objects.remark("inconsistent-table", message, help, [id])
+    def report(message: str, help: str, id: int, *, cause: str) -> None:
+        objects.remark("inconsistent-table", message, help, [id], cause=cause)
 
     parts = objects.components
     for kind in (COLOUR_TABLES, SET_TABLES):
@@ -50,18 +55,21 @@ def check_tables(objects: Objects) -> None:
             count = len(parts.all(group, kinds(kind.name) | UNKNOWNS))
             if not 1 <= primary <= count:
                 message = f"{{}} has {counted(count, 'table')}, but names table {primary} as its primary one"
-                report(message, "correct primary_table_index, which counts from 1", group)
+                cause = f"{{}} has {count_in_cause(count, 'table')}, but names table {primary} as its primary one"
+                report(message, "correct primary_table_index, which counts from 1", group, cause=cause)
             for table in parts.all(group, kinds(kind.name)):
                 found = len(parts.all(table, kinds(kind.entry)))
                 if not found <= size <= found + len(parts.all(table, UNKNOWNS)):
                     message = f"{{}} has {counted(found, kind.entry)}, but its group's table_size is {size}"
-                    report(message, "give every table of the group that many entries", table)
+                    cause = f"{{}} has {count_in_cause(found, kind.entry)}, but its group's table_size is {size}"
+                    report(message, "give every table of the group that many entries", table, cause=cause)
     for table in objects.every(kinds(SET_TABLES.name)).tolist():
         with objects.fields(table) as fields:
             _, regular = fields.string(), fields.uvar()
         if regular and not _is_regular(objects, np.array(parts.all(table, kinds(SET_TABLES.entry)), np.int64)):
             message = "{} is marked regular, but its sets do not all hold the same classes in the same numbers"
-            report(message, "make the sets alike, or clear the regular flag", table)
+            cause = "{} is marked regular, but its sets do not all hold the same classes in the same numbers"
+            report(message, "make the sets alike, or clear the regular flag", table, cause=cause)
 
 
 def _is_regular(objects: Objects, sets: Array) -> bool:

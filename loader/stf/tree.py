@@ -106,7 +106,9 @@ class Tree:
         if model := objects.associates.one(id, MODEL_PART):
             return Instance(model=self._model_ids[model], children=(self.index[model],), **fields)
         if not objects.associates.one(id, UNKNOWNS):
-            objects.remark("undefined-instance", "{} is associated with no model", "associate it with one", [id])
+            message = "{} is associated with no model"
+            cause = "{} is associated with no model"
+            objects.remark("undefined-instance", message, "associate it with one", [id], cause=cause)
         return Geometry(**fields)
 
     def _feature(self, id: int, fields: dict[str, Any]) -> Feature:

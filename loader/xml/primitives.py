@@ -111,7 +111,9 @@ class PrimitiveReader:
             draft.start.append(len(draft.vertex))
         if kind == Kind.ELLIPSE and self._corners.start[-1] - self._corners.start[-2] != 3:
             help = "give its centre and the ends of its two axes"
-            self._values.complaints.add(element, "<Ellipse> does not have exactly 3 <Location> elements", help)
+            message = "<Ellipse> does not have exactly 3 <Location> elements"
+            cause = "<Ellipse> does not have exactly 3 <Location> elements"
+            self._values.complaints.add(element, message, help, cause=cause)
         for subface in subfaces:
             self.read(subface, node, row)
 
@@ -156,7 +158,9 @@ class PrimitiveReader:
             draft.table_index[len(draft.vertex) - 1] = int(index)
             if draft.layers[-1]:
                 message = f"<{element.tag!s}> has both a texture-coordinate-index and a <TextureCoordinate>"
-                self._values.complaints.add(element, message, "keep one; a table entry can be a set of coordinates")
+                cause = f"<{element.tag!s}> has both a texture-coordinate-index and a <TextureCoordinate>"
+                help = "keep one; a table entry can be a set of coordinates"
+                self._values.complaints.add(element, message, help, cause=cause)
 
     def finish(self) -> Primitives:
         kind, node, parent, appearance, line = np.reshape(self._rows, (-1, 5)).T.copy()

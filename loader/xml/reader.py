@@ -36,7 +36,9 @@ def _read(root: Element, context: Context, values: ValueReader) -> Scene:
         for element in root.iterfind(f"{tag}Library/{tag}"):
             id = element.attrib["id"].strip()
             if members.setdefault(id, element) is not element:
-                values.complaints.add(element, f'the id "{id}" is used by two <{tag}> elements', "give each its own id")
+                message = f'the id "{id}" is used by two <{tag}> elements'
+                cause = f'the id "{id}" is used by two <{tag}> elements'
+                values.complaints.add(element, message, "give each its own id", cause=cause)
         return members
 
     def image(element: Element) -> Image:

@@ -53,7 +53,9 @@ class TreeReader:
                 for member in element:
                     if member.get("id") is None:
                         message = f'<{member.tag!s}> in a <NodeLibrary> lacks the attribute "id"'
-                        self._values.complaints.add(member, message, "add one, so that a <Use> can name it")
+                        cause = f'<{member.tag!s}> in a <NodeLibrary> lacks the attribute "id"'
+                        help = "add one, so that a <Use> can name it"
+                        self._values.complaints.add(member, message, help, cause=cause)
                     self._node(member)
             elif element.tag in _NODES or element.tag == "Use":
                 tops.append(self._node(element))
@@ -73,7 +75,9 @@ class TreeReader:
         if id := attributes.get("id"):
             ids = self.models if kind is Model else self._shared
             if ids.setdefault(id, index) != index:
-                self._values.complaints.add(element, f'the id "{id}" is used twice', "give each its own id")
+                message = f'the id "{id}" is used twice'
+                cause = f'the id "{id}" is used twice'
+                self._values.complaints.add(element, message, "give each its own id", cause=cause)
         if kind is External:
             fields["file"] = self._context.find(attributes["href"])
         for part in element.iterchildren(*_PARTS):
@@ -107,7 +111,8 @@ class TreeReader:
             if fields["model"] in self.models:
                 fields["children"] = [self.models[fields["model"]]]
             else:
-                self._undefined(f'model "{fields["model"]}"', "ModelLibrary", fields["position"], index)
+                id = fields["model"]
+                self._undefined(f'model "{id}"', "ModelLibrary", fields["position"], index, cause=f'model "{id}"')
         return kind(**fields)
 
     def _resolved(self, children: list[int | Element], parent: int | None) -> list[int]:
@@ -118,13 +123,14 @@ class TreeReader:
             elif (id := child.attrib["ref"].strip()) in self._shared:
                 indices.append(self._shared[id])
             else:
-                self._undefined(f'node "{id}"', "NodeLibrary", self._values.line_of(child), parent)
+                line = self._values.line_of(child)
+                self._undefined(f'node "{id}"', "NodeLibrary", line, parent, cause=f'node "{id}"')
         return indices
 
-    def _undefined(self, what: str, library: str, line: int, node: int | None) -> None:
+    def _undefined(self, what: str, library: str, line: int, node: int | None, *, cause: str) -> None:
         fault = Fault(
             rule="undefined-instance",
-            cause=what,
+            cause=cause,
             message=f"{what} is not defined",
             help=f"correct the id, or add it to the <{library}>",
             places=(Place(position=line, node=node),),

@@ -51,7 +51,9 @@ class ValueReader:
         """The XSD lets children come in any order, at the price of not counting them."""
         found = list(parent.iterchildren(tag))
         for other in found[1:]:
-            self.complaints.add(other, f"<{parent.tag!s}> has more than one <{tag}>", "keep one")
+            message = f"<{parent.tag!s}> has more than one <{tag}>"
+            cause = f"<{parent.tag!s}> has more than one <{tag}>"
+            self.complaints.add(other, message, "keep one", cause=cause)
         return found[0] if found else None
 
     def layer(self, element: Element, previous: int, taken: int) -> int:
@@ -62,7 +64,9 @@ class ValueReader:
             message = f"<{element.tag!s}> would be layer {layer}; layers run from 0 to {limits.LAYERS - 1}"
             raise refusal("limit-exceeded", message, "use fewer layers", self.line_of(element))
         if taken >> layer & 1:
-            self.complaints.add(element, f"a second <{element.tag!s}> is for layer {layer}", "give each its own layer")
+            message = f"a second <{element.tag!s}> is for layer {layer}"
+            cause = f"a second <{element.tag!s}> is for layer {layer}"
+            self.complaints.add(element, message, "give each its own layer", cause=cause)
         return layer
 
     def _layered(self, elements: Iterable[Element]) -> Iterable[tuple[Element, int]]:

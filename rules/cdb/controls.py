@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...schema.faults import Fault
+from ...schema.faults import Fault, count_in_cause
 from ...schema.levels import lod_of
 from ...schema.nodes import DegreeOfFreedom, Geometry, Switch
 from ...schema.wording import counted
@@ -43,18 +43,24 @@ def cdb_invalid_switch(model: Model) -> Iterator[Fault]:
     for index, tag in model.tagged("Switch").items():
         if not (switch := _switch_of(model, index)):
             complaint = f"<CDB:Switch> is on this {model.kind_of(index)}, not on a switch"
-            yield from model.faults(index, complaint, "V6 §6.9", "move the tag to the switch node")
+            cause = f"<CDB:Switch> is on this {model.kind_of(index)}, not on a switch"
+            yield from model.faults(index, complaint, "V6 §6.9", "move the tag to the switch node", cause=cause)
             continue
         masks, states = len(switch.masks), len(model.scene.nodes[index].children)
         # No masks at all, a mask for a lost child and a current mask that does not exist are `switch-mask-mismatch`.
         fits = masks and all(child < states for mask in switch.masks for child in mask.show)
         if fits and tag.name in _TRANSITIONS and masks != states:
             complaint = f"the switch has {counted(masks, 'mask')} for {counted(states, 'state')}"
-            yield from model.faults(index, complaint, requirement, "give each state one mask")
+            cause = f"the switch has {count_in_cause(masks, 'mask')} for {count_in_cause(states, 'state')}"
+            yield from model.faults(index, complaint, requirement, "give each state one mask", cause=cause)
         if 0 < switch.current < masks:
-            yield from model.faults(index, f"the current mask is {switch.current}, not 0", requirement, "select mask 0")
+            complaint = f"the current mask is {switch.current}, not 0"
+            cause = f"the current mask is {switch.current}, not 0"
+            yield from model.faults(index, complaint, requirement, "select mask 0", cause=cause)
         if not all(mask.name.strip() for mask in switch.masks):
-            yield from model.faults(index, "a mask has no name", "V6-28 switch-mask-name", "name every mask")
+            complaint = "a mask has no name"
+            cause = "a mask has no name"
+            yield from model.faults(index, complaint, "V6-28 switch-mask-name", "name every mask", cause=cause)
 
 
 @rule("error", family="cdb", profile="cdb")
@@ -73,12 +79,19 @@ def cdb_invalid_transitions(model: Model) -> Iterator[Fault]:
         words, states = dict(tag.values).get(element, "").split(), len(model.scene.nodes[index].children)
         help = "list a percentage for each state but the first, in rising order"
         if wrong := [word for word in words if not re.fullmatch(r"\+?\d+(\.\d*)?", word) or float(word) > 99]:
-            yield from model.faults(index, f'<{element}> has "{wrong[0][:40]}", not 0 to 99', requirement, help)
+            complaint = f'<{element}> has "{wrong[0][:40]}", not 0 to 99'
+            cause = f'<{element}> has "{wrong[0][:40]}", not 0 to 99'
+            yield from model.faults(index, complaint, requirement, help, cause=cause)
         elif states and len(words) + 1 not in (states, len(switch.masks)):
             complaint = f"<{element}> lists {counted(len(words), 'value')} for {counted(states, 'state')}"
-            yield from model.faults(index, f"{complaint}, not {states - 1}", requirement, help)
+            complaint += f", not {states - 1}"
+            cause = f"<{element}> lists {count_in_cause(len(words), 'value')} for {count_in_cause(states, 'state')}"
+            cause += f", not {states - 1}"
+            yield from model.faults(index, complaint, requirement, help, cause=cause)
         elif (values := [*map(float, words)]) != sorted(set(values)):
-            yield from model.faults(index, f"the values of <{element}> do not rise", order, help)
+            complaint = f"the values of <{element}> do not rise"
+            cause = f"the values of <{element}> do not rise"
+            yield from model.faults(index, complaint, order, help, cause=cause)
 
 
 @rule("error", family="cdb", profile="cdb")
@@ -95,7 +108,9 @@ def cdb_invalid_articulation(model: Model) -> Iterator[Fault]:
     for index, dof in dofs.items():
         if not any(motion.limited for motion in dof.motions):
             requirement = "V6-33 gimbal-limits, V6-34 articulation-flags"
-            yield from model.faults(index, "the DOF node limits no motion", requirement, "set the limits that it has")
+            complaint = "the DOF node limits no motion"
+            cause = "the DOF node limits no motion"
+            yield from model.faults(index, complaint, requirement, "set the limits that it has", cause=cause)
     zones = {*model.tagged("Zone"), *model.garbled}
     at_once: dict[int, int] = {}  # how many show together at and below a node, short of the next zones
     for index in reversed(model.scene.parents_first()) if len(dofs) > 1 else ():
@@ -104,7 +119,9 @@ def cdb_invalid_articulation(model: Model) -> Iterator[Fault]:
         together = sum(at_once[child] for child in children if child not in exclusive)
         at_once[index] = min(2, (index in dofs) + together + max((at_once[child] for child in exclusive), default=0))
         if index in zones and index not in model.garbled and at_once[index] > 1:
-            yield from model.faults(index, "the zone has more than one DOF node", "V6 §6.10", "give each its own zone")
+            complaint = "the zone has more than one DOF node"
+            cause = "the zone has more than one DOF node"
+            yield from model.faults(index, complaint, "V6 §6.10", "give each its own zone", cause=cause)
 
 
 @rule("warning", family="cdb", profile="cdb")
@@ -140,8 +157,12 @@ def cdb_invalid_light_point(model: Model) -> Iterator[Fault]:
     lights = model.with_offset([offset for offset, kind in model.facts.kinds.items() if kind == "indexed light point"])
     if not scene.losses:
         empty = lights & (np.diff(scene.primitives.corners.start) == 0)
-        yield from model.faults(empty, "the light point has no vertex", "V6-35 light-vertex-list", "add one")
+        complaint = "the light point has no vertex"
+        cause = "the light point has no vertex"
+        yield from model.faults(empty, complaint, "V6-35 light-vertex-list", "add one", cause=cause)
     nameless = {None, *(id for id, style in styles.items() if not style.name.strip())}
     untyped = lights & model.with_look(lambda look: look.light_point_style in nameless)
     help = "give it an appearance that is named after a CDB light type"
-    yield from model.faults(untyped, "the light point names no light type", "V6 §6.11", help)
+    complaint = "the light point names no light type"
+    cause = "the light point names no light type"
+    yield from model.faults(untyped, complaint, "V6 §6.11", help, cause=cause)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 
 from ...schema.faults import Fault, Place
 from ..registry import rule
@@ -11,7 +12,8 @@ from .naming import ARCHIVED, GT_GEOMETRY, GT_TEXTURE, OLD_GT_TEXTURE, Name, lod
 _TEXTURE_KINDS = {*range(1, 11), *range(51, 65), 99}
 
 
-def _files(model: Model) -> Iterator[tuple[str, Path, Name, Place]]:
+def _files(model: Model) -> Iterator[tuple[Literal["model", "texture"], Path, Name, Place]]:
+    """The first of each is a key that goes into causes, so it must not be reworded."""
     yield "model", model.scene.source.path, model.name, model.subject.node_place(0)
     for texture in model.textures:
         yield "texture", texture.path, texture.name, texture.place
@@ -31,15 +33,20 @@ def cdb_misnamed_file(model: Model) -> Iterator[Fault]:
         suffix = ".flt" if what == "model" else ".rgb"
         if not name.pattern:
             complaint = f"{what} {name.text} is not named after any CDB dataset of {what}s"
+            cause = f"{what} {name.text} is not named after any CDB dataset of {what}s"
             example = "D500, D510, D600 or a tile and D300" if what == "model" else "D511, D601 or a tile and D301"
-            yield from model.faults(place, complaint, "Volume 1, file names", f"start the name with {example}")
+            help = f"start the name with {example}"
+            yield from model.faults(place, complaint, "Volume 1, file names", help, cause=cause)
         elif not name.is_valid or (what == "model" and not name.text.endswith(suffix)):
             complaint = f"{what} {name.text} is not named as {name.pattern.fields}{suffix}"
+            cause = f"{what} {name.text} is not named as {name.pattern.fields}{suffix}"
             help = "rename it; letter case matters, and the modeller's own part has 32 characters at most"
-            yield from model.faults(place, complaint, name.pattern.requirement, help)
+            yield from model.faults(place, complaint, name.pattern.requirement, help, cause=cause)
         elif what == "texture" and name.kind not in _TEXTURE_KINDS:
             complaint = f"texture {name.text} is of kind S{name.kind:03}, which does not exist"
-            yield from model.faults(place, complaint, "Volume 1, Table 5-8", "use S001 for an ordinary texture")
+            cause = f"texture {name.text} is of kind S{name.kind:03}, which does not exist"
+            help = "use S001 for an ordinary texture"
+            yield from model.faults(place, complaint, "Volume 1, Table 5-8", help, cause=cause)
 
 
 @rule("warning", family="cdb", profile="cdb")
@@ -86,12 +93,15 @@ def cdb_wrong_folder(model: Model) -> Iterator[Fault]:
             # Tiled datasets keep all the levels below 0 in one folder, and libraries may follow them.
             if path.parent.name not in (lod_name(name.lod), "LC" if name.lod < 0 else None):
                 complaint = f"the model's name says {lod_name(name.lod)}, but it is in another folder"
-                yield from model.faults(place, complaint, "V1-47 GT geometry names", "move or rename it")
+                cause = f"the model's name says {lod_name(name.lod)}, but it is in another folder"
+                yield from model.faults(place, complaint, "V1-47 GT geometry names", "move or rename it", cause=cause)
         elif name.texture and name.dataset not in ARCHIVED:
             wanted = (*name.texture[:2].upper(), name.texture)
             if path.parts[-4:-1] != wanted:
                 complaint = f"{what} {name.text} is not in a folder {'/'.join(wanted)}"
-                yield from model.faults(place, complaint, "V1-43 texture folders", "move it, and correct its path")
+                cause = f"{what} {name.text} is not in a folder {'/'.join(wanted)}"
+                help = "move it, and correct its path"
+                yield from model.faults(place, complaint, "V1-43 texture folders", help, cause=cause)
 
 
 @rule("error", family="cdb", profile="cdb")

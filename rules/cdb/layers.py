@@ -8,7 +8,7 @@ import numpy as np
 from ...schema.appearance import Appearance
 from ...schema.arrays import reduce_rows
 from ...schema.base import Array
-from ...schema.faults import Fault
+from ...schema.faults import Fault, count_in_cause
 from ...schema.wording import counted
 from ..registry import rule
 from .model import Model, Texture, on_models
@@ -25,15 +25,23 @@ def _base_of(look: Appearance) -> str | None:
     return next((function.image for function in look.functions if function.layer == 0), None)
 
 
-def _mismatch(night: Texture, base: Texture) -> str | None:
+def _mismatches(model: Model, faces: Array, night: Texture, base: Texture) -> Iterator[Fault]:
     own, other = night.image.header, base.image.header
     if not own or not other:
-        return None
+        return
+    name, help = night.name.text, "make it from a copy of the base"
     if (own.width, own.height) != (other.width, other.height):
-        return f"is {own.width} x {own.height}, but its base {base.name.text} is {other.width} x {other.height}"
-    if own.channels != (wanted := 2 if other.channels <= 2 else 4):
-        return f"has {counted(own.channels, 'channel')}, but its base's colour and an alpha make {wanted}"
-    return None
+        complaint = f"night map {name} is {own.width} x {own.height}, "
+        complaint += f"but its base {base.name.text} is {other.width} x {other.height}"
+        cause = f"night map {name} is {own.width} x {own.height}, "
+        cause += f"but its base {base.name.text} is {other.width} x {other.height}"
+        yield from model.faults(faces, complaint, _NIGHT_MAPS, help, cause=cause)
+    elif own.channels != (wanted := 2 if other.channels <= 2 else 4):
+        complaint = f"night map {name} has {counted(own.channels, 'channel')}, "
+        complaint += f"but its base's colour and an alpha make {wanted}"
+        cause = f"night map {name} has {count_in_cause(own.channels, 'channel')}, "
+        cause += f"but its base's colour and an alpha make {wanted}"
+        yield from model.faults(faces, complaint, _NIGHT_MAPS, help, cause=cause)
 
 
 def _with_other_uvs(model: Model, layer: int) -> Array:
@@ -75,24 +83,32 @@ def cdb_invalid_night_map(model: Model) -> Iterator[Fault]:
                 users.setdefault((function.image, function.layer, _base_of(look)), []).append(number)
     other_uvs = {layer: _with_other_uvs(model, layer) for layer in {layer for _, layer, _ in users if layer}}
     for (id, layer, base), numbers in users.items():
-        faces, what = np.isin(primitives.appearance, numbers), f"night map {model.palette[id].name.text}"
+        faces, name = np.isin(primitives.appearance, numbers), model.palette[id].name.text
         if not layer or base is None:
-            yield from model.faults(faces, f"{what} lies on no base texture", _NIGHT_MAPS, "make it a layer over one")
+            complaint = f"night map {name} lies on no base texture"
+            cause = f"night map {name} lies on no base texture"
+            yield from model.faults(faces, complaint, _NIGHT_MAPS, "make it a layer over one", cause=cause)
             continue
-        if base in model.palette and (complaint := _mismatch(model.palette[id], model.palette[base])):
-            yield from model.faults(faces, f"{what} {complaint}", _NIGHT_MAPS, "make it from a copy of the base")
-        complaint = f"{what} has other UVs than its base texture"
-        yield from model.faults(faces & other_uvs[layer], complaint, _NIGHT_MAPS, "copy the base's UVs to its layer")
+        if base in model.palette:
+            yield from _mismatches(model, faces, model.palette[id], model.palette[base])
+        complaint = f"night map {name} has other UVs than its base texture"
+        cause = f"night map {name} has other UVs than its base texture"
+        help = "copy the base's UVs to its layer"
+        yield from model.faults(faces & other_uvs[layer], complaint, _NIGHT_MAPS, help, cause=cause)
         bumps = faces & model.with_offset(model.facts.effects.get((layer, _BUMP), []))
-        yield from model.faults(bumps, f"{what} has the bump effect", "V6-45 night-map-generation", "set effect 0")
+        complaint = f"night map {name} has the bump effect"
+        cause = f"night map {name} has the bump effect"
+        yield from model.faults(bumps, complaint, "V6-45 night-map-generation", "set effect 0", cause=cause)
     own = [texture for texture in model.textures if texture.image.id in nights]
     for texture in filter(_has_partial_alpha, own):
         complaint = f"night map {texture.name.text} has alpha values between 0 and full"
-        yield from model.faults(texture.place, complaint, "V6 §6.13", "make each texel clear or opaque")
+        cause = f"night map {texture.name.text} has alpha values between 0 and full"
+        yield from model.faults(texture.place, complaint, "V6 §6.13", "make each texel clear or opaque", cause=cause)
     # By name, since a light map that was not found has a finding already.
     if own and not any(f"_S{_LIGHT:03}_" in image.file.name for image in model.scene.images.values() if image.file):
         complaint = "the model has a night map but no light map"
-        yield from model.faults(own[0].place, complaint, "V6 §6.13", "add a light map, of kind S053")
+        cause = "the model has a night map but no light map"
+        yield from model.faults(own[0].place, complaint, "V6 §6.13", "add a light map, of kind S053", cause=cause)
 
 
 @rule("warning", family="cdb", profile="cdb")
@@ -105,16 +121,19 @@ def cdb_wrong_blending(model: Model) -> Iterator[Fault]:
 
     Set the mode, so that the model looks the same in every reader.
     """
-    dispute = "the standard contradicts itself, since it also says that .attr files are ignored"
     for image, _, name, place in model.textures:
         wanted, stated = _METHODS.get(name.kind or 0), image.attributes and image.attributes.method
         help = f"set the environment mode in its .attr to {wanted}"
         if name.kind == _NIGHT and stated != wanted:
-            complaint = f"night map {name.text} must have an .attr that says decal; {dispute}"
-            yield from model.faults(place, complaint, "V6-45 night-map-generation", help)
+            complaint = f"night map {name.text} must have an .attr that says decal; "
+            complaint += "the standard contradicts itself, since it also says that .attr files are ignored"
+            cause = f"night map {name.text} must have an .attr that says decal; "
+            cause += "the standard contradicts itself, since it also says that .attr files are ignored"
+            yield from model.faults(place, complaint, "V6-45 night-map-generation", help, cause=cause)
         elif wanted and stated and stated != wanted:
             complaint = f"the .attr of {name.text} says {stated}, but CDB readers {wanted} a texture of its kind"
-            yield from model.faults(place, complaint, "V6 §6.13", help)
+            cause = f"the .attr of {name.text} says {stated}, but CDB readers {wanted} a texture of its kind"
+            yield from model.faults(place, complaint, "V6 §6.13", help, cause=cause)
 
 
 @rule("error", family="cdb", profile="cdb")
@@ -132,4 +151,6 @@ def cdb_unflagged_shadow(model: Model) -> Iterator[Fault]:
         flagged = model.below(i for i, node in enumerate(scene.nodes) if "shadow" in (node.appearance.roles or ()))
         faces = model.with_look(lambda look: _base_of(look) in shadows) & ~flagged[scene.primitives.node]
         complaint = "a face with a shadow map is not under a shadow object"
-        yield from model.faults(faces, complaint, "V6-42 texture-shadow-geometry", "set its object's shadow flag")
+        cause = "a face with a shadow map is not under a shadow object"
+        help = "set its object's shadow flag"
+        yield from model.faults(faces, complaint, "V6-42 texture-shadow-geometry", help, cause=cause)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...schema.extent import measure
-from ...schema.faults import Fault
+from ...schema.faults import Fault, list_in_cause
 from ...schema.wording import listed
 from ..registry import rule
 from .model import Model, on_models
@@ -59,8 +59,9 @@ def cdb_misnumbered_layers(model: Model) -> Iterator[Fault]:
             *range(len(ordered))
         ]:
             complaint = f"the children have relative priorities {listed([*map(str, sorted(numbers))], 8)}"
+            cause = f"the children have relative priorities {list_in_cause([*map(str, sorted(numbers))], 8)}"
             help = "number the layers from 0, without gaps"
-            yield from model.faults(index, complaint, "V6-12 geometry-layer-constraint", help)
+            yield from model.faults(index, complaint, "V6-12 geometry-layer-constraint", help, cause=cause)
 
 
 @rule("error", family="cdb", profile="cdb")
@@ -103,13 +104,18 @@ def cdb_invalid_2d_model(model: Model) -> Iterator[Fault]:
     in_zone = model.below([*inner, *model.garbled])[primitives.node]
     if len(zones) - len(inner) == 1:  # or else the global zone is what is missing
         complaint = "the geometry is not in a zone of its own, below the global one"
-        yield from model.faults(~in_zone, complaint, "V6-3 2dmodel", "make each 2D model a zone")
+        cause = "the geometry is not in a zone of its own, below the global one"
+        yield from model.faults(~in_zone, complaint, "V6-3 2dmodel", "make each 2D model a zone", cause=cause)
     layered = model.below(index for index, node in enumerate(nodes) if node.appearance.priority)[primitives.node]
-    complaint, help = "layer 0 has geometry, but stands for the terrain", "put it in a group of relative priority 1"
-    yield from model.faults(in_zone & ~layered, complaint, "V6-4 2dmodel-rules", help)
-    yield from model.faults(primitives.parent >= 0, "a 2D model has subfaces", "V6 §6.2", "make them a further layer")
+    complaint = "layer 0 has geometry, but stands for the terrain"
+    cause = "layer 0 has geometry, but stands for the terrain"
+    help = "put it in a group of relative priority 1"
+    yield from model.faults(in_zone & ~layered, complaint, "V6-4 2dmodel-rules", help, cause=cause)
+    complaint = "a 2D model has subfaces"
+    cause = "a 2D model has subfaces"
+    yield from model.faults(primitives.parent >= 0, complaint, "V6 §6.2", "make them a further layer", cause=cause)
     for at, comment in model.all_comments:
         if any(tag.kind != "Zone" and (tag.values[1:] or tag.values[0][1]) for tag in comment.tags):
-            yield from model.faults(
-                at, "a node that is no zone has attributes", "V6-5 2dmodels", "move them to the zone"
-            )
+            complaint = "a node that is no zone has attributes"
+            cause = "a node that is no zone has attributes"
+            yield from model.faults(at, complaint, "V6-5 2dmodels", "move them to the zone", cause=cause)

@@ -107,19 +107,26 @@ def cdb_invalid_significant_size(model: Model) -> Iterator[Fault]:
         node, size, outer = scene.nodes[index], _size_of(scene, index), above.get(index, math.inf)
         if lod_of(node) and not size:
             help = "give it the size in metres of the detail that it adds"
-            yield from model.faults(index, "the LOD node has no significant size", _SIZE, help)
+            complaint = "the LOD node has no significant size"
+            cause = "the LOD node has no significant size"
+            yield from model.faults(index, complaint, _SIZE, help, cause=cause)
         elif size and size > _GEOCELL:
-            yield from model.faults(index, "the significant size is over 110 km", _SIZE, "split the feature")
+            complaint = "the significant size is over 110 km"
+            cause = "the significant size is over 110 km"
+            yield from model.faults(index, complaint, _SIZE, "split the feature", cause=cause)
         elif size and size >= outer:
             complaint = f"significant size {size:g} is not less than the {outer:g} of the LOD node above"
-            yield from model.faults(index, complaint, _SIZE, "make the inner level's size the smaller")
+            cause = f"significant size {size:g} is not less than the {outer:g} of the LOD node above"
+            yield from model.faults(index, complaint, _SIZE, "make the inner level's size the smaller", cause=cause)
         levels = [(child, each) for child in node.children if (each := _size_of(scene, child)) and each <= _GEOCELL]
         # The children of a switch or an animation exclude each other already, and their order has another meaning.
         if not (isinstance(node, Geometry) and (node.switch or node.animation)):
             for (_, earlier), (child, later) in pairwise(levels):
                 if later >= earlier:
                     complaint = f"significant size {later:g} follows {earlier:g}, but the sizes of siblings must fall"
-                    yield from model.faults(child, complaint, _SIZE, "sort the levels from the coarsest to the finest")
+                    cause = f"significant size {later:g} follows {earlier:g}, but the sizes of siblings must fall"
+                    help = "sort the levels from the coarsest to the finest"
+                    yield from model.faults(child, complaint, _SIZE, help, cause=cause)
                     break
         for child in node.children:
             above[child] = min(above.get(child, math.inf), size or outer)

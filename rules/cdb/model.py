@@ -118,11 +118,10 @@ class Model:
         return {id for id, texture in self.palette.items() if texture.name.kind == kind}
 
     def faults(
-        self, at: int | Place | Array, complaint: str, requirement: str, help: str, cause: str | None = None
+        self, at: int | Place | Array, complaint: str, requirement: str, help: str, *, cause: str
     ) -> Iterator[Fault]:
         """One fault at a node, at a place, or at a mask of the primitives; none if the mask is empty."""
         message = f"{complaint} (CDB {requirement})"
-        cause = complaint if cause is None else cause
         if not isinstance(at, np.ndarray):
             place = at if isinstance(at, Place) else self.subject.node_place(at)
             yield Fault(cause=cause, message=message, help=help, places=(place,))

@@ -38,7 +38,7 @@ def cdb_not_openflight(subject: Subject) -> Iterator[Fault]:
     """
     if (format := subject.scene.source.format) != OPENFLIGHT:
         message = f"an {format.name.upper()} scene is not a CDB model, and is not checked as one (CDB Volume 6)"
-        yield Fault(message=message, help="export it as OpenFlight 16.0", places=(Place(),))
+        yield Fault(cause="", message=message, help="export it as OpenFlight 16.0", places=(Place(),))
 
 
 @rule("warning", family="cdb", profile="cdb")
@@ -65,10 +65,13 @@ def cdb_wrong_units(model: Model) -> Iterator[Fault]:
     Scale the model to metres, and set the header's units to match.
     """
     if code := model.facts.units:
-        units = model.scene.units.replace("-", " ") if model.scene.units != "metres" else f"of unknown code {code}"
-        yield from model.faults(
-            _HEADER, f"the units are {units}, not metres", "V1-7 uom", "convert the model to metres"
-        )
+        if model.scene.units == "metres":  # what the loader makes of a code that it does not know
+            complaint = f"the units are of unknown code {code}, not metres"
+            cause = f"the units are of unknown code {code}, not metres"
+        else:
+            complaint = f"the units are {model.scene.units.replace('-', ' ')}, not metres"
+            cause = f"the units are {model.scene.units.replace('-', ' ')}, not metres"
+        yield from model.faults(_HEADER, complaint, "V1-7 uom", "convert the model to metres", cause=cause)
 
 
 @rule("error", family="cdb", profile="cdb")
@@ -81,13 +84,19 @@ def cdb_wrong_projection(model: Model) -> Iterator[Fault]:
     Correct the header.
     """
     facts, requirement = model.facts, "V6-1 header-crs"
-    what, wanted, name = ("tiled 2D", GEODETIC, "geodetic") if model.is_2d else ("3D", _FLAT_EARTH, "flat earth")
-    if facts.projection != wanted:
-        complaint = f"the projection is {facts.projection}, but a {what} model's must be {wanted}, {name}"
-        yield from model.faults(_HEADER, complaint, requirement, f"set the header's projection to {name}")
+    if not model.is_2d and facts.projection != _FLAT_EARTH:
+        complaint = f"the projection is {facts.projection}, but a 3D model's must be 0, flat earth"
+        cause = f"the projection is {facts.projection}, but a 3D model's must be 0, flat earth"
+        help = "set the header's projection to flat earth"
+        yield from model.faults(_HEADER, complaint, requirement, help, cause=cause)
+    elif model.is_2d and facts.projection != GEODETIC:
+        complaint = f"the projection is {facts.projection}, but a tiled 2D model's must be 5, geodetic"
+        cause = f"the projection is {facts.projection}, but a tiled 2D model's must be 5, geodetic"
+        yield from model.faults(_HEADER, complaint, requirement, "set the header's projection to geodetic", cause=cause)
     elif model.is_2d and facts.ellipsoid != _WGS_84:
         complaint = f"the ellipsoid is {facts.ellipsoid}, but a tiled 2D model's must be 0, WGS 84"
-        yield from model.faults(_HEADER, complaint, requirement, "set the header's ellipsoid to WGS 84")
+        cause = f"the ellipsoid is {facts.ellipsoid}, but a tiled 2D model's must be 0, WGS 84"
+        yield from model.faults(_HEADER, complaint, requirement, "set the header's ellipsoid to WGS 84", cause=cause)
 
 
 @rule("error", family="cdb", profile="cdb")
@@ -102,7 +111,8 @@ def cdb_nonzero_significance(model: Model) -> Iterator[Fault]:
     for index, node in enumerate(model.scene.nodes):
         if value := model.facts.significance.get(node.position or 0):
             complaint = f"{model.kind_of(index)} has significance {value}, and only 0 is allowed"
-            yield from model.faults(index, complaint, "V6 §6.8", "set the significance to 0")
+            cause = f"{model.kind_of(index)} has significance {value}, and only 0 is allowed"
+            yield from model.faults(index, complaint, "V6 §6.8", "set the significance to 0", cause=cause)
 
 
 @rule("warning", family="cdb", profile="cdb")
@@ -118,11 +128,13 @@ def cdb_unsupported_drawing(model: Model) -> Iterator[Fault]:
     for draw_type, offsets in model.facts.draw_types.items():
         if draw_type > 1:
             complaint = f"draw type {draw_type} is not supported; only the solid types 0 and 1 are"
-            yield from model.faults(model.with_offset(offsets), complaint, _ANNEX, "make the face solid")
+            cause = f"draw type {draw_type} is not supported; only the solid types 0 and 1 are"
+            yield from model.faults(model.with_offset(offsets), complaint, _ANNEX, "make the face solid", cause=cause)
     for (layer, effect), offsets in model.facts.effects.items():
         if effect not in (0, 1):
             complaint = f"layer {layer} has multitexture effect {effect}; only 0 and 1 are supported"
-            yield from model.faults(model.with_offset(offsets), complaint, _ANNEX, "set the effect to 0")
+            cause = f"layer {layer} has multitexture effect {effect}; only 0 and 1 are supported"
+            yield from model.faults(model.with_offset(offsets), complaint, _ANNEX, "set the effect to 0", cause=cause)
 
 
 @rule("note", family="cdb", profile="cdb")
@@ -139,12 +151,18 @@ def cdb_ignored_content(model: Model) -> Iterator[Fault]:
     ignored = {offset: kind for offset, kind in model.facts.kinds.items() if kind in _IGNORED}
     for index, node in enumerate(model.scene.nodes):
         if (kind := ignored.get(node.position or 0)) and kind != "light point":
-            yield from model.faults(index, f"{kind} records are ignored by CDB readers", _ANNEX, help)
+            complaint = f"{kind} records are ignored by CDB readers"
+            cause = f"{kind} records are ignored by CDB readers"
+            yield from model.faults(index, complaint, _ANNEX, help, cause=cause)
     lights = model.with_offset(list(ignored))
-    yield from model.faults(lights, "light points that are not indexed are ignored by CDB readers", _ANNEX, help)
+    complaint = "light points that are not indexed are ignored by CDB readers"
+    cause = "light points that are not indexed are ignored by CDB readers"
+    yield from model.faults(lights, complaint, _ANNEX, help, cause=cause)
     # Converters leave 0 in this field when they mean none.
     detailed = model.with_look(lambda look: look.detail_image not in (None, "0"))
-    yield from model.faults(detailed, "a face's detail texture is ignored by CDB readers", _ANNEX, help)
+    complaint = "a face's detail texture is ignored by CDB readers"
+    cause = "a face's detail texture is ignored by CDB readers"
+    yield from model.faults(detailed, complaint, _ANNEX, help, cause=cause)
 
 
 @rule("warning", family="cdb", profile="cdb")
@@ -159,5 +177,6 @@ def cdb_disputed_mesh(model: Model) -> Iterator[Fault]:
     """
     meshes = model.scene.primitives.kind == Kind.MESH
     complaint = "the standard contradicts itself on meshes: it recommends them, yet lists their opcode as ignored"
+    cause = "the standard contradicts itself on meshes: it recommends them, yet lists their opcode as ignored"
     help = "make sure that your simulator draws meshes, then ignore this rule"
-    return model.faults(meshes, complaint, "V6-11 geometry, and the OpenFlight annex", help)
+    return model.faults(meshes, complaint, "V6-11 geometry, and the OpenFlight annex", help, cause=cause)

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...schema.faults import Fault
+from ...schema.faults import Fault, list_in_cause
 from ...schema.wording import listed
 from ..registry import rule
 from .model import Model, on_models
 from .naming import GT_ENTRY
+
+_PALETTE_WORDS = {"images": "texture", "materials": "material", "light-point-styles": "light point"}
+_PALETTES_IN_CAUSES = {"images": "texture", "materials": "material", "light-point-styles": "light point"}
 
 
 @rule("error", family="cdb", profile="cdb")
@@ -22,19 +25,20 @@ def cdb_absolute_path(model: Model) -> Iterator[Fault]:
     Make the path relative to the model's own folder.
     """
     subject = model.subject
-    links = [
-        ("texture", image.file, subject.image_place(image), "V6-41 texture-palette-path")
-        for image in subject.own_images
-        if image.file and (image.file.path or image.id not in subject.used_image_ids)
-    ]
+    help = "make the path relative to this file"
+    for image in subject.own_images:
+        file = image.file
+        if file and file.absolute and (file.path or image.id not in subject.used_image_ids):
+            complaint = f"texture {file.href} has an absolute path"
+            cause = f"texture {file.href.removesuffix(file.name)}"
+            place = subject.image_place(image)
+            yield from model.faults(place, complaint, "V6-41 texture-palette-path", help, cause=cause)
     for index, external in subject.externals.items():
-        if external.file.path:
-            links.append(("external file", external.file, subject.node_place(index), "V6-6 xref"))
-    for what, file, place, requirement in links:
-        if file.absolute:
-            complaint, folder = f"{what} {file.href} has an absolute path", file.href.removesuffix(file.name)
-            help = "make the path relative to this file"
-            yield from model.faults(place, complaint, requirement, help, cause=f"{what} {folder}")
+        file = external.file
+        if file.absolute and file.path:
+            complaint = f"external file {file.href} has an absolute path"
+            cause = f"external file {file.href.removesuffix(file.name)}"
+            yield from model.faults(index, complaint, "V6-6 xref", help, cause=cause)
 
 
 @rule("warning", family="cdb", profile="cdb")
@@ -47,23 +51,24 @@ def cdb_unsupported_external_option(model: Model) -> Iterator[Fault]:
 
     Refer to whole files, and give each its own palettes.
     """
-    scene = model.scene
-    palettes = {
-        "images": ("texture", scene.images),
-        "materials": ("material", scene.materials),
-        "light-point-styles": ("light point", scene.light_point_styles),
-    }
+    scene, requirement = model.scene, "V6-6 xref, §6.2"
+    palettes = {"images": scene.images, "materials": scene.materials, "light-point-styles": scene.light_point_styles}
     for index, external in model.subject.externals.items():
-        complaints = {}
         if external.node:
-            complaints[f"takes only the node <{external.node}>"] = "move the node to a file of its own"
+            complaint = f"the external reference takes only the node <{external.node}>, which CDB does not support"
+            cause = f"the external reference takes only the node <{external.node}>, which CDB does not support"
+            yield from model.faults(index, complaint, requirement, "move the node to a file of its own", cause=cause)
         if external.position in model.facts.shown_as_box:
-            complaints["is to be viewed as a box"] = "clear the option"
-        if lent := [word for library, (word, entries) in palettes.items() if entries and library in external.inherits]:
-            complaints[f"hands down this file's {listed(lent)} palette"] = "let the other file use its own palettes"
-        for what, help in complaints.items():
-            complaint = f"the external reference {what}, which CDB does not support"
-            yield from model.faults(index, complaint, "V6-6 xref, §6.2", help)
+            complaint = "the external reference is to be viewed as a box, which CDB does not support"
+            cause = "the external reference is to be viewed as a box, which CDB does not support"
+            yield from model.faults(index, complaint, requirement, "clear the option", cause=cause)
+        if lent := [library for library, entries in palettes.items() if entries and library in external.inherits]:
+            words = listed([_PALETTE_WORDS[library] for library in lent])
+            complaint = f"the external reference hands down this file's {words} palette, which CDB does not support"
+            keys = list_in_cause([_PALETTES_IN_CAUSES[library] for library in lent])
+            cause = f"the external reference hands down this file's {keys} palette, which CDB does not support"
+            help = "let the other file use its own palettes"
+            yield from model.faults(index, complaint, requirement, help, cause=cause)
 
 
 @rule("warning", family="cdb", profile="cdb")
@@ -79,7 +84,9 @@ def cdb_geometry_in_entry_file(model: Model) -> Iterator[Fault]:
     if model.name.dataset == GT_ENTRY:
         everything = np.ones(len(model.scene.primitives), bool)
         complaint = "an entry file should hold only external references, and this one has geometry"
-        yield from model.faults(everything, complaint, "V6 §6.2", "move each level of detail to a D510 file")
+        cause = "an entry file should hold only external references, and this one has geometry"
+        help = "move each level of detail to a D510 file"
+        yield from model.faults(everything, complaint, "V6 §6.2", help, cause=cause)
 
 
 @rule("warning", family="cdb", profile="cdb")
@@ -96,6 +103,6 @@ def cdb_missing_skin(model: Model) -> Iterator[Fault]:
     for image in subject.own_images:
         if image.file and not (image.file.path or image.file.absolute) and image.id not in subject.used_image_ids:
             complaint = f"texture {image.file.href} was not found; no face uses it, but the palette offers it"
-            yield from model.faults(
-                subject.image_place(image), complaint, "V6 §6.13", "add the file, or delete the entry"
-            )
+            cause = f"texture {image.file.href} was not found; no face uses it, but the palette offers it"
+            help = "add the file, or delete the entry"
+            yield from model.faults(subject.image_place(image), complaint, "V6 §6.13", help, cause=cause)

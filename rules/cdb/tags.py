@@ -17,9 +17,21 @@ class Tag(NamedTuple):
 class Comment(NamedTuple):
     tags: tuple[Tag, ...] = ()
     error: str = ""
+    cause: str = ""  # of the error
 
     def tag(self, kind: str) -> Tag | None:
         return next((tag for tag in self.tags if tag.kind == kind), None)
+
+
+def _unreadable(parser_says: str | None) -> Comment:
+    if not parser_says:
+        return Comment(error="it is not well-formed", cause="it is not well-formed")
+    # Columns, and the end tag that was met, may be the wrapper's.
+    reason = re.sub(r", line \d+, column \d+$", "", parser_says)
+    unclosed = r".*mismatch: (\S+) line \d+ and comment$"
+    error = re.sub(unclosed, r"\1 is never closed", reason).strip()
+    cause = re.sub(unclosed, r"\1 is never closed", reason).strip()
+    return Comment(error=error, cause=re.sub(r"line \d+", "", cause))
 
 
 def read_comment(text: str) -> Comment:
@@ -36,9 +48,7 @@ def read_comment(text: str) -> Comment:
     try:
         wrapper = etree.fromstring(f'<comment xmlns:CDB="urn:cdb">{body}</comment>'.encode(), parser)
     except etree.XMLSyntaxError as error:
-        # Columns, and the end tag that was met, may be the wrapper's.
-        reason = re.sub(r", line \d+, column \d+$", "", error.msg or "it is not well-formed")
-        return Comment(error=re.sub(r".*mismatch: (\S+) line \d+ and comment$", r"\1 is never closed", reason).strip())
+        return _unreadable(error.msg)
     tags = []
     for element in wrapper:
         if element.prefix == "CDB":

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 
-from ...schema.faults import Fault
+from ...schema.faults import Fault, count_in_cause
 from ...schema.images import ImageHeader
 from ...schema.wording import counted, listed
 from ..registry import rule
 from .model import Model, Texture, on_models
 from .naming import ARCHIVED, COARSEST_LOD, lod_name
 
+# By kind: what messages call it, what causes call it, and how many channels it may have.
 _CHANNELS = {
-    7: ("shadow map", (1,)),
-    52: ("normal map", (3,)),
-    56: ("detail texture", (1, 3)),
-    58: ("gloss map", (1,)),
-    59: ("heat map", (1,)),
-    61: ("mask", (1,)),
-    62: ("occlusion, roughness and metalness map", (3,)),
+    7: ("shadow map", "shadow map", (1,)),
+    52: ("normal map", "normal map", (3,)),
+    56: ("detail texture", "detail texture", (1, 3)),
+    58: ("gloss map", "gloss map", (1,)),
+    59: ("heat map", "heat map", (1,)),
+    61: ("mask", "mask", (1,)),
+    62: ("occlusion, roughness and metalness map", "occlusion, roughness and metalness map", (3,)),
 }
 _QUARTERLY = (4, "quarterly", "V6-38 quarterly-textures")
 _SETS = {2: (12, "monthly", "V6-39 monthly-textures"), 3: _QUARTERLY, 9: _QUARTERLY}
@@ -26,19 +27,24 @@ def _readable(model: Model) -> Iterator[tuple[Texture, ImageHeader]]:
     return ((texture, texture.image.header) for texture in model.textures if texture.image.header)
 
 
-def _size_complaint(texture: Texture, header: ImageHeader) -> str | None:
-    size, exponent = f"texture {texture.name.text} is {header.width} x {header.height}", texture.name.width
-    if header.width.bit_count() != 1 or header.height.bit_count() != 1:
-        return f"{size}, and each side must be a power of two"
-    if exponent is not None and max(header.width, header.height) != 2**exponent:
-        return f"{size}, but W{exponent:02} says that the longer side is {2**exponent}"
+def _size_problem(texture: Texture, header: ImageHeader) -> tuple[str, str] | None:
+    """The complaint and the cause."""
+    name, width, height, exponent = texture.name.text, header.width, header.height, texture.name.width
+    if width.bit_count() != 1 or height.bit_count() != 1:
+        complaint = f"texture {name} is {width} x {height}, and each side must be a power of two"
+        cause = f"texture {name} is {width} x {height}, and each side must be a power of two"
+        return complaint, cause
+    if exponent is not None and max(width, height) != (side := 2**exponent):
+        complaint = f"texture {name} is {width} x {height}, but W{exponent:02} says that the longer side is {side}"
+        cause = f"texture {name} is {width} x {height}, but W{exponent:02} says that the longer side is {side}"
+        return complaint, cause
     return None
 
 
 def _missing_mipmaps(model: Model, texture: Texture, header: ImageHeader) -> dict[int, str]:
     """The field that tells each missing one apart, by its longer side. A tile's mipmaps are in other tiles."""
     name, missing = texture.name, {}
-    if not name.is_valid or name.dataset in ARCHIVED or _size_complaint(texture, header):
+    if not name.is_valid or name.dataset in ARCHIVED or _size_problem(texture, header):
         return {}
     side = max(header.width, header.height)
     for step in range(1, side.bit_length()):
@@ -66,17 +72,23 @@ def cdb_wrong_texture_format(model: Model) -> Iterator[Fault]:
     Convert or rename the image.
     """
     for (_, path, name, place), header in _readable(model):
-        what, channels = _CHANNELS.get(name.kind or 0, ("", ()))
+        what, key, channels = _CHANNELS.get(name.kind or 0, ("", "", ()))
         if header.format != "SGI":
             complaint = f"texture {name.text} is a {header.format} image, not SGI"
-            yield from model.faults(place, complaint, "Volume 1, file formats", "convert it to SGI, named .rgb")
+            cause = f"texture {name.text} is a {header.format} image, not SGI"
+            help = "convert it to SGI, named .rgb"
+            yield from model.faults(place, complaint, "Volume 1, file formats", help, cause=cause)
         elif path.suffix != ".rgb":
             complaint = f"texture {name.text} does not end in .rgb"
-            yield from model.faults(place, complaint, "Volume 1, file formats", "rename it, whatever its channels")
+            cause = f"texture {name.text} does not end in .rgb"
+            help = "rename it, whatever its channels"
+            yield from model.faults(place, complaint, "Volume 1, file formats", help, cause=cause)
         if channels and header.channels not in channels:
-            complaint = f"{what} {name.text} has {counted(header.channels, 'channel')}"
-            wanted = listed([*map(str, channels)], joint="or")
-            yield from model.faults(place, f"{complaint}, not {wanted}", "V6 §6.13", f"save it with {wanted}")
+            allowed = [str(count) for count in channels]
+            wanted = listed(allowed, joint="or")
+            complaint = f"{what} {name.text} has {counted(header.channels, 'channel')}, not {wanted}"
+            cause = f"{key} {name.text} has {count_in_cause(header.channels, 'channel')}, not {' or '.join(allowed)}"
+            yield from model.faults(place, complaint, "V6 §6.13", f"save it with {wanted}", cause=cause)
 
 
 @rule("error", family="cdb", profile="cdb")
@@ -89,8 +101,9 @@ def cdb_wrong_texture_size(model: Model) -> Iterator[Fault]:
     Resize the image to the nearest power of two, or correct the name.
     """
     for texture, header in _readable(model):
-        if complaint := _size_complaint(texture, header):
-            yield from model.faults(texture.place, complaint, "V6 §6.13", "resize it, or correct the name")
+        if problem := _size_problem(texture, header):
+            complaint, cause = problem
+            yield from model.faults(texture.place, complaint, "V6 §6.13", "resize it, or correct the name", cause=cause)
 
 
 @rule("error", family="cdb", profile="cdb")
@@ -122,13 +135,16 @@ def cdb_one_texel_side(model: Model) -> Iterator[Fault]:
     Both are met by textures of at least 2 x 2 whose mipmaps go down to 1 x 1.
     """
     dispute = "the standard contradicts itself, asking for sides of at least 2 and for mipmaps down to 1"
+    cause_ending = "the standard contradicts itself, asking for sides of at least 2 and for mipmaps down to 1"
     for texture, header in _readable(model):
-        if min(header.width, header.height) == 1 and not _size_complaint(texture, header):
+        if min(header.width, header.height) == 1 and not _size_problem(texture, header):
             complaint = f"texture {texture.name.text} is {header.width} x {header.height}; {dispute}"
-            yield from model.faults(texture.place, complaint, "V6 §6.13", "make each side at least 2")
+            cause = f"texture {texture.name.text} is {header.width} x {header.height}; {cause_ending}"
+            yield from model.faults(texture.place, complaint, "V6 §6.13", "make each side at least 2", cause=cause)
         elif (missing := _missing_mipmaps(model, texture, header)).keys() == {1}:
             complaint = f"texture {texture.name.text} lacks its 1 x 1 mipmap, {missing[1]}; {dispute}"
-            yield from model.faults(texture.place, complaint, "V6-40 texture-mipmap", "add the file")
+            cause = f"texture {texture.name.text} lacks its 1 x 1 mipmap, {missing[1]}; {cause_ending}"
+            yield from model.faults(texture.place, complaint, "V6-40 texture-mipmap", "add the file", cause=cause)
 
 
 @rule("error", family="cdb", profile="cdb")

@@ -15,6 +15,7 @@ _VALUES = {
     "Temperature": (r"[+-]?\d+", "a whole number of degrees Celsius", "V6-16 hot-spot-temperature"),
     "Material": (r"\+?0*[1-9]\d*", "a positive whole number", "V6 §6.5"),
 }
+_VALUES_IN_CAUSES = {"Temperature": "a whole number of degrees Celsius", "Material": "a positive whole number"}
 
 
 @rule("error", family="cdb", profile="cdb")
@@ -29,15 +30,17 @@ def cdb_invalid_comment(model: Model) -> Iterator[Fault]:
     for at, comment in model.all_comments:
         if comment.error:
             complaint = f"the comment's XML cannot be read: {comment.error}"
-            yield from model.faults(at, complaint, "V6 §6.2", "correct the XML", re.sub(r"line \d+", "", complaint))
+            cause = f"the comment's XML cannot be read: {comment.cause}"
+            yield from model.faults(at, complaint, "V6 §6.2", "correct the XML", cause=cause)
     if several := model.facts.with_several_comments:
         faces = model.with_offset(list(several))
         of_faces = set(model.scene.primitives.position[faces].tolist())  # a face with a matrix is a node as well
         words = "the node has more than one comment record", "V6 §6.2", "join them into one"
-        yield from model.faults(faces, *words)
+        cause = "the node has more than one comment record"
+        yield from model.faults(faces, *words, cause=cause)
         for index, node in enumerate(model.scene.nodes):
             if node.position in several and node.position not in of_faces:
-                yield from model.faults(index, *words)
+                yield from model.faults(index, *words, cause=cause)
 
 
 @rule("error", family="cdb", profile="cdb")
@@ -59,11 +62,13 @@ def cdb_missing_global_zone(model: Model) -> Iterator[Fault]:
     outside = [index for index in tops if index not in zones] or tops[1:]
     if outside:
         complaint = "there is no zone that encloses the whole model"
+        cause = "there is no zone that encloses the whole model"
         help = 'put everything under one group with a bounding box and the comment <CDB:Zone name="..."/>'
-        yield from model.faults(outside[0], complaint, "V6-2 model-global-zone, V6-15 global-zone", help)
+        yield from model.faults(outside[0], complaint, "V6-2 model-global-zone, V6-15 global-zone", help, cause=cause)
     elif model.name.dataset in INTERIORS and zones[tops[0]].name not in ("Interior", ""):
         complaint = f'the global zone of an interior is named "{zones[tops[0]].name}", not "Interior"'
-        yield from model.faults(tops[0], complaint, "V6-22 model-interior-zone", "rename the zone")
+        cause = f'the global zone of an interior is named "{zones[tops[0]].name}", not "Interior"'
+        yield from model.faults(tops[0], complaint, "V6-22 model-interior-zone", "rename the zone", cause=cause)
 
 
 @rule("error", family="cdb", profile="cdb")
@@ -79,13 +84,21 @@ def cdb_invalid_zone(model: Model) -> Iterator[Fault]:
     requirement = "V6-13 model-zone-bounding-box"
     for index, zone in model.tagged("Zone").items():
         if (kind := model.kind_of(index)) != "group":
-            yield from model.faults(index, f"a zone must be a group, not this {kind}", requirement, "tag a group")
+            complaint = f"a zone must be a group, not this {kind}"
+            cause = f"a zone must be a group, not this {kind}"
+            yield from model.faults(index, complaint, requirement, "tag a group", cause=cause)
         elif model.scene.nodes[index].position not in model.facts.boxed:
-            yield from model.faults(index, "the zone has no bounding box", requirement, "give its group one")
+            complaint = "the zone has no bounding box"
+            cause = "the zone has no bounding box"
+            yield from model.faults(index, complaint, requirement, "give its group one", cause=cause)
         if not zone.name:
-            yield from model.faults(index, "the zone has no name", "V6-14 zone-name", 'add name="..." to its tag')
+            complaint = "the zone has no name"
+            cause = "the zone has no name"
+            yield from model.faults(index, complaint, "V6-14 zone-name", 'add name="..." to its tag', cause=cause)
         if (volume := zone.attributes.get("volume", "closed")) not in ("closed", "open"):
-            yield from model.faults(index, f'the zone\'s volume is "{volume}"', "V6 §6.5", 'use "closed" or "open"')
+            complaint = f'the zone\'s volume is "{volume}"'
+            cause = f'the zone\'s volume is "{volume}"'
+            yield from model.faults(index, complaint, "V6 §6.5", 'use "closed" or "open"', cause=cause)
 
 
 @rule("error", family="cdb", profile="cdb")
@@ -102,7 +115,9 @@ def cdb_invalid_attribute(model: Model) -> Iterator[Fault]:
         for name, text in (value for tag in comment.tags for value in tag.values if value[0] in _VALUES):
             expression, wanted, requirement = _VALUES[name]
             if not re.fullmatch(expression, text):
-                yield from model.faults(at, f'<{name}> is "{text[:40]}", not {wanted}', requirement, "correct it")
+                complaint = f'<{name}> is "{text[:40]}", not {wanted}'
+                cause = f'<{name}> is "{text[:40]}", not {_VALUES_IN_CAUSES[name]}'
+                yield from model.faults(at, complaint, requirement, "correct it", cause=cause)
 
 
 @rule("error", family="cdb", profile="cdb")
@@ -118,20 +133,30 @@ def cdb_invalid_point(model: Model) -> Iterator[Fault]:
     nodes, points = model.scene.nodes, model.tagged("Point")
     for index, point in points.items():
         if (kind := model.kind_of(index)) != "group":
-            yield from model.faults(index, f"a point must be a group, not this {kind}", "V6 §6.6", "tag a group")
+            complaint = f"a point must be a group, not this {kind}"
+            cause = f"a point must be a group, not this {kind}"
+            yield from model.faults(index, complaint, "V6 §6.6", "tag a group", cause=cause)
         elif not nodes[index].transform:
-            yield from model.faults(index, "the point has no matrix", "V6 §6.6", "give its group one")
+            complaint = "the point has no matrix"
+            cause = "the point has no matrix"
+            yield from model.faults(index, complaint, "V6 §6.6", "give its group one", cause=cause)
         if not point.name:
-            yield from model.faults(index, "the point has no name", "V6 §6.6", 'add name="..." to its tag')
+            complaint = "the point has no name"
+            cause = "the point has no name"
+            yield from model.faults(index, complaint, "V6 §6.6", 'add name="..." to its tag', cause=cause)
     origins, requirement = (
         [i for i, point in points.items() if point.name == "DIS_Origin"],
         "V6-23 model-point-damage-states",
     )
     for index in origins[1:]:
-        yield from model.faults(index, "DIS_Origin is defined more than once", requirement, "keep one for all states")
+        complaint = "DIS_Origin is defined more than once"
+        cause = "DIS_Origin is defined more than once"
+        yield from model.faults(index, complaint, requirement, "keep one for all states", cause=cause)
     if len(origins) == 1 and _has_alternatives_above(model, model.subject.visits, origins[0]):
         complaint = "DIS_Origin is defined for only one level of detail or state"
-        yield from model.faults(origins[0], complaint, requirement, "move it above the LOD and switch nodes")
+        cause = "DIS_Origin is defined for only one level of detail or state"
+        help = "move it above the LOD and switch nodes"
+        yield from model.faults(origins[0], complaint, requirement, help, cause=cause)
 
 
 def _has_alternatives_above(model: Model, visits: Visits, index: int) -> bool:
@@ -164,13 +189,14 @@ def cdb_invalid_footprint(model: Model) -> Iterator[Fault]:
     for name, requirement in ("Footprint", "V6-17 model-footprint-zones"), ("Cutout", "V6-19 model-cutout-zones"):
         inside = model.below(index for index, zone in zones.items() if zone.name == name)[holder]
         strays &= ~inside
-        for flag, lacking in ("hidden", ~hidden), ("terrain cut-out", hidden & ~flagged):
-            complaint = f"geometry in a {name} zone does not have the {flag} flag"
-            yield from model.faults(inside & lacking, complaint, requirement, "set the hidden and cut-out flags")
+        help = "set the hidden and cut-out flags"
+        complaint = f"geometry in a {name} zone does not have the hidden flag"
+        cause = f"geometry in a {name} zone does not have the hidden flag"
+        yield from model.faults(inside & ~hidden, complaint, requirement, help, cause=cause)
+        complaint = f"geometry in a {name} zone does not have the terrain cut-out flag"
+        cause = f"geometry in a {name} zone does not have the terrain cut-out flag"
+        yield from model.faults(inside & hidden & ~flagged, complaint, requirement, help, cause=cause)
     complaint = "geometry with the terrain cut-out flag is not in a zone named Footprint or Cutout"
-    yield from model.faults(
-        strays,
-        complaint,
-        "V6-18 model-footprint-hierarchy, V6-20 model-cutout-geometry",
-        "move it there, or clear the flag",
-    )
+    cause = "geometry with the terrain cut-out flag is not in a zone named Footprint or Cutout"
+    requirement = "V6-18 model-footprint-hierarchy, V6-20 model-cutout-geometry"
+    yield from model.faults(strays, complaint, requirement, "move it there, or clear the flag", cause=cause)
