@@ -272,6 +272,14 @@ def test_a_file_that_is_cut_short_is_not_judged(store):
     assert [finding.rule for finding in cdb(path)] == ["damaged-record"]
 
 
+def test_a_model_that_was_converted_to_scene_xml_is_not_judged(store):
+    path = store.model(name="tank.flt", projection=4)
+    converted = path.with_suffix(".xml")
+    run("convert", path, "-o", converted)
+    assert "cdb-wrong-projection" in [finding.rule for finding in cdb(path)]
+    assert [finding.rule for finding in cdb(converted) if finding.rule.startswith("cdb-")] == ["cdb-not-openflight"]
+
+
 def test_a_comment_cannot_read_a_file(store):
     secret = store.put("secret.txt", b"swordfish")
     xml = f'<!DOCTYPE a [<!ENTITY e SYSTEM "{secret.as_uri()}">]><CDB:Face><Material>&e;</Material></CDB:Face>'

@@ -9,8 +9,7 @@ from ...schema.faults import Fault, count_in_cause
 from ...schema.levels import lod_of
 from ...schema.nodes import DegreeOfFreedom, Geometry, Switch
 from ...schema.wording import counted
-from ..registry import rule
-from .model import Model, on_models
+from .model import Model, cdb_rule
 
 _TRANSITIONS = {
     "Damage_State": ("Damage_Level", "V6-29 damage-transition", "V6-30 damage-order"),
@@ -29,8 +28,7 @@ def _dofs(model: Model) -> dict[int, DegreeOfFreedom]:
     return {i: node.dof for i, node in enumerate(model.scene.nodes) if isinstance(node, Geometry) and node.dof}
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_invalid_switch(model: Model) -> Iterator[Fault]:
     """A CDB switch does not have one named mask for each state, or does not start at the first.
 
@@ -63,8 +61,7 @@ def cdb_invalid_switch(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, complaint, "V6-28 switch-mask-name", "name every mask", cause=cause)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_invalid_transitions(model: Model) -> Iterator[Fault]:
     """A damage or motion blur switch does not say when each state gives way to the next.
 
@@ -94,8 +91,7 @@ def cdb_invalid_transitions(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, complaint, order, help, cause=cause)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_invalid_articulation(model: Model) -> Iterator[Fault]:
     """A DOF node limits no motion, or is not the only one in its zone.
 
@@ -124,8 +120,7 @@ def cdb_invalid_articulation(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, complaint, "V6 §6.10", "give each its own zone", cause=cause)
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_angle_out_of_range(model: Model) -> Iterator[Fault]:
     """A DOF node's angle lies outside the range that CDB gives it.
 
@@ -143,8 +138,7 @@ def cdb_angle_out_of_range(model: Model) -> Iterator[Fault]:
                 yield from model.faults(index, complaint, "V6-10 roll-pitch-yaw", help, cause=motion.kind)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_invalid_light_point(model: Model) -> Iterator[Fault]:
     """An indexed light point has no vertices, or no light type.
 

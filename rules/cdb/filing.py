@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from ...schema.faults import Fault, Place
-from ..registry import rule
-from .model import Model, on_models
+from .model import Model, cdb_rule
 from .naming import ARCHIVED, GT_GEOMETRY, GT_TEXTURE, OLD_GT_TEXTURE, Name, lod_name
 
 _TEXTURE_KINDS = {*range(1, 11), *range(51, 65), 99}
@@ -19,8 +18,7 @@ def _files(model: Model) -> Iterator[tuple[Literal["model", "texture"], Path, Na
         yield "texture", texture.path, texture.name, texture.place
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_misnamed_file(model: Model) -> Iterator[Fault]:
     """The name of a model or a texture does not follow the pattern of its dataset.
 
@@ -49,8 +47,7 @@ def cdb_misnamed_file(model: Model) -> Iterator[Fault]:
             yield from model.faults(place, complaint, "Volume 1, Table 5-8", help, cause=cause)
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_deprecated_texture_name(model: Model) -> Iterator[Fault]:
     """A texture is named or filed in a way that the standard has replaced.
 
@@ -78,8 +75,7 @@ def cdb_deprecated_texture_name(model: Model) -> Iterator[Fault]:
             yield from model.faults(place, complaint, "Volume 1, Table 5-8", "use a current kind", cause="S099")
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_wrong_folder(model: Model) -> Iterator[Fault]:
     """A model or a library texture is not in the folder that its name calls for.
 
@@ -104,8 +100,7 @@ def cdb_wrong_folder(model: Model) -> Iterator[Fault]:
                 yield from model.faults(place, complaint, "V1-43 texture folders", help, cause=cause)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_wrong_archive(model: Model) -> Iterator[Fault]:
     """A geospecific model or texture is not in the ZIP archive of its tile.
 

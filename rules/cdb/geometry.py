@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ...schema.faults import Fault
-from ..registry import RULES, rule
-from .model import Model, on_models
+from ..registry import RULES
+from .model import Model, cdb_rule
 
 
 def _cited(model: Model, name: str, **thresholds: float) -> Iterator[Fault]:
@@ -13,8 +13,7 @@ def _cited(model: Model, name: str, **thresholds: float) -> Iterator[Fault]:
         yield fault.model_copy(update={"cause": f"{name} {fault.cause}", "message": message})
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_nonconvex_polygon(model: Model, *, degrees: float = 1.0) -> Iterator[Fault]:
     """A polygon is concave, or its outline crosses itself.
 
@@ -27,8 +26,7 @@ def cdb_nonconvex_polygon(model: Model, *, degrees: float = 1.0) -> Iterator[Fau
     yield from _cited(model, "self-crossing-polygon")
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_nonplanar_polygon(model: Model, *, ratio: float = 0.01) -> Iterator[Fault]:
     """The vertices of a polygon do not lie in one plane.
 
@@ -40,8 +38,7 @@ def cdb_nonplanar_polygon(model: Model, *, ratio: float = 0.01) -> Iterator[Faul
     return _cited(model, "warped-polygon", ratio=ratio)
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_clockwise_polygon(model: Model) -> Iterator[Fault]:
     """A polygon's vertices run clockwise, seen from where its normals point.
 
@@ -53,8 +50,7 @@ def cdb_clockwise_polygon(model: Model) -> Iterator[Fault]:
     return _cited(model, "reversed-normals")
 
 
-@rule("note", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("note")
 def cdb_discouraged_geometry(model: Model) -> Iterator[Fault]:
     """Polygons meet in T-junctions, or overlap in one plane.
 

@@ -10,8 +10,7 @@ from ...schema.arrays import reduce_rows
 from ...schema.base import Array
 from ...schema.faults import Fault, count_in_cause
 from ...schema.wording import counted
-from ..registry import rule
-from .model import Model, Texture, on_models
+from .model import Model, Texture, cdb_rule
 
 _SHADOW, _NIGHT, _LIGHT = 7, 51, 53
 _METHODS = {**dict.fromkeys((1, 2, *range(4, 10), 53, 54, 55), "modulate"), _NIGHT: "decal", 56: "add"}
@@ -63,8 +62,7 @@ def _has_partial_alpha(texture: Texture) -> bool:
     return False
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_invalid_night_map(model: Model) -> Iterator[Fault]:
     """A night map does not match its base texture, or comes without a light map.
 
@@ -111,8 +109,7 @@ def cdb_invalid_night_map(model: Model) -> Iterator[Fault]:
         yield from model.faults(own[0].place, complaint, "V6 §6.13", "add a light map, of kind S053", cause=cause)
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_wrong_blending(model: Model) -> Iterator[Fault]:
     """A texture's `.attr` does not have the environment mode that its kind is blended with.
 
@@ -136,8 +133,7 @@ def cdb_wrong_blending(model: Model) -> Iterator[Fault]:
             yield from model.faults(place, complaint, "V6 §6.13", help, cause=cause)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_unflagged_shadow(model: Model) -> Iterator[Fault]:
     """A face with a shadow map is not under an object with the shadow flag.
 

@@ -7,8 +7,7 @@ import numpy as np
 from ...schema.extent import measure
 from ...schema.faults import Fault, list_in_cause
 from ...schema.wording import listed
-from ..registry import rule
-from .model import Model, on_models
+from .model import Model, cdb_rule
 from .naming import INTERIORS
 
 # The latitude at which each zone ends, and how many degrees wide its geocells are.
@@ -16,8 +15,7 @@ _GEOCELL_WIDTHS = {50: 1, 70: 2, 75: 3, 80: 4, 89: 6, 100: 12}
 _TILE_MARGIN = 1e-3  # of a tile's side
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_off_centre_origin(model: Model, *, fraction: float = 0.1) -> Iterator[Fault]:
     """A model's origin is not at the centre of its bounding rectangle.
 
@@ -37,8 +35,7 @@ def cdb_off_centre_origin(model: Model, *, fraction: float = 0.1) -> Iterator[Fa
             yield from model.faults(0, complaint, "V6-8 model-origin", "centre the model in X and Y", cause="")
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_misnumbered_layers(model: Model) -> Iterator[Fault]:
     """The relative priorities of siblings do not run 0, 1, 2 and so on.
 
@@ -64,8 +61,7 @@ def cdb_misnumbered_layers(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, complaint, "V6-12 geometry-layer-constraint", help, cause=cause)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_outside_tile(model: Model) -> Iterator[Fault]:
     """A tiled 2D model reaches outside its tile.
 
@@ -87,8 +83,7 @@ def cdb_outside_tile(model: Model) -> Iterator[Fault]:
         yield from model.faults(0, complaint, "V6-9 t2-model-coordinates", help, cause="")
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_invalid_2d_model(model: Model) -> Iterator[Fault]:
     """A tiled 2D model is not made of zones and layers.
 

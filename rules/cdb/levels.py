@@ -13,8 +13,7 @@ from ...schema.faults import Fault, LoadError
 from ...schema.levels import lod_of
 from ...schema.nodes import Geometry
 from ...schema.scene import Scene
-from ..registry import rule
-from .model import Model, on_models
+from .model import Model, cdb_rule
 from .naming import COARSEST_LOD, FINEST_LOD, GS_GEOMETRY, GT_ENTRY, GT_GEOMETRY, MODEL_PATTERNS, MOVING, Name, lod_name
 
 _SIZE = "V6-26 significant-size"
@@ -91,8 +90,7 @@ def _representations(model: Model) -> list[_Representation]:
     return sorted(found, key=lambda each: (-each.size, each.lod))
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_invalid_significant_size(model: Model) -> Iterator[Fault]:
     """An LOD node has no significant size, or the sizes do not fall.
 
@@ -132,8 +130,7 @@ def cdb_invalid_significant_size(model: Model) -> Iterator[Fault]:
             above[child] = min(above.get(child, math.inf), size or outer)
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_too_many_vertices(model: Model) -> Iterator[Fault]:
     """A model's coarsest level of detail has over 128 vertices, or another has over 2,097,152.
 
@@ -156,8 +153,7 @@ def cdb_too_many_vertices(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, complaint, _VERTICES, "add a coarser level", cause="")
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_wrong_lod(model: Model) -> Iterator[Fault]:
     """A level of detail is filed at a CDB LOD that its size and vertices do not call for.
 

@@ -11,15 +11,18 @@ import numpy as np
 from ...schema.appearance import Appearance
 from ...schema.base import Array
 from ...schema.faults import Fault, Place
+from ...schema.findings import Severity
 from ...schema.formats import OPENFLIGHT
 from ...schema.images import Image
 from ...schema.inspection import Inspector, RecordFacts
-from ..registry import Check
+from ..registry import Check, rule
 from ..subject import Subject, once_per_subject
 from .naming import GT_ENTRY, MATERIAL_MAPS, MODEL_PATTERNS, TEXTURE_PATTERNS, TILED_2D, Name
 from .tags import Comment, Tag, read_comment
 
 GEODETIC = 5
+
+ModelCheck = Callable[..., Iterable[Fault]]  # takes a Model, and any thresholds as keywords
 
 
 class Texture(NamedTuple):
@@ -132,12 +135,13 @@ class Model:
 @once_per_subject
 def _cdb_model(subject: Subject) -> Model | None:
     scene = subject.scene
+    # A rule's formats let in scene XML that was converted from OpenFlight, but that has no records to inspect.
     if scene.source.format != OPENFLIGHT or not scene.source.complete or scene.loader is None:
         return None
     return Model(weakref.proxy(subject), scene.loader)  # a strong reference back would delay freeing both
 
 
-def on_models(check: Callable[..., Iterable[Fault]]) -> Check:
+def _on_models(check: ModelCheck) -> Check:
     """Gives a rule a Model. Another format, or a file that is cut short, is reported once and not judged further."""
 
     def run(subject: Subject, **thresholds: float) -> Iterable[Fault]:
@@ -146,3 +150,12 @@ def on_models(check: Callable[..., Iterable[Fault]]) -> Check:
 
     run.__kwdefaults__ = check.__kwdefaults__  # its thresholds
     return update_wrapper(run, check)
+
+
+def cdb_rule(severity: Severity) -> Callable[[ModelCheck], Check]:
+    """Registers a rule of the `cdb` family and profile, which takes a Model in place of a Subject."""
+
+    def register(check: ModelCheck) -> Check:
+        return rule(severity, family="cdb", profile="cdb", formats=(OPENFLIGHT,))(_on_models(check))
+
+    return register

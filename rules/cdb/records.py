@@ -7,7 +7,7 @@ from ...schema.formats import OPENFLIGHT
 from ...schema.primitives import Kind
 from ..registry import rule
 from ..subject import Subject
-from .model import GEODETIC, Model, on_models
+from .model import GEODETIC, Model, cdb_rule
 
 _ANNEX = "Volume 6, OpenFlight annex"
 _HEADER = 0
@@ -41,8 +41,7 @@ def cdb_not_openflight(subject: Subject) -> Iterator[Fault]:
         yield Fault(cause="", message=message, help="export it as OpenFlight 16.0", places=(Place(),))
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_unsupported_revision(model: Model) -> Iterator[Fault]:
     """A model's OpenFlight revision is not 16.0.
 
@@ -55,8 +54,7 @@ def cdb_unsupported_revision(model: Model) -> Iterator[Fault]:
         yield from model.faults(_HEADER, complaint, _ANNEX, "save the model as OpenFlight 16.0", cause="")
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_wrong_units(model: Model) -> Iterator[Fault]:
     """A model's units are not metres.
 
@@ -74,8 +72,7 @@ def cdb_wrong_units(model: Model) -> Iterator[Fault]:
         yield from model.faults(_HEADER, complaint, "V1-7 uom", "convert the model to metres", cause=cause)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_wrong_projection(model: Model) -> Iterator[Fault]:
     """The projection or ellipsoid in a model's header is not the one for its kind.
 
@@ -99,8 +96,7 @@ def cdb_wrong_projection(model: Model) -> Iterator[Fault]:
         yield from model.faults(_HEADER, complaint, requirement, "set the header's ellipsoid to WGS 84", cause=cause)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_nonzero_significance(model: Model) -> Iterator[Fault]:
     """A group or object has a significance other than 0.
 
@@ -115,8 +111,7 @@ def cdb_nonzero_significance(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, complaint, "V6 §6.8", "set the significance to 0", cause=cause)
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_unsupported_drawing(model: Model) -> Iterator[Fault]:
     """A face or mesh has a draw type or a multitexture effect that CDB does not support.
 
@@ -137,8 +132,7 @@ def cdb_unsupported_drawing(model: Model) -> Iterator[Fault]:
             yield from model.faults(model.with_offset(offsets), complaint, _ANNEX, "set the effect to 0", cause=cause)
 
 
-@rule("note", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("note")
 def cdb_ignored_content(model: Model) -> Iterator[Fault]:
     """A model has content that CDB readers pass over.
 
@@ -165,8 +159,7 @@ def cdb_ignored_content(model: Model) -> Iterator[Fault]:
     yield from model.faults(detailed, complaint, _ANNEX, help, cause=cause)
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_disputed_mesh(model: Model) -> Iterator[Fault]:
     """A model has meshes, which the standard both recommends and lists as ignored.
 

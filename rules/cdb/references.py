@@ -6,16 +6,14 @@ import numpy as np
 
 from ...schema.faults import Fault, list_in_cause
 from ...schema.wording import listed
-from ..registry import rule
-from .model import Model, on_models
+from .model import Model, cdb_rule
 from .naming import GT_ENTRY
 
 _PALETTE_WORDS = {"images": "texture", "materials": "material", "light-point-styles": "light point"}
 _PALETTES_IN_CAUSES = {"images": "texture", "materials": "material", "light-point-styles": "light point"}
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_absolute_path(model: Model) -> Iterator[Fault]:
     """A palette entry or an external reference has an absolute path.
 
@@ -41,8 +39,7 @@ def cdb_absolute_path(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, complaint, "V6-6 xref", help, cause=cause)
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_unsupported_external_option(model: Model) -> Iterator[Fault]:
     """An external reference relies on an option that CDB does not have.
 
@@ -71,8 +68,7 @@ def cdb_unsupported_external_option(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, complaint, requirement, help, cause=cause)
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_geometry_in_entry_file(model: Model) -> Iterator[Fault]:
     """A geotypical model's entry file holds geometry.
 
@@ -89,8 +85,7 @@ def cdb_geometry_in_entry_file(model: Model) -> Iterator[Fault]:
         yield from model.faults(everything, complaint, "V6 §6.2", help, cause=cause)
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_missing_skin(model: Model) -> Iterator[Fault]:
     """A palette entry that no face uses is not on disk.
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from ...schema.faults import Fault, count_in_cause
 from ...schema.images import ImageHeader
 from ...schema.wording import counted, listed
-from ..registry import rule
-from .model import Model, Texture, on_models
+from .model import Model, Texture, cdb_rule
 from .naming import ARCHIVED, COARSEST_LOD, lod_name
 
 # By kind: what messages call it, what causes call it, and how many channels it may have.
@@ -61,8 +60,7 @@ def _missing_mipmaps(model: Model, texture: Texture, header: ImageHeader) -> dic
     return missing
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_wrong_texture_format(model: Model) -> Iterator[Fault]:
     """A texture is not an SGI image named `.rgb`, or has the wrong number of channels for its kind.
 
@@ -91,8 +89,7 @@ def cdb_wrong_texture_format(model: Model) -> Iterator[Fault]:
             yield from model.faults(place, complaint, "V6 §6.13", f"save it with {wanted}", cause=cause)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_wrong_texture_size(model: Model) -> Iterator[Fault]:
     """A texture's sides are not powers of two, or are not what its name says.
 
@@ -106,8 +103,7 @@ def cdb_wrong_texture_size(model: Model) -> Iterator[Fault]:
             yield from model.faults(texture.place, complaint, "V6 §6.13", "resize it, or correct the name", cause=cause)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_missing_mipmap(model: Model) -> Iterator[Fault]:
     """A library texture lacks some of its mipmaps.
 
@@ -124,8 +120,7 @@ def cdb_missing_mipmap(model: Model) -> Iterator[Fault]:
             yield from model.faults(texture.place, complaint, "V6-40 texture-mipmap", help, cause=texture.name.text)
 
 
-@rule("warning", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("warning")
 def cdb_one_texel_side(model: Model) -> Iterator[Fault]:
     """A texture is one texel wide or high, or its mipmaps stop short of one texel.
 
@@ -147,8 +142,7 @@ def cdb_one_texel_side(model: Model) -> Iterator[Fault]:
             yield from model.faults(texture.place, complaint, "V6-40 texture-mipmap", "add the file", cause=cause)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_incomplete_texture_set(model: Model) -> Iterator[Fault]:
     """A monthly or quarterly texture lacks others of its set.
 

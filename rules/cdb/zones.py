@@ -7,8 +7,7 @@ from ...schema.faults import Fault
 from ...schema.levels import lod_of
 from ...schema.nodes import Geometry
 from ...schema.visits import Visits
-from ..registry import rule
-from .model import Model, on_models
+from .model import Model, cdb_rule
 from .naming import INTERIORS
 
 _VALUES = {
@@ -18,8 +17,7 @@ _VALUES = {
 _VALUES_IN_CAUSES = {"Temperature": "a whole number of degrees Celsius", "Material": "a positive whole number"}
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_invalid_comment(model: Model) -> Iterator[Fault]:
     """A comment with CDB tags is not well-formed XML, or a node has several comment records.
 
@@ -43,8 +41,7 @@ def cdb_invalid_comment(model: Model) -> Iterator[Fault]:
                 yield from model.faults(index, *words, cause=cause)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_missing_global_zone(model: Model) -> Iterator[Fault]:
     """A model does not lie wholly under one zone.
 
@@ -71,8 +68,7 @@ def cdb_missing_global_zone(model: Model) -> Iterator[Fault]:
         yield from model.faults(tops[0], complaint, "V6-22 model-interior-zone", "rename the zone", cause=cause)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_invalid_zone(model: Model) -> Iterator[Fault]:
     """A zone is not a group with a bounding box and a name.
 
@@ -101,8 +97,7 @@ def cdb_invalid_zone(model: Model) -> Iterator[Fault]:
             yield from model.faults(index, complaint, "V6 §6.5", 'use "closed" or "open"', cause=cause)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_invalid_attribute(model: Model) -> Iterator[Fault]:
     """A `<Temperature>` or `<Material>` in a comment is not a number of the right kind.
 
@@ -120,8 +115,7 @@ def cdb_invalid_attribute(model: Model) -> Iterator[Fault]:
                 yield from model.faults(at, complaint, requirement, "correct it", cause=cause)
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_invalid_point(model: Model) -> Iterator[Fault]:
     """A point is not a group with a matrix and a name, or the DIS origin is not the same for the whole model.
 
@@ -172,8 +166,7 @@ def _has_alternatives_above(model: Model, visits: Visits, index: int) -> bool:
     return False
 
 
-@rule("error", family="cdb", profile="cdb")
-@on_models
+@cdb_rule("error")
 def cdb_invalid_footprint(model: Model) -> Iterator[Fault]:
     """Footprint or cut-out geometry lies outside its zone, or lacks the flags that mark it.
 
