@@ -27,6 +27,12 @@ def test_a_cut_anywhere_is_exactly_one_finding(write):
         assert found in (["damaged-record"], ["unbalanced-hierarchy"], ["unreadable-file"]), size
 
 
+def test_the_help_for_a_file_of_no_known_format_names_every_format(write):
+    (finding,) = findings(write("hello\n"))
+    assert finding.rule == "unreadable-file"
+    assert all(suffix in finding.help for suffix in (".flt", ".stf", ".xml"))
+
+
 def test_faults_before_the_damage_are_still_found(write):
     db = flt.Database("wall.rgb")
     path = write(db.file(db.face("bare", QUAD, 0), db.face("good", QUAD, 0, UVS), db.face("cut", QUAD))[:-60])

@@ -45,7 +45,8 @@ def _require_header(data: bytearray, size: int) -> None:
     opcode, length = int.from_bytes(data[:2]), int.from_bytes(data[2:4])
     if opcode != Op.HEADER or length < _LEAST_HEADER_BYTES:
         message = f"this is not an OpenFlight file: it starts with bytes {data[: min(size, 4)].hex(' ')}, not a header"
-        raise refusal("unreadable-file", message, "scenelint reads OpenFlight (.flt) and its own scene XML (.xml)")
+        help = "scenelint reads OpenFlight (.flt), SEDRIS STF (.stf) and its own scene XML (.xml)"
+        raise refusal("unreadable-file", message, help)
     if length > size:
         message = f"the file is cut off inside its header record, after {size} of {length} bytes"
         raise refusal("damaged-record", message, REPAIR_HELP)
