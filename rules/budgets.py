@@ -11,7 +11,8 @@ from .subject import Subject
 
 def _over(subject: Subject, message: str, help: str) -> Fault:
     roots = subject.scene.roots
-    return Fault(message=message, help=help, places=(subject.node_place(roots[0]) if roots else Place(),))
+    place = subject.node_place(roots[0]) if roots else Place()
+    return Fault(cause="", message=message, help=help, places=(place,))
 
 
 @rule("warning", family="budgets")

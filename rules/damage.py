@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,22 @@ from .anchors import all_anchors
 from .registry import rule
 from .subject import Subject
 
-_NORMAL = "part of a vertex normal"
+
+class _Value(NamedTuple):
+    """A kind of number that must be finite."""
+
+    cause: str
+    words: str  # for the message
+
+
+_POSITION = _Value(cause="a vertex coordinate", words="a vertex coordinate")
+_NORMAL = _Value(cause="part of a vertex normal", words="part of a vertex normal")
+_ANCHOR = _Value(cause="a location of an anchor", words="a location of an anchor")
+_MATRIX = _Value(cause="an element of a matrix", words="an element of a matrix")
+_FEATURE = _Value(cause="a coordinate of a feature", words="a coordinate of a feature")
+_LOD = _Value(cause="a distance or centre of a level of detail", words="a distance or centre of a level of detail")
+_DOF = _Value(cause="a value of a degree of freedom", words="a value of a degree of freedom")
+_TABLE = _Value(cause="a value in a texture coordinate table", words="a value in a texture coordinate table")
 
 
 @rule("error", family="damage")
@@ -121,9 +137,9 @@ def non_finite_value(subject: Subject) -> Iterator[Fault]:
     Find the operation that divided by zero, often a scale to nothing or the normal of a face without area.
     """
 
-    def fault(what: str, *places: Place, rows: Array | None = None) -> Fault:
-        message = f"{what} is not a finite number"
-        return Fault(cause=what, message=message, help="give it a real value", places=places, primitives=rows)
+    def fault(what: _Value, *places: Place, rows: Array | None = None) -> Fault:
+        message = f"{what.words} is not a finite number"
+        return Fault(cause=what.cause, message=message, help="give it a real value", places=places, primitives=rows)
 
     for what, rows in _non_finite_primitives(subject):
         if len(rows) and len(rows := _drawn(subject, rows, lit=what == _NORMAL)):
@@ -134,7 +150,7 @@ def non_finite_value(subject: Subject) -> Iterator[Fault]:
                 yield fault(what, subject.node_place(index))
     for anchor, _, _, place in all_anchors(subject):
         if not np.isfinite(anchor.locations).all():
-            yield fault("a location of an anchor", place)
+            yield fault(_ANCHOR, place)
 
 
 def _drawn(subject: Subject, rows: Array, lit: bool) -> Array:
@@ -148,7 +164,7 @@ def _bad_rows(values: Array) -> Array | None:
     return None if finite.all() else np.logical_not(finite.all(axis=1))
 
 
-def _non_finite_primitives(subject: Subject) -> Iterator[tuple[str, Array]]:
+def _non_finite_primitives(subject: Subject) -> Iterator[tuple[_Value, Array]]:
     primitives, coordinate = subject.scene.primitives, subject.scene.source.format.coordinate
     normals = primitives.vertices.normal
     bad_locations, bad_normals = (
@@ -157,26 +173,30 @@ def _non_finite_primitives(subject: Subject) -> Iterator[tuple[str, Array]]:
     )
     for corners in primitives.corner_tables:
         if bad_locations is not None:
-            yield "a vertex coordinate", corners.owners(np.flatnonzero(bad_locations[corners.vertex]))
+            yield _POSITION, corners.owners(np.flatnonzero(bad_locations[corners.vertex]))
         if bad_normals is not None:
             yield _NORMAL, corners.owners(np.flatnonzero(bad_normals[corners.vertex]))
         for layer, values in corners.coordinates.items():
             if (bad := _bad_rows(values)) is not None:
-                yield f"a value in the {coordinate} of layer {layer}", corners.owners(np.flatnonzero(bad))
+                what = _Value(
+                    cause=f"a value in the {coordinate} of layer {layer}",
+                    words=f"a value in the {coordinate} of layer {layer}",
+                )
+                yield what, corners.owners(np.flatnonzero(bad))
 
 
-def _numbers_of(node: Node) -> Iterator[tuple[str, tuple[float, ...]]]:
+def _numbers_of(node: Node) -> Iterator[tuple[_Value, tuple[float, ...]]]:
     if node.transform:
-        yield "an element of a matrix", node.transform.matrix
+        yield _MATRIX, node.transform.matrix
     if type(node) is Feature:
-        yield "a coordinate of a feature", tuple(value for location in node.locations for value in location)
+        yield _FEATURE, tuple(value for location in node.locations for value in location)
     if (type(node) is Geometry or type(node) is Feature) and (lod := node.lod):
         far = 0.0 if lod.far == math.inf else lod.far  # a level may be visible from any distance
-        yield "a distance or centre of a level of detail", (lod.near, far, *lod.centre)
+        yield _LOD, (lod.near, far, *lod.centre)
     if type(node) is Geometry:
         if dof := node.dof:
             frame = (*dof.origin, *dof.x_axis_point, *dof.xy_plane_point)
-            yield "a value of a degree of freedom", (*frame, *(motion.current for motion in dof.motions))
+            yield _DOF, (*frame, *(motion.current for motion in dof.motions))
         for table in node.tables:
             coordinates = (each for entry in table.entries for each in entry.coordinates)
-            yield "a value in a texture coordinate table", tuple(v for each in coordinates for v in (each.s, each.t))
+            yield _TABLE, tuple(v for each in coordinates for v in (each.s, each.t))

@@ -8,7 +8,7 @@ from ..schema.faults import Fault
 from ..schema.formats import STF
 from ..schema.mapping import Domain, ImageMappingFunction
 from ..schema.wording import listed
-from .in_force import where_in_force
+from .in_force import Complaint, where_in_force
 from .registry import rule
 from .subject import Subject
 
@@ -43,19 +43,28 @@ def missing_presentation_domain(subject: Subject) -> Iterator[Fault]:
     yield from subject.recorded("missing-presentation-domain")
     scene, strict = subject.scene, subject.scene.source.origin == STF.name
 
-    def judge(look: Appearance) -> Iterator[tuple[str, str]]:
+    def judge(look: Appearance) -> Iterator[Complaint]:
         for function in look.functions:
             image = scene.images.get(function.image)
             if _domain(function, look) is None and (strict or not (image and image.domain)):
-                message = f"function ({subject.image_label(function.image)}) has no presentation domain"
-                yield f"{message}, and inherits none", "add one to the function, or to a group above it"
+                label = subject.image_label(function.image)
+                yield Complaint(
+                    cause=f"function ({label}) has no presentation domain, and inherits none",
+                    message=f"function ({label}) has no presentation domain, and inherits none",
+                    help="add one to the function, or to a group above it",
+                )
 
     if strict or (subject.follows_sedris and _has_other_sensors(subject)):
         yield from where_in_force(subject, judge)
     for image in subject.own_images if strict else ():
         if image.anchor and image.domain is None:
-            message = f"image {subject.image_label(image.id)} has an anchor, but no presentation domain"
-            yield Fault(cause=message, message=message, help="add one to it", places=(subject.image_place(image),))
+            label = subject.image_label(image.id)
+            yield Fault(
+                cause=f"image {label} has an anchor, but no presentation domain",
+                message=f"image {label} has an anchor, but no presentation domain",
+                help="add one to it",
+                places=(subject.image_place(image),),
+            )
 
 
 @rule("warning", family="domains")
@@ -70,12 +79,15 @@ def overlapping_presentation_domains(subject: Subject) -> Iterator[Fault]:
     """
     yield from subject.recorded("overlapping-presentation-domains")
 
-    def judge(look: Appearance) -> Iterator[tuple[str, str]]:
+    def judge(look: Appearance) -> Iterator[Complaint]:
         for first, second in combinations([each for each in look.functions if not (each.detail or each.bump)], 2):
             if shared := [name for name in _domain(first, look) or () if name in (_domain(second, look) or ())]:
-                images = listed([subject.image_label(first.image), subject.image_label(second.image)])
-                message = f"two functions ({images}) are both for the domain {listed(shared)}"
-                yield message, "give each its own domain, or mark one as a detail mapping"
+                labels = [subject.image_label(first.image), subject.image_label(second.image)]
+                yield Complaint(
+                    cause=f"two functions ({listed(labels)}) are both for the domain {listed(shared)}",
+                    message=f"two functions ({listed(labels)}) are both for the domain {listed(shared)}",
+                    help="give each its own domain, or mark one as a detail mapping",
+                )
 
     if subject.follows_sedris:
         yield from where_in_force(subject, judge)
@@ -95,4 +107,6 @@ def empty_presentation_domain(subject: Subject) -> Iterator[Fault]:
     places = [subject.image_place(image) for image in subject.own_images if image.domain == ()]
     places += [at for look, at in subject.holders if () in _stated(look)]
     if places:
-        yield Fault(message="a presentation domain is empty", help="name a domain in it", places=tuple(places))
+        yield Fault(
+            cause="", message="a presentation domain is empty", help="name a domain in it", places=tuple(places)
+        )

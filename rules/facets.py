@@ -114,7 +114,7 @@ class Facets:
         found = [rings.facets[test(rings)] for rings in self.rings(chosen)]
         return np.concatenate(found) if found else chosen
 
-    def faults(self, found: Array, message: str, help: str, cause: str = "") -> Iterator[Fault]:
+    def faults(self, found: Array, message: str, help: str, *, cause: str) -> Iterator[Fault]:
         """One for the polygons and one for the meshes, which fold together. The message follows the word for each."""
         if not len(found):
             return

@@ -20,10 +20,10 @@ class _Link(NamedTuple):
     def folder(self) -> str:
         return self.file.href.removesuffix(self.file.name)
 
-    def fault(self, complaint: str, help: str, cause: str | None = None) -> Fault:
+    def fault(self, complaint: str, help: str, *, cause: str) -> Fault:
         message = f"{self.what} {self.file.href or '(no path)'} {complaint}"
         # A tool that saves the file again may spell the same path in its own way.
-        cause = posixpath.normpath((self.file.href if cause is None else cause).strip().replace("\\", "/")).casefold()
+        cause = posixpath.normpath(cause.strip().replace("\\", "/")).casefold()
         return Fault(cause=cause, message=message, help=help, places=(self.place,))
 
 
@@ -45,8 +45,10 @@ def _found(subject: Subject) -> Iterator[_Link]:
 
 def _not_found(link: _Link) -> Fault:
     if link.file.absolute:
-        return link.fault("was not found, there or beside this file", "add the file, and give a relative path to it")
-    return link.fault("was not found", "add the file, or correct the path; it is relative to this file's folder")
+        complaint, help = "was not found, there or beside this file", "add the file, and give a relative path to it"
+    else:
+        complaint, help = "was not found", "add the file, or correct the path; it is relative to this file's folder"
+    return link.fault(complaint, help, cause=link.file.href)
 
 
 @rule("error", family="files")
@@ -72,7 +74,7 @@ def unreadable_texture(subject: Subject) -> Iterator[Fault]:
     """
     for link, problem in _textures(subject):
         if problem and problem.kind == "unreadable":
-            yield link.fault(f"cannot be read: {problem.reason}", "save or copy the image again")
+            yield link.fault(f"cannot be read: {problem.reason}", "save or copy the image again", cause=link.file.href)
 
 
 @rule("note", family="files")
@@ -87,7 +89,8 @@ def unknown_image_format(subject: Subject) -> Iterator[Fault]:
     for link, problem in _textures(subject):
         if problem and problem.kind == "unknown-format":
             suffix = link.file.href.rpartition(".")[2].lower()
-            yield link.fault("is in a format that cannot be checked", "make sure that the simulator reads it", suffix)
+            help = "make sure that the simulator reads it"
+            yield link.fault("is in a format that cannot be checked", help, cause=suffix)
 
 
 @rule("error", family="files")
@@ -100,7 +103,7 @@ def lfs_pointer(subject: Subject) -> Iterator[Fault]:
     """
     for link, problem in _textures(subject):
         if problem and problem.kind == "lfs-pointer":
-            yield link.fault("is a Git LFS pointer, not the image itself", LFS_HELP)
+            yield link.fault("is a Git LFS pointer, not the image itself", LFS_HELP, cause=link.file.href)
 
 
 @rule("error", family="files")
@@ -175,7 +178,7 @@ def absolute_path(subject: Subject) -> Iterator[Fault]:
     for link in _found(subject):
         if link.file.absolute:
             found = "; it was found only by its file name" if link.file.by_name else ""
-            yield link.fault(f"has an absolute path{found}", "make the path relative to this file", link.folder)
+            yield link.fault(f"has an absolute path{found}", "make the path relative to this file", cause=link.folder)
 
 
 @rule("warning", family="files")
@@ -190,7 +193,8 @@ def path_case(subject: Subject) -> Iterator[Fault]:
         if link.file.wrong_case and link.file.path:
             steps = [step for step in link.file.href.replace("\\", "/").split("/") if step not in ("", ".", "..")]
             on_disk = "/".join(link.file.path.parts[-1 if link.file.by_name else -len(steps) :])
-            yield link.fault(f"is spelt {on_disk} on disk", "use the same letter case in both; Linux tells them apart")
+            help = "use the same letter case in both; Linux tells them apart"
+            yield link.fault(f"is spelt {on_disk} on disk", help, cause=link.file.href)
     yield from subject.recorded("path-case")
 
 
@@ -205,7 +209,7 @@ def backslash_path(subject: Subject) -> Iterator[Fault]:
     """
     for link in _found(subject):
         if "\\" in link.file.href and not PureWindowsPath(link.file.href.strip()).anchor:
-            yield link.fault("has backslashes in its path", "separate folders with /, which works everywhere", "")
+            yield link.fault("has backslashes in its path", "separate folders with /, which works everywhere", cause="")
 
 
 @rule("warning", family="files")
@@ -220,4 +224,4 @@ def misplaced_file(subject: Subject) -> Iterator[Fault]:
     for link in _found(subject):
         if link.file.by_name and not link.file.absolute:
             complaint = "is not at that path; it was found only by its file name"
-            yield link.fault(complaint, f"correct the path, or move the file to {link.folder}", link.folder)
+            yield link.fault(complaint, f"correct the path, or move the file to {link.folder}", cause=link.folder)

@@ -15,9 +15,14 @@ def _name(image: Image) -> str:
     return image.file.href if image.file else f'"{image.id}"'
 
 
+def _key(image: Image) -> str:
+    """An image as causes spell it. Messages are free to spell it otherwise."""
+    return image.file.href if image.file else f'"{image.id}"'
+
+
 def _fault(subject: Subject, image: Image, complaint: str, help: str) -> Fault:
     message = f"{subject.scene.source.format.image} {_name(image)} {complaint}"
-    return Fault(cause=_name(image), message=message, help=help, places=(subject.image_place(image),))
+    return Fault(cause=_key(image), message=message, help=help, places=(subject.image_place(image),))
 
 
 def _pictures(subject: Subject) -> Iterator[tuple[Image, ImageHeader]]:
@@ -104,10 +109,10 @@ def duplicate_image(subject: Subject) -> Iterator[Fault]:
         for image in candidates:
             if digest := _digest(image):
                 by_digest.setdefault(digest, []).append(image)
-        for first, *copies in (sorted(same, key=_name) for same in by_digest.values() if len(same) > 1):
+        for first, *copies in (sorted(same, key=_key) for same in by_digest.values() if len(same) > 1):
             wasted = in_bytes(sum(copy.header.memory for copy in copies if copy.header))
             yield Fault(
-                cause=_name(first),
+                cause=_key(first),
                 message=f"{listed([*map(_name, [first, *copies])])} are the same image, which wastes {wasted}",
                 help=f"use {_name(first)} throughout",
                 places=tuple(map(subject.image_place, copies)),

@@ -14,6 +14,11 @@ from .registry import rule
 from .subject import Subject
 
 
+def _key(level: Level) -> str:
+    """A ranged level as causes spell it. Messages are free to spell it otherwise."""
+    return f"{level.lod.near:g} to {level.lod.far:g}"
+
+
 @rule("error", family="levels-of-detail")
 def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
     """Two levels of detail of one thing are drawn at the same distance.
@@ -30,11 +35,16 @@ def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
         help = "end each range where the next begins"
         if later.lod.far > earlier.lod.far:
             if not (earlier.lod.transition > 0 and later.lod.transition > 0):
+                cause = (
+                    f"the level of detail for {_key(later)} overlaps the one for {_key(earlier)}, "
+                    "and they do not both fade"
+                )
                 message = f"the level of detail for {later} overlaps the one for {earlier}, and they do not both fade"
-                yield subject.node_fault(later.node, message, f"{help}, or give both a fade band")
+                yield subject.node_fault(later.node, message, f"{help}, or give both a fade band", cause=cause)
         elif one_branch_per_level or later.lod.near != earlier.lod.near:
+            cause = f"the level of detail for {_key(later)} lies within the one for {_key(earlier)}"
             message = f"the level of detail for {later} lies within the one for {earlier}"
-            yield subject.node_fault(later.node, message, help)
+            yield subject.node_fault(later.node, message, help, cause=cause)
 
 
 @rule("warning", family="levels-of-detail")
@@ -121,8 +131,9 @@ def inverted_lod_range(subject: Subject) -> Iterator[Fault]:
     """
     for level in ranged_levels(subject).values():
         if level.lod.near > level.lod.far:
+            cause = f"the level of detail for {_key(level)} is never drawn"
             message = f"the level of detail for {level} is never drawn"
-            yield subject.node_fault(level.node, message, "swap the two distances")
+            yield subject.node_fault(level.node, message, "swap the two distances", cause=cause)
 
 
 @rule("warning", family="levels-of-detail")
@@ -145,8 +156,11 @@ def lod_beyond_parent_range(subject: Subject) -> Iterator[Fault]:
             for outer in above:
                 sticks_out = is_beyond(outer.lod.near, lod.near) or is_beyond(lod.far, outer.lod.far)
                 if sticks_out and outer.lod.centre == lod.centre:
+                    cause = f"the level of detail for {_key(level)} reaches outside the one above it, for {_key(outer)}"
                     message = f"the level of detail for {level} reaches outside the one above it, for {outer}"
-                    yield subject.node_fault(level.node, message, "keep the inner range within the outer one")
+                    yield subject.node_fault(
+                        level.node, message, "keep the inner range within the outer one", cause=cause
+                    )
                     break
             above = [level]
         for child in nodes[index].children if above and type(nodes[index]) is not Instance else ():

@@ -32,6 +32,11 @@ def _images(subject: Subject, functions: Sequence[ImageMappingFunction]) -> str:
     return listed([subject.image_label(function.image) for function in functions], most=8)
 
 
+def _key(subject: Subject, functions: Sequence[ImageMappingFunction]) -> str:
+    """Their images as causes spell them. Messages are free to spell them otherwise."""
+    return listed([subject.image_label(function.image) for function in functions], most=8)
+
+
 @rule("error", family="mapping")
 def texture_coordinate_count(subject: Subject) -> Iterator[Fault]:
     """Texture coordinates do not pair off with the textures.
@@ -60,7 +65,8 @@ def _miscount(subject: Subject, case: Case) -> tuple[str, str, str]:
     on_vertices = case.vertices.differs_from(case.layers)
     coverage = case.vertices if on_vertices else case.tack_points
     missing = [function for function in case.functions if not coverage.every >> function.layer & 1]
-    spare = [f"layer {layer}" for layer in bits_of(coverage.some & ~case.layers)]
+    spare_layers = bits_of(coverage.some & ~case.layers)
+    spare = [f"layer {layer}" for layer in spare_layers]
     found = (coverage.every if missing else coverage.some).bit_count()
     holders = "its vertices have" if on_vertices else "its tack points have"
     if case.kind == Kind.POINT and on_vertices:
@@ -80,18 +86,34 @@ def _miscount(subject: Subject, case: Case) -> tuple[str, str, str]:
     wanted, has = counted(len(case.functions), words.function), counted(found, words.coordinate)
     joint = "and" if found == len(case.functions) else "but"
     message = f"{primitive} has {wanted} {joint} {holders} {has}; {', and '.join(clauses)}"
-    cause = f"{len(case.functions)} {found} {on_vertices} {clauses}"
+    cause = f"{len(case.functions)} {found} {on_vertices} {_unpaired_key(subject, missing, spare_layers)}"
     return cause, message, "; ".join(helps)
 
 
+def _unpaired_key(subject: Subject, missing: list[ImageMappingFunction], spare: list[int]) -> str:
+    """Part of a cause. It reads like the message, but baselines hold its hash, brackets and quotes included."""
+    parts = []
+    if missing:
+        layers = [f"layer {function.layer} ({subject.image_label(function.image)})" for function in missing]
+        verb = "has" if len(missing) == 1 else "have"
+        parts.append(f"{listed(layers, most=8)} {verb} none")
+    if spare:
+        layers = [f"layer {layer}" for layer in spare]
+        verb = "has" if len(spare) == 1 else "have"
+        parts.append(f"{listed(layers, most=8)} {verb} no {subject.scene.source.format.function}")
+    return repr(parts)
+
+
 def _planar_beside_non_planar(subject: Subject, case: Case) -> tuple[str, str, str]:
-    images = _images(subject, [function for function in case.functions if lacks_anchor(function, subject.scene)])
+    unanchored = [function for function in case.functions if lacks_anchor(function, subject.scene)]
+    images = _images(subject, unanchored)
     projection = next(function.projection for function in case.functions if function.projection != "planar")
     message = (
         f"{subject.scene.word_for(case.kind)} has a planar function ({images}) that needs texture coordinates, "
         f"and a {projection} function that forbids them"
     )
-    return f"beside non-planar {images}", message, "give the planar function an anchor, or move it to other geometry"
+    cause = f"beside non-planar {_key(subject, unanchored)}"
+    return cause, message, "give the planar function an anchor, or move it to other geometry"
 
 
 @rule("error", family="mapping")
@@ -107,7 +129,8 @@ def anchor_without_coordinates(subject: Subject) -> Iterator[Fault]:
     for breach in subject.pairing.breaches("anchor-without-coordinates"):
         images, primitive = _images(subject, breach.case.functions), subject.scene.word_for(breach.case.kind)
         message = f"{primitive} has no texture coordinates; only an anchor places {images}"
-        yield _fault(breach, images, message, "give every vertex one texture coordinate per function")
+        cause = _key(subject, breach.case.functions)
+        yield _fault(breach, cause, message, "give every vertex one texture coordinate per function")
 
 
 @rule("error", family="mapping")
@@ -122,7 +145,8 @@ def tack_points_without_coordinates(subject: Subject) -> Iterator[Fault]:
     for breach in subject.pairing.breaches("tack-points-without-coordinates"):
         images, primitive = _images(subject, breach.case.functions), subject.scene.word_for(breach.case.kind)
         message = f"{primitive} has no texture coordinates on its vertices; only tack points place {images}"
-        yield _fault(breach, images, message, "give every vertex one texture coordinate per function")
+        cause = _key(subject, breach.case.functions)
+        yield _fault(breach, cause, message, "give every vertex one texture coordinate per function")
 
 
 def _nodes_with_functions(subject: Subject) -> Iterator[tuple[int, tuple[ImageMappingFunction, ...], bool]]:
@@ -219,11 +243,16 @@ def non_planar_with_coordinates(subject: Subject) -> Iterator[Fault]:
         case = breach.case
         if function := case.scope.non_planar:
             what = "texture coordinates" if case.vertices.some else "tack points"
-            source = f"{function.projection} function ({subject.image_label(function.image)})"
+            label = subject.image_label(function.image)
+            source = f"{function.projection} function ({label})"
             primitive = subject.scene.word_for(case.kind)
             help = f"remove the {what}, or move the {primitive} out from under that function"
             message = f"{primitive} has {what} below a {source}{_culprit(subject, breach, bool(case.vertices.some), 0)}"
-            yield _fault(breach, f"{what} {source}", message, help)
+            if case.vertices.some:
+                cause = f"texture coordinates {function.projection} function ({label})"
+            else:
+                cause = f"tack points {function.projection} function ({label})"
+            yield _fault(breach, cause, message, help)
 
 
 @rule("warning", family="mapping")
@@ -236,9 +265,9 @@ def undefined_mapping(subject: Subject) -> Iterator[Fault]:
     Add an anchor or three tack points.
     """
     for breach in subject.pairing.breaches("undefined-mapping"):
-        images = _images(subject, [f for f in breach.case.functions if lacks_anchor(f, subject.scene)])
-        message = f"ellipse uses {images} with no anchor and fewer than three tack points"
-        yield _fault(breach, images, message, "add an image anchor, or three tack points")
+        unanchored = [function for function in breach.case.functions if lacks_anchor(function, subject.scene)]
+        message = f"ellipse uses {_images(subject, unanchored)} with no anchor and fewer than three tack points"
+        yield _fault(breach, _key(subject, unanchored), message, "add an image anchor, or three tack points")
 
 
 @rule("warning", family="mapping")

@@ -104,15 +104,18 @@ def dof_outside_limits(subject: Subject) -> Iterator[Fault]:
                 yield subject.node_fault(index, message, "correct the limits, or the current value", cause=motion.kind)
 
 
-def _frame_flaw(dof: DegreeOfFreedom) -> str | None:
+def _frame_flaw(dof: DegreeOfFreedom) -> tuple[str, str] | None:
+    """A cause and a complaint."""
     points = dof.origin, dof.x_axis_point, dof.xy_plane_point
     if _UNPLACED in points:
-        return "were never placed"
+        return "were never placed", "were never placed"
     (ax, ay, az), (bx, by, bz) = ([b - a for a, b in zip(dof.origin, point, strict=True)] for point in points[1:])
     lengths = math.hypot(ax, ay, az) * math.hypot(bx, by, bz)
     area = math.hypot(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
     if math.isfinite(lengths) and area <= _SINGLE_PRECISION * lengths:
-        return "lie on one line" if len(set(points)) == len(points) else "are not three different points"
+        if len(set(points)) == len(points):
+            return "lie on one line", "lie on one line"
+        return "are not three different points", "are not three different points"
     return None
 
 
@@ -127,8 +130,9 @@ def degenerate_dof_frame(subject: Subject) -> Iterator[Fault]:
     """
     for index, dof in kinds_of(subject).dofs.items():
         if flaw := _frame_flaw(dof):
-            message = f"the origin, x-axis point and xy-plane point of the degree of freedom {flaw}"
-            yield subject.node_fault(index, message, "place them so that they form a triangle", cause=flaw)
+            cause, complaint = flaw
+            message = f"the origin, x-axis point and xy-plane point of the degree of freedom {complaint}"
+            yield subject.node_fault(index, message, "place them so that they form a triangle", cause=cause)
 
 
 @rule("warning", family="nodes")
@@ -152,9 +156,10 @@ def singular_matrix(subject: Subject) -> Iterator[Fault]:
     if doubtful.any():
         ranks[doubtful] = np.linalg.matrix_rank(linear[doubtful], tol=_SINGLE_PRECISION)
     for index, rank in zip(nodes[ranks < 3].tolist(), ranks[ranks < 3].tolist(), strict=True):
-        shape = ("point", "line", "plane")[rank]
-        message = f"the transform squashes its node into a {shape}"
-        yield subject.node_fault(index, message, "scale no axis to 0", cause=shape)
+        cause = ("point", "line", "plane")[rank]
+        shape = ("a point", "a line", "a plane")[rank]
+        message = f"the transform squashes its node into {shape}"
+        yield subject.node_fault(index, message, "scale no axis to 0", cause=cause)
     for index in nodes[(ranks == 3) & ~matrices[:, :, 3].any(axis=1)].tolist():
         message = "the last column of the matrix is all 0"
         yield subject.node_fault(index, message, "make it 0, 0, 0, 1", cause="last column")

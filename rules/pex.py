@@ -1,6 +1,7 @@
 """Values that a PEX server refuses, or silently replaces, in its tables and its pipeline state."""
 
 from collections.abc import Container, Iterator
+from typing import NamedTuple
 
 from ..schema.faults import Fault
 from ..schema.pex import words
@@ -21,23 +22,40 @@ _DATA_RECORDS = {
 }
 
 
+class _Term(NamedTuple):
+    key: str  # for the cause
+    words: str  # for the message
+
+
+_METHOD = _Term(key="surface approximation method", words="surface approximation method")
+_TYPE = _Term(key="surface characteristics type", words="surface characteristics type")
+_PLACEMENT = _Term(key="curve placement", words="curve placement")
+_BUNDLE = _Term(key="interior bundle", words="interior bundle")
+_MAPPING = _Term(key="texture mapping", words="texture mapping")
+_HATCH = _Term(key="hatch style", words="hatch style")
+_PATTERN = _Term(key="pattern", words="pattern")
+
+
 def _choice_of(word: str, choices: words.Words) -> str:
     meant = nearest(word, choices.supported)
     return f'did you mean "{meant}"?' if meant else f"use {listed(choices.supported, 12, 'or')}"
 
 
-def _unsupported(entry: Entry) -> Iterator[tuple[str, str, str]]:
+def _unsupported(entry: Entry) -> Iterator[tuple[_Term, str, str]]:
     """The field, its value, and what to write instead."""
-    stated = [(spelt(n), value, words.ENUMERATIONS.get(n.removeprefix("back_"))) for n, value in entry.values.items()]
+    stated = []
+    for name, value in entry.values.items():
+        field = _Term(key=spelt(name), words=spelt(name))
+        stated.append((field, value, words.ENUMERATIONS.get(name.removeprefix("back_"))))
     if approximation := entry.values.get("surface_approximation"):
-        stated.append(("surface approximation method", approximation.method, words.APPROXIMATIONS))
+        stated.append((_METHOD, approximation.method, words.APPROXIMATIONS))
     if characteristics := entry.values.get("surface_characteristics"):
-        stated.append(("surface characteristics type", characteristics.type, words.CHARACTERISTICS))
+        stated.append((_TYPE, characteristics.type, words.CHARACTERISTICS))
         if characteristics.type == "iso-curves":
-            stated.append(("curve placement", characteristics.placement, words.PLACEMENTS))
-    for name, value, choices in stated:
+            stated.append((_PLACEMENT, characteristics.placement, words.PLACEMENTS))
+    for field, value, choices in stated:
         if choices and value is not None and value not in choices.supported:
-            yield name, value, _choice_of(value, choices)
+            yield field, value, _choice_of(value, choices)
 
 
 @rule("error", family="pex")
@@ -50,8 +68,8 @@ def unsupported_table_value(subject: Subject) -> Iterator[Fault]:
     Use one of the values that the message lists.
     """
     for entry in table_entries(subject):
-        for name, value, help in _unsupported(entry):
-            yield entry.fault(name, f'{name} "{value}" is not supported (BadValue)', help)
+        for field, value, help in _unsupported(entry):
+            yield entry.fault(field.key, f'{field.words} "{value}" is not supported (BadValue)', help)
 
 
 @rule("warning", family="pex")
@@ -63,8 +81,9 @@ def unsupported_interior_value(subject: Subject) -> Iterator[Fault]:
     Use one of the values that the message lists.
     """
     for entry in interiors(subject):
-        for name, value, help in _unsupported(entry):
-            yield entry.fault(f"{name} {value}", f'{name} "{value}" is not supported, so its fallback is used', help)
+        for field, value, help in _unsupported(entry):
+            message = f'{field.words} "{value}" is not supported, so its fallback is used'
+            yield entry.fault(f"{field.key} {value}", message, help)
 
 
 @rule("error", family="pex")
@@ -183,19 +202,19 @@ def table_index_out_of_range(subject: Subject) -> Iterator[Fault]:
                         yield entry.fault(f"{name} {index}", message, help)
 
 
-def _selected(tables: Tables, state: Interior) -> Iterator[tuple[str, int, Container[int]]]:
+def _selected(tables: Tables, state: Interior) -> Iterator[tuple[_Term, int, Container[int]]]:
     """The table entries that drawing under this state reads, but for those that are reported as out of range."""
     for aspect, index in tables.bundle_indices(state).items():
         if index in INDICES and (state.distinguish or not aspect.startswith("back_")):
-            yield "interior bundle", index, tables.bundle_at
+            yield _BUNDLE, index, tables.bundle_at
     for side in tables.sides(state):
         if side.aspects["style"] == "texture":
             active = (index for index in side.active_textures or () if index in INDICES)
-            yield from (("texture mapping", index, tables.texture_mapping_at) for index in active)
+            yield from ((_MAPPING, index, tables.texture_mapping_at) for index in active)
         elif side.aspects["style"] == "hatch":
-            yield "hatch style", side.aspects["style_index"], HATCH_STYLES
+            yield _HATCH, side.aspects["style_index"], HATCH_STYLES
         elif side.aspects["style"] == "pattern":
-            yield "pattern", side.aspects["style_index"], tables.pattern_at
+            yield _PATTERN, side.aspects["style_index"], tables.pattern_at
 
 
 @rule("warning", family="pex")
@@ -209,12 +228,12 @@ def undefined_table_entry(subject: Subject) -> Iterator[Fault]:
     """
     scene = subject.scene
     for state, rows, visits in states_in_use(subject):
-        for noun, index, entries in _selected(scene.tables, state):
+        for table, index, entries in _selected(scene.tables, state):
             if index not in entries:
                 instead = "entry 1" if FALLBACK_ENTRY in entries else "the fallback values"
                 yield Fault(
-                    cause=f"{noun} {index}",
-                    message=f"{noun} {index} is not defined, so it falls back to {instead}",
+                    cause=f"{table.key} {index}",
+                    message=f"{table.words} {index} is not defined, so it falls back to {instead}",
                     help="define it, or correct the index",
                     primitives=rows,
                     visits=visits,

@@ -15,9 +15,12 @@ from ..schema.pex.textures import TextureMapping
 from .subject import Subject
 
 _NOUNS = {InteriorBundle: "interior bundle", TextureMapping: "texture mapping", Pattern: "pattern"}
+# As causes spell them. Messages are free to spell them otherwise.
+_KEYS = {InteriorBundle: "interior bundle", TextureMapping: "texture mapping", Pattern: "pattern"}
 
 
 def spelt(field: str) -> str:
+    """As scene XML spells it. Causes hold this too, so it must not change."""
     return field.replace("_", "-")
 
 
@@ -25,14 +28,16 @@ def spelt(field: str) -> str:
 class Entry:
     """A table's entry, or an Interior."""
 
-    label: str
+    key: str  # begins each cause
+    label: str  # begins each message
     values: dict[str, Any]
     place: Place
 
     def fault(self, cause: str, message: str, help: str) -> Fault:
-        return Fault(cause=f"{self.label} {cause}", message=f"{self.label}: {message}", help=help, places=(self.place,))
+        return Fault(cause=f"{self.key} {cause}", message=f"{self.label}: {message}", help=help, places=(self.place,))
 
     def colours(self) -> Iterator[tuple[str, PexColour]]:
+        """Each with the name of its field. Causes hold that name, so it must not change."""
         for name, value in self.values.items():
             if isinstance(value, ReflectionAttributes):
                 yield spelt(name).replace("reflection-attributes", "specular-colour"), value.specular_colour
@@ -42,9 +47,10 @@ class Entry:
 
 def entry_of(model: InteriorBundle | TextureMapping | Pattern) -> Entry:
     """What a bundle's mask leaves out is never set, so it cannot be at fault."""
+    key = f"{_KEYS[type(model)]} {model.index}"
     label = f"{_NOUNS[type(model)]} {model.index}"
     values = model.values if isinstance(model, InteriorBundle) else vars(model)
-    return Entry(label, values, Place(position=model.position, label=label))
+    return Entry(key, label, values, Place(position=model.position, label=label))
 
 
 def table_entries(subject: Subject) -> list[Entry]:
@@ -54,7 +60,7 @@ def table_entries(subject: Subject) -> list[Entry]:
 
 def interiors(subject: Subject) -> list[Entry]:
     stated = [(look.interior, place) for look, place in subject.holders if look.interior]
-    return [Entry("interior", vars(interior) | interior.stated, place) for interior, place in stated]
+    return [Entry("interior", "interior", vars(interior) | interior.stated, place) for interior, place in stated]
 
 
 def states_in_use(subject: Subject) -> Iterator[tuple[Interior, Array, Array]]:

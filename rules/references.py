@@ -202,6 +202,7 @@ def unused_texture(subject: Subject) -> Iterator[Fault]:
     if unused and subject.scene.source.complete and subject.all_users_known:
         names = listed([subject.image_label(image.id) for image in unused])
         yield Fault(
+            cause="",
             message=f"nothing uses {counted(len(unused), words.image)}: {names}",
             help=f"remove {'it' if len(unused) == 1 else 'them'} from the {words.image_library}",
             places=tuple(map(subject.image_place, unused)),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..schema.appearance import Appearance
 from ..schema.faults import Fault
 from ..schema.images import Image, Signature
-from .in_force import where_in_force
+from .in_force import Complaint, where_in_force
 from .registry import rule
 from .subject import Subject
 
@@ -30,14 +30,17 @@ def unsuitable_mapping_method(subject: Subject) -> Iterator[Fault]:
     Change the method, or use an image of another kind.
     """
 
-    def judge(look: Appearance) -> Iterator[tuple[str, str]]:
+    def judge(look: Appearance) -> Iterator[Complaint]:
         for function in look.functions:
             signature, method = _signature(subject.scene.images.get(function.image)), function.method
             replace_only = signature in _REPLACE_ONLY and method != "replace"
             if not function.bump and (replace_only or (signature in _WITHOUT_COLOUR and method == "decal")):
                 label = subject.image_label(function.image)
-                message = f"the {method} method is not defined for {label}, whose signature is {signature}"
-                yield message, "use replace" if replace_only else "use replace, modulate or blend, or a colour image"
+                yield Complaint(
+                    cause=f"the {method} method is not defined for {label}, whose signature is {signature}",
+                    message=f"the {method} method is not defined for {label}, whose signature is {signature}",
+                    help="use replace" if replace_only else "use replace, modulate or blend, or a colour image",
+                )
 
     if subject.follows_sedris:
         yield from where_in_force(subject, judge)

@@ -33,8 +33,12 @@ def invalid_nesting(subject: Subject) -> Iterator[Fault]:
     for base, allowed in _MAY_NEST.items():
         for kind in Kind:
             if kind not in allowed and len(found := rows[(outer == base) & (inner == kind)]):
-                message = f"{scene.word_for(kind)} is nested in a {scene.word_for(base)}, which it cannot lie on"
-                yield Fault(cause=message, message=message, help="move it up beside its parent", primitives=found)
+                yield Fault(
+                    cause=f"{scene.word_for(kind)} is nested in a {scene.word_for(base)}, which it cannot lie on",
+                    message=f"{scene.word_for(kind)} is nested in a {scene.word_for(base)}, which it cannot lie on",
+                    help="move it up beside its parent",
+                    primitives=found,
+                )
 
 
 @rule("error", family="structure")
@@ -56,6 +60,7 @@ def repeated_line_vertex(subject: Subject) -> Iterator[Fault]:
     points = points[np.lexsort(points.T[::-1])]
     if len(repeats := points[1:][(points[1:] == points[:-1]).all(axis=1), 0]):
         yield Fault(
+            cause="",
             message="line has two vertices at one position",
             help="remove one of them; draw a loop as two lines",
             primitives=lines[repeats.astype(np.int64)],
@@ -79,9 +84,10 @@ def empty_model(subject: Subject) -> Iterator[Fault]:
     faulty = {place.node for fault in scene.faults for place in fault.places}  # its content may be what is at fault
     for index in np.setdiff1d(childless, scene.primitives.node).tolist() if childless else ():
         if index not in faulty:
-            message = f'model "{scene.nodes[index].label}" holds nothing'
-            help = "give it content, or remove it"
-            yield subject.node_fault(index, message, help)
+            label = scene.nodes[index].label
+            cause = f'model "{label}" holds nothing'
+            message = f'model "{label}" holds nothing'
+            yield subject.node_fault(index, message, "give it content, or remove it", cause=cause)
 
 
 @rule("error", family="structure")

@@ -126,10 +126,8 @@ class Subject:
         node = self.scene.nodes[index]
         return Place(position=node.position, length=node.length, node=index)
 
-    def node_fault(self, index: int, message: str, help: str, cause: str | None = None) -> Fault:
-        """The cause is the message, unless one is given."""
-        places = (self.node_place(index),)
-        return Fault(cause=message if cause is None else cause, message=message, help=help, places=places)
+    def node_fault(self, index: int, message: str, help: str, *, cause: str) -> Fault:
+        return Fault(cause=cause, message=message, help=help, places=(self.node_place(index),))
 
 
 def once_per_subject(work: Callable[[Subject], _View]) -> Callable[[Subject], _View]:

@@ -19,10 +19,12 @@ _COLLAPSED = 1e4  # a stretch beyond this is a line, but for rounding
 _POINT = 1e-7
 
 
-def _faults(subject: Subject, coat: Coat, found: Array, what: str, help: str, kind: str = "") -> Iterator[Fault]:
-    texture = f"layer {coat.function.layer} ({subject.image_label(coat.function.image)})"
+def _faults(subject: Subject, coat: Coat, found: Array, what: str, help: str, *, cause: str) -> Iterator[Fault]:
+    """The layer and its image are put before the cause."""
+    layer, label = coat.function.layer, subject.image_label(coat.function.image)
     words = "texture coordinates" if subject.follows_sedris else "UVs"
-    return subject.facets.faults(found, f"has {words} for {texture} {what}", help, f"{texture} {kind}".strip())
+    message = f"has {words} for layer {layer} ({label}) {what}"
+    return subject.facets.faults(found, message, help, cause=f"layer {layer} ({label}) {cause}".strip())
 
 
 def _clamped_axes(function: ImageMappingFunction) -> list[int]:
@@ -51,7 +53,7 @@ def imprecise_uvs(subject: Subject, *, limit: float = _PRECISE_UP_TO) -> Iterato
     for coat in subject.coats.of(lambda function: subject.coats.reach(function) > limit):
         axes = [axis for axis in (0, 1) if axis not in _clamped_axes(coat.function)]
         what, help = f"beyond {limit:,g}, where they lose precision", "shift them towards 0 by a whole number"
-        yield from _faults(subject, coat, _beyond(subject, coat, axes, -limit, limit), what, help)
+        yield from _faults(subject, coat, _beyond(subject, coat, axes, -limit, limit), what, help, cause="")
 
 
 @rule("warning", family="texturing")
@@ -75,7 +77,7 @@ def uvs_outside_clamped_image(subject: Subject, *, margin: float = _CLAMP_MARGIN
     for coat in subject.coats.of(may_smear):
         found = _beyond(subject, coat, _clamped_axes(coat.function), -margin, 1 + margin)
         what, help = "far outside the image, which is clamped", "make the image repeat, or map it within 0 to 1"
-        yield from _faults(subject, coat, found, what, help)
+        yield from _faults(subject, coat, found, what, help, cause="")
 
 
 class _Fit(NamedTuple):
@@ -127,8 +129,10 @@ def collapsed_uvs(subject: Subject) -> Iterator[Fault]:
     for coat, fit in _fits(subject):
         is_swatch = (fit.spot != 0) & (len(np.unique(fit.spot[fit.is_point])) > 1)
         points, lines = fit.facets[fit.is_point & ~is_swatch], fit.facets[~fit.is_point & (fit.stretch > _COLLAPSED)]
-        yield from _faults(subject, coat, points, "that are all the same", "map it, or give it a plain colour", "point")
-        yield from _faults(subject, coat, lines, "that lie on one line", "map it from the side that it faces", "line")
+        what, help = "that are all the same", "map it, or give it a plain colour"
+        yield from _faults(subject, coat, points, what, help, cause="point")
+        what, help = "that lie on one line", "map it from the side that it faces"
+        yield from _faults(subject, coat, lines, what, help, cause="line")
 
 
 @rule("note", family="texturing", profile="strict")
@@ -145,4 +149,5 @@ def stretched_uvs(subject: Subject, *, ratio: float = 20.0) -> Iterator[Fault]:
         if len(found) and subject.scene.images[coat.function.image].header:
             found = found[~subject.frames.is_squashed[subject.facets.nodes(found)]]
             what = f"that stretch it by more than {ratio:g} to 1"
-            yield from _faults(subject, coat, found, what, "map it again, with texels that are nearer to square")
+            help = "map it again, with texels that are nearer to square"
+            yield from _faults(subject, coat, found, what, help, cause="")

@@ -50,7 +50,8 @@ def missing_normal(subject: Subject) -> Iterator[Fault]:
         found = np.union1d(found, facets.where(smooth, lambda rings: present(rings.vertices).any(axis=0)))
         found = facets.where(found, lambda rings: ~present(rings.vertices).all(axis=0))
     help = "calculate its normals, or make it unlit"
-    yield from facets.faults(_with_area(subject, found), "is lit, but has vertices without normals", help)
+    message = "is lit, but has vertices without normals"
+    yield from facets.faults(_with_area(subject, found), message, help, cause="")
 
 
 @rule("warning", family="polygons")
@@ -67,7 +68,9 @@ def zero_normal(subject: Subject) -> Iterator[Fault]:
     x, y, z = (np.abs(vertices.normal) < _SHORTEST).T
     if (is_zero := x & y & z & vertices.has_normal).any():
         found = _with_area(subject, facets.where(lit, lambda rings: is_zero[rings.vertices].any(axis=0)))
-        yield from facets.faults(found, "is lit, but has a normal of no length", "calculate its normals again")
+        yield from facets.faults(
+            found, "is lit, but has a normal of no length", "calculate its normals again", cause=""
+        )
 
 
 @rule("warning", family="polygons")
@@ -97,4 +100,4 @@ def reversed_normals(subject: Subject, *, degrees: float = 120.0) -> Iterator[Fa
     if len(found := facets.where(suspects, lambda rings: point_back(rings, None) & rings.is_broad)):
         found = found[~subject.outlines.crosses[found] & ~subject.frames.is_mirrored[facets.nodes(found)]]
         help = "reverse its vertices if it faces the wrong way, or else calculate its normals again"
-        yield from facets.faults(found, "has normals that point out of its back", help)
+        yield from facets.faults(found, "has normals that point out of its back", help, cause="")

@@ -85,7 +85,7 @@ def coincident_polygon(subject: Subject) -> Iterator[Fault]:
     Delete one. To draw one over the other, make it a subface or give it a higher priority.
     """
     message = "has the vertices of an earlier one but another look, so they will flicker"
-    return subject.facets.faults(_copies_that_look(subject, alike=False), message, _LAYER_HELP)
+    return subject.facets.faults(_copies_that_look(subject, alike=False), message, _LAYER_HELP, cause="")
 
 
 @rule("warning", family="polygons", profile="strict")
@@ -97,7 +97,8 @@ def duplicate_polygon(subject: Subject) -> Iterator[Fault]:
 
     Delete the copy. If it is there for collisions or picking, hide it.
     """
-    return subject.facets.faults(_copies_that_look(subject, alike=True), "is a copy of an earlier one", "delete it")
+    found = _copies_that_look(subject, alike=True)
+    return subject.facets.faults(found, "is a copy of an earlier one", "delete it", cause="")
 
 
 class _Triangles(NamedTuple):
@@ -165,4 +166,4 @@ def coplanar_overlap(subject: Subject, *, metres: float = 0.001) -> Iterator[Fau
         fight &= ~_clear_of(first, up, second) & ~_clear_of(second, other_up, first)
         found[np.maximum(facet[a], facet[b])[fight]] = True
     message = "overlaps another in the same plane, so they will flicker"
-    yield from facets.faults(np.flatnonzero(found), message, _LAYER_HELP)
+    yield from facets.faults(np.flatnonzero(found), message, _LAYER_HELP, cause="")

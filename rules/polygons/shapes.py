@@ -28,7 +28,7 @@ def zero_area_polygon(subject: Subject) -> Iterator[Fault]:
     Delete it, or weld its vertices.
     """
     found = subject.facets.where(_meant_to_show(subject), lambda rings: ~rings.has_area)
-    return subject.facets.faults(found, "has no area", "delete it, or weld its vertices")
+    return subject.facets.faults(found, "has no area", "delete it, or weld its vertices", cause="")
 
 
 @rule("note", family="polygons", profile="strict")
@@ -49,7 +49,7 @@ def repeated_vertex(subject: Subject) -> Iterator[Fault]:
 
     facets, chosen = subject.facets, _meant_to_show(subject)
     found = facets.where(chosen[facets.count[chosen] > 3], repeats)
-    return facets.faults(found, "has two vertices in a row at one position", "remove one of them")
+    return facets.faults(found, "has two vertices in a row at one position", "remove one of them", cause="")
 
 
 @rule("warning", family="polygons")
@@ -62,7 +62,8 @@ def self_crossing_polygon(subject: Subject) -> Iterator[Fault]:
     Put the vertices in order around the outline, or split the polygon.
     """
     help = "put its vertices in order around the outline, or split it"
-    return subject.facets.faults(subject.outlines.crosses.nonzero()[0], "has edges that cross each other", help)
+    found = subject.outlines.crosses.nonzero()[0]
+    return subject.facets.faults(found, "has edges that cross each other", help, cause="")
 
 
 @rule("warning", family="polygons", profile="strict")
@@ -77,7 +78,7 @@ def warped_polygon(subject: Subject, *, ratio: float = 0.02) -> Iterator[Fault]:
     warp = subject.outlines.warp
     if len(found := (warp > max(ratio, 1e-6)).nonzero()[0]):
         message = f"is not flat: it is out of plane by up to {100 * warp[found].max():.2g}% of its size"
-        yield from subject.facets.faults(found, message, "cut it into triangles, or flatten it")
+        yield from subject.facets.faults(found, message, "cut it into triangles, or flatten it", cause="")
 
 
 @rule("warning", family="polygons", profile="strict")
@@ -90,7 +91,7 @@ def concave_polygon(subject: Subject, *, degrees: float = 1.0) -> Iterator[Fault
     Cut it into convex pieces.
     """
     found = (subject.outlines.dent > max(degrees, 0.01)).nonzero()[0]
-    return subject.facets.faults(found, "is concave", "cut it into convex pieces")
+    return subject.facets.faults(found, "is concave", "cut it into convex pieces", cause="")
 
 
 @rule("warning", family="polygons")
@@ -125,4 +126,4 @@ def subface_off_plane(subject: Subject, *, metres: float = 0.05) -> Iterator[Fau
 
     found = facets.where(np.flatnonzero(parent >= 0), is_off)
     help = "project it onto its parent, or move it up beside its parent"
-    yield from facets.faults(found, "is a subface, but does not lie in its parent's plane", help)
+    yield from facets.faults(found, "is a subface, but does not lie in its parent's plane", help, cause="")
