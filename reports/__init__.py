@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("text", "concise", "json", "sarif", "sarif-github", "junit", "github", "gitlab", "markdown", "html")
 
-RuleText = dict[str, Any]  # name, family, severity, profile, summary, explanation and thresholds
+RuleText = dict[str, Any]  # name, family, severity, profile, formats, summary, explanation and thresholds
 
 
 class Preview(NamedTuple):

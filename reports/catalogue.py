@@ -4,8 +4,11 @@ import textwrap
 from itertools import groupby
 from typing import TextIO
 
+from ..schema.wording import listed
 from . import RuleText
 from .terminal import SEVERITY_STYLES, Line, write_lines
+
+_FORMAT_TITLES = {"openflight": "OpenFlight", "stf": "STF", "xml": "scene XML"}
 
 
 def write_list(rules: list[RuleText], out: TextIO) -> None:
@@ -43,6 +46,9 @@ def write_reference(rules: list[RuleText], out: TextIO) -> None:
 
 def _explanation(rule: RuleText) -> str:
     notes = [] if rule["profile"] == "default" else [f"It runs with `--profile {rule['profile']}`, or when selected."]
+    if set(rule["formats"]) != set(_FORMAT_TITLES):
+        titles = listed([_FORMAT_TITLES[name] for name in rule["formats"]], joint="or")
+        notes.append(f"Formats: only scenes made in {titles}. A converted scene counts as its original format.")
     for name, value in rule["thresholds"].items():
         key = f"{rule['name']}.{name}"
         notes.append(f"Threshold: `{key}`, off until set." if value is None else f"Threshold: `{key} = {value:g}`.")

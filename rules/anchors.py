@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from ..schema.faults import Fault, Place
+from ..schema.formats import STF
 from ..schema.mapping import ImageAnchor
 from .registry import rule
 from .subject import Subject
@@ -98,7 +99,7 @@ def non_orthogonal_anchor(subject: Subject, *, degrees: float = 0.1) -> Iterator
         )
 
 
-@rule("error", family="anchors")
+@rule("error", family="anchors", formats=(STF,))
 def anchor_in_wrong_frame(subject: Subject) -> Iterator[Fault]:
     """An image anchor does not suit its spatial reference frame, or the place where it is used.
 
@@ -110,7 +111,7 @@ def anchor_in_wrong_frame(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("anchor-in-wrong-frame")
 
 
-@rule("error", family="anchors")
+@rule("error", family="anchors", formats=(STF,))
 def anchor_shared_with_image(subject: Subject) -> Iterator[Fault]:
     """One Image Anchor object belongs to both an image and an image mapping function.
 

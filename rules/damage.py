@@ -8,6 +8,7 @@ import numpy as np
 
 from ..schema.base import Array
 from ..schema.faults import Fault, Place
+from ..schema.formats import OPENFLIGHT, STF
 from ..schema.nodes import Feature, Geometry, Node
 from .anchors import all_anchors
 from .registry import rule
@@ -55,7 +56,7 @@ def invalid_xml(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("invalid-xml")
 
 
-@rule("error", family="damage")
+@rule("error", family="damage", formats=(OPENFLIGHT, STF))
 def damaged_record(subject: Subject) -> Iterator[Fault]:
     """A record, block or object is cut off, has an impossible length, or contradicts itself.
 
@@ -68,7 +69,7 @@ def damaged_record(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("damaged-record")
 
 
-@rule("error", family="damage")
+@rule("error", family="damage", formats=(OPENFLIGHT,))
 def unbalanced_hierarchy(subject: Subject) -> Iterator[Fault]:
     """The push and pop records of an OpenFlight file do not match.
 
@@ -80,7 +81,7 @@ def unbalanced_hierarchy(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("unbalanced-hierarchy")
 
 
-@rule("warning", family="damage")
+@rule("warning", family="damage", formats=(OPENFLIGHT,))
 def trailing_data(subject: Subject) -> Iterator[Fault]:
     """Nodes, or bytes that are not records, follow the end of an OpenFlight hierarchy.
 
@@ -92,7 +93,7 @@ def trailing_data(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("trailing-data")
 
 
-@rule("warning", family="damage")
+@rule("warning", family="damage", formats=(OPENFLIGHT,))
 def uv_list_too_long(subject: Subject) -> Iterator[Fault]:
     """An OpenFlight UV list has more entries than its face has vertices and layers.
 

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from ..schema.appearance import Appearance
 from ..schema.faults import Fault
-from ..schema.formats import STF
+from ..schema.formats import STF, XML
 from ..schema.mapping import Domain, ImageMappingFunction
 from ..schema.wording import listed
 from .in_force import Complaint, where_in_force
@@ -25,7 +25,7 @@ def _has_other_sensors(subject: Subject) -> bool:
     return any(name != "OTW" for look, _ in subject.holders for domain in _stated(look) for name in domain)
 
 
-@rule("warning", family="domains")
+@rule("warning", family="domains", formats=(STF, XML))
 def missing_presentation_domain(subject: Subject) -> Iterator[Fault]:
     """Something does not say which sensor channels it is for.
 
@@ -54,7 +54,7 @@ def missing_presentation_domain(subject: Subject) -> Iterator[Fault]:
                     help="add one to the function, or to a group above it",
                 )
 
-    if strict or (subject.follows_sedris and _has_other_sensors(subject)):
+    if strict or _has_other_sensors(subject):
         yield from where_in_force(subject, judge)
     for image in subject.own_images if strict else ():
         if image.anchor and image.domain is None:
@@ -67,7 +67,7 @@ def missing_presentation_domain(subject: Subject) -> Iterator[Fault]:
             )
 
 
-@rule("warning", family="domains")
+@rule("warning", family="domains", formats=(STF, XML))
 def overlapping_presentation_domains(subject: Subject) -> Iterator[Fault]:
     """Two functions, or two colours, of one object are for the same sensor channel.
 
@@ -89,11 +89,10 @@ def overlapping_presentation_domains(subject: Subject) -> Iterator[Fault]:
                     help="give each its own domain, or mark one as a detail mapping",
                 )
 
-    if subject.follows_sedris:
-        yield from where_in_force(subject, judge)
+    yield from where_in_force(subject, judge)
 
 
-@rule("warning", family="domains")
+@rule("warning", family="domains", formats=(STF, XML))
 def empty_presentation_domain(subject: Subject) -> Iterator[Fault]:
     """A presentation domain names no sensor channel.
 
@@ -102,8 +101,6 @@ def empty_presentation_domain(subject: Subject) -> Iterator[Fault]:
     Name at least one channel; `OTW` is the view out of the window.
     """
     yield from subject.recorded("empty-presentation-domain")
-    if not subject.follows_sedris:
-        return
     places = [subject.image_place(image) for image in subject.own_images if image.domain == ()]
     places += [at for look, at in subject.holders if () in _stated(look)]
     if places:

@@ -26,7 +26,11 @@ class Policy(NamedTuple):
     ignored_nodes: Mapping[str, NodeTest]
 
     def faults(self, rule: str, subject: Subject) -> Iterable[Fault]:
-        faults = RULES[rule].check(subject, **self.thresholds.get(rule, {}))
+        if subject.scene.source.origin in RULES[rule].formats:
+            faults = RULES[rule].check(subject, **self.thresholds.get(rule, {}))
+        else:
+            # A mistake in a rule's formats must not hide what a loader saw.
+            faults = subject.recorded(rule)
         return _outside(self.ignored_nodes[rule], faults, subject) if rule in self.ignored_nodes else faults
 
 

@@ -6,6 +6,7 @@ from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from ..schema.faults import LFS_HELP, Fault, Place
+from ..schema.formats import OPENFLIGHT
 from ..schema.images import FileReference, ImageProblem
 from .registry import rule
 from .subject import Subject
@@ -129,7 +130,7 @@ def missing_external_node(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("missing-external-node")
 
 
-@rule("warning", family="files")
+@rule("warning", family="files", formats=(OPENFLIGHT,))
 def external_in_other_units(subject: Subject) -> Iterator[Fault]:
     """An externally referenced file is in other units than the OpenFlight file that refers to it.
 

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from ..schema.faults import Fault
-from ..schema.formats import STF
+from ..schema.formats import OPENFLIGHT, STF, XML
 from ..schema.levels import OVERLAP
 from ..schema.nodes import Instance
 from ..schema.wording import counted
@@ -19,7 +19,7 @@ def _key(level: Level) -> str:
     return f"{level.lod.near:g} to {level.lod.far:g}"
 
 
-@rule("error", family="levels-of-detail")
+@rule("error", family="levels-of-detail", formats=(STF, XML))
 def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
     """Two levels of detail of one thing are drawn at the same distance.
 
@@ -30,8 +30,7 @@ def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
     End each range where the next begins.
     """
     one_branch_per_level = subject.scene.source.origin == STF.name
-    things = families(subject) if subject.follows_sedris else ()
-    for earlier, later in (pair for family in things for pair in rivals(family)):
+    for earlier, later in (pair for family in families(subject) for pair in rivals(family)):
         help = "end each range where the next begins"
         if later.lod.far > earlier.lod.far:
             if not (earlier.lod.transition > 0 and later.lod.transition > 0):
@@ -47,7 +46,7 @@ def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
             yield subject.node_fault(later.node, message, help, cause=cause)
 
 
-@rule("warning", family="levels-of-detail")
+@rule("warning", family="levels-of-detail", formats=(OPENFLIGHT,))
 def overlapping_lod_ranges(subject: Subject, *, percent: float = 100 * (OVERLAP - 1)) -> Iterator[Fault]:
     """An OpenFlight level of detail stays on far into the range of the next.
 
@@ -58,7 +57,7 @@ def overlapping_lod_ranges(subject: Subject, *, percent: float = 100 * (OVERLAP 
 
     Make the finer level's switch-in distance equal to the coarser one's switch-out.
     """
-    for family in () if subject.follows_sedris else families(subject):
+    for family in families(subject):
         starts, ends = {level.lod.near for level in family}, {level.lod.far for level in family}
         for earlier, later in rivals(family):
             is_staggered = earlier.lod.near < later.lod.near and earlier.lod.far < later.lod.far
@@ -136,7 +135,7 @@ def inverted_lod_range(subject: Subject) -> Iterator[Fault]:
             yield subject.node_fault(level.node, message, "swap the two distances", cause=cause)
 
 
-@rule("warning", family="levels-of-detail")
+@rule("warning", family="levels-of-detail", formats=(STF, XML))
 def lod_beyond_parent_range(subject: Subject) -> Iterator[Fault]:
     """A level of detail reaches outside the range of a level above it.
 
@@ -146,7 +145,7 @@ def lod_beyond_parent_range(subject: Subject) -> Iterator[Fault]:
     Narrow the inner range, or widen the outer one.
     """
     nodes = subject.scene.nodes
-    if not subject.follows_sedris or not (levels := ranged_levels(subject)):
+    if not (levels := ranged_levels(subject)):
         return
     # Of the levels that a shared node inherits, only the latest to start and the first to end matter.
     tightest: dict[int, list[Level]] = {}
@@ -168,7 +167,7 @@ def lod_beyond_parent_range(subject: Subject) -> Iterator[Fault]:
             tightest[child] = [max(both, key=lambda each: each.lod.near), min(both, key=lambda each: each.lod.far)]
 
 
-@rule("error", family="levels-of-detail")
+@rule("error", family="levels-of-detail", formats=(STF,))
 def wrong_lod_data(subject: Subject) -> Iterator[Fault]:
     """A branch of an LOD aggregate lacks the kind of link object that the aggregate names.
 

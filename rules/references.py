@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from ..schema.faults import Fault, Place
-from ..schema.formats import OPENFLIGHT
+from ..schema.formats import OPENFLIGHT, STF
 from ..schema.nodes import Library
 from ..schema.wording import counted, listed, nearest
 from .node_kinds import kinds_of
@@ -15,7 +15,7 @@ from .subject import Subject
 _MOST_SUGGESTIONS = 100
 
 
-@rule("error", family="references")
+@rule("error", family="references", formats=(OPENFLIGHT,))
 def vertex_not_in_palette(subject: Subject) -> Iterator[Fault]:
     """A face or mesh refers to a vertex that does not exist.
 
@@ -28,7 +28,7 @@ def vertex_not_in_palette(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("vertex-not-in-palette")
 
 
-@rule("error", family="references")
+@rule("error", family="references", formats=(OPENFLIGHT,))
 def texture_not_in_palette(subject: Subject) -> Iterator[Fault]:
     """A face or mesh uses a texture index that the texture palette does not have.
 
@@ -86,7 +86,7 @@ def undefined_property_set(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("undefined-property-set")
 
 
-@rule("error", family="references")
+@rule("error", family="references", formats=(OPENFLIGHT, STF))
 def undefined_colour_index(subject: Subject) -> Iterator[Fault]:
     """A colour index picks an entry that its colour table or palette does not have.
 
@@ -154,7 +154,7 @@ def undefined_light_point_style(subject: Subject) -> Iterator[Fault]:
     return _undefined(subject, "light-point-styles", "light_point_style", what, scene.light_point_styles)
 
 
-@rule("warning", family="references")
+@rule("warning", family="references", formats=(OPENFLIGHT,))
 def duplicate_palette_index(subject: Subject) -> Iterator[Fault]:
     """Two different textures, materials or light point appearances have the same index in an OpenFlight palette.
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..schema.appearance import Appearance
 from ..schema.faults import Fault
+from ..schema.formats import STF, XML
 from ..schema.images import Image, Signature
 from .in_force import Complaint, where_in_force
 from .registry import rule
@@ -20,7 +21,7 @@ def _signature(image: Image | None) -> Signature | None:
     return image.signature or _BY_CHANNELS.get(image.header.channels if image.header else 0)
 
 
-@rule("error", family="signatures")
+@rule("error", family="signatures", formats=(STF, XML))
 def unsuitable_mapping_method(subject: Subject) -> Iterator[Fault]:
     """A function's method is not defined for the signature of its image.
 
@@ -42,5 +43,4 @@ def unsuitable_mapping_method(subject: Subject) -> Iterator[Fault]:
                     help="use replace" if replace_only else "use replace, modulate or blend, or a colour image",
                 )
 
-    if subject.follows_sedris:
-        yield from where_in_force(subject, judge)
+    return where_in_force(subject, judge)

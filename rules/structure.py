@@ -6,7 +6,7 @@ import numpy as np
 
 from ..schema.arrays import spread
 from ..schema.faults import Fault
-from ..schema.formats import XML
+from ..schema.formats import STF, XML
 from ..schema.primitives import Kind
 from .registry import rule
 from .subject import Subject
@@ -16,7 +16,7 @@ _POINTS = (Kind.POINT, Kind.LIGHT_POINTS)
 _MAY_NEST = {Kind.LINE: (Kind.LINE, *_POINTS), Kind.POINT: _POINTS, Kind.MESH: ()}
 
 
-@rule("error", family="structure")
+@rule("error", family="structure", formats=(STF, XML))
 def invalid_nesting(subject: Subject) -> Iterator[Fault]:
     """A primitive is nested in one that it cannot lie on.
 
@@ -27,7 +27,7 @@ def invalid_nesting(subject: Subject) -> Iterator[Fault]:
     """
     yield from subject.recorded("invalid-nesting")
     scene, primitives = subject.scene, subject.scene.primitives
-    if not subject.follows_sedris or not len(rows := np.flatnonzero(primitives.parent >= 0)):
+    if not len(rows := np.flatnonzero(primitives.parent >= 0)):
         return
     inner, outer = primitives.kind[rows], primitives.kind[primitives.parent[rows]]
     for base, allowed in _MAY_NEST.items():
@@ -41,7 +41,7 @@ def invalid_nesting(subject: Subject) -> Iterator[Fault]:
                 )
 
 
-@rule("error", family="structure")
+@rule("error", family="structure", formats=(STF, XML))
 def repeated_line_vertex(subject: Subject) -> Iterator[Fault]:
     """Two vertices of a line are at one position.
 
@@ -52,7 +52,7 @@ def repeated_line_vertex(subject: Subject) -> Iterator[Fault]:
     """
     yield from subject.recorded("repeated-line-vertex")
     primitives = subject.scene.primitives
-    if not subject.follows_sedris or not len(lines := np.flatnonzero(primitives.kind == Kind.LINE)):
+    if not len(lines := np.flatnonzero(primitives.kind == Kind.LINE)):
         return
     start = primitives.corners.start
     line, corners = spread(start[lines], start[lines + 1] - start[lines])
@@ -67,7 +67,7 @@ def repeated_line_vertex(subject: Subject) -> Iterator[Fault]:
         )
 
 
-@rule("error", family="structure")
+@rule("error", family="structure", formats=(STF, XML))
 def empty_model(subject: Subject) -> Iterator[Fault]:
     """A model has no content.
 
@@ -90,7 +90,7 @@ def empty_model(subject: Subject) -> Iterator[Fault]:
             yield subject.node_fault(index, message, "give it content, or remove it", cause=cause)
 
 
-@rule("error", family="structure")
+@rule("error", family="structure", formats=(STF,))
 def empty_environment_root(subject: Subject) -> Iterator[Fault]:
     """An Environment Root has neither a geometry hierarchy nor a feature hierarchy.
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from ..schema.faults import Fault
+from ..schema.formats import STF
 from .registry import rule
 from .subject import Subject
 
 
-@rule("error", family="transmittals")
+@rule("error", family="transmittals", formats=(STF,))
 def incomplete_object(subject: Subject) -> Iterator[Fault]:
     """An STF object lacks a part that the data model requires and that drawing needs.
 
@@ -19,7 +20,7 @@ def incomplete_object(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("incomplete-object")
 
 
-@rule("error", family="transmittals")
+@rule("error", family="transmittals", formats=(STF,))
 def unreadable_image(subject: Subject) -> Iterator[Fault]:
     """An embedded image has fewer texels than its fields call for.
 
@@ -31,7 +32,7 @@ def unreadable_image(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("unreadable-image")
 
 
-@rule("error", family="transmittals")
+@rule("error", family="transmittals", formats=(STF,))
 def inconsistent_table(subject: Subject) -> Iterator[Fault]:
     """A colour table or property set table does not match what is stated about it.
 
@@ -43,7 +44,7 @@ def inconsistent_table(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("inconsistent-table")
 
 
-@rule("note", family="transmittals")
+@rule("note", family="transmittals", formats=(STF,))
 def content_passed_over(subject: Subject) -> Iterator[Fault]:
     """A transmittal holds content that is not checked, or that previews and conversions leave out or simplify.
 
@@ -55,7 +56,7 @@ def content_passed_over(subject: Subject) -> Iterator[Fault]:
     return subject.recorded("content-passed-over")
 
 
-@rule("note", family="transmittals")
+@rule("note", family="transmittals", formats=(STF,))
 def unresolved_reference(subject: Subject) -> Iterator[Fault]:
     """An object of another transmittal is referred to, and was not read.
 
