@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..schema.faults import Fault, Place
 from ..schema.formats import STF
 from ..schema.mapping import ImageAnchor
 from .registry import rule
-from .subject import Subject
+from .subject import Holder, Subject
 
 Flaw = Literal["coincident", "collinear", "non-orthogonal"]
 
@@ -16,17 +16,41 @@ _SAME_POINT = 1e-12  # of the distance from the origin: a few thousand rounding 
 _STRAIGHT_SINE = 1e-6
 
 
-def all_anchors(subject: Subject) -> Iterator[tuple[ImageAnchor, str, str, Place]]:
-    """Each anchor with its projection, its image's label and its place."""
+class AnchorUse(NamedTuple):
+    anchor: ImageAnchor
+    projection: str
+    image: str  # its label
+    holder: Holder
+    aside: str = ""  # for the message: where the anchor is, if the holder does not say
+
+    def fault(self, message: str, help: str, *, cause: str) -> Fault:
+        return self.holder.fault(message + self.aside, help, cause=cause)
+
+
+def all_anchors(subject: Subject) -> Iterator[AnchorUse]:
+    """An anchor is placed at its own position. One that several primitives share is placed at each of those."""
     for image in subject.own_images:
         if image.anchor:
             place = subject.image_place(image).model_copy(update={"position": image.anchor.position})
-            yield image.anchor, "planar", subject.image_label(image.id), place
-    for appearance, holder in subject.holders:
-        for function in appearance.functions:
-            if function.anchor:
-                place = holder.model_copy(update={"position": function.anchor.position})
-                yield function.anchor, function.projection, subject.image_label(function.image), place
+            yield AnchorUse(image.anchor, "planar", subject.image_label(image.id), Holder(places=(place,)))
+    for look, holder in subject.holders(lambda look: any(function.anchor for function in look.functions)):
+        for function in look.functions:
+            if anchor := function.anchor:
+                label = subject.image_label(function.image)
+                if holder.rows is not None and len(holder.rows) > 1:
+                    yield AnchorUse(
+                        anchor, function.projection, label, holder, subject.aside("anchor", anchor.position)
+                    )
+                else:
+                    place = _only_place(subject, holder).model_copy(update={"position": anchor.position})
+                    yield AnchorUse(anchor, function.projection, label, Holder(places=(place,)))
+
+
+def _only_place(subject: Subject, holder: Holder) -> Place:
+    if holder.rows is None:
+        return holder.places[0]
+    row = int(holder.rows[0])
+    return Place(node=int(subject.scene.primitives.node[row]), label=subject.scene.primitive_label(row))
 
 
 def _degrees_at_first(anchor: ImageAnchor) -> float:
@@ -49,8 +73,8 @@ def _flaw(anchor: ImageAnchor, projection: str, leeway: float) -> Flaw | None:
     return "non-orthogonal" if projection != "planar" and abs(angle - 90) > leeway else None
 
 
-def _flawed(subject: Subject, flaw: Flaw, leeway: float = 0) -> Iterator[tuple[ImageAnchor, str, str, Place]]:
-    return (found for found in all_anchors(subject) if _flaw(found[0], found[1], leeway) == flaw)
+def _flawed(subject: Subject, flaw: Flaw, leeway: float = 0) -> Iterator[AnchorUse]:
+    return (use for use in all_anchors(subject) if _flaw(use.anchor, use.projection, leeway) == flaw)
 
 
 @rule("error", family="anchors")
@@ -61,9 +85,9 @@ def coincident_anchor(subject: Subject) -> Iterator[Fault]:
 
     Move the locations apart. A planar anchor gives the lower left, upper left and upper right corners.
     """
-    for _, _, image, place in _flawed(subject, "coincident"):
-        message = f"two locations of the anchor for {image} coincide"
-        yield Fault(cause=image, message=message, help="give the anchor three different locations", places=(place,))
+    for use in _flawed(subject, "coincident"):
+        message = f"two locations of the anchor for {use.image} coincide"
+        yield use.fault(message, "give the anchor three different locations", cause=use.image)
 
 
 @rule("error", family="anchors")
@@ -74,9 +98,9 @@ def collinear_anchor(subject: Subject) -> Iterator[Fault]:
 
     Move one of them off the line.
     """
-    for _, _, image, place in _flawed(subject, "collinear"):
-        message = f"the three locations of the anchor for {image} are collinear"
-        yield Fault(cause=image, message=message, help="move one location off the line", places=(place,))
+    for use in _flawed(subject, "collinear"):
+        message = f"the three locations of the anchor for {use.image} are collinear"
+        yield use.fault(message, "move one location off the line", cause=use.image)
 
 
 @rule("error", family="anchors")
@@ -89,14 +113,12 @@ def non_orthogonal_anchor(subject: Subject, *, degrees: float = 0.1) -> Iterator
 
     Move the third location into the plane through the centre that is square to the axis.
     """
-    for anchor, projection, image, place in _flawed(subject, "non-orthogonal", degrees):
-        yield Fault(
-            cause=image,
-            message=f"the axes of the {projection} anchor for {image} are not orthogonal: "
-            f"they meet at {_degrees_at_first(anchor):.1f} degrees",
-            help="move the third location level with the first, square to the axis",
-            places=(place,),
+    for use in _flawed(subject, "non-orthogonal", degrees):
+        message = (
+            f"the axes of the {use.projection} anchor for {use.image} are not orthogonal: "
+            f"they meet at {_degrees_at_first(use.anchor):.1f} degrees"
         )
+        yield use.fault(message, "move the third location level with the first, square to the axis", cause=use.image)
 
 
 @rule("error", family="anchors", formats=(STF,))

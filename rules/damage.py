@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..schema.base import Array
-from ..schema.faults import Fault, Place
+from ..schema.faults import Fault
 from ..schema.formats import OPENFLIGHT, STF
 from ..schema.nodes import Feature, Geometry, Node
 from .anchors import all_anchors
 from .registry import rule
-from .subject import Subject
+from .subject import Holder, Subject
 
 
 class _Value(NamedTuple):
@@ -138,20 +138,19 @@ def non_finite_value(subject: Subject) -> Iterator[Fault]:
     Find the operation that divided by zero, often a scale to nothing or the normal of a face without area.
     """
 
-    def fault(what: _Value, *places: Place, rows: Array | None = None) -> Fault:
-        message = f"{what.words} is not a finite number"
-        return Fault(cause=what.cause, message=message, help="give it a real value", places=places, primitives=rows)
+    def fault(what: _Value, holder: Holder, aside: str = "") -> Fault:
+        return holder.fault(f"{what.words} is not a finite number{aside}", "give it a real value", cause=what.cause)
 
     for what, rows in _non_finite_primitives(subject):
         if len(rows) and len(rows := _drawn(subject, rows, lit=what == _NORMAL)):
-            yield fault(what, rows=rows)
+            yield fault(what, Holder(rows=rows))
     for index, node in enumerate(subject.scene.nodes):
         for what, values in _numbers_of(node):
             if not all(map(math.isfinite, values)):
-                yield fault(what, subject.node_place(index))
-    for anchor, _, _, place in all_anchors(subject):
-        if not np.isfinite(anchor.locations).all():
-            yield fault(_ANCHOR, place)
+                yield fault(what, Holder(places=(subject.node_place(index),)))
+    for use in all_anchors(subject):
+        if not np.isfinite(use.anchor.locations).all():
+            yield fault(_ANCHOR, use.holder, use.aside)
 
 
 def _drawn(subject: Subject, rows: Array, lit: bool) -> Array:

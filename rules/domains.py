@@ -10,7 +10,7 @@ from ..schema.mapping import Domain, ImageMappingFunction
 from ..schema.wording import listed
 from .in_force import Complaint, where_in_force
 from .registry import rule
-from .subject import Subject
+from .subject import Holder, Subject
 
 
 def _domain(function: ImageMappingFunction, look: Appearance) -> tuple[Domain, ...] | None:
@@ -22,7 +22,7 @@ def _stated(look: Appearance) -> list[tuple[Domain, ...]]:
 
 
 def _has_other_sensors(subject: Subject) -> bool:
-    return any(name != "OTW" for look, _ in subject.holders for domain in _stated(look) for name in domain)
+    return any(name != "OTW" for look in subject.appearances for domain in _stated(look) for name in domain)
 
 
 @rule("warning", family="domains", formats=(STF, XML))
@@ -101,9 +101,7 @@ def empty_presentation_domain(subject: Subject) -> Iterator[Fault]:
     Name at least one channel; `OTW` is the view out of the window.
     """
     yield from subject.recorded("empty-presentation-domain")
-    places = [subject.image_place(image) for image in subject.own_images if image.domain == ()]
-    places += [at for look, at in subject.holders if () in _stated(look)]
-    if places:
-        yield Fault(
-            cause="", message="a presentation domain is empty", help="name a domain in it", places=tuple(places)
-        )
+    holders = [Holder(places=(subject.image_place(image),)) for image in subject.own_images if image.domain == ()]
+    holders += [holder for _, holder in subject.holders(lambda look: () in _stated(look))]
+    for holder in holders:
+        yield holder.fault("a presentation domain is empty", "name a domain in it", cause="")

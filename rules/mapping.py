@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..schema.appearance import Appearance
 from ..schema.arrays import bits_of
 from ..schema.faults import Fault
 from ..schema.mapping import ImageMappingFunction
@@ -279,12 +280,14 @@ def conflicting_property_sets(subject: Subject) -> Iterator[Fault]:
     Keep the functions in one of the sets.
     """
     sets = subject.scene.property_sets
-    for appearance, place in subject.holders:
-        offering = [id for id in dict.fromkeys(appearance.property_sets) if id in sets and sets[id].functions]
-        if len(offering) > 1 and not appearance.functions:
-            yield Fault(
-                cause=" ".join(offering),
-                message=f"property sets {listed(offering)} each hold functions; only those of {offering[0]} are used",
-                help="keep the functions in one set",
-                places=(place,),
-            )
+
+    def offering(look: Appearance) -> list[str]:
+        return [id for id in dict.fromkeys(look.property_sets) if id in sets and sets[id].functions]
+
+    def has_conflict(look: Appearance) -> bool:
+        return not look.functions and len(offering(look)) > 1
+
+    for look, holder in subject.holders(has_conflict):
+        ids = offering(look)
+        message = f"property sets {listed(ids)} each hold functions; only those of {ids[0]} are used"
+        yield holder.fault(message, "keep the functions in one set", cause=" ".join(ids))

@@ -12,7 +12,7 @@ from ..schema.pex.colours import PexColour
 from ..schema.pex.interiors import Interior, InteriorBundle, ReflectionAttributes
 from ..schema.pex.tables import Pattern
 from ..schema.pex.textures import TextureMapping
-from .subject import Subject
+from .subject import Holder, Subject
 
 _NOUNS = {InteriorBundle: "interior bundle", TextureMapping: "texture mapping", Pattern: "pattern"}
 # As causes spell them. Messages are free to spell them otherwise.
@@ -31,10 +31,10 @@ class Entry:
     key: str  # begins each cause
     label: str  # begins each message
     values: dict[str, Any]
-    place: Place
+    holder: Holder
 
     def fault(self, cause: str, message: str, help: str) -> Fault:
-        return Fault(cause=f"{self.key} {cause}", message=f"{self.label}: {message}", help=help, places=(self.place,))
+        return self.holder.fault(f"{self.label}: {message}", help, cause=f"{self.key} {cause}")
 
     def colours(self) -> Iterator[tuple[str, PexColour]]:
         """Each with the name of its field. Causes hold that name, so it must not change."""
@@ -50,7 +50,7 @@ def entry_of(model: InteriorBundle | TextureMapping | Pattern) -> Entry:
     key = f"{_KEYS[type(model)]} {model.index}"
     label = f"{_NOUNS[type(model)]} {model.index}"
     values = model.values if isinstance(model, InteriorBundle) else vars(model)
-    return Entry(key, label, values, Place(position=model.position, label=label))
+    return Entry(key, label, values, Holder(places=(Place(position=model.position, label=label),)))
 
 
 def table_entries(subject: Subject) -> list[Entry]:
@@ -59,8 +59,11 @@ def table_entries(subject: Subject) -> list[Entry]:
 
 
 def interiors(subject: Subject) -> list[Entry]:
-    stated = [(look.interior, place) for look, place in subject.holders if look.interior]
-    return [Entry("interior", "interior", vars(interior) | interior.stated, place) for interior, place in stated]
+    entries = []
+    for look, holder in subject.holders(lambda look: look.interior):
+        if interior := look.interior:
+            entries.append(Entry("interior", "interior", vars(interior) | interior.stated, holder))
+    return entries
 
 
 def states_in_use(subject: Subject) -> Iterator[tuple[Interior, Array, Array]]:

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, wraps
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from ..schema.appearance import PLAIN, Appearance
+from ..schema.arrays import grouped
+from ..schema.base import Array
 from ..schema.faults import Fault, Place
 from ..schema.formats import OPENFLIGHT
 from ..schema.images import Image
@@ -21,6 +23,16 @@ from .outlines import Outlines
 from .pairing import Pairing
 
 _View = TypeVar("_View")
+
+
+class Holder(NamedTuple):
+    """Where an appearance is stated: at a node or a property set, or on all the primitives that share it."""
+
+    places: tuple[Place, ...] = ()
+    rows: Array | None = None
+
+    def fault(self, message: str, help: str, *, cause: str) -> Fault:
+        return Fault(cause=cause, message=message, help=help, places=self.places, primitives=self.rows)
 
 
 @dataclass
@@ -68,23 +80,35 @@ class Subject:
         return Frames(self.scene)
 
     @cached_property
-    def holders(self) -> list[tuple[Appearance, Place]]:
-        """Every appearance of a node, primitive or property set, with the first place where it stands."""
+    def appearances(self) -> list[Appearance]:
+        """Those of the property sets, the nodes and the primitives."""
+        scene = self.scene
+        of_nodes = [node.appearance for node in scene.nodes if node.appearance is not PLAIN]
+        return [*scene.property_sets.values(), *of_nodes, *scene.primitives.appearances]
+
+    def holders(self, wanted: Callable[[Appearance], object]) -> list[tuple[Appearance, Holder]]:
+        """Each wanted appearance, with what states it. The primitives are searched only if one of theirs is wanted."""
         scene, primitives = self.scene, self.scene.primitives
-        found = [(appearance, Place(label=id)) for id, appearance in scene.property_sets.items()]
-        found += [
-            (node.appearance, self.node_place(i)) for i, node in enumerate(scene.nodes) if node.appearance is not PLAIN
-        ]
-        first_rows = np.zeros(len(primitives.appearances), np.int64)
-        first_rows[primitives.appearance[::-1]] = np.arange(len(primitives))[::-1]
-        for appearance, row in zip(primitives.appearances, first_rows.tolist(), strict=True):
-            node, position = int(primitives.node[row]), int(primitives.position[row])
-            found.append((appearance, Place(position=position, node=node, label=scene.primitive_label(row))))
+        if not any(map(wanted, self.appearances)):
+            return []
+        found = []
+        for id, look in scene.property_sets.items():
+            if wanted(look):
+                found.append((look, Holder(places=(Place(label=id),))))
+        for index, node in enumerate(scene.nodes):
+            if node.appearance is not PLAIN and wanted(node.appearance):
+                found.append((node.appearance, Holder(places=(self.node_place(index),))))
+        is_wanted = np.array([bool(wanted(look)) for look in primitives.appearances], bool)
+        if is_wanted.any():
+            rows = np.flatnonzero(is_wanted[primitives.appearance])
+            numbers, group = np.unique(primitives.appearance[rows], return_inverse=True)
+            for number, members in zip(numbers.tolist(), grouped(rows, group), strict=True):
+                found.append((primitives.appearances[number], Holder(rows=members)))
         return found
 
     @cached_property
     def used_image_ids(self) -> frozenset[str]:
-        scene, looks = self.scene, [appearance for appearance, _ in self.holders]
+        scene, looks = self.scene, self.appearances
         # Any entry of a library that is lent to another file may be used there.
         lent = {library for external in self.externals.values() for library in external.inherits}
         materials = scene.materials if "materials" in lent else {look.material for look in looks}
