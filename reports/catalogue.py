@@ -1,6 +1,7 @@
 """The rules as users read about them: a list, one explanation, or the reference page."""
 
 import textwrap
+from collections.abc import Sequence
 from itertools import groupby
 from typing import TextIO
 
@@ -44,11 +45,19 @@ def write_reference(rules: list[RuleText], out: TextIO) -> None:
         out.write("\n## {name}\n\n**{summary}** ({severity})\n\n".format_map(rule) + _explanation(rule) + "\n")
 
 
+def _formats_note(formats: Sequence[str]) -> str:
+    titles = [title for name, title in _FORMAT_TITLES.items() if name in formats]
+    others = [title for name, title in _FORMAT_TITLES.items() if name not in formats]
+    note = f"Formats: only scenes made in {listed(titles, joint='or')}."
+    if "xml" in formats:
+        note += f" XML that was converted from {listed(others, joint='or')} is left out."
+    return note
+
+
 def _explanation(rule: RuleText) -> str:
     notes = [] if rule["profile"] == "default" else [f"It runs with `--profile {rule['profile']}`, or when selected."]
     if set(rule["formats"]) != set(_FORMAT_TITLES):
-        titles = listed([_FORMAT_TITLES[name] for name in rule["formats"]], joint="or")
-        notes.append(f"Formats: only scenes made in {titles}. A converted scene counts as its original format.")
+        notes.append(_formats_note(rule["formats"]))
     for name, value in rule["thresholds"].items():
         key = f"{rule['name']}.{name}"
         notes.append(f"Threshold: `{key}`, off until set." if value is None else f"Threshold: `{key} = {value:g}`.")

@@ -92,5 +92,6 @@ def test_the_json_list_has_the_formats():
 
 def test_explain_names_the_formats_of_a_restricted_rule_only():
     assert "only scenes made in STF or scene XML." in run("explain", "invalid-nesting").stdout
+    assert "converted from OpenFlight is left out." in " ".join(run("explain", "invalid-nesting").stdout.split())
     assert "only scenes made in OpenFlight." in run("explain", "trailing-data").stdout
     assert "Formats:" not in run("explain", "path-case").stdout
