@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import PIL.Image
 
-    from .runner.project import Project
+    from .runner.project.project import Project
     from .schema.faults import LoadError
     from .schema.findings import Finding, Report
     from .schema.scene import Scene
@@ -30,7 +30,7 @@ def load(path: _Path, *, config: _Path | None = None, isolated: bool = False) ->
 
     A damaged file gives as much as could be read. Raises LoadError if there is nothing to read.
     """
-    from .runner.policy import loader_for
+    from .runner.project.policy import loader_for
 
     return loader_for(_project([path], config, isolated)).load(Path(path))
 
@@ -52,7 +52,7 @@ def check(
     the cap. A file that cannot be read is a finding. Raises FileNotFoundError for a path that does not exist, and
     ValueError for an unknown rule, or for settings or a baseline that cannot be used.
     """
-    from .runner.check import Run
+    from .runner.commands.check import Run
 
     if max_locations is not None and max_locations < 0:
         raise ValueError("max_locations cannot be negative")
@@ -79,7 +79,7 @@ def render(
     from .raster.options import Options
 
     chosen = Options.of(**options)
-    from .runner import preview as runner
+    from .runner.commands import preview as runner
 
     loaded = load(scene, config=config, isolated=isolated) if isinstance(scene, str | os.PathLike) else scene
     project = _project([loaded.source.path], config, isolated, select, ignore, profile) if highlight else None
@@ -98,7 +98,7 @@ def _project(
     profile: "Profile | None" = None,
     baseline: _Path | None = None,
 ) -> "Project":
-    from .runner.project import Flags, Project
+    from .runner.project.project import Flags, Project
 
     select, ignore = ((names,) if isinstance(names, str) else tuple(names) for names in (select, ignore))
     config, baseline = (None if path is None else Path(path) for path in (config, baseline))

@@ -25,9 +25,9 @@ def seconds_per_frame(terrain: Path, camera: dict[str, Any]) -> float:
     """As the peer times it: the mean of some frames after the first, with the scene loaded and the camera set."""
     # Imported this late because a child's peak memory, as `measure` reads it, starts at that of its parent.
     import scenelint
-    from scenelint.raster.assembly import assemble
-    from scenelint.raster.frame import camera_for, draw_frame
     from scenelint.raster.options import Options
+    from scenelint.raster.pipeline.frame import camera_for, draw_frame
+    from scenelint.raster.scene.assembly import assemble
 
     scene, options = scenelint.load(terrain), Options.of(size=SIDE, samples=1, unlit=True, up=(0, 1, 0), **camera)
     mesh = assemble(scene, options, None, [])

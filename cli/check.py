@@ -51,8 +51,8 @@ def check(paths: tuple[Path, ...], write_baseline: Path | None, **given: Any) ->
     With no PATHS, checks the current folder. Exits with 0 if there are no errors, 1 if there are, and 2 if it
     could not run. RULES are separated by commas.
     """
-    from ..runner import baseline
-    from ..runner.check import Run
+    from ..runner.commands.check import Run
+    from ..runner.report import baseline
 
     if given["baseline"] and given["no_baseline"]:
         raise click.UsageError("--baseline cannot be used with --no-baseline")
@@ -81,7 +81,7 @@ def check(paths: tuple[Path, ...], write_baseline: Path | None, **given: Any) ->
 @settings_options
 def merge(results: tuple[Path, ...], **given: Any) -> None:
     """Join the JSON reports of several runs or shards into one report."""
-    from ..runner import merge as runner
+    from ..runner.report import merge as runner
 
     publication = take_publication(given)
     with plain_errors():

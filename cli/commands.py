@@ -46,7 +46,7 @@ def _fail_if_damaged(scene: "Scene", file: Path) -> None:
 @work_options
 def info(path: Path, tree: bool, top: int | None, refers_to: Path | None, format: str, **given: Any) -> None:
     """Show what a file holds, or take stock of a folder or an archive."""
-    from ..loader.storage import is_container
+    from ..loader.resolve.storage import is_container
 
     options = take_run_options(given)
     if is_container(path):
@@ -60,10 +60,10 @@ def info(path: Path, tree: bool, top: int | None, refers_to: Path | None, format
 
 
 def _describe(file: Path, tree: bool, format: str, flags: dict[str, Any]) -> None:
-    from ..reports.info import write_info
-    from ..reports.json import write_json
-    from ..runner.info import describe
-    from ..runner.policy import loader_for
+    from ..reports.console.info import write_info
+    from ..reports.formats.json import write_json
+    from ..runner.commands.info import describe
+    from ..runner.project.policy import loader_for
 
     with plain_errors(file):
         scene = loader_for(project_of([file], flags)).load(file)
@@ -74,10 +74,10 @@ def _describe(file: Path, tree: bool, format: str, flags: dict[str, Any]) -> Non
 def _take_stock(
     folder: Path, top: int, refers_to: Path | None, format: str, flags: dict[str, Any], options: dict[str, Any]
 ) -> None:
-    from ..reports.inventory import write_inventory
-    from ..reports.json import write_json
-    from ..runner.check import Run
-    from ..runner.inventory import inventory
+    from ..reports.console.inventory import write_inventory
+    from ..reports.formats.json import write_json
+    from ..runner.commands.check import Run
+    from ..runner.commands.inventory import inventory
 
     with plain_errors():
         project = project_of([folder], flags | ONLY_LOADING)
@@ -92,8 +92,8 @@ def _take_stock(
 @settings_options
 def convert(file: Path, output: Path, **flags: Any) -> None:
     """Write a file as scene XML."""
-    from ..runner import convert as runner
-    from ..runner.policy import loader_for
+    from ..runner.commands import convert as runner
+    from ..runner.project.policy import loader_for
 
     if output.suffix.lower() != ".xml":
         raise click.BadParameter("convert writes scene XML, so the name must end in .xml", param_hint="--output")
@@ -109,8 +109,8 @@ def convert(file: Path, output: Path, **flags: Any) -> None:
 @format_option("text", "json", "markdown")
 def rules(format: str) -> None:
     """List the rules."""
-    from ..reports.catalogue import write_list, write_reference
-    from ..reports.json import write_json
+    from ..reports.console.catalogue import write_list, write_reference
+    from ..reports.formats.json import write_json
     from ..rules import RULES
 
     texts = sorted((rule.text for rule in RULES.values()), key=lambda text: (text["family"], text["name"]))
@@ -121,7 +121,7 @@ def rules(format: str) -> None:
 @click.argument("rule")
 def explain(rule: str) -> None:
     """Say what a rule reports, why it matters and how to mend it."""
-    from ..reports.catalogue import write_explanation
+    from ..reports.console.catalogue import write_explanation
     from ..rules import named
 
     with plain_errors():

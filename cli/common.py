@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from ..runner.project import Project
+    from ..runner.project.project import Project
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _Item = TypeVar("_Item")
@@ -27,7 +27,7 @@ class _ScenePath(click.Path):
     """It must exist, but it may be inside an archive."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        from ..loader.storage import exists
+        from ..loader.resolve.storage import exists
 
         if not exists(value):
             self.fail(f"{click.format_filename(value)!r} does not exist.", param, ctx)
@@ -115,7 +115,7 @@ def with_progress(results: Iterator[_Item], total: int, verb: str = "Checking") 
 
 
 def project_of(paths: Iterable[Path], flags: dict[str, Any]) -> "Project":
-    from ..runner.project import Flags, Project
+    from ..runner.project.project import Flags, Project
 
     return Project(paths, Flags(**flags))
 
@@ -129,8 +129,8 @@ def say(message: str) -> None:
 @contextmanager
 def plain_errors(file: Path | None = None) -> Iterator[None]:
     from ..reports.plain import inert
-    from ..runner.output import OutputError
     from ..schema.settings import SettingsError
+    from ..writers.atomic import OutputError
 
     try:
         yield

@@ -83,7 +83,7 @@ def preview(path: Path, output: Path, highlight: bool, **given: Any) -> None:
 
     A folder or an archive gives a gallery of thumbnails: OUT is then a folder, or one page if it ends in .html.
     """
-    from ..loader.storage import is_container
+    from ..loader.resolve.storage import is_container
     from ..raster.options import OptionError, Options
     from ..reports.plain import inert
 
@@ -102,7 +102,7 @@ def preview(path: Path, output: Path, highlight: bool, **given: Any) -> None:
     try:
         thumbnail = {name: given[name] or value for name, value in _THUMBNAIL.items() if is_gallery}
         options = Options.of(**given | thumbnail)
-        from ..runner.preview import announcing_compilation
+        from ..runner.commands.preview import announcing_compilation
 
         with plain_errors(path), announcing_compilation(say):
             (_gallery if is_gallery else _picture)(path, output, options, highlight, flags)
@@ -111,9 +111,9 @@ def preview(path: Path, output: Path, highlight: bool, **given: Any) -> None:
 
 
 def _picture(file: Path, output: Path, options: "Options", highlight: bool, flags: dict[str, Any]) -> None:
-    from ..runner import preview as runner
-    from ..runner.output import refuse_to_overwrite
-    from ..runner.policy import loader_for
+    from ..runner.commands import preview as runner
+    from ..runner.project.policy import loader_for
+    from ..writers.atomic import refuse_to_overwrite
 
     project = project_of([file], flags)
     loader = loader_for(project)
@@ -125,8 +125,8 @@ def _picture(file: Path, output: Path, options: "Options", highlight: bool, flag
 
 
 def _gallery(folder: Path, output: Path, options: "Options", highlight: bool, flags: dict[str, Any]) -> None:
-    from ..runner.check import Run
-    from ..runner.gallery import make_gallery
+    from ..runner.commands.check import Run
+    from ..runner.commands.gallery import make_gallery
     from ..schema.wording import counted
 
     project = project_of([folder], flags | ({"no_baseline": True} if highlight else ONLY_LOADING))

@@ -10,7 +10,7 @@ from ..reports import FORMATS
 from .common import OUTPUT, Command, format_option, with_options
 
 if TYPE_CHECKING:
-    from ..runner.publish import Publication
+    from ..runner.report.publish import Publication
 
 
 def _reports(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> list[tuple[str, Path]]:
@@ -59,7 +59,7 @@ def report_options(command: Command) -> Command:
 
 def take_publication(given: dict[str, Any], baseline: Path | None = None) -> "Publication":
     """Takes its options out of `given`. A run that writes a baseline lists its findings only if it is asked to."""
-    from ..runner.publish import Publication
+    from ..runner.report.publish import Publication
 
     format, output, destinations = given.pop("format"), given.pop("output"), given.pop("report")
     output = None if output == Path("-") else output

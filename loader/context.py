@@ -9,8 +9,8 @@ from ..schema.base import Vector
 from ..schema.images import FileReference, Image
 from ..schema.nodes import Library
 from ..schema.scene import Scene
-from .disk import Disk
-from .images import describe_image
+from .images.reader import describe_image
+from .resolve.path_resolver import Disk
 
 
 @dataclass(frozen=True)

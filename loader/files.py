@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from ..schema.faults import LFS_HELP, refusal
-from .storage import TooLargeError, is_archive, open_file, size_of
+from .resolve.storage import TooLargeError, is_archive, open_file, size_of
 
 
 def is_lfs_pointer(head: bytes | bytearray) -> bool:

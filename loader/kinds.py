@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..schema import formats
-from .storage import open_file
+from .resolve.storage import open_file
 
 SCENE_SUFFIXES = (".flt", ".stf", ".xml")
 IMAGE_SUFFIXES = (
@@ -31,7 +31,7 @@ def is_scene_file(path: Path) -> bool:
 def leading_file(path: Path) -> Path:
     """The file to load for this one. They differ where a scene is spread over several files."""
     if format_of(path) is formats.STF:
-        from .stf.leading import root_file_of
+        from .stf.root_file import root_file_of
 
         return root_file_of(path)
     return path

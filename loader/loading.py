@@ -9,8 +9,8 @@ from ..schema.nodes import External
 from ..schema.scene import Scene
 from ..schema.source import Source
 from .context import Context
-from .disk import Disk
 from .kinds import format_of, leading_file
+from .resolve.path_resolver import Disk
 
 
 class Loader:

@@ -8,9 +8,9 @@ import numpy as np
 from ..schema.appearance import LightPointStyle
 from ..schema.base import Array
 from ..schema.scene import Scene
-from . import maps
 from .options import Options
-from .shaders import Faces, Shader
+from .scene import maps
+from .scene.shaders import Faces, Shader
 
 NO_MARK, NOTE, WARNING, ERROR = range(4)
 MARK_COLOURS = {NOTE: (0.15, 0.55, 1.0), WARNING: (1.0, 0.7, 0.0), ERROR: (1.0, 0.08, 0.08)}

@@ -6,11 +6,11 @@ from PIL import Image
 
 from ..schema.scene import Scene
 from . import captions
-from .assembly import assemble
 from .diagnostics import MarksOf, is_painted
-from .frame import camera_for, draw_frame
-from .mesh import Mesh
 from .options import Options, View
+from .pipeline.frame import camera_for, draw_frame
+from .scene.assembly import assemble
+from .scene.mesh import Mesh
 
 _LABELS = {"iso": "iso", "top": "top (from +z)", "front": "front (from -y)", "side": "side (from +x)"}
 

@@ -1,11 +1,10 @@
-"""A module per output format. Each has `write(report, out, extras)`."""
+"""Writing findings and other results. `table.py` lists the formats of a report."""
 
 from collections.abc import Callable
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from ..schema.findings import Finding, Report
+    from ..schema.findings import Finding
 
 FORMATS = ("text", "concise", "json", "sarif", "sarif-github", "junit", "github", "gitlab", "markdown", "html")
 
@@ -24,7 +23,3 @@ class Extras(NamedTuple):
     previews: Callable[[dict[str, list["Finding"]]], dict[str, Preview]]  # by file
     max_pictures: int
     say: Callable[[str], None]  # to whoever runs the command
-
-
-def write_report(report: "Report", format: str, out: TextIO, extras: Extras) -> None:
-    import_module(f".{format.replace('-', '_')}", __name__).write(report, out, extras)

@@ -9,7 +9,7 @@ from . import (  # noqa: F401
     domains,
     files,
     images,
-    levels_of_detail,
+    lod,
     mapping,
     nodes,
     pex,
@@ -21,6 +21,6 @@ from . import (  # noqa: F401
     texturing,
     transmittals,
 )
-from .registry import RULES, Rule, named, selected
+from .engine.registry import RULES, Rule, named, selected
 
 __all__ = ["RULES", "Rule", "named", "selected"]

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from ..schema.faults import Fault, Place
 from ..schema.formats import STF
 from ..schema.mapping import ImageAnchor
-from .registry import rule
-from .subject import Holder, Subject
+from .engine.context import Holder, Subject
+from .engine.registry import rule
 
 Flaw = Literal["coincident", "collinear", "non-orthogonal"]
 

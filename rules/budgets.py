@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..schema.extent import measure, triangles_by_level
+from ..geometry.extent import measure, triangles_by_level
 from ..schema.faults import Fault, Place
 from ..schema.wording import counted, in_bytes
-from .registry import rule
-from .subject import Subject
+from .engine.context import Subject
+from .engine.registry import rule
 
 
 def _over(subject: Subject, message: str, help: str) -> Fault:

@@ -11,8 +11,8 @@ from ..schema.faults import Fault
 from ..schema.formats import OPENFLIGHT, STF
 from ..schema.nodes import Feature, Geometry, Node
 from .anchors import all_anchors
-from .registry import rule
-from .subject import Holder, Subject
+from .engine.context import Holder, Subject
+from .engine.registry import rule
 
 
 class _Value(NamedTuple):

@@ -8,9 +8,9 @@ from ..schema.faults import Fault
 from ..schema.formats import STF, XML
 from ..schema.mapping import Domain, ImageMappingFunction
 from ..schema.wording import listed
-from .in_force import Complaint, where_in_force
-from .registry import rule
-from .subject import Holder, Subject
+from .engine.context import Holder, Subject
+from .engine.in_force import Complaint, where_in_force
+from .engine.registry import rule
 
 
 def _domain(function: ImageMappingFunction, look: Appearance) -> tuple[Domain, ...] | None:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ..schema.faults import LFS_HELP, Fault, Place
 from ..schema.formats import OPENFLIGHT
 from ..schema.images import FileReference, ImageProblem
-from .registry import rule
-from .subject import Subject
+from .engine.context import Subject
+from .engine.registry import rule
 
 
 class _Link(NamedTuple):

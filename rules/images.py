@@ -7,8 +7,8 @@ from contextlib import suppress
 from ..schema.faults import Fault
 from ..schema.images import Image, ImageHeader, StoredPixels
 from ..schema.wording import in_bytes, listed
-from .registry import rule
-from .subject import Subject
+from .engine.context import Subject
+from .engine.registry import rule
 
 
 def _name(image: Image) -> str:

@@ -9,9 +9,9 @@ from ..schema.mapping import ImageMappingFunction
 from ..schema.nodes import Feature
 from ..schema.primitives import Kind
 from ..schema.wording import counted, listed
-from .pairing import Breach, Case, lacks_anchor, needs_own_anchor
-from .registry import rule
-from .subject import Subject
+from .engine.context import Subject
+from .engine.registry import rule
+from .engine.uv_bindings import Breach, Case, lacks_anchor, needs_own_anchor
 
 
 def _fault(breach: Breach, cause: str, message: str, help: str) -> Fault:

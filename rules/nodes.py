@@ -8,9 +8,9 @@ import numpy as np
 from ..schema.faults import Fault
 from ..schema.nodes import DegreeOfFreedom, Feature, Geometry, Node, Switch, SwitchMask
 from ..schema.wording import listed
-from .node_kinds import kinds_of
-from .registry import rule
-from .subject import Subject
+from .engine.context import Subject
+from .engine.node_kinds import kinds_of
+from .engine.registry import rule
 
 _MASK_WORD = 32  # OpenFlight stores masks in words of this many bits
 _SINGLE_PRECISION = 1e-7

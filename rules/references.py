@@ -8,9 +8,9 @@ from ..schema.faults import Fault, Place
 from ..schema.formats import OPENFLIGHT, STF
 from ..schema.nodes import Library
 from ..schema.wording import counted, listed, nearest
-from .node_kinds import kinds_of
-from .registry import rule
-from .subject import Subject
+from .engine.context import Subject
+from .engine.node_kinds import kinds_of
+from .engine.registry import rule
 
 _MOST_SUGGESTIONS = 100
 

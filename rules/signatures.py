@@ -6,9 +6,9 @@ from ..schema.appearance import Appearance
 from ..schema.faults import Fault
 from ..schema.formats import STF, XML
 from ..schema.images import Image, Signature
-from .in_force import Complaint, where_in_force
-from .registry import rule
-from .subject import Subject
+from .engine.context import Subject
+from .engine.in_force import Complaint, where_in_force
+from .engine.registry import rule
 
 _BY_CHANNELS: dict[int, Signature] = {1: "luminance", 2: "luminance-alpha"}
 _WITHOUT_COLOUR = ("alpha", "luminance", "luminance-alpha")

@@ -8,8 +8,8 @@ from ..schema.arrays import spread
 from ..schema.faults import Fault
 from ..schema.formats import STF, XML
 from ..schema.primitives import Kind
-from .registry import rule
-from .subject import Subject
+from .engine.context import Subject
+from .engine.registry import rule
 
 _POINTS = (Kind.POINT, Kind.LIGHT_POINTS)
 # Polygons and ellipses may hold anything.

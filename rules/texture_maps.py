@@ -10,9 +10,9 @@ from ..schema.images import Image
 from ..schema.pex.textures import TextureMapping
 from ..schema.primitives import Kind
 from ..schema.wording import counted
-from .pex_entries import entry_of, spelt, states_in_use
-from .registry import rule
-from .subject import Subject
+from .engine.context import Subject
+from .engine.registry import rule
+from .pex.entries import entry_of, spelt, states_in_use
 
 
 @rule("error", family="texture-maps")

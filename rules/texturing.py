@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..geometry.polygon_batch import Rings, dot, gather
 from ..schema.base import Array
 from ..schema.faults import Fault
 from ..schema.mapping import ImageMappingFunction
-from .coats import Coat
-from .registry import rule
-from .rings import Rings, dot, gather
-from .subject import Subject
+from .engine.context import Subject
+from .engine.registry import rule
+from .engine.texture_layers import Coat
 
 _PRECISE_UP_TO = 8192.0
 _CLAMP_MARGIN = 1.0

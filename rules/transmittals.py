@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ..schema.faults import Fault
 from ..schema.formats import STF
-from .registry import rule
-from .subject import Subject
+from .engine.context import Subject
+from .engine.registry import rule
 
 
 @rule("error", family="transmittals", formats=(STF,))

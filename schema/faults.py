@@ -22,7 +22,7 @@ class Fault(Frozen):
     rule: str = ""  # set by loaders; the engine knows which rule it is running
     # Faults of one rule and cause fold into one finding. Baselines hold a hash of it, so it is never reworded, and
     # never built from the message, even where the two read alike. It must not hold a position.
-    cause: str = ""
+    cause: str
     message: str
     help: str
     places: tuple[Place, ...] = ()

@@ -1,7 +1,7 @@
 import pytest
-import scene_xml
 from hypothesis import settings
 from PIL import Image
+from support import scene_xml
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.register_profile("thorough", deadline=None, database=None)

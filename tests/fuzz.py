@@ -25,11 +25,11 @@ os.environ["SCENELINT_DEBUG"] = "1"
 # The rasterizer is left out, as Numba cannot compile instrumented code.
 WATCHED = ["scenelint.loader", "scenelint.rules", "scenelint.schema"]
 with atheris.instrument_imports(include=WATCHED, enable_loader_override=False):
-    import bad_input
     import scenelint.loader.openflight.reader
     import scenelint.loader.stf.reader
     import scenelint.loader.xml.reader
     import scenelint.rules  # noqa: F401
+    from support import bad_input
 
 LARGEST_SEED = 20_000
 NUMBERS = [0, 1, -1, 2, 255, 32767, 65535, 2**31 - 1, -(2**31), 1e-300, 1e30, 1e308, float("inf"), float("nan")]

@@ -18,11 +18,11 @@ from ...schema.source import Source
 from ..context import Context
 from ..files import read_scene_file
 from . import layouts
+from .appearances import Looks
 from .corners import CornerReader
 from .database import Database
 from .framing import split_records
 from .hierarchy import read_hierarchy
-from .looks import Looks
 from .opcodes import NAMES, Op
 from .records import PADDING, text
 from .tree import Tree

@@ -10,12 +10,12 @@ from typing import BinaryIO, NamedTuple
 
 from ...schema import limits
 from ...schema.faults import LFS_HELP, LoadError, refusal
-from .. import storage
 from ..context import Context
 from ..files import is_lfs_pointer
+from ..resolve import storage
 from .cursors import Cursor, MalformedError, Order
-from .leading import CONTENT_MARK
 from .root import RESTORE, Root, require_version
+from .root_file import CONTENT_MARK
 
 _HEADER_BYTES = 277
 _MOST_BLOCKS = 4096

@@ -6,10 +6,10 @@ from ...schema import limits
 from ...schema.arrays import ranges, starts_of
 from ...schema.base import Array
 from ...schema.primitives import Corners, Vertices
+from .appearances import too_many_layers
 from .classes import CODES, LOCATION, UNKNOWNS, kinds
 from .colours import Colours
 from .locations import Locations
-from .looks import too_many_layers
 from .objects import Objects
 from .slots import NOTHING
 

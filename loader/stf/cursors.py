@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ...schema.base import Array
-from .leading import decoded
+from .root_file import decoded
 
 Order = Literal["<", ">"]
 PADDING = 256  # zeros after the data, so that lanes may read a record first and check its length afterwards

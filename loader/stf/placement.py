@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ...geometry.transforms import translation
 from ...schema.base import Array
-from ...schema.transforms import translation
 from .classes import CODES, LOCATION, kinds
 from .corners import VECTOR
 from .locations import Locations

@@ -11,11 +11,11 @@ from ...schema.arrays import distinct, starts_of
 from ...schema.base import Array
 from ...schema.primitives import Corners, Kind, MeshParts, Primitives, Shape
 from ...schema.visits import merged
+from .appearances import Looks
 from .classes import CODE_COUNT, CODES, LOCATION, NAMES, PRIMITIVE, SOLID, kinds
 from .colours import Colours
 from .corners import CornerReader
 from .locations import Locations
-from .looks import Looks
 from .objects import Objects
 from .placement import TRANSFORMATION
 from .slots import NOTHING

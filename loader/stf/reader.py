@@ -13,16 +13,16 @@ from ..context import Context
 from ..cycles import cut_cycles
 from . import survey
 from .anchors import Anchors
+from .appearances import Looks
 from .colours import Colours
 from .foreign import resolve_foreign
 from .frames import Frames
 from .images import Images
-from .leading import VERSION
 from .locations import Locations
-from .looks import Looks
 from .objects import Objects
 from .primitives import read_primitives
 from .root import read_root
+from .root_file import VERSION
 from .tables import check_tables
 from .tree import Tree
 

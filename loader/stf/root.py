@@ -8,7 +8,7 @@ from ...schema import limits
 from ...schema.faults import refusal
 from ..files import read_scene_file
 from .cursors import Cursor, MalformedError, Order
-from .leading import CONTENT_MARK, MOST_FILES, ROOT_MARK, VERSION, usual_root_of
+from .root_file import CONTENT_MARK, MOST_FILES, ROOT_MARK, VERSION, usual_root_of
 
 RESTORE = "restore the transmittal's files from a good copy, or write it again"
 

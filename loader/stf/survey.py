@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .appearances import RENDERING, SET_INDEX
 from .classes import ANCHOR, COLOUR, DOMAIN, HIERARCHY, UNKNOWNS, kinds
 from .frames import Frames, read_frame
-from .looks import RENDERING, SET_INDEX
 from .objects import Objects
 from .slots import NOTHING
 from .tree import MODEL_PART, model_name

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...schema.base import Array
-from ..storage import open_file
+from ..resolve.storage import open_file
 from .blocks import StoredBlock
 from .colours import from_hsv
 from .cursors import Cursor, MalformedError

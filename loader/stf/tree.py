@@ -8,11 +8,11 @@ import numpy as np
 from ...schema.appearance import PLAIN, Appearance
 from ...schema.base import Array
 from ...schema.nodes import Animation, Feature, Geometry, Instance, Model, Node, Switch, SwitchMask, Transform
+from .appearances import Looks
 from .branches import active_branch, read_levels
 from .classes import CODES, FEATURE, GEOMETRY_GROUP, HIERARCHY, INSTANCE, UNKNOWNS, kinds
 from .frames import Frames
 from .locations import Locations
-from .looks import Looks
 from .objects import Objects
 from .outlines import Outlines
 from .placement import TRANSFORMATION, read_matrix

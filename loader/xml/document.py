@@ -14,7 +14,7 @@ from lxml import etree
 from ...schema import limits
 from ...schema.faults import LoadError, refusal
 from ..files import read_scene_file
-from ..storage import open_file, size_of
+from ..resolve.storage import open_file, size_of
 from .diagnosis import Complaints, diagnose
 from .lines import line_finder
 from .vocabulary import Element, vocabulary, xsd

@@ -1,4 +1,4 @@
-"""The PEX elements. Each child element sets the field of its own name, so one function reads them and one writes."""
+"""The PEX elements. Each child element sets the field of its own name, so one function reads them all."""
 
 import re
 from typing import Any, TypeVar
@@ -7,14 +7,13 @@ from ...schema.frozen import Frozen
 from ...schema.pex.interiors import InteriorBundle
 from ...schema.pex.tables import Pattern, Tables
 from ...schema.pex.textures import TextureMapping
-from .markup import Markup
 from .values import ValueReader, fields_of
-from .vocabulary import Element, vocabulary
+from .vocabulary import Element
 
 M = TypeVar("M", bound=Frozen)
 
 
-def _field_for(tag: str) -> str:
+def field_for(tag: str) -> str:
     return re.sub("(?<=.)(?=[A-Z])", "_", tag).lower()
 
 
@@ -22,7 +21,7 @@ def _nested_fields(element: Element, values: ValueReader) -> dict[str, Any]:
     fields = fields_of(element)
     for tag in {str(child.tag) for child in element}:
         if (child := values.only(element, tag)) is not None:
-            fields[_field_for(tag)] = _nested_fields(child, values)
+            fields[field_for(tag)] = _nested_fields(child, values)
     return fields
 
 
@@ -42,23 +41,3 @@ def read_tables(root: Element, values: ValueReader) -> Tables:
         patterns=entries(Pattern),
         **({} if bundle_table is None else fields_of(bundle_table)),
     )
-
-
-def write_nested(xml: Markup, tag: str, model: Frozen) -> None:
-    with xml.element(tag, model):
-        for child in vocabulary()[tag].children:
-            name = _field_for(child)
-            if (part := getattr(model, name)) != type(model).model_fields[name].default:
-                write_nested(xml, child, part)
-
-
-def write_tables(xml: Markup, tables: Tables) -> None:
-    for tag, entries in (
-        ("InteriorBundle", tables.bundles),
-        ("TextureMapping", tables.texture_mappings),
-        ("Pattern", tables.patterns),
-    ):
-        if entries or (tag == "InteriorBundle" and tables.phigs_mode):
-            with xml.element(f"{tag}Table", tables):
-                for entry in entries:
-                    write_nested(xml, tag, entry)

@@ -10,7 +10,7 @@ from ...schema.appearance import Appearance
 from ...schema.base import Array
 from ...schema.faults import refusal
 from ...schema.primitives import Corners, Kind, MeshParts, Primitives, Shape, Vertices
-from .looks import LOOK_TAGS, LookReader
+from .appearances import LOOK_TAGS, LookReader
 from .values import ValueReader, vector
 from .vocabulary import Element
 

@@ -9,9 +9,9 @@ from ...schema.lights import Light
 from ...schema.scene import Scene
 from ...schema.source import Source
 from ..context import Context
+from .appearances import LookReader
 from .diagnosis import diagnose
 from .document import VERSION, read_document
-from .looks import LookReader
 from .pex import read_tables
 from .tree import TreeReader
 from .values import ValueReader, build, fields_of

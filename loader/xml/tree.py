@@ -18,7 +18,7 @@ from ...schema.nodes import (
 )
 from ..context import Context
 from ..cycles import cut_cycles
-from .looks import LookReader
+from .appearances import LookReader
 from .primitives import KINDS, PrimitiveReader
 from .values import ValueReader, build, fields_of, read_dof, read_switch, read_transform, vector
 from .vocabulary import Element

@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...schema import limits, transforms
+from ...geometry import transforms
+from ...schema import limits
 from ...schema.base import Vector
 from ...schema.faults import refusal
 from ...schema.frozen import Frozen

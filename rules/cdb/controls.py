@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...geometry.levels import lod_of
 from ...schema.faults import Fault, count_in_cause
-from ...schema.levels import lod_of
 from ...schema.nodes import DegreeOfFreedom, Geometry, Switch
 from ...schema.wording import counted
 from .model import Model, cdb_rule

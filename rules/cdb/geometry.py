@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...schema.faults import Fault
-from ..registry import RULES
+from ..engine.registry import RULES
 from .model import Model, cdb_rule
 
 

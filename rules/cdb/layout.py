@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...schema.extent import measure
+from ...geometry.extent import measure
 from ...schema.faults import Fault, list_in_cause
 from ...schema.wording import listed
 from .model import Model, cdb_rule

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...geometry.levels import lod_of
 from ...schema.base import Array
 from ...schema.faults import Fault, LoadError
-from ...schema.levels import lod_of
 from ...schema.nodes import Geometry
 from ...schema.scene import Scene
 from .model import Model, cdb_rule

@@ -15,8 +15,8 @@ from ...schema.findings import Severity
 from ...schema.formats import OPENFLIGHT
 from ...schema.images import Image
 from ...schema.inspection import Inspector, RecordFacts
-from ..registry import Check, rule
-from ..subject import Subject, once_per_subject
+from ..engine.context import Subject, once_per_subject
+from ..engine.registry import Check, rule
 from .naming import GT_ENTRY, MATERIAL_MAPS, MODEL_PATTERNS, TEXTURE_PATTERNS, TILED_2D, Name
 from .tags import Comment, Tag, read_comment
 

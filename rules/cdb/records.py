@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ...schema.faults import Fault, Place
 from ...schema.formats import OPENFLIGHT
 from ...schema.primitives import Kind
-from ..registry import rule
-from ..subject import Subject
+from ..engine.context import Subject
+from ..engine.registry import rule
 from .model import GEODETIC, Model, cdb_rule
 
 _ANNEX = "Volume 6, OpenFlight annex"

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from ...geometry.levels import lod_of
 from ...schema.faults import Fault
-from ...schema.levels import lod_of
 from ...schema.nodes import Geometry
 from ...schema.visits import Visits
 from .model import Model, cdb_rule

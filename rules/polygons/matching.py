@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ...geometry.digests import digests, mixed
 from ...schema.arrays import distinct
 from ...schema.base import Array
-from ..digests import digests, mixed
-from ..subject import Subject
+from ..engine.context import Subject
 
 
 def companies(subject: Subject, chosen: Array) -> Array:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...geometry.polygon_batch import Rings, dot, gather, length
 from ...schema.appearance import Appearance
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ...schema.formats import XML
-from ..registry import rule
-from ..rings import Rings, dot, gather, length
-from ..subject import Subject
+from ..engine.context import Subject
+from ..engine.registry import rule
 
 _SHORTEST = 1e-6
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...geometry.boxes import overlapping_boxes
+from ...geometry.digests import digests, mixed
+from ...geometry.polygon_batch import dot, following, length, unit
 from ...schema.base import Array
 from ...schema.faults import Fault
-from ..boxes import overlapping_boxes
-from ..digests import digests, mixed
-from ..registry import rule
-from ..rings import dot, following, length, unit
-from ..subject import Subject
+from ..engine.context import Subject
+from ..engine.registry import rule
 from .matching import companies
 
 # Shares of the longer edge's length.

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...geometry.polygon_batch import Rings, dot, following, length
 from ...schema.base import Array
 from ...schema.faults import Fault
-from ..registry import rule
-from ..rings import Rings, dot, following, length
-from ..subject import Subject
+from ..engine.context import Subject
+from ..engine.registry import rule
 
 
 def _meant_to_show(subject: Subject) -> Array:

@@ -1,0 +1,170 @@
+"""How many triangles a scene draws and the box around them, without expanding its instances."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..schema import limits
+from ..schema.arrays import grouped, ranges
+from ..schema.base import Array
+from ..schema.faults import refusal
+from ..schema.primitives import Kind, Primitives, Shape
+from ..schema.scene import Scene
+from ..schema.visits import Visits
+from .levels import Levels
+from .transforms import placements
+
+_FILLED_STYLES = (None, "solid", "outlined")
+_MOST_LEVELS = 32
+_MOST_STANCES = 3 * limits.ORIENTATIONS  # of all the nodes together
+_MOST_PLACEMENTS = 10**100
+_MOST_TRANSFORMED_POINTS = 10**9
+
+
+class Extent(NamedTuple):
+    triangles: int
+    box: tuple[list[float], list[float]] | None  # None if there is no triangle, or the box would take too long
+
+
+@dataclass(frozen=True, eq=False)
+class _Stances:
+    """The ways in which a node stands in the world: each distinct 3 x 3 part, and the span of its translations."""
+
+    linear: Array
+    low: Array
+    high: Array
+
+    def below(self, matrices: Array) -> "_Stances | None":
+        if len(matrices) * len(self.linear) > limits.ORIENTATIONS:
+            return None
+        shift = (matrices[:, None, 3:, :3] @ self.linear)[:, :, 0]
+        linear = matrices[:, None, :3, :3] @ self.linear
+        return _merged(
+            [_Stances(linear.reshape(-1, 3, 3), *((shift + t).reshape(-1, 3) for t in (self.low, self.high)))]
+        )
+
+
+def _merged(all_stances: list[_Stances | None]) -> _Stances | None:
+    known = list(dict.fromkeys(stances for stances in all_stances if stances))
+    if None in all_stances or sum(len(stances.linear) for stances in known) > limits.ORIENTATIONS:
+        return None
+    if len(known) == 1 and len(known[0].linear) == 1:
+        return known[0]
+    linear, group = np.unique(np.concatenate([stances.linear for stances in known]), axis=0, return_inverse=True)
+    low, high = np.full((len(linear), 3), np.inf), np.full((len(linear), 3), -np.inf)
+    np.minimum.at(low, group.ravel(), np.concatenate([stances.low for stances in known]))
+    np.maximum.at(high, group.ravel(), np.concatenate([stances.high for stances in known]))
+    return _Stances(linear, low, high)
+
+
+def triangle_counts(primitives: Primitives) -> Array:
+    """For each primitive, the triangles that filling it takes."""
+    counts = np.where(primitives.kind == Kind.POLYGON, np.maximum(np.diff(primitives.corners.start) - 2, 0), 0)
+    parts = primitives.parts
+    whole = np.where(parts.shape == Shape.QUAD_STRIP, parts.count // 2 * 2, parts.count)
+    np.add.at(counts, parts.primitive, np.maximum(whole - 2, 0))
+    return counts
+
+
+@np.errstate(all="ignore")
+def measure(scene: Scene) -> Extent:
+    """Counts the filled geometry of every level of detail, switch state and frame. Externals are not followed."""
+    visits = Visits(scene)
+    uses = visits.uses
+    triangles, per_visit = _filled_triangles(scene, visits)
+    times, stances = _place(scene, visits)
+    total = sum(count * per_visit[visit] for visit, count in times.items())
+
+    shared = {each: number for number, each in enumerate(dict.fromkeys(stances.values()))}
+    stance_of_visit = np.full(len(visits.node), -1)
+    stance_of_visit[list(stances)] = [shared[each] for each in stances.values()]
+    drawn = np.flatnonzero((triangles > 0) & (stance_of_visit[uses.visit] >= 0))
+    numbers, group = np.unique(stance_of_visit[uses.visit[drawn]], return_inverse=True)
+    distinct_stances = list(shared)
+    batches = zip((distinct_stances[n] for n in numbers), grouped(uses.primitive[drawn], group), strict=True)
+    return Extent(total, _box(scene.primitives, list(batches)))
+
+
+def _filled_triangles(scene: Scene, visits: Visits) -> tuple[Array, list[int]]:
+    """By use of a primitive, and by visit."""
+    uses, looks = visits.uses, [scope.appearance for scope in visits.scopes]
+    filled = np.array([not look.hidden and look.style in _FILLED_STYLES for look in looks])
+    triangles = triangle_counts(scene.primitives)[uses.primitive] * filled[uses.scope]
+    return triangles, np.bincount(uses.visit, triangles, len(visits.node)).astype(np.int64).tolist()
+
+
+def triangles_by_node(scene: Scene, visits: Visits) -> dict[int, int]:
+    """Those that each node holds itself, without its children's."""
+    per_visit = _filled_triangles(scene, visits)[1]
+    return {node: per_visit[visit] for node, visit in visits.first_to.items()}
+
+
+def triangles_by_level(scene: Scene, visits: Visits) -> list[int]:
+    """At each level of detail, finest first, with instances and copies placed and every switch state and frame."""
+    per_visit, levels, order = _filled_triangles(scene, visits)[1], Levels(scene.nodes), scene.parents_first()
+    totals: list[int] = []
+    before = None
+    for level in range(_MOST_LEVELS):
+        times: dict[int, Counter[int]] = defaultdict(Counter)  # by node, then by visit
+        for root in levels.shown(scene.roots, level):
+            times[root][visits.of(root)] += 1
+        total = 0
+        for index in order:
+            node = scene.nodes[index]
+            for visit, count in times[index].items() if index in times else ():
+                count = min(count * (1 + node.transform.copies if node.transform else 1), _MOST_PLACEMENTS)
+                total += count * per_visit[visit]
+                for child in levels.shown(node.children, level):
+                    times[child][visits.of(child, visit)] += count
+        if times.keys() == before:
+            break
+        totals.append(total)
+        before = set(times)
+    return totals
+
+
+def _place(scene: Scene, visits: Visits) -> tuple[dict[int, int], dict[int, _Stances | None]]:
+    """For each visit that is drawn: how many times, and in which stances."""
+    world = _Stances(np.eye(3)[None], np.zeros((1, 3)), np.zeros((1, 3)))
+    arrivals: dict[int, dict[int, list[tuple[int, _Stances | None]]]] = {}  # by node, then by visit
+    for root in scene.roots:
+        arrivals.setdefault(root, {}).setdefault(visits.of(root), []).append((1, world))
+    times, stances = {}, {}
+    work = 0
+    for index in scene.parents_first():
+        node = scene.nodes[index]
+        matrices = placements(node)
+        for visit, ways in arrivals.pop(index).items():
+            if work > _MOST_STANCES:
+                ways = [(count, None) for count, _ in ways]
+            count, here = ways[0] if len(ways) == 1 else (sum(n for n, _ in ways), _merged([s for _, s in ways]))
+            if matrices is not None:
+                count, here = count * len(matrices), here and here.below(matrices)
+            if here and (len(ways) > 1 or matrices is not None):
+                work += len(here.linear) - 1
+            if count > _MOST_PLACEMENTS:
+                raise refusal("limit-exceeded", "a node is placed more than 10^100 times", "nest fewer instances")
+            times[visit], stances[visit] = count, here
+            for child in node.children:
+                arrivals.setdefault(child, {}).setdefault(visits.of(child, visit), []).append((count, here))
+    return times, stances
+
+
+def _box(
+    primitives: Primitives, batches: list[tuple[_Stances | None, Array]]
+) -> tuple[list[float], list[float]] | None:
+    start, work = primitives.corners.start, 0
+    extremes = []
+    for stances, rows in batches:
+        vertices = primitives.corners.vertex[ranges(start[rows], start[rows + 1] - start[rows])]
+        points = primitives.vertices.location[np.unique(vertices)]
+        points = points[np.isfinite(points).all(axis=1)]
+        if stances is None or (work := work + len(points) * len(stances.linear)) > _MOST_TRANSFORMED_POINTS:
+            return None
+        for linear, low, high in zip(stances.linear, stances.low, stances.high, strict=True) if len(points) else ():
+            world = points @ linear
+            extremes += [world.min(axis=0) + low, world.max(axis=0) + high]
+    finite = np.array([point for point in extremes if np.isfinite(point).all()])
+    return (finite.min(axis=0).tolist(), finite.max(axis=0).tolist()) if len(finite) else None

@@ -1,0 +1,59 @@
+"""Which LOD nodes make up a scene's finest level of detail, its second finest, and so on."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cached_property
+
+from ..schema.nodes import Feature, Geometry, LevelOfDetail, Node
+
+OVERLAP = 1.25  # a finer level may reach this far into the range of the next, to fade
+
+
+def lod_of(node: Node) -> LevelOfDetail | None:
+    return node.lod if isinstance(node, Geometry | Feature) else None
+
+
+def fineness(lod: LevelOfDetail) -> tuple[float, float]:
+    """CDB models leave both distances 0, and order their levels by significant size."""
+    return lod.near, 0.0 if lod.far else lod.significant_size
+
+
+class Levels:
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self._nodes = nodes
+
+    def shown(self, siblings: Sequence[int], level: int) -> list[int]:
+        """Level 0 is the finest."""
+        levels = {index: lod for index in siblings if (lod := lod_of(self._nodes[index]))}
+        left_out = levels.keys() - self._levels_shown(levels, level) if levels else ()
+        return [index for index in siblings if index not in left_out]
+
+    def _levels_shown(self, levels: dict[int, LevelOfDetail], level: int) -> set[int]:
+        """Levels of one thing are usually siblings, but a modeller may put the coarser ones in a group apart."""
+        ranks = sorted(set(map(fineness, levels.values())))
+        wanted = level - (ranks[0][0] * OVERLAP >= self._first_end > 0)
+        if wanted < 0 or (wanted >= len(ranks) and self._is_continued(max(lod.far for lod in levels.values()))):
+            return set()
+        rank = ranks[min(wanted, len(ranks) - 1)]
+        # The scene as it is from the start of that level, or from where the finer ones have faded out.
+        fading = (lod.far for lod in levels.values() if lod.near < rank[0] <= lod.far <= rank[0] * OVERLAP)
+        distance = max(fading, default=rank[0])
+        return {i for i, lod in levels.items() if fineness(lod) == rank or lod.near <= distance < lod.far}
+
+    @cached_property
+    def _first_end(self) -> float:
+        """The least distance at which a level that shows from close by goes out."""
+        levels = [lod for lod in map(lod_of, self._nodes) if lod and lod.far > lod.near]
+        closest = min((lod.near for lod in levels), default=0.0)
+        return min((lod.far for lod in levels if lod.near == closest), default=0.0)
+
+    @cached_property
+    def _late_starts(self) -> list[float]:
+        families = (
+            [lod.near for child in node.children if (lod := lod_of(self._nodes[child]))] for node in self._nodes
+        )
+        return sorted(min(nears) for nears in families if nears and min(nears) > 0)
+
+    def _is_continued(self, far: float) -> bool:
+        starts = self._late_starts
+        return any(start <= far * OVERLAP for start in starts[bisect_left(starts, far / OVERLAP) :][:1])

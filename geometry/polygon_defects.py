@@ -1,0 +1,81 @@
+"""What is wrong with the outline of each facet that has over three corners. A triangle is always flat and convex."""
+
+import numpy as np
+
+from ..schema.base import Array
+from .boxes import overlapping_boxes
+from .face_table import Facets
+from .polygon_batch import Rings, dot, following, length
+
+
+class Outlines:
+    """Columns by facet. One that crosses itself or has no area is neither dented nor warped."""
+
+    def __init__(self, facets: Facets) -> None:
+        self.crosses = np.zeros(len(facets), bool)
+        self.dent = np.zeros(len(facets), np.float32)  # the sharpest inward turn, in degrees
+        self.warp = np.zeros(len(facets), np.float32)  # thickness over size
+        for rings in facets.rings((facets.count > 3).nonzero()[0]):
+            turns, unsure = _turns(rings)
+            dent = -turns.min(axis=0)
+            # A simple outline turns once around. One that does and has no dent is convex.
+            crosses = (np.abs(np.abs(turns.sum(axis=0)) - 360) > 180) & ~unsure
+            doubtful = ~crosses & (unsure | ((dent > 0.01) & (len(rings.corners) > 4)))
+            if doubtful.any():
+                crosses[doubtful] = _edges_cross(rings.only(doubtful))
+            is_plain = rings.has_area & ~crosses
+            self.crosses[rings.facets] = crosses
+            self.dent[rings.facets] = dent * is_plain
+            self.warp[rings.facets] = np.ptp(rings.heights, axis=0) / np.maximum(rings.size, 1e-150) * is_plain
+
+
+def _wedge(a: Array, b: Array) -> Array:
+    result: Array = a[0] * b[1] - a[1] * b[0]
+    return result
+
+
+def _clearance(span: Array, tolerance: Array) -> Array:
+    """How far an edge must pass another to cross it. Coordinates that were typed or rounded miss by a little."""
+    result: Array = np.clip(span / 100, tolerance, 100 * tolerance)
+    return result
+
+
+def _turns(rings: Rings) -> tuple[Array, Array]:
+    """Degrees to the left at each corner, and which outlines have a spike or a tiny edge, whose turn is unsure."""
+    edges = following(rings.flat) - rings.flat
+    spans = length(edges)
+    is_real = spans > rings.tolerance
+    is_tiny = (spans > 0) & (spans <= _clearance(spans.mean(axis=0), rings.tolerance))
+    if not is_real.all():
+        # An edge between repeated corners takes the direction of the one before it.
+        latest = np.maximum.accumulate(np.where(is_real, np.arange(len(is_real))[:, None], -1))
+        edges = np.take_along_axis(edges, np.where(latest < 0, latest[-1], latest)[None], axis=1)
+    after = following(edges)
+    leftwards = _wedge(edges, after)
+    turns = np.degrees(np.arctan2(leftwards, dot(edges, after)))
+    is_spike = np.abs(turns) > 179.9
+    turns[is_spike & (np.abs(leftwards) <= rings.tolerance * rings.size)] = 0  # straight back is neither way
+    return turns, np.asarray((is_spike | is_tiny).any(axis=0) | ~is_real.any(axis=0))
+
+
+def _edges_cross(rings: Rings) -> Array:
+    """The cut that leads to a hole and back only touches itself, so it does not count."""
+    start, end = rings.flat.reshape(2, -1), following(rings.flat).reshape(2, -1)
+    ring = np.tile(np.arange(len(rings.facets)), len(rings.corners))
+    spans = length(end - start)
+    clearance = _clearance(spans, rings.tolerance[ring])
+
+    def straddles(edge: Array, line: Array) -> Array:
+        origin = start[:, line]
+        direction = end[:, line] - origin
+        sides = _wedge(direction, start[:, edge] - origin), _wedge(direction, end[:, edge] - origin)
+        margin = clearance[edge] * spans[line]
+        result: Array = (np.minimum(*sides) < -margin) & (np.maximum(*sides) > margin)
+        return result
+
+    crosses = np.zeros(len(rings.facets), bool)
+    for a, b in overlapping_boxes(ring, np.minimum(start, end), np.maximum(start, end)):
+        crosses[ring[a[straddles(a, b) & straddles(b, a)]]] = True
+        if crosses.all():
+            break
+    return crosses

@@ -1,0 +1,46 @@
+"""Cutting facets into triangles."""
+
+import mapbox_earcut
+import numpy as np
+
+from ..schema.arrays import spread, starts_of
+from ..schema.base import Array
+from .draw_polygons import Facets
+from .vectors import Rings, dot, unit
+
+_STRAIGHT = 1e-9
+
+
+def triangulate(facets: Facets, chosen: Array) -> tuple[Array, Array]:
+    """The n - 2 triangles of each chosen facet, as offsets among its n corners; and where each facet's begin."""
+    counts = np.zeros(len(facets.count), np.int64)
+    counts[chosen] = facets.count[chosen] - 2
+    first = starts_of(counts)
+    facet, k = spread(np.zeros(len(counts), np.int64), counts)
+    # A fan from the last corner, which cuts a quadrilateral along the diagonal that OpenGL drivers choose.
+    triangles = np.stack([k, k + 1, facets.count[facet] - 1], axis=1).astype(np.int32)
+
+    polygons = np.flatnonzero(counts > 1)
+    rings = Rings(facets.start, polygons)
+    points = facets.points(rings)
+    normals = rings.normals(points)
+    edges = unit(rings.following(points) - points)
+    turns = dot(np.cross(edges, rings.following(edges)), rings.repeat(normals))
+    # A repeated corner or a spike has no turn, and so can hide a dent.
+    suspect = (turns < -_STRAIGHT) | ((turns < _STRAIGHT) & (dot(edges, rings.following(edges)) <= 0))
+    for number in np.flatnonzero(rings.reduce(np.logical_or, suspect) & normals.any(axis=1)).tolist():
+        ears = _ears(points[rings.start[number] : rings.start[number + 1]], normals[number])
+        slots = triangles[first[polygons[number]] : first[polygons[number] + 1]]
+        slots[:] = 0
+        slots[: len(ears)] = ears[: len(slots)]
+    return triangles, first
+
+
+def _ears(outline: Array, normal: Array) -> Array:
+    flat = np.delete(outline - outline[0], np.abs(normal).argmax(), axis=1)
+    ears = mapbox_earcut.triangulate_float64(np.ascontiguousarray(flat), np.array([len(flat)], np.uint32))
+    triangles: Array = np.array(ears).reshape(-1, 3)
+    a, b, c = outline[triangles.T]
+    backwards = dot(np.cross(b - a, c - a), normal) < 0
+    triangles[backwards] = triangles[backwards, ::-1]
+    return triangles

@@ -1,0 +1,133 @@
+"""Drawing some rows of the picture with one sample in each pixel.
+
+Opaque triangles are resolved first, so that only the nearest is shaded. What is left in front of them is shaded,
+sorted sample by sample and blended from the back.
+"""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from ...schema.base import Array
+from .camera import DEPTH
+from .coverage import SUBPIXELS, cover, weigh
+from .fragments import Fragments, interpolate
+from .jit import kernel
+from .screen import Screen
+from .shading import shade
+from .strokes import Lines, Points, Touch, Window
+
+_SORTED_AT_ONCE = 2**19
+_OPAQUE = 0.9999
+
+
+class _Overlay(NamedTuple):
+    pixel: Array
+    depth: Array
+    facet: Array
+    colour: Array
+
+
+@kernel("void(i8[::1], i8[::1], f8[::1], f4[:, ::1], f8, f8[::1], f4[:, ::1])")
+def _blend(
+    order: Array, pixels: Array, depths: Array, colours: Array, tolerance: float, nearest: Array, picture: Array
+) -> None:
+    for n in order:
+        pixel, alpha = pixels[n], colours[3, n]
+        if depths[n] <= nearest[pixel] + tolerance:
+            for channel in range(3):
+                picture[channel, pixel] += (colours[channel, n] - picture[channel, pixel]) * alpha
+            picture[3, pixel] += (1 - picture[3, pixel]) * alpha
+            if alpha > _OPAQUE:
+                nearest[pixel] = depths[n]
+
+
+class Band:
+    def __init__(self, screen: Screen, first_row: int, rows: int) -> None:
+        self._screen, self._first_row, self._rows, self._width = screen, first_row, rows, screen.camera.size[0]
+        touching = np.flatnonzero((screen.bottom >= first_row) & (screen.top < first_row + rows))
+        translucent = screen.translucent[touching]
+        self._opaque, self._translucent = touching[~translucent], touching[translucent]
+        depth = screen.clip[screen.mesh.triangle_vertices[screen.triangle_of[self._translucent]], DEPTH].sum(axis=1)
+        self._translucent = self._translucent[np.argsort(-depth, kind="stable")]
+
+    def draw(self, offset: tuple[int, int]) -> Array:
+        """Rows of red, green, blue and alpha, premultiplied. `offset` places the sample in its pixel, in subpixels."""
+        count = self._width * self._rows
+        self._place = (self._width, self._first_row, self._rows, *offset)
+        self._nearest, self._winner = np.full(count, np.inf), np.full(count, -1, np.int32)
+        self._cover(self._opaque, self._winner, np.empty(0, np.int64), np.empty(0))
+        pixels = np.flatnonzero(self._winner >= 0)
+        colours = shade(self._screen.stage, self._fragments(self._winner[pixels], pixels))
+        colours[3] = 1
+        picture = colours
+        if len(pixels) < count:
+            picture = np.zeros((4, count), np.float32)
+            picture[:, pixels] = colours
+
+        waiting: list[_Overlay] = []
+        for overlay in chain(self._translucent_overlays(), self._stroke_overlays(offset)):
+            waiting.append(overlay)
+            if sum(len(each.pixel) for each in waiting) > _SORTED_AT_ONCE:
+                self._lay_over(picture, waiting)
+                waiting = []
+        if waiting:
+            self._lay_over(picture, waiting)
+        return picture
+
+    def _cover(self, pieces: Array, triangles: Array, pixels: Array, depths: Array) -> tuple[int, int]:
+        screen, camera = self._screen, self._screen.camera
+        rules = camera.depth_tolerance, float(camera.perspective), float(not camera.perspective)
+        geometry = screen.snapped, screen.pieces, screen.triangle_of, pieces, screen.clip, screen.mesh.triangle_vertices
+        return cover(*geometry, screen.lift, rules, self._place, self._nearest, triangles, pixels, depths)
+
+    def _fragments(self, triangles: Array, pixels: Array) -> Fragments:
+        mesh, weights = self._screen.mesh, np.empty((3, 3, len(pixels)))
+        weigh(self._screen.clip, mesh.triangle_vertices, triangles, pixels, self._place, weights)
+        on_picture = pixels + self._first_row * self._width
+        return Fragments(mesh, mesh.triangles, mesh.triangle_facet, triangles, on_picture, weights)
+
+    def _overlay(self, fragments: Fragments, pixels: Array, depths: Array) -> _Overlay:
+        colours = shade(self._screen.stage, fragments)
+        seen = np.flatnonzero(colours[3])
+        return _Overlay(pixels[seen], depths[seen], fragments.facet[seen], colours.take(seen, axis=1))
+
+    def _translucent_overlays(self) -> Iterator[_Overlay]:
+        pieces, room = self._translucent, 2 * len(self._nearest)
+        while len(pieces):
+            triangles, pixels, depths = np.empty(room, np.int32), np.empty(room, np.int64), np.empty(room)
+            done, count = self._cover(pieces, triangles, pixels, depths)
+            pieces = pieces[done:]
+            yield self._overlay(self._fragments(triangles[:count], pixels[:count]), pixels[:count], depths[:count])
+
+    def _stroke_overlays(self, offset: tuple[int, int]) -> Iterator[_Overlay]:
+        window = Window(self._width, self._first_row, self._rows, (offset[0] / SUBPIXELS, offset[1] / SUBPIXELS))
+        for strokes in self._screen.strokes:
+            for touch in strokes.touches(window):
+                yield self._stroke_overlay(strokes, touch)
+
+    def _stroke_overlay(self, strokes: Lines | Points, touch: Touch) -> _Overlay:
+        screen, mesh, facet = self._screen, self._screen.mesh, strokes.facet[touch.element]
+        depth = touch.depth - screen.facet_lift[facet] * (touch.depth if screen.camera.perspective else 1)
+        depth[mesh.of_shader("shows_through", facet)] = 0
+        # A sample lies beside its line, where a surface that the line is on may be nearer by its slope.
+        excess = depth - self._nearest[touch.pixel] - screen.camera.depth_tolerance
+        doubtful = np.flatnonzero((excess > 0) & (self._winner[touch.pixel] >= 0))
+        under = self._fragments(self._winner[touch.pixel[doubtful]], touch.pixel[doubtful])
+        slopes = interpolate(screen.clip, mesh.triangle_vertices, under.element, under.weights)[1:, DEPTH]
+        excess[doubtful] -= np.abs(slopes).sum(axis=0) * touch.reach[doubtful]
+        seen = np.flatnonzero(excess <= 0)
+        pixels, weights = touch.pixel[seen], np.zeros((3, 3, len(seen)))
+        weights[0, :2] = 1 - touch.along[seen], touch.along[seen]
+        element, on_picture = touch.element[seen].astype(np.int32), pixels + self._first_row * self._width
+        fragments = Fragments(mesh, strokes.corners, strokes.facet, element, on_picture, weights)
+        return self._overlay(fragments, pixels, np.minimum(depth[seen], self._nearest[pixels]))
+
+    def _lay_over(self, picture: Array, overlays: list[_Overlay]) -> None:
+        pixel, depth, facet, colour = (np.concatenate(column, axis=-1) for column in zip(*overlays, strict=True))
+        tolerance = self._screen.camera.depth_tolerance
+        # Steps that are wide beside rounding errors, so that in one plane the later facet comes out on top.
+        order = np.lexsort((facet, np.rint(-depth / (tolerance * 50))))
+        _blend(order, pixel, depth, colour, tolerance * 50, self._nearest, picture)

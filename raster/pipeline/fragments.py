@@ -1,0 +1,82 @@
+"""Samples that are to be coloured, and the interpolation of corner values to them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...geometry.vectors import Rings
+from ...schema.base import Array
+from ..scene.mesh import Mesh
+from .jit import kernel
+
+
+@kernel("void(f8[:, ::1], i4[:, ::1], i4[::1], f8[:, :, ::1], f8[:, :, ::1])")
+def _interpolate(values: Array, corners: Array, which: Array, weights: Array, result: Array) -> None:
+    for n in range(len(which)):
+        a, b, c = corners[which[n], 0], corners[which[n], 1], corners[which[n], 2]
+        for column in range(values.shape[1]):
+            # From differences, so that a value that all three corners share comes out exactly.
+            first = values[a, column]
+            to_second, to_third = values[b, column] - first, values[c, column] - first
+            for row in range(len(weights)):
+                result[row, column, n] = weights[row, 1, n] * to_second + weights[row, 2, n] * to_third
+            result[0, column, n] += first
+
+
+def interpolate(values: Array, corners: Array, which: Array, weights: Array) -> Array:
+    """Shaped (rows of weights, columns of values, samples)."""
+    result = np.empty((len(weights), values.shape[1], len(which)))
+    _interpolate(np.ascontiguousarray(values, np.float64), corners, which, weights, result)
+    return result
+
+
+@dataclass
+class Fragments:
+    """A line is a triangle with two corners the same, and a point one with three."""
+
+    mesh: Mesh
+    corners: Array  # (elements, 3)
+    element_facet: Array
+    element: Array  # this and the rest are by sample
+    pixel: Array  # counted from the top left of the picture
+    weights: Array  # (3, 3, samples): for each corner; then their change per pixel in x and in y
+
+    def only(self, chosen: Array) -> "Fragments":
+        weights = self.weights.take(chosen, axis=2)
+        return Fragments(self.mesh, self.corners, self.element_facet, self.element[chosen], self.pixel[chosen], weights)
+
+    @cached_property
+    def facet(self) -> Array:
+        result: Array = self.element_facet[self.element]
+        return result
+
+    def with_slopes(self, by_corner: Array) -> Array:
+        return interpolate(by_corner, self.corners, self.element, self.weights)
+
+    @cached_property
+    def patch(self) -> "Patch":
+        return Patch(self)
+
+
+class Patch:
+    """Just the facets that some fragments lie on, for what is worked out anew in each view."""
+
+    def __init__(self, fragments: Fragments) -> None:
+        mesh, self._weights = fragments.mesh, fragments.weights
+        elements, element = np.unique(fragments.element, return_inverse=True)
+        self.facets, facet = np.unique(fragments.element_facet[elements], return_inverse=True)
+        self.rings = Rings(mesh.start, self.facets)
+        self.vertices = mesh.vertex[self.rings.items]
+        self.facet_of_sample = facet[element]
+        shift = self.rings.start[:-1] - mesh.start[self.facets]
+        self._corners = (fragments.corners[elements] + shift[facet, None]).astype(np.int32)
+        self._element = element.astype(np.int32)
+
+    def spread(self, by_corner: Array) -> Array:
+        """A row for each column of `by_corner`."""
+        result: Array = interpolate(by_corner, self._corners, self._element, self._weights[:1])[0]
+        return result
+
+    def with_slopes(self, by_corner: Array) -> Array:
+        return interpolate(by_corner, self._corners, self._element, self._weights)

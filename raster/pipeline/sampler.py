@@ -1,0 +1,135 @@
+"""Reading a texture map: the one sampler, as the PEX texture mapping table controls it."""
+
+import math
+
+import numpy as np
+
+from ...schema.base import Array
+from ...schema.pex.textures import TextureMapping
+from ..scene.layers import Rgba
+from ..scene.maps import TextureMap
+from .jit import helper, kernel
+
+_WRAP, _MIRROR, _EDGE, _DISCONTINUE, _COLOUR = range(5)
+_BOUNDARIES = {"wrap": _WRAP, "mirror": _MIRROR, "clamp-boundary": _EDGE}
+_BASE, _IN_MIPMAP, _BETWEEN_MIPMAPS = range(3)
+_LEVELS = {"base": _BASE, "in-mipmap": _IN_MIPMAP, "between-mipmaps": _BETWEEN_MIPMAPS}
+_ROUNDING = 1e-9  # interpolation may carry 0 or 1 this far outside, and they count as inside
+
+
+def sample(map: TextureMap, entry: TextureMapping, clamp: Rgba, coordinates: Array) -> tuple[Array, Array]:
+    """The RGBA rows of each sample, and whether it is textured at all.
+
+    `coordinates[0]` has rows t0, t1 and t2; 1 and 2 have their change per pixel in x and in y.
+    """
+    explicit = _COLOUR if entry.clamp_method == "color" else _DISCONTINUE
+    boundaries = np.array([_BOUNDARIES.get(name, explicit) for name in entry.boundaries[: map.dimensions]], np.int64)
+    texels, levels = entry.min_sample.split("-", 1)
+    methods = int(texels == "weighted"), _LEVELS[levels], int(entry.mag_sample.startswith("weighted"))
+    count = coordinates.shape[2]
+    colours, textured = np.empty((4, count), np.float32), np.empty(count, bool)
+    _sample(map.texels, map.levels, boundaries, methods, entry.depth_bias, clamp, coordinates, colours, textured)
+    return colours, textured
+
+
+@helper
+def _reduced(t: float, boundary: int) -> float:
+    """The same place within the first copy of the map, or within the first two if they mirror."""
+    if boundary == _WRAP:
+        return float(t - np.floor(t))
+    if boundary == _MIRROR:
+        return float(t - 2 * np.floor(t / 2))
+    return min(max(t, 0.0), 1.0)
+
+
+@helper
+def _texel_index(index: int, size: int, boundary: int) -> int:
+    """-1 stands for the clamp colour."""
+    if 0 <= index < size:
+        return index
+    if boundary == _WRAP:
+        return size - 1 if index < 0 else 0
+    if boundary == _MIRROR:
+        return 0 if index < 0 else max(2 * size - 1 - index, 0)
+    if boundary == _COLOUR:
+        return -1
+    return 0 if index < 0 else size - 1  # for Discontinue, the same as leaving the neighbour out
+
+
+@helper
+def _neighbours(t: float, size: int, boundary: int, weighted: int) -> tuple[int, int, float]:
+    """Two texels along one axis, and the share of the second."""
+    if not weighted:
+        index = _texel_index(int(t * size), size, min(boundary, _EDGE))
+        return index, index, 0.0
+    x = t * size - 0.5
+    index = int(x + 1) - 1
+    return _texel_index(index, size, boundary), _texel_index(index + 1, size, boundary), x - index
+
+
+@kernel(
+    "void(u1[:, ::1], i8[:, ::1], i8[::1], UniTuple(i8, 3), f8, UniTuple(f8, 4), f8[:, :, ::1], f4[:, ::1], b1[::1])"
+)
+def _sample(
+    texels: Array,
+    levels: Array,
+    boundaries: Array,
+    methods: tuple[int, int, int],
+    bias: float,
+    clamp: Rgba,
+    coordinates: Array,
+    colours: Array,
+    textured: Array,
+) -> None:
+    dimensions, last = len(boundaries), len(levels) - 1
+    for n in range(len(textured)):
+        by_x = by_y = 0.0
+        undefined = outside = False
+        for axis in range(dimensions):
+            t = coordinates[0, axis, n]
+            undefined |= not math.isfinite(t)
+            outside |= boundaries[axis] >= _DISCONTINUE and not -_ROUNDING <= t <= 1 + _ROUNDING
+            along_x, along_y = (
+                coordinates[1, axis, n] * levels[0, 1 + axis],
+                coordinates[2, axis, n] * levels[0, 1 + axis],
+            )
+            by_x, by_y = by_x + along_x * along_x, by_y + along_y * along_y
+        textured[n] = not undefined
+        if undefined or outside:
+            for axis in range(dimensions):
+                textured[n] &= boundaries[axis] != _DISCONTINUE
+            colours[0, n], colours[1, n], colours[2, n], colours[3, n] = clamp
+            continue
+
+        depth = math.log2(max(by_x, by_y)) / 2 + bias
+        level, upper_share, weighted = 0, 0.0, methods[2]
+        if depth > _ROUNDING:
+            weighted, depth = methods[0], min(depth, last)
+            if methods[1] == _IN_MIPMAP:
+                level = math.ceil(depth + 0.5) - 1
+            elif methods[1] == _BETWEEN_MIPMAPS:
+                level, upper_share = int(depth), depth - int(depth)
+
+        t0 = _reduced(coordinates[0, 0, n], boundaries[0])
+        t1 = _reduced(coordinates[0, 1, n], boundaries[1]) if dimensions > 1 else 0.0
+        t2 = _reduced(coordinates[0, 2, n], boundaries[2]) if dimensions > 2 else 0.0
+        red = green = blue = alpha = clamped = 0.0
+        for upper in range(2 if upper_share > 0 else 1):
+            first, width, height = levels[level + upper, 0], levels[level + upper, 1], levels[level + upper, 2]
+            x0, x1, fx = _neighbours(t0, width, boundaries[0], weighted)
+            y0, y1, fy = _neighbours(t1, height, boundaries[1], weighted) if dimensions > 1 else (0, 0, 0.0)
+            z0, z1, fz = (
+                _neighbours(t2, levels[level + upper, 3], boundaries[2], weighted) if dimensions > 2 else (0, 0, 0.0)
+            )
+            for corner in range(8 if fz > 0 else 4 if weighted else 1):
+                x, y, z = x1 if corner & 1 else x0, y1 if corner & 2 else y0, z1 if corner & 4 else z0
+                share = (fx if corner & 1 else 1 - fx) * (fy if corner & 2 else 1 - fy) * (fz if corner & 4 else 1 - fz)
+                share *= upper_share if upper else 1 - upper_share
+                if x | y | z < 0:
+                    clamped += share
+                else:
+                    texel = first + (z * height + y) * width + x
+                    red, green = red + share * texels[texel, 0], green + share * texels[texel, 1]
+                    blue, alpha = blue + share * texels[texel, 2], alpha + share * texels[texel, 3]
+        colours[0, n], colours[1, n] = red / 255 + clamped * clamp[0], green / 255 + clamped * clamp[1]
+        colours[2, n], colours[3, n] = blue / 255 + clamped * clamp[2], alpha / 255 + clamped * clamp[3]

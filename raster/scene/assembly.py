@@ -1,0 +1,214 @@
+"""From a scene to the one mesh that every view of it draws."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ...geometry.draw_polygons import Facets, Form
+from ...geometry.triangulation import triangulate
+from ...geometry.vectors import Rings, length, normal_matrices, transformed, turned, unit
+from ...schema.arrays import grouped, spread, take
+from ...schema.base import Array
+from ...schema.scene import Scene
+from ...schema.visits import Scope
+from ..diagnostics import Marks, MarksOf, highlighted, in_mode, is_painted
+from ..options import FARTHEST, Options
+from .coordinates import Batch, coordinates_of
+from .layers import Layers
+from .maps import Maps
+from .mesh import Mesh, joined
+from .passes import Draws, list_draws, own_marks
+from .placing import WORLD, PlacedFile, place
+from .reflectance import Reflectance
+from .shaders import Shader, Shaders
+
+_LEFT_OUT = "findings are not shown on {:,} of its primitives, which are hidden or in another level, state or node"
+
+
+@np.errstate(all="ignore")
+def assemble(scene: Scene, options: Options, marks_of: MarksOf | None, warnings: list[str]) -> Mesh | None:
+    """None if there is nothing to draw."""
+    maps, meshes = Maps(warnings), []
+    numbers: dict[Shader, int] = {}
+    files = place(scene, options, marks_of, warnings)
+    for file in files:
+        rows = np.zeros(0, np.int64)
+        if file.standings:
+            facets = Facets(file.scene)
+            draws = _draws(file, facets, options, maps, scene.metres_per_unit)
+            if len(draws.facet):
+                meshes.append(_Builder(file.scene, facets, draws, warnings).build(numbers))
+            rows = facets.row[draws.facet]
+        if file.marks and (count := _marked_but_left_out(file, file.marks, rows)):
+            warnings.append(f"{file.scene.source.path.name}: {_LEFT_OUT.format(count)}")
+    if not meshes:
+        return None
+    if any(file.marks and file.marks.nodes for file in files) and not any(map(is_painted, numbers)):
+        warnings.append("the nodes that have findings draw nothing, so nothing is highlighted")
+    meshes[0].shaders = list(numbers)
+    mesh = joined(meshes)
+    if not options.unlit and _is_silhouette(mesh):
+        headlight = Reflectance(interpolation="none", rig="headlight")
+        mesh.shaders = [replace(shader, reflectance=headlight) for shader in mesh.shaders]
+    return mesh
+
+
+def _marked_but_left_out(file: PlacedFile, marks: Marks, drawn_rows: Array) -> int:
+    uses = file.visits.uses
+    marked = uses.primitive[own_marks(file, marks, uses.primitive, uses.scope) > 0]
+    return len(np.unique(marked[~np.isin(marked, drawn_rows)]))
+
+
+def _is_silhouette(mesh: Mesh) -> bool:
+    """A solid that is unlit and all in one colour would show nothing but its outline."""
+    bare = (s.draw == "fill" and not (s.reflectance or s.layers or s.vertex_colours or s.is_pex) for s in mesh.shaders)
+    if not all(bare) or np.ptp(mesh.colour, axis=0).any():
+        return False
+    return bool(np.linalg.matrix_rank(mesh.position - mesh.position[0], rtol=1e-4) == 3)
+
+
+def _draws(file: PlacedFile, facets: Facets, options: Options, maps: Maps, metres: float) -> Draws:
+    shaders, marks = Shaders(file.scene, options, Layers(file.scene, options, maps)), file.marks
+    dots = marks is not None and marks.are_few
+
+    def passes_for(scope: Scope, form: Form, mark: int) -> list[Shader]:
+        passes = [new for old in shaders.passes(scope.appearance, form) for new in in_mode(old, options, metres)]
+        return [new for old in passes for new in highlighted(old, mark, dots)] if marks else passes
+
+    return list_draws(file, facets, passes_for)
+
+
+class _Builder:
+    def __init__(self, scene: Scene, facets: Facets, draws: Draws, warnings: list[str]) -> None:
+        self._scene, self._facets, self._draws, self._warnings = scene, facets, draws, warnings
+        self._shaders = [shader for _, shader in draws.passes]
+        self._rings = Rings(facets.start, draws.facet)
+        self._facet = self._rings.repeat(np.arange(len(draws.facet), dtype=np.int32))
+        self._frames = draws.placements[:, WORLD]
+
+        # Corners share a vertex within a placement, unless it is turned or aimed with its facet.
+        stored = len(facets.location)
+        keys = self._rings.repeat(draws.placement) * stored + facets.vertex[self._rings.items]
+        apart = np.flatnonzero(self._rings.repeat(self._where(lambda s: bool(s.billboard or s.direction))))
+        keys[apart] = len(self._frames) * stored + apart
+        _, first, vertex = np.unique(keys, return_index=True, return_inverse=True)
+        self._vertex, self._first_facet = vertex.astype(np.int32), self._facet[first]
+        self._stored_vertex, self._placement = (
+            facets.vertex[self._rings.items[first]],
+            draws.placement[self._first_facet],
+        )
+
+    def _where(self, test: Callable[[Shader], object]) -> Array:
+        """By facet."""
+        result: Array = np.array([test(shader) for shader in self._shaders])[self._draws.pass_]
+        return result
+
+    def build(self, numbers: dict[Shader, int]) -> Mesh:
+        facets, draws, primitives = self._facets, self._draws, self._scene.primitives
+        position = transformed(facets.location[self._stored_vertex], self._frames, self._placement)
+        sound = np.abs(position).max(axis=1) < FARTHEST
+        drawn = self._rings.reduce(np.logical_and, sound[self._vertex])
+        if not sound.all():
+            lost = len(np.unique(facets.row[draws.facet[~drawn]]))
+            self._warn(f"positions that are not finite keep {lost:,} of its primitives from being drawn")
+            used = np.zeros(len(position), bool)
+            used[self._vertex[self._rings.repeat(drawn)]] = True
+            position[~used] = position[used][0] if used.any() else 0  # so that they do not count in framing
+        vertex_colour = take(primitives.vertices.colour, self._stored_vertex, (np.nan,) * 4).astype(np.float32)
+        colour = self._colours(vertex_colour)
+        billboards = np.flatnonzero(self._where(lambda shader: bool(shader.billboard)))
+        points = np.flatnonzero(self._rings.repeat(drawn & self._where(lambda shader: shader.draw == "points")))
+        stretch = length(self._frames[:, :3, :3]).max(axis=1)
+        return Mesh(
+            shaders=[],
+            position=position,
+            normal=self._normals(),
+            vertex_colour=vertex_colour,
+            vertex=self._vertex,
+            facet=self._facet,
+            coordinates=self._coordinates(),
+            count=self._rings.counts,
+            shader=self._where(lambda shader: numbers.setdefault(shader, len(numbers))).astype(np.int32),
+            colour=colour,
+            lift=facets.lifts(primitives.parent)[draws.facet] * stretch[draws.placement],
+            translucent=self._where(_may_be_translucent) | (colour[:, 3] < 1),
+            triangles=self._triangles(drawn),
+            segments=self._segments(drawn),
+            points=points.astype(np.int32),
+            point_scale=stretch[draws.placement[self._facet[points]]],
+            billboards=billboards,
+            billboard_frames=self._frames[draws.placement[billboards]],
+        )
+
+    def _warn(self, message: str) -> None:
+        self._warnings.append(f"{self._scene.source.path.name}: {message}")
+
+    def _normals(self) -> Array:
+        normal = take(self._scene.primitives.vertices.normal, self._stored_vertex, (0.0,) * 3).astype(np.float64)
+        if any(shader.direction for shader in self._shaders):
+            aimed = self._where(lambda shader: shader.direction or (0.0,) * 3)[self._first_facet]
+            normal = np.where(aimed.any(axis=1, keepdims=True), aimed, normal)
+        normal[self._where(lambda shader: bool(shader.billboard))[self._first_facet]] = 0  # the facet's own will do
+        return unit(turned(normal, normal_matrices(self._frames), self._placement)).astype(np.float32)
+
+    def _colours(self, vertex_colour: Array) -> Array:
+        """By facet. A flat one takes the mean of its vertex colours."""
+        own = take(self._scene.primitives.colour, self._facets.row[self._draws.facet], (np.nan,) * 4)
+        has_own = self._where(lambda shader: shader.own_colour) & ~np.isnan(own[:, 0])
+        colour = np.where(has_own[:, None], own, self._where(lambda shader: shader.colour)).astype(np.float32)
+        flat = np.flatnonzero(self._where(lambda shader: shader.flat and shader.vertex_colours))
+        rings = Rings(self._rings.start, flat)
+        stated = vertex_colour[self._vertex[rings.items]]
+        colour[flat] = rings.mean(np.where(np.isnan(stated), rings.repeat(colour[flat]), stated))
+        return colour
+
+    def _coordinates(self) -> list[Array]:
+        facets, draws = self._facets, self._draws
+        tables = [np.zeros((len(self._vertex), 3)) for _ in range(max(len(shader.layers) for shader in self._shaders))]
+        numbers, group = np.unique(draws.pass_, return_inverse=True)
+        for number, members in zip(numbers.tolist(), grouped(np.arange(len(group)), group), strict=True):
+            scope, shader = draws.passes[number]
+            if not shader.layers:
+                continue
+            rings = Rings(self._rings.start, members)
+            items = self._rings.items[rings.items]
+            batch = Batch(
+                scene=self._scene,
+                scope=scope,
+                rings=rings,
+                rows=facets.row[draws.facet[members]],
+                own_functions=draws.own_functions[members],
+                corner=facets.corner[items],
+                vertex=facets.vertex[items],
+                location=facets.location,
+                placement=rings.repeat(draws.placement[members]),
+                placements=draws.placements,
+            )
+            for table, layer in zip(tables, shader.layers, strict=False):
+                if (values := coordinates_of(batch, layer)) is not None:
+                    table[rings.items] = values
+                    if np.isnan(values).any():
+                        self._warn("some surfaces lack the coordinates for a texture, and are drawn without it")
+        return tables
+
+    def _triangles(self, drawn: Array) -> Array:
+        filled = np.flatnonzero(drawn & self._where(lambda shader: shader.draw == "fill"))
+        stored = self._draws.facet[filled]
+        offsets, first = triangulate(self._facets, stored)
+        facet, triangle = spread(first[stored], self._rings.counts[filled] - 2)
+        result: Array = self._rings.start[filled[facet], None].astype(np.int32) + offsets[triangle]
+        return result
+
+    def _segments(self, drawn: Array) -> Array:
+        closed = self._where(lambda shader: shader.draw == "outline")
+        chosen = np.flatnonzero(drawn & (closed | self._where(lambda shader: shader.draw == "line")))
+        rings = Rings(self._rings.start, chosen)
+        segments = np.stack([rings.items, rings.following(rings.items)], axis=1).astype(np.int32)
+        return np.delete(segments, rings.start[1:][~closed[chosen]] - 1, axis=0)
+
+
+def _may_be_translucent(shader: Shader) -> bool:
+    """Vertex alpha alone counts only where it is asked for: runtimes ignore it, so files have junk there."""
+    by_vertex = shader.vertex_colours and shader.blended is not None
+    return by_vertex or shader.opacity < 1 or any(layer.translucent for layer in shader.layers)

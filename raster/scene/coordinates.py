@@ -1,0 +1,120 @@
+"""The texture coordinates of placed facets, for every method that does not depend on the view."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...geometry.vectors import Rings, normal_matrices, transformed, turned, unit
+from ...schema.arrays import take
+from ...schema.base import Array
+from ...schema.mapping import ImageMappingFunction
+from ...schema.scene import Scene
+from ...schema.visits import Scope, covering_tables
+from . import projections
+from .layers import Layer
+from .placing import FILE, HOLDER, WORLD
+
+
+@dataclass
+class Batch:
+    """Placed facets that have one scope and one shader. The arrays have a row for each corner."""
+
+    scene: Scene
+    scope: Scope
+    rings: Rings
+    rows: Array  # by facet: its primitive
+    own_functions: Array  # by facet: the functions are the primitive's, not a node's
+    corner: Array
+    vertex: Array
+    location: Array  # of all vertices
+    placement: Array
+    placements: Array
+
+    @property
+    def local(self) -> Array:
+        result: Array = self.location[self.vertex]
+        return result
+
+    def in_frame(self, frame: int, points: Array, corners: Array | slice = slice(None)) -> Array:
+        """`points` are in the same coordinates as `corners`."""
+        moved = transformed(points, self.placements[:, frame], self.placement[corners])
+        return (
+            np.where(self.rings.repeat(self.own_functions)[corners, None], points, moved) if frame == HOLDER else moved
+        )
+
+
+def coordinates_of(batch: Batch, layer: Layer) -> Array | None:
+    """Three columns, NaN where the mapping is undefined. None if they are worked out while drawing."""
+    if layer.function:
+        values = _of_function(batch, layer, layer.function)
+    elif layer.source == "entry" and not layer.entry.is_reflection:
+        values = _of_entry(batch, layer)
+    else:
+        return None
+    return projections.oriented(np.pad(values, ((0, 0), (0, 3 - values.shape[1]))), layer.entry.orientation_matrix)
+
+
+def _of_entry(batch: Batch, layer: Layer) -> Array:
+    method, vertices = layer.entry.parameterization, batch.scene.primitives.vertices
+    if method == "nurb-uv":
+        return take(vertices.uv, batch.vertex, (np.nan,) * 2)
+    if method == "float-data":
+        # As many as the image needs, even where another map stands in for it.
+        image = batch.scene.images.get(layer.entry.image or "")
+        first, count, data = layer.entry.fp_data_index, (image or layer.map).dimensions, vertices.float_data
+        if data is None or not 0 <= first <= data.shape[1] - count:
+            return np.full((len(batch.vertex), count), np.nan)
+        return take(data[:, first : first + count], batch.vertex, (np.nan,) * count)
+    if method.startswith("vertex-coord"):
+        return batch.local if method.endswith("mc") else batch.in_frame(WORLD, batch.local)
+    normal = unit(take(vertices.normal, batch.vertex, (0.0,) * 3))
+    normal = np.where(normal.any(axis=1, keepdims=True), normal, batch.rings.repeat(batch.rings.normals(batch.local)))
+    if method.endswith("mc"):
+        return normal
+    used, which = np.unique(batch.placement, return_inverse=True)
+    return unit(turned(normal, normal_matrices(batch.placements[used, WORLD]), which))
+
+
+def _of_function(batch: Batch, layer: Layer, function: ImageMappingFunction) -> Array:
+    """The first of these that exists decides: the vertices' coordinates, tack points, an anchor."""
+    anchor, frame = (function.anchor, HOLDER) if function.anchor else (layer.image_anchor, FILE)
+    if function.projection != "planar":
+        if function.anchor is None:
+            return np.full((len(batch.corner), 3), np.nan)
+        return projections.in_anchor_frame(function.anchor, batch.in_frame(HOLDER, batch.local))
+    values, stated = _stated(batch, function.layer)
+    unstated = ~batch.rings.reduce(np.logical_or, stated)
+    if not unstated.any():
+        return values
+    local = batch.local
+    anchored = projections.planar(anchor, batch.in_frame(frame, local)) if anchor else np.full_like(values, np.nan)
+    values = np.where(batch.rings.repeat(unstated)[:, None], anchored, values)
+
+    tacks, vertices = batch.scene.primitives.tack_points, batch.scene.primitives.vertices
+    for facet in np.flatnonzero(unstated & (take(np.diff(tacks.start), batch.rows, 0) > 0)).tolist():
+        pins = [pin for pin in tacks.of(batch.rows[facet]) if int(tacks.layers[pin]) >> function.layer & 1]
+        if pins:
+            own, points = slice(*batch.rings.start[facet : facet + 2]), vertices.location[tacks.vertex[pins]]
+            guide = None
+            if anchor:
+                guide = (
+                    projections.planar(anchor, batch.in_frame(frame, points, np.full(len(pins), own.start))),
+                    anchored[own],
+                )
+            values[own] = projections.tacked(points, tacks.coordinates[function.layer][pins], local[own], guide)
+    return values
+
+
+def _stated(batch: Batch, layer: int) -> tuple[Array, Array]:
+    """Each corner's own coordinates or its table's, zero where it has none; and whether it has any."""
+    corners = batch.scene.primitives.corners
+    values = take(corners.coordinates.get(layer), batch.corner, (0.0, 0.0)).astype(np.float64)
+    stated = take(corners.layers, batch.corner, 0).astype(np.uint32) >> layer & 1 == 1
+    if corners.table_index is not None:
+        index = take(corners.table_index, batch.corner, -1)
+        for table, covered in covering_tables(batch.scene, batch.scope, index):
+            wanted, which = np.unique(index[covered] - table.start_index, return_inverse=True)
+            found = [next((c for c in table.entries[n].coordinates if c.layer == layer), None) for n in wanted.tolist()]
+            values[covered] = np.reshape([(each.s, each.t) if each else (0, 0) for each in found], (-1, 2))[which]
+            stated[covered] = np.array([each is not None for each in found], bool)[which]
+    return values, stated

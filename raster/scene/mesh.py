@@ -1,0 +1,92 @@
+"""Everything that is drawn, in world coordinates and flat tables. It does not depend on the view."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+
+from ...schema.arrays import starts_of
+from ...schema.base import Array
+from .shaders import Shader
+
+
+@dataclass
+class Mesh:
+    shaders: list[Shader]
+    # By vertex:
+    position: Array
+    normal: Array  # zero for none
+    vertex_colour: Array  # NaN for none
+    # By corner. Those of a facet follow each other.
+    vertex: Array
+    facet: Array
+    coordinates: list[Array]  # one table for the first layer of every shader, one for the second, and so on
+    # By facet:
+    count: Array
+    shader: Array
+    colour: Array
+    lift: Array
+    translucent: Array
+    # Corners:
+    triangles: Array
+    segments: Array
+    points: Array
+    point_scale: Array  # for each of those: how much its placement enlarges it
+    # Facets that turn to the eye, and the matrix that places each:
+    billboards: Array
+    billboard_frames: Array
+
+    @cached_property
+    def start(self) -> Array:
+        return starts_of(self.count)
+
+    @cached_property
+    def triangle_vertices(self) -> Array:
+        result: Array = self.vertex[self.triangles]
+        return result
+
+    @cached_property
+    def triangle_facet(self) -> Array:
+        result: Array = self.facet[self.triangles[:, 0]]
+        return result
+
+    @cached_property
+    def triangle_faces(self) -> Array:
+        return self.of_shader("faces", self.triangle_facet).astype(np.int8)
+
+    @cached_property
+    def triangle_translucent(self) -> Array:
+        result: Array = self.translucent[self.triangle_facet]
+        return result
+
+    @cached_property
+    def size(self) -> float:
+        """The longest side of the box around it."""
+        return float(np.ptp(self.position, axis=0).max()) or 1.0
+
+    def of_shader(self, name: str, facets: Array) -> Array:
+        result: Array = np.array([getattr(shader, name) for shader in self.shaders])[self.shader[facets]]
+        return result
+
+
+_POINTS_INTO = {"vertex": "position", "facet": "count", "billboards": "count"} | dict.fromkeys(
+    ("triangles", "segments", "points"), "vertex"
+)
+
+
+def joined(meshes: list[Mesh]) -> Mesh:
+    """The meshes must share one list of shaders."""
+    if len(meshes) == 1:
+        return meshes[0]
+    columns = {}
+    for name in {each.name for each in fields(Mesh)} - {"shaders", "coordinates"}:
+        parts = [getattr(mesh, name) for mesh in meshes]
+        if name in _POINTS_INTO:
+            offsets = starts_of(np.array([len(getattr(mesh, _POINTS_INTO[name])) for mesh in meshes])).tolist()
+            parts = [part + offset for part, offset in zip(parts, offsets, strict=False)]
+        columns[name] = np.concatenate(parts)
+    coordinates = [
+        np.concatenate([m.coordinates[n] if n < len(m.coordinates) else np.zeros((len(m.vertex), 3)) for m in meshes])
+        for n in range(max(len(mesh.coordinates) for mesh in meshes))
+    ]
+    return Mesh(shaders=meshes[0].shaders, coordinates=coordinates, **columns)

@@ -1,0 +1,67 @@
+"""Which of a scene's alternatives are drawn: levels of detail, switch states, frames, times of day, named nodes."""
+
+from collections.abc import Iterator, Sequence
+
+from ...geometry.levels import Levels
+from ...schema.nodes import Geometry, Node, Switch
+from ...schema.scene import Scene
+from ...schema.visits import Visits
+from ..options import Options
+
+
+def is_switched_off(node: Node) -> bool:
+    system = node.light_system if isinstance(node, Geometry) else None
+    return system is not None and (system.state == "off" or not system.enabled)
+
+
+class Choice:
+    def __init__(self, scene: Scene, options: Options) -> None:
+        self._nodes, self._options, self._levels = scene.nodes, options, Levels(scene.nodes)
+        self.switches_set: set[str] = set()  # the keys of `options.switch` that had an effect
+
+    def shown(self, siblings: Sequence[int], parent: Node | None = None) -> list[int]:
+        nodes = self._nodes
+        if isinstance(parent, Geometry):
+            if is_switched_off(parent):
+                return []
+            if parent.switch:
+                siblings = [siblings[n] for n in self._mask(parent.name, parent.switch) if n < len(siblings)]
+            if parent.animation:
+                siblings = siblings[-1:] if parent.animation.direction == "backward" else siblings[:1]
+        at_level, time = self._levels.shown(siblings, self._options.lod), self._options.time
+        return [index for index in at_level if time not in (nodes[index].appearance.hide_at or ())]
+
+    def _mask(self, name: str, switch: Switch) -> Sequence[int]:
+        """A switch that lacks the mask asked for keeps its current one."""
+        number, key = switch.current, name if name in self._options.switch else ""
+        for candidate, mask in enumerate(switch.masks):
+            if key in self._options.switch and str(self._options.switch[key]) in (str(candidate), mask.name):
+                number = candidate
+                self.switches_set.add(key)
+        return sorted(set(switch.masks[number].show)) if 0 <= number < len(switch.masks) else ()
+
+
+def named(scene: Scene, visits: Visits, name: str) -> Iterator[tuple[int, tuple[int, ...] | None]]:
+    """The visits whose path ends in `name`; or, where it names primitives, those rows and their subfaces."""
+
+    def matches(path: str) -> bool:
+        return f"/{path}".endswith(f"/{name}")
+
+    taken: set[int] = set()
+    for visit, parent in enumerate(visits.parent):
+        node = scene.nodes[visits.node[visit]]
+        if parent in taken:
+            taken.add(visit)
+        elif node.label and name.endswith(node.label) and matches(visits.path(visit)):
+            taken.add(visit)
+            yield visit, None
+    if taken:
+        return
+    primitives, found = scene.primitives, set()
+    rows_at: dict[int, list[int]] = {}
+    for row, (own, base) in enumerate(zip(primitives.names, primitives.parent.tolist(), strict=True)):
+        visit = visits.first_to.get(int(primitives.node[row]), -1) if base in found or name.endswith(own or "/") else -1
+        if visit >= 0 and (base in found or matches(f"{visits.path(visit)}/{scene.primitive_label(row)}")):
+            found.add(row)
+            rows_at.setdefault(visit, []).append(row)
+    yield from ((visit, tuple(rows)) for visit, rows in rows_at.items())

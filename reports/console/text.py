@@ -1,0 +1,39 @@
+"""The default report: findings grouped by file, each with its place, what is wrong and how to mend it."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TextIO
+
+from ...schema.findings import Finding, Location, Report
+from .. import Extras
+from ..plain import position, shortest, verdict
+from .terminal import SEVERITY_STYLES, Line, write_lines
+
+
+def write(report: Report, out: TextIO, extras: Extras) -> None:
+    write_lines(_lines(report), out)
+
+
+def _lines(report: Report) -> Iterator[Line]:
+    for file, findings in groupby(report.findings, key=lambda finding: finding.file):
+        yield [(shortest(file), "bold underline")]
+        for finding in findings:
+            yield from _finding(finding)
+            yield []
+    yield [(verdict(report), "bold red" if report.exit_status else "bold green")]
+
+
+def _finding(finding: Finding) -> Iterator[Line]:
+    heading = f"{finding.severity}[{finding.rule}]"
+    yield [("  ", ""), (heading, SEVERITY_STYLES[finding.severity]), (": ", ""), (finding.message, "bold")]
+    for location in finding.locations:
+        yield _location(location)
+    if unlisted := finding.count - len(finding.locations):
+        yield [(f"    and {unlisted:,} more, {finding.count:,} in all (--max-locations 0 lists them)", "dim")]
+    yield [("    help: ", "green"), (finding.help, "")]
+
+
+def _location(location: Location) -> Line:
+    if not location.node:
+        return [("    at ", "dim"), (position(location), "")]
+    return [("    at ", "dim"), (location.node, ""), (f" ({position(location)})", "dim")]

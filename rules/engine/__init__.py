@@ -1,0 +1,1 @@
+"""Registering and running rules, and the views of a scene that they share."""

@@ -1,0 +1,161 @@
+"""Running rules on a scene, and folding the faults that they yield into findings."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ...schema.faults import Fault, LoadError, Place
+from ...schema.findings import INTERNAL_ERROR, Finding, Location, Severity
+from ...schema.formats import Format
+from .context import Subject
+from .registry import RULES
+
+NodeTest = Callable[[str], bool]
+
+
+class Policy(NamedTuple):
+    """What the settings come to for one file. The mappings are by rule."""
+
+    rules: tuple[str, ...]  # none of them ignored
+    ignored: frozenset[str]
+    severities: Mapping[str, Severity]
+    thresholds: Mapping[str, Mapping[str, float]]
+    ignored_nodes: Mapping[str, NodeTest]
+
+    def faults(self, rule: str, subject: Subject) -> Iterable[Fault]:
+        if subject.scene.source.origin in RULES[rule].formats:
+            faults = RULES[rule].check(subject, **self.thresholds.get(rule, {}))
+        else:
+            # A mistake in a rule's formats must not hide what a loader saw.
+            faults = subject.recorded(rule)
+        return _outside(self.ignored_nodes[rule], faults, subject) if rule in self.ignored_nodes else faults
+
+
+def internal_error(format: Format, what: str, cause: str = "") -> Finding:
+    place = format.locate(int(format.unit == "line"))
+    return Finding(
+        rule=INTERNAL_ERROR,
+        cause=cause,
+        severity="error",
+        node="",
+        count=1,
+        locations=(Location(node="", **place),),
+        message=f"scenelint failed on this file: {what}",
+        help="this is a bug, unless memory ran out; set SCENELINT_DEBUG=1 to see where",
+        **place,
+    )
+
+
+class _Spot(NamedTuple):
+    position: int
+    node: str
+    length: int | None
+
+
+@dataclass(frozen=True)
+class FileEngine:
+    """Makes the findings of one file. One that was not read to its end says so whichever rules are selected."""
+
+    policy: Policy
+    format: Format
+    max_locations: int | None
+
+    def run(self, subject: Subject) -> list[Finding]:
+        policy, scene = self.policy, subject.scene
+        stopped_by = [] if scene.source.complete else [fault.rule for fault in scene.losses]
+        rules = dict.fromkeys([*policy.rules, *(name for name in stopped_by if name not in policy.ignored)])
+        try:
+            return [finding for name in rules for finding in self._findings(name, subject)]
+        except LoadError as error:  # a limit
+            return self.refused(error)
+
+    def _findings(self, rule: str, subject: Subject) -> list[Finding]:
+        """A bug in one rule does not stop the others."""
+        try:
+            return list(self._fold(rule, self.policy.faults(rule, subject), subject))
+        except Exception as error:
+            if isinstance(error, LoadError | MemoryError) or os.environ.get("SCENELINT_DEBUG"):
+                raise
+            return [internal_error(self.format, f"rule {rule}: {error!r}", rule)]
+
+    def refused(self, error: LoadError) -> list[Finding]:
+        faults = [fault for fault in error.faults if fault.rule not in self.policy.ignored]
+        return [finding for fault in faults for finding in self._fold(fault.rule, [fault], None)]
+
+    def _fold(self, rule: str, faults: Iterable[Fault], subject: Subject | None) -> Iterable[Finding]:
+        by_cause: dict[str, list[Fault]] = {}
+        for fault in faults:
+            by_cause.setdefault(fault.cause, []).append(fault)
+        for cause, same in by_cause.items():
+            same.sort(key=lambda fault: _first_position(fault, subject))
+            count, spots = self._spots(same, subject)
+            yield Finding(
+                rule=rule,
+                cause=cause,
+                severity=self.policy.severities[rule],
+                node=spots[0].node,
+                length=spots[0].length,
+                count=count,
+                locations=tuple(Location(node=spot.node, **self.format.locate(spot.position)) for spot in spots),
+                message=same[0].message,
+                help=same[0].help,
+                **self.format.locate(spots[0].position),
+            )
+
+    def _spots(self, faults: list[Fault], subject: Subject | None) -> tuple[int, list[_Spot]]:
+        """How many places the faults have between them, and the first few."""
+        start_of_file = 1 if self.format.unit == "line" else 0
+        places = sorted((place for fault in faults for place in fault.places), key=lambda place: place.position or 0)
+        count = len(places)
+        spots = [
+            _Spot(place.position or start_of_file, _place_path(subject, place), place.length)
+            for place in places[: self.max_locations]
+        ]
+        parts = [(fault.primitives, fault.visits) for fault in faults if fault.primitives is not None]
+        if parts and subject:
+            primitives = subject.scene.primitives
+            rows, first = np.unique(np.concatenate([rows for rows, _ in parts]), return_index=True)
+            visits = np.concatenate([np.full(len(rows), -1) if via is None else via for rows, via in parts])[first]
+            count += len(rows)
+            for row, visit in zip(rows[: self.max_locations].tolist(), visits.tolist(), strict=False):
+                path = _path(subject, int(primitives.node[row]), subject.scene.primitive_label(row), visit)
+                length = None if primitives.length is None else int(primitives.length[row])
+                spots.append(_Spot(int(primitives.position[row]), path, length))
+        return count, sorted(spots, key=lambda spot: spot.position)[: self.max_locations]
+
+
+def _first_position(fault: Fault, subject: Subject | None) -> int:
+    if subject and fault.primitives is not None:
+        return int(subject.scene.primitives.position[fault.primitives.min()])
+    return min(place.position or 0 for place in fault.places)
+
+
+def _place_path(subject: Subject | None, place: Place) -> str:
+    return place.label if subject is None or place.node is None else _path(subject, place.node, place.label)
+
+
+def _path(subject: Subject, node: int, label: str, visit: int = -1) -> str:
+    visits = subject.visits
+    if visit < 0:
+        visit = visits.first_to.get(node, -1)
+    above = visits.path(visit) if visit >= 0 else subject.scene.nodes[node].label
+    return "/".join(filter(None, [above, label]))
+
+
+def _outside(is_ignored: NodeTest, faults: Iterable[Fault], subject: Subject) -> Iterator[Fault]:
+    """The faults without their places at ignored nodes."""
+    scene = subject.scene
+    for fault in faults:
+        places = tuple(place for place in fault.places if not is_ignored(_place_path(subject, place)))
+        rows, visits = fault.primitives, fault.visits
+        if rows is not None:
+            via = [-1] * len(rows) if visits is None else visits.tolist()
+            uses = zip(scene.primitives.node[rows].tolist(), rows.tolist(), via, strict=True)
+            paths = (_path(subject, node, scene.primitive_label(row), visit) for node, row, visit in uses)
+            kept = np.array([not is_ignored(path) for path in paths], bool)
+            rows, visits = rows[kept] if kept.any() else None, None if visits is None else visits[kept]
+        if places or rows is not None:
+            yield fault.model_copy(update={"places": places, "primitives": rows, "visits": visits})

@@ -1,0 +1,44 @@
+"""The places where groups of image mapping functions take effect."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...schema.appearance import Appearance
+from ...schema.arrays import grouped
+from ...schema.faults import Fault
+from ...schema.nodes import Feature
+from .context import Subject
+
+
+class Complaint(NamedTuple):
+    cause: str
+    message: str
+    help: str
+
+
+def where_in_force(subject: Subject, judge: Callable[[Appearance], Iterable[Complaint]]) -> Iterator[Fault]:
+    """Places each complaint that `judge` has for an appearance at the primitives and features that have it."""
+    visits, nodes = subject.visits, subject.scene.nodes
+    uses = visits.uses  # this adds the scopes of the primitives
+    complaints = {
+        number: found
+        for number, scope in enumerate(visits.scopes)
+        if scope.appearance.functions and not scope.unknown and (found := list(judge(scope.appearance)))
+    }
+    if not complaints:
+        return
+    faulty = np.flatnonzero(np.isin(uses.scope, list(complaints)))
+    numbers, group = np.unique(uses.scope[faulty], return_inverse=True)
+    for number, members in zip(numbers.tolist(), grouped(faulty, group), strict=True):
+        rows, ways = uses.primitive[members], uses.visit[members]
+        for cause, message, help in complaints[number]:
+            yield Fault(cause=cause, message=message, help=help, primitives=rows, visits=ways)
+    features: dict[Complaint, dict[int, None]] = {}
+    for index, number in zip(visits.node, visits.scope, strict=True):
+        if number in complaints and type(node := nodes[index]) is Feature and node.kind:
+            for complaint in complaints[number]:
+                features.setdefault(complaint, {})[index] = None
+    for (cause, message, help), indices in features.items():
+        yield Fault(cause=cause, message=message, help=help, places=tuple(map(subject.node_place, indices)))

@@ -1,0 +1,187 @@
+"""Pairing each primitive's functions with its coordinates, and choosing the one mapping rule that it breaks.
+
+A primitive is boiled down to a few bit masks, so a million of them come to a handful of distinct cases.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ...schema.arrays import distinct, grouped, ranges, reduce_rows, starts_of
+from ...schema.base import Array
+from ...schema.mapping import ImageMappingFunction, TextureCoordinateTable
+from ...schema.primitives import Corners, Kind
+from ...schema.scene import Scene
+from ...schema.visits import Scope, Visits, covering_tables
+
+Verdict = Literal[
+    "non-planar-without-anchor",
+    "non-planar-with-coordinates",
+    "tack-points-without-coordinates",
+    "anchor-without-coordinates",
+    "texture-coordinate-count",
+    "undefined-mapping",
+    "undefined-table-index",
+]
+
+
+class Coverage(NamedTuple):
+    """Which layers a primitive's vertices, or its tack points, have coordinates for. One bit per layer."""
+
+    exists: bool
+    every: int
+    some: int
+
+    def differs_from(self, layers: int) -> bool:
+        return self.exists and not self.every == self.some == layers
+
+
+@dataclass(frozen=True)
+class Case:
+    """Primitives that the mapping rules cannot tell apart."""
+
+    scope: Scope
+    kind: int
+    vertices: Coverage
+    tack_points: Coverage
+    few_tack_points: bool
+    bad_index: int  # one that no table covers, or -1
+
+    @property
+    def functions(self) -> tuple[ImageMappingFunction, ...]:
+        return self.scope.appearance.functions
+
+    @property
+    def layers(self) -> int:
+        return sum(1 << function.layer for function in self.functions)
+
+
+class Breach(NamedTuple):
+    case: Case
+    primitives: Array
+    visits: Array
+
+
+def is_anchored(function: ImageMappingFunction, scene: Scene) -> bool:
+    image = scene.images.get(function.image)
+    return bool(function.anchor or (image and image.anchor))
+
+
+def lacks_anchor(function: ImageMappingFunction, scene: Scene) -> bool:
+    """An undefined or unresolved image may have one; that is reported by itself."""
+    image = scene.images.get(function.image)
+    return image is not None and not image.unresolved and not is_anchored(function, scene)
+
+
+def needs_own_anchor(function: ImageMappingFunction) -> bool:
+    return function.projection != "planar" and function.anchor is None
+
+
+def _verdict(case: Case, scene: Scene) -> Verdict | None:
+    functions, vertices, tack_points = case.functions, case.vertices, case.tack_points
+    if case.bad_index >= 0:
+        return "undefined-table-index"
+    if case.scope.unknown:
+        return None
+    if any(map(needs_own_anchor, functions)):
+        return "non-planar-without-anchor"
+    if case.scope.non_planar and (vertices.some or tack_points.exists):
+        return "non-planar-with-coordinates"
+    unanchored = any(lacks_anchor(function, scene) for function in functions)
+    if functions and vertices.exists and not vertices.some:
+        if any(function.projection != "planar" for function in functions):
+            return "texture-coordinate-count" if unanchored else None
+        if tack_points.exists and not tack_points.differs_from(case.layers):
+            return "tack-points-without-coordinates"
+        if all(is_anchored(function, scene) for function in functions):
+            return "anchor-without-coordinates"
+    if vertices.differs_from(case.layers) or tack_points.differs_from(case.layers):
+        return "texture-coordinate-count"
+    if case.kind == Kind.ELLIPSE and unanchored and case.few_tack_points:
+        return "undefined-mapping"
+    return None
+
+
+class Pairing:
+    def __init__(self, scene: Scene, visits: Visits) -> None:
+        self._scene, self._visits, self._uses = scene, visits, visits.uses
+        self._table_layers: dict[int, Array] = {}
+
+    def breaches(self, verdict: Verdict) -> list[Breach]:
+        return self._breaches.get(verdict, [])
+
+    @cached_property
+    def _breaches(self) -> dict[Verdict, list[Breach]]:
+        primitives, uses = self._scene.primitives, self._uses
+        rows = uses.primitive
+        kind = primitives.kind[rows]
+        count, every, some, bad_index = self._vertex_coverage()
+        tack_count, tack_every, tack_some = (column[rows] for column in _coverage(primitives.tack_points))
+        has_vertices = (count > 0) & (kind != Kind.ELLIPSE)
+        columns = (
+            uses.scope,
+            kind,
+            has_vertices,
+            every,
+            some,
+            tack_count > 0,
+            tack_every,
+            tack_some,
+            tack_count < 3,
+            bad_index,
+        )
+        first, group = distinct(columns, len(rows))
+        cases = [
+            Case(self._visits.scopes[row[0]], row[1], Coverage(*row[2:5]), Coverage(*row[5:8]), *row[8:])
+            for row in zip(*(column[first].tolist() for column in columns), strict=True)
+        ]
+        verdicts = [_verdict(case, self._scene) for case in cases]
+        faulty = np.flatnonzero(np.array([verdict is not None for verdict in verdicts], bool)[group])
+        numbers, group = np.unique(group[faulty], return_inverse=True)
+        breaches: dict[Verdict, list[Breach]] = {}
+        for number, members in zip(numbers.tolist(), grouped(faulty, group), strict=True):
+            if verdict := verdicts[number]:
+                breaches.setdefault(verdict, []).append(Breach(cases[number], rows[members], uses.visit[members]))
+        return breaches
+
+    def _vertex_coverage(self) -> tuple[Array, Array, Array, Array]:
+        """For each use: how many vertices, the layers on every one and on some, and an index that no table covers."""
+        primitives, rows = self._scene.primitives, self._uses.primitive
+        corners = primitives.corners
+        count, every, some = (column[rows] for column in _coverage(corners))
+        bad_index = np.full(len(rows), -1, np.int32)
+        if corners.table_index is not None:
+            indexed = np.flatnonzero(reduce_rows(np.maximum, corners.table_index, corners.start, -1)[rows] >= 0)
+            scopes, group = np.unique(self._uses.scope[indexed], return_inverse=True)
+            for scope, members in zip(scopes.tolist(), grouped(indexed, group), strict=True):
+                chosen, starts = ranges(corners.start[rows[members]], count[members]), starts_of(count[members])
+                layers, left = self._look_up(
+                    self._visits.scopes[scope], corners.layers[chosen], corners.table_index[chosen]
+                )
+                every[members] = reduce_rows(np.bitwise_and, layers, starts)
+                some[members] = reduce_rows(np.bitwise_or, layers, starts)
+                bad_index[members] = reduce_rows(np.maximum, left, starts)
+        if len(primitives.morphs.vertex):
+            morph_count, morph_every, morph_some = (column[rows] for column in _coverage(primitives.morphs))
+            every, some = np.where(morph_count > 0, every & morph_every, every), some | morph_some
+        return count, every, some, bad_index
+
+    def _look_up(self, scope: Scope, layers: Array, index: Array) -> tuple[Array, Array]:
+        """Gives indexed corners their layers from the nearest table that covers them, and their index becomes -1."""
+        for table, covered in covering_tables(self._scene, scope, index):
+            layers[covered] = self._layers_in(table)[index[covered] - table.start_index]
+            index[covered] = -1
+        return layers, index
+
+    def _layers_in(self, table: TextureCoordinateTable) -> Array:
+        if id(table) not in self._table_layers:
+            masks = [sum(1 << each.layer for each in entry.coordinates) for entry in table.entries]
+            self._table_layers[id(table)] = np.array(masks, np.uint32)
+        return self._table_layers[id(table)]
+
+
+def _coverage(corners: Corners) -> tuple[Array, Array, Array]:
+    every = reduce_rows(np.bitwise_and, corners.layers, corners.start)
+    return np.diff(corners.start), every, reduce_rows(np.bitwise_or, corners.layers, corners.start)

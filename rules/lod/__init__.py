@@ -1,0 +1,3 @@
+"""The family `levels-of-detail`."""
+
+from . import checks  # noqa: F401

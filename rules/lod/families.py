@@ -1,0 +1,79 @@
+"""Which levels of detail stand for one and the same thing. No format says so outright."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...schema.nodes import LevelOfDetail
+from ..engine.context import Subject, once_per_subject
+from ..engine.node_kinds import kinds_of
+
+_ROUNDING = 1e-6  # relative: ranges that were meant to touch have often been through single precision
+_SAME_PLACE = 0.05  # of the shortest switching distance
+
+
+class Level(NamedTuple):
+    node: int
+    lod: LevelOfDetail
+
+    @property
+    def is_ranged(self) -> bool:
+        """Levels that do not go by distance leave both ends at 0."""
+        return bool(self.lod.near or self.lod.far)
+
+    def __str__(self) -> str:
+        return f"{self.lod.near:g} to {self.lod.far:g}" if self.is_ranged else f"size {self.lod.significant_size:g}"
+
+
+def is_beyond(distance: float, other: float) -> bool:
+    return distance > other + _ROUNDING * abs(other)
+
+
+def ranged_levels(subject: Subject) -> dict[int, Level]:
+    """By node."""
+    return {level.node: level for level in map(Level._make, kinds_of(subject).levels.items()) if level.is_ranged}
+
+
+@once_per_subject
+def sibling_levels(subject: Subject) -> list[list[Level]]:
+    """Those of each parent that shows its children together."""
+    scene, kinds = subject.scene, kinds_of(subject)
+    if not kinds.levels:
+        return []
+    broods = [node.children for index, node in enumerate(scene.nodes) if node.children and index not in kinds.choosers]
+    return [
+        [Level(child, kinds.levels[child]) for child in dict.fromkeys(children) if child in kinds.levels]
+        for children in (scene.roots, *broods)
+        if not kinds.levels.keys().isdisjoint(children)
+    ]
+
+
+@once_per_subject
+def families(subject: Subject) -> list[list[Level]]:
+    """The ranged levels of each thing: siblings with one centre, nearest first."""
+    found: list[list[Level]] = []
+    for siblings in sibling_levels(subject):
+        levels = sorted((each for each in siblings if each.is_ranged), key=lambda each: (each.lod.near, -each.lod.far))
+        by_centre: dict[object, list[Level]] = {}
+        for level in levels:
+            by_centre.setdefault(level.lod.centre, []).append(level)
+        is_one_thing = len(by_centre) > 1 and not subject.follows_sedris and _are_close(levels)
+        found += [levels] if is_one_thing else by_centre.values()
+    return found
+
+
+def _are_close(levels: list[Level]) -> bool:
+    """OpenFlight editors work out each level's centre from its own geometry, so they differ a little."""
+    reach = _SAME_PLACE * min(max(level.lod.near, level.lod.far) for level in levels)
+    return all(math.dist(level.lod.centre, levels[0].lod.centre) <= reach for level in levels)
+
+
+def rivals(family: list[Level]) -> Iterator[tuple[Level, Level]]:
+    """Each level that starts before an earlier one has ended, after that one."""
+    farthest = None
+    for level in family:
+        if level.lod.near < level.lod.far and not level.lod.additive:
+            if farthest and is_beyond(farthest.lod.far, level.lod.near):
+                yield farthest, level
+            if not farthest or level.lod.far > farthest.lod.far:
+                farthest = level

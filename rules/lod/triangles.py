@@ -1,0 +1,101 @@
+"""How many triangles go out, and how many come in, where one level of detail gives way to the next."""
+
+import math
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from ...geometry.extent import triangles_by_node
+from ...geometry.levels import OVERLAP
+from ...schema.formats import STF
+from ...schema.nodes import External
+from ..engine.context import Subject
+from ..engine.node_kinds import kinds_of
+from .families import Level, families, sibling_levels
+
+_CEILING = 1e100  # nested instances multiply
+
+
+class Step(NamedTuple):
+    finer: Level
+    coarser: Level
+    before: float  # at most; infinite if some are in another file
+    after: float  # at least
+
+
+class _Handover(NamedTuple):
+    going: list[Level]
+    coming: list[Level]
+
+
+def steps(subject: Subject) -> Iterator[Step]:
+    if len(kinds_of(subject).levels) < 2 or subject.scene.losses or subject.scene.omissions:
+        return
+    handovers: list[_Handover] = [*_by_size(subject)]
+    last_levels: list[Level] = []
+    for family in families(subject):
+        handovers += (own := _by_distance(family))
+        replaced = {level.node for handover in own for level in handover.going}
+        last_levels += [level for level in family if level.node not in replaced]
+    if not handovers:
+        return
+    least, most = _bounds(subject)
+    # One coarse level may also replace fine parts in other groups, which end at the same distance.
+    elsewhere: dict[float, float] = defaultdict(float)
+    for level in last_levels:
+        elsewhere[level.lod.far] += most[level.node]
+    for going, coming in handovers:
+        if before := sum(most[level.node] for level in going):
+            before += elsewhere[going[0].lod.far]
+            yield Step(going[0], coming[0], before, sum(least[level.node] for level in coming))
+
+
+def _by_distance(family: list[Level]) -> list[_Handover]:
+    """Each level hands over to those that start nearest to its end."""
+    levels = [level for level in family if level.lod.near < level.lod.far]
+    by_start: dict[float, _Handover] = {}
+    for level in levels:
+        if not level.lod.additive:
+            by_start.setdefault(level.lod.near, _Handover([], [])).coming.append(level)
+    starts = sorted(by_start)
+    for level in levels:
+        near, far = level.lod.near, level.lod.far
+        slot = bisect_left(starts, far)
+        around = starts[max(slot - 1, 0) : slot + 1]
+        if later := [start for start in around if start > near and far <= start * OVERLAP + level.lod.transition]:
+            by_start[min(later, key=lambda start: abs(start - far))].going.append(level)
+    return [handover for handover in by_start.values() if handover.going]
+
+
+def _by_size(subject: Subject) -> Iterator[_Handover]:
+    """STF does not say which way its indices and scales run."""
+    for siblings in sibling_levels(subject) if subject.scene.source.origin != STF.name else ():
+        by_size: dict[float, list[Level]] = {}
+        for level in siblings:
+            if not (level.is_ranged or level.lod.additive) and level.lod.significant_size > 0:
+                by_size.setdefault(level.lod.significant_size, []).append(level)
+        yield from (_Handover(by_size[fine], by_size[coarse]) for fine, coarse in pairwise(sorted(by_size)))
+
+
+def _bounds(subject: Subject) -> tuple[dict[int, float], dict[int, float]]:
+    """By node, two bounds on the triangles that it draws in its heaviest state. Nested levels make them differ."""
+    scene, kinds = subject.scene, kinds_of(subject)
+    own = triangles_by_node(scene, subject.visits)
+    least: dict[int, float] = dict.fromkeys(kinds.levels, 0)
+    most = dict(least)
+    for index in reversed(scene.parents_first(with_models=True)):
+        node = scene.nodes[index]
+        low: float = own[index]
+        high = math.inf if type(node) is External else low
+        if index in kinds.choosers:
+            low += max((least[child] for child in node.children), default=0)
+            high += max((most[child] for child in node.children), default=0)
+        elif node.children:
+            low += sum(least[child] for child in node.children if child not in kinds.levels)
+            low += max((least[child] for child in node.children if child in kinds.levels), default=0)
+            high += sum(most[child] for child in node.children)
+        copies = 1 + node.transform.copies if node.transform else 1
+        least[index], most[index] = min(low * copies, _CEILING), high * float(copies)
+    return least, most

@@ -1,0 +1,3 @@
+"""The family `pex`."""
+
+from . import checks  # noqa: F401

@@ -1,0 +1,78 @@
+"""The places where a scene states PEX values, in the form that the PEX rules read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...schema.base import Array
+from ...schema.faults import Fault, Place
+from ...schema.pex.colours import PexColour
+from ...schema.pex.interiors import Interior, InteriorBundle, ReflectionAttributes
+from ...schema.pex.tables import Pattern
+from ...schema.pex.textures import TextureMapping
+from ..engine.context import Holder, Subject
+
+_NOUNS = {InteriorBundle: "interior bundle", TextureMapping: "texture mapping", Pattern: "pattern"}
+# As causes spell them. Messages are free to spell them otherwise.
+_KEYS = {InteriorBundle: "interior bundle", TextureMapping: "texture mapping", Pattern: "pattern"}
+
+
+def spelt(field: str) -> str:
+    """As scene XML spells it. Causes hold this too, so it must not change."""
+    return field.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A table's entry, or an Interior."""
+
+    key: str  # begins each cause
+    label: str  # begins each message
+    values: dict[str, Any]
+    holder: Holder
+
+    def fault(self, cause: str, message: str, help: str) -> Fault:
+        return self.holder.fault(f"{self.label}: {message}", help, cause=f"{self.key} {cause}")
+
+    def colours(self) -> Iterator[tuple[str, PexColour]]:
+        """Each with the name of its field. Causes hold that name, so it must not change."""
+        for name, value in self.values.items():
+            if isinstance(value, ReflectionAttributes):
+                yield spelt(name).replace("reflection-attributes", "specular-colour"), value.specular_colour
+            elif isinstance(value, PexColour):
+                yield spelt(name), value
+
+
+def entry_of(model: InteriorBundle | TextureMapping | Pattern) -> Entry:
+    """What a bundle's mask leaves out is never set, so it cannot be at fault."""
+    key = f"{_KEYS[type(model)]} {model.index}"
+    label = f"{_NOUNS[type(model)]} {model.index}"
+    values = model.values if isinstance(model, InteriorBundle) else vars(model)
+    return Entry(key, label, values, Holder(places=(Place(position=model.position, label=label),)))
+
+
+def table_entries(subject: Subject) -> list[Entry]:
+    tables = subject.scene.tables
+    return [*map(entry_of, tables.bundles), *map(entry_of, tables.texture_mappings)]
+
+
+def interiors(subject: Subject) -> list[Entry]:
+    entries = []
+    for look, holder in subject.holders(lambda look: look.interior):
+        if interior := look.interior:
+            entries.append(Entry("interior", "interior", vars(interior) | interior.stated, holder))
+    return entries
+
+
+def states_in_use(subject: Subject) -> Iterator[tuple[Interior, Array, Array]]:
+    """Each pipeline state that primitives are drawn under, with their rows and visits."""
+    numbers: dict[Interior, list[int]] = {}
+    uses = subject.visits.uses
+    for number, scope in enumerate(subject.visits.scopes):
+        if scope.appearance.interior:
+            numbers.setdefault(scope.appearance.interior, []).append(number)
+    for state, scopes in numbers.items():
+        if (chosen := np.isin(uses.scope, scopes)).any():
+            yield state, uses.primitive[chosen], uses.visit[chosen]

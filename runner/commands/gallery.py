@@ -1,0 +1,52 @@
+"""`preview` on a folder: a page of thumbnails."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from ...raster.options import Options
+from ...raster.picture import draw
+from ...reports import Preview
+from ...reports.html.gallery import Thumbnail, write_gallery
+from ...reports.plain import by_file
+from ...schema.scene import Scene
+from ...writers.atomic import OutputError, refuse_to_overwrite, replacing, replacing_bytes
+from ..project.names import relative_name
+from ..report.highlight import Marker
+from ..report.pictures import Scenes, encoded
+from .check import Run
+
+_PAGE, _PICTURES = "index.html", "thumbnails"
+
+
+def make_gallery(
+    run: Run, options: Options, highlight: bool, output: Path, track: Callable[[Iterator[str], int], Iterable[str]]
+) -> tuple[Path, int]:
+    """A name that ends in .html gets one page with all in it; any other is a folder. Returns the page and its count."""
+    embedded = output.suffix.lower() in (".html", ".htm")
+    page = output if embedded else output / _PAGE
+    if not embedded and page.exists() and not (output / _PICTURES).is_dir():
+        raise OutputError(f"{page} exists and is not a gallery's; choose another folder")
+    project, report = run.project, run.check()
+    refuse_to_overwrite(page, (Path(file.file) for file in report.files))
+    scenes, findings = Scenes(run.trees, project), by_file(report.findings if highlight else ())
+
+    def thumbnail(file: str) -> Thumbnail:
+        def drawn(scene: Scene) -> Preview:
+            picture = draw(scene, options, Marker(project).marks_of if file in findings else None)
+            return encoded(picture, "; ".join(picture.warnings))
+
+        jpeg, caption = scenes.preview(os.path.abspath(file), drawn)
+        name = relative_name(os.path.abspath(file), project.paths[0])
+        if jpeg is None or embedded:
+            return Thumbnail(name, jpeg, caption, findings.get(file, []))
+        link = f"{_PICTURES}/{hashlib.sha256(os.fsencode(name)).hexdigest()[:16]}.jpg"
+        with replacing_bytes(output / link) as out:
+            out.write(jpeg)
+        return Thumbnail(name, link, caption, findings.get(file, []))
+
+    thumbnails = [thumbnail(file) for file in track((file.file for file in report.files), len(report.files))]
+    with replacing(page) as out:
+        write_gallery(os.path.basename(project.paths[0]), thumbnails, options.size, out)
+    return page, len(thumbnails)

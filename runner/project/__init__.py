@@ -1,0 +1,1 @@
+"""The project: its root, its settings and its files."""

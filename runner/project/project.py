@@ -1,0 +1,190 @@
+"""Where a run's project starts, and which settings hold for each folder in it."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, get_args
+
+from ...loader.resolve.storage import is_container, on_disk
+from ...schema.settings import FailOn, Profile, Settings, SettingsError
+from .names import absolute, is_below, relative_name
+from .patterns import matcher
+from .settings_file import FILE_NAMES, in_file, read_settings
+
+
+@dataclass(frozen=True)
+class Flags:
+    """What the command line says about settings. It wins over every file."""
+
+    config: Path | None = None
+    isolated: bool = False
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    search_paths: tuple[Path, ...] = ()
+    fail_on: FailOn | None = None
+    baseline: Path | None = None
+    no_baseline: bool = False
+    profile: Profile | None = None
+    extend_select: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Config:
+    """One file's settings, under the flags."""
+
+    stated: Settings
+    flags: Flags
+    folder: str  # that its paths and patterns start from
+    file: str | None = None
+
+    @cached_property
+    def settings(self) -> Settings:
+        flags, stated = self.flags, self.stated
+        changes: dict[str, Any] = {
+            "profile": flags.profile or stated.profile,
+            "select": flags.select or (None if flags.profile else stated.select),
+            "extend_select": flags.extend_select + (() if flags.select else stated.extend_select),
+            "ignore": flags.ignore if flags.select else stated.ignore + flags.ignore,
+            "search_paths": (*map(os.path.abspath, flags.search_paths), *stated.search_paths),
+            "fail_on": flags.fail_on or stated.fail_on,
+        }
+        if flags.baseline or flags.no_baseline:
+            changes["baseline"] = flags.baseline and os.path.abspath(flags.baseline)
+        return stated.model_copy(update=changes)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that can change a finding."""
+        said = {**vars(self.settings), "fail_on": None, "baseline": None, "exclude": None}
+        stated, flags = self.stated, self.flags
+        key = self.file, said, stated.select, stated.extend_select, stated.ignore, flags.ignore, flags.extend_select
+        return hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
+
+    def path(self, text: str) -> str:
+        return os.path.normpath(os.path.join(self.folder, os.path.expanduser(text)))
+
+
+class Project:
+    def __init__(self, paths: Iterable[Path], flags: Flags) -> None:
+        if flags.config and flags.isolated:
+            raise SettingsError("a settings file cannot be both named and ruled out")
+        if flags.profile not in (None, *get_args(Profile)):
+            raise SettingsError(f'there is no profile named "{flags.profile}"')
+        self.flags, self.cwd = flags, os.getcwd()
+        self.paths = [absolute(str(path), self.cwd) for path in paths]
+        self._excluded = [
+            f"/{relative_name(each, self.cwd)}" if is_below(each, self.cwd) else each for each in flags.exclude
+        ]
+        self._nearest: dict[str, Config | None] = {}
+        start = _common_folder(self.paths) or self.cwd
+        fallback = self._named() if flags.config else self._at_or_above(start) or self._at_or_above(self.cwd)
+        self.fallback = fallback or Config(Settings(), flags, self.cwd)
+        marked = next((each for each in _upwards(start) if os.path.exists(os.path.join(each, ".git"))), None)
+        marked = marked or self._outermost_settings(start)
+        self.is_marked = marked is not None
+        self.root = marked or (self.cwd if is_below(start, self.cwd) and not _is_roomy(self.cwd) else start)
+
+    @property
+    def settings_files(self) -> set[str]:
+        return {config.file for config in (self.fallback, *self._nearest.values()) if config and config.file}
+
+    @property
+    def doubts(self) -> list[str]:
+        """No errors, since a folder of textures may be mounted on only some machines."""
+        return [
+            str(in_file(config.file, f"the folder {folder} does not exist"))
+            for config in dict.fromkeys(filter(None, (self.fallback, *self._nearest.values())))
+            for folder in (*config.stated.search_paths, *config.stated.remap.values())
+            if not is_container(config.path(folder))
+        ]
+
+    @property
+    def is_known(self) -> bool:
+        """False if the root is merely the folder above some scattered paths, which may be the whole disk."""
+        return self.is_marked or (self.root == self.cwd and not _is_roomy(self.cwd))
+
+    def config_in(self, folder: str) -> Config:
+        return self._at_or_above(folder) or self.fallback
+
+    def config_of(self, file: str) -> Config:
+        return self.config_in(os.path.dirname(file))
+
+    def baseline_for(self, config: Config) -> str | None:
+        """Settings that name no baseline keep that of the settings above them."""
+        while config.settings.baseline is None and not self.flags.no_baseline and (outer := self._outside(config)):
+            config = outer
+        return config.settings.baseline and config.path(config.settings.baseline)
+
+    def excludes(self, path: str, is_folder: bool = False) -> bool:
+        """The settings of every folder above it may exclude it."""
+        suffix = "/" * is_folder
+        if self._excluded and matcher(*self._excluded)(relative_name(path, self.cwd) + suffix):
+            return True
+        config: Config | None = self.config_of(path)
+        while config:
+            patterns = config.stated.exclude
+            if patterns and matcher(*patterns)(relative_name(path, config.folder) + suffix):
+                return True
+            config = self._outside(config)
+        return False
+
+    def _named(self) -> Config:
+        file = os.path.abspath(str(self.flags.config))
+        if (settings := read_settings(file)) is None:
+            raise in_file(file, "it has no [tool.scenelint] table")
+        return Config(settings, self.flags, os.path.dirname(file), file)
+
+    def _at_or_above(self, start: str) -> Config | None:
+        if self.flags.isolated or self.flags.config:
+            return None
+        if start not in self._nearest:
+            passed = []
+            for folder in _upwards(start):
+                if folder in self._nearest:
+                    found = self._nearest[folder]
+                    break
+                passed.append(folder)
+                if found := self._read(folder):
+                    break
+            self._nearest.update(dict.fromkeys(passed, found))
+        return self._nearest[start]
+
+    def _read(self, folder: str) -> Config | None:
+        for file in (os.path.join(folder, name) for name in FILE_NAMES):
+            if os.path.isfile(file) and (settings := read_settings(file)):
+                return Config(settings, self.flags, folder, file)
+        return None
+
+    def _outside(self, config: Config) -> Config | None:
+        above = os.path.dirname(config.folder)
+        return self._at_or_above(above) if config.file and above != config.folder else None
+
+    def _outermost_settings(self, start: str) -> str | None:
+        config = self.fallback
+        if not (config.file and is_below(start, config.folder)):
+            return None
+        while outer := self._outside(config):
+            config = outer
+        return config.folder
+
+
+def _is_roomy(folder: str) -> bool:
+    return folder in (os.path.expanduser("~"), os.path.dirname(folder))
+
+
+def _upwards(folder: str) -> Iterator[str]:
+    yield folder
+    while (above := os.path.dirname(folder)) != folder:
+        yield (folder := above)
+
+
+def _common_folder(paths: list[str]) -> str | None:
+    try:
+        common = os.path.commonpath(paths)
+    except ValueError:  # there are none, or they are on several drives
+        return None
+    return common if os.path.isdir(common) else os.path.dirname(on_disk(common))

@@ -1,0 +1,71 @@
+"""The `merge` command: the JSON reports of several runs to one report."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from ...schema.findings import BaselineSummary, Finding, Report, fingerprint
+from ...schema.settings import SettingsError
+from ...schema.wording import listed
+from ..project.project import Project
+from .summary import fails, precedence, report_of
+
+
+def merge(files: Iterable[Path], project: Project) -> Report:
+    """A child of parents in several shards is in each of them, and counts once."""
+    reports = [_read(file) for file in files]
+    _require_every_shard(reports)
+    same: dict[tuple[str, str], list[Finding]] = {}
+    for finding in (finding for report in reports for finding in report.findings):
+        same.setdefault((finding.file, finding.fingerprint), []).append(finding)
+    findings = [min(each, key=lambda finding: precedence(vars(finding))) for each in same.values()]
+    uses = Counter(finding.fingerprint for finding in findings)
+    for number, each in enumerate(findings):
+        changes: dict[str, Any] = {"fails": fails(each.severity, project.config_of(os.path.abspath(each.file)))}
+        if uses[each.fingerprint] > 1:  # files of one name, in projects with different roots
+            changes["fingerprint"] = fingerprint(each.file, each.rule, each.fingerprint)
+        findings[number] = each.model_copy(update=changes)
+    checked = {file.file: file.format for report in reports for file in report.files}
+    return report_of(checked, findings, _baseline(reports, {each.fingerprint for each in findings}))
+
+
+def _baseline(reports: list[Report], new: set[str]) -> BaselineSummary | None:
+    if not any(report.baseline for report in reports):
+        return None
+    shards = [report.shard for report in reports if report.shard]
+    known = {each for shard in shards for each in shard.known} - new
+    mended = {each for shard in shards for each in shard.mended} - known - new
+    wholes = [report.baseline for report in reports if report.baseline and not report.shard]
+    return BaselineSummary(
+        known=len(known) + sum(each.known for each in wholes), mended=len(mended) + sum(each.mended for each in wholes)
+    )
+
+
+def _require_every_shard(reports: list[Report]) -> None:
+    """Without this, a CI job that never ran would look like one that found nothing."""
+    shards = {(report.shard.number, report.shard.of) for report in reports if report.shard}
+    for count in sorted({count for _, count in shards}):
+        given = sum(of == count for _, of in shards)
+        if given < count:
+            absent = [
+                f"{number}/{count}" for number in range(1, min(count, given + 9) + 1) if (number, count) not in shards
+            ]
+            raise SettingsError(f"only {given} of {count} shards were given; there is no report of {listed(absent, 9)}")
+
+
+def _read(file: Path) -> Report:
+    try:
+        return Report.model_validate(json.loads(file.read_bytes()))
+    except OSError as error:
+        raise SettingsError(f"{file}: it cannot be read: {error.strerror}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        reason = f"at {'.'.join(map(str, first['loc'])) or 'the top'}: {first['msg']}"
+    except (ValueError, RecursionError) as error:
+        reason = str(error)
+    raise SettingsError(f"{file}: this is not a report of this version of `scenelint check --format json`: {reason}")

@@ -1,0 +1,62 @@
+"""Writing one run's report in each of the formats asked for."""
+
+import sys
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from ...loader.kinds import IMAGE_SUFFIXES, is_scene_file
+from ...reports import Extras, Preview, RuleText
+from ...reports.table import writer_for
+from ...schema.findings import Finding, Report
+from ...writers.atomic import OutputError, refuse_to_overwrite, replacing
+from ..commands.check import DEFAULT_MAX_LOCATIONS
+from ..execute.results import Tree
+from ..project.project import Project
+
+_FEWER_LOCATIONS = {"text": 3, "markdown": 3}
+
+
+class Publication(NamedTuple):
+    destinations: list[tuple[str, Path | None]]  # a format, and a file or else standard output
+    files: list[Path]  # all that the command will write
+    max_locations: int | None  # None leaves the cap to each format, and 0 lifts it
+    max_pictures: int
+
+    @property
+    def locations_needed(self) -> int | None:
+        """Never below the default, so that the formats share one cache."""
+        return None if self.max_locations == 0 else max(self.max_locations or 0, DEFAULT_MAX_LOCATIONS)
+
+    def refuse_to_overwrite(self, inputs: Collection[str]) -> None:
+        for file in self.files:
+            is_content = is_scene_file(file) or file.suffix.lower() in (*IMAGE_SUFFIXES, ".attr", ".zip")
+            if is_content and file.is_file():  # as after `check -o *.flt`
+                raise OutputError(f"{file} is part of a database, and is not replaced by a report")
+            refuse_to_overwrite(file, (Path(path) for path in inputs if "\0" not in path))
+
+    def write(self, report: Report, project: Project, trees: list[Tree], say: Callable[[str], None]) -> None:
+        def previews(files: dict[str, list[Finding]]) -> dict[str, Preview]:
+            if not files:
+                return {}
+            from ..commands.preview import announcing_compilation
+            from .pictures import previews
+
+            with announcing_compilation(say):
+                return dict(previews(files, trees, project))
+
+        extras = Extras(_rule_text, previews, self.max_pictures, say)
+        for format, file in self.destinations:
+            usual = _FEWER_LOCATIONS.get(format, DEFAULT_MAX_LOCATIONS)
+            capped = report.with_locations(usual if self.max_locations is None else self.max_locations)
+            if file is None:
+                writer_for(format)(capped, sys.stdout, extras)
+            else:
+                with replacing(file) as out:
+                    writer_for(format)(capped, out, extras)
+
+
+def _rule_text(name: str) -> RuleText:
+    from ...rules import named
+
+    return named(name).text

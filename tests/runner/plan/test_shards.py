@@ -1,0 +1,119 @@
+import json
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from scenelint.reports import FORMATS
+from support import SAMPLES, run
+from support.projects import INHERIT_ALL, OWN_ALL, checked, referring, textured
+
+pytestmark = pytest.mark.usefixtures("in_project")
+
+
+def shards(count, *arguments):
+    names = [f"shard{number}.json" for number in range(1, count + 1)]
+    for number, name in enumerate(names, 1):
+        assert run("check", *arguments, "--shard", f"{number}/{count}", "--format", "json", "-o", name).exit_code < 2
+    return names
+
+
+def merged(*arguments):
+    return json.loads(run("merge", *arguments, "--format", "json").stdout)
+
+
+NAMES = [f"{folder}/{name}.flt" for folder in "ab" for name in "wxyz"]
+FILES = st.one_of(
+    st.sampled_from([textured(), textured("gone.rgb"), textured("../../wall.rgb"), b"junk"]),
+    st.builds(
+        lambda children, textures, flags: referring(*(f"../{x}" for x in children), textures=textures, flags=flags),
+        st.lists(st.sampled_from(NAMES), max_size=3),
+        st.sampled_from([[], ["../../wall.rgb"], ["lost.rgb"]]),
+        st.sampled_from([INHERIT_ALL, OWN_ALL]),
+    ),
+)
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(FILES, min_size=len(NAMES), max_size=len(NAMES)), st.integers(1, 4))
+def test_shards_merge_into_the_whole_run_whatever_refers_to_what(write, tmp_path, contents, count):
+    with tempfile.TemporaryDirectory(dir=tmp_path) as folder:
+        for name, content in zip(NAMES, contents, strict=True):
+            write(content, Path(folder, name))
+        assert merged(*shards(count, folder, "--no-cache")) == checked(folder, "--no-cache")
+
+
+def test_a_file_keeps_its_shard_and_a_shared_child_does_not_glue_its_parents_together(write):
+    write(textured("gone.rgb"), "tree.flt")
+    for number in range(40):
+        write(referring("tree.flt"), f"tile{number}.flt")
+
+    def tiles():
+        parts = [checked("--shard", f"{number}/4")["files"] for number in range(1, 5)]
+        return [{each["file"] for each in part} - {"tree.flt", "new.flt"} for part in parts]
+
+    before = tiles()
+    assert (sum(map(len, before)), min(map(len, before)) >= 4) == (40, True)
+    write(textured(), "new.flt")
+    assert tiles() == before
+
+
+def test_a_baseline_is_counted_once(write):
+    write(textured("gone.rgb"), "tree.flt"), write(textured("lost.rgb"), "bush.flt"), write(b"junk", "deleted.flt")
+    for number in range(9):
+        write(referring("tree.flt", "bush.flt"), f"tile{number}.flt")
+    run("check", "--write-baseline", "base.json")
+    write(textured("wall.rgb"), "bush.flt"), Path("deleted.flt").unlink()
+    report = merged(*shards(3, "--baseline", "base.json"))
+    assert report == checked("--baseline", "base.json")
+    assert report["baseline"] == {"known": 1, "mended": 2}
+
+
+def test_merge_writes_every_format_as_check_does():
+    parts, flags = shards(2, SAMPLES / "broken"), ["--max-pictures", 0]
+    for format in FORMATS:
+        result = run("merge", *parts, "--format", format, *flags)
+        assert (result.exit_code, result.stdout) == (
+            1,
+            run("check", SAMPLES / "broken", "--format", format, *flags).stdout,
+        )
+    assert run("merge", *parts, "--fail-on", "never").exit_code == 0
+
+
+def test_merged_html_has_the_same_pictures(write):
+    write(textured("gone.rgb"))
+    page = run("merge", *shards(2), "--format", "html").stdout
+    assert (page, "findings are painted" in page) == (run("check", "--format", "html").stdout, True)
+
+
+def test_what_cannot_be_merged(write):
+    first, _, third = shards(3, SAMPLES / "xml")
+    for arguments, said in (
+        ([first, third], "no report of 2/3"),
+        ([write("[]", "gitlab.json")], "not a report"),
+        ([write("{", "cut.json")], "not a report"),
+        ([first, _, third, "-o", first], "one of the inputs"),
+    ):
+        result = run("merge", *arguments)
+        assert (result.exit_code, said in result.stderr) == (2, True), result.stderr
+
+
+@pytest.mark.parametrize("flags", ["0/2", "3/2", "2", "1/2 --write-baseline a.json"])
+def test_a_wrong_shard(flags):
+    assert run("check", "--shard", *flags.split()).exit_code == 2
+
+
+def test_names_in_another_script_are_dealt_out_too(write):
+    write(textured("gone.rgb"), "lib/дерево.flt")
+    for number in range(20):
+        write(referring("../lib/дерево.flt".encode().decode("latin-1")), f"t{number}/плитка.flt")
+    assert 5 < checked("--shard", "1/2")["summary"]["files"] < 17
+    assert merged(*shards(2)) == checked()
+
+
+def test_runs_of_different_projects_keep_their_findings_apart(write):
+    for name in "ab":
+        write("", f"{name}/scenelint.toml"), write(textured("gone.rgb"), f"{name}/m.flt")
+        run("check", name, "--format", "json", "-o", f"{name}.json")
+    assert len({finding["fingerprint"] for finding in merged("a.json", "b.json")["findings"]}) == 2

@@ -1,0 +1,36 @@
+"""Symbolic links."""
+
+import os
+import sys
+
+import pytest
+from support.projects import checked, found, referring, settle, textured
+
+pytestmark = [pytest.mark.usefixtures("in_project"), pytest.mark.skipif(sys.platform == "win32", reason="needs links")]
+MISSING = "missing-texture"
+
+
+@pytest.fixture(autouse=True)
+def _linked(in_project, write):
+    write(textured("gone.rgb"), "v1/m.flt"), write(referring("current/m.flt")), os.symlink("v1", "current")
+
+
+def test_a_file_has_one_name_and_fingerprint_by_whichever_way_it_is_reached():
+    assert checked("model.flt")["findings"] == checked("v1/m.flt")["findings"] == checked()["findings"]
+    assert found() == [("v1/m.flt", MISSING)]
+
+
+def test_the_cache_notices_a_moved_link(tmp_path):
+    settle(tmp_path), found()
+    os.rename("v1", "v2"), os.unlink("current"), os.symlink("v2", "current")
+    assert found() == [("v2/m.flt", MISSING)]
+
+
+def test_dots_after_a_link_lead_where_the_system_says(write):
+    write(textured("wall.rgb"), "m.flt"), write("", "v1/sub/notes.txt"), os.symlink("v1/sub", "deep")
+    assert found("deep/../m.flt") == [("v1/m.flt", MISSING)]
+
+
+def test_a_working_directory_that_is_named_through_a_link(tmp_path, tmp_path_factory):
+    (link := tmp_path_factory.mktemp("links") / "here").symlink_to(tmp_path)
+    assert (found(link), found(link, "--exclude", "/v1", "--exclude", "current")) == ([("v1/m.flt", MISSING)], [])

@@ -1,0 +1,1 @@
+"""Writing files: atomically, and with a subfolder for each scene format."""

@@ -1,0 +1,44 @@
+"""Writing a file so that it is either whole or untouched."""
+
+import io
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from ..loader.resolve.storage import on_disk
+
+
+class OutputError(Exception):
+    pass
+
+
+def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
+    if output.exists() and any(os.path.exists(path) and output.samefile(path) for path in map(on_disk, inputs)):
+        raise OutputError(f"{output} is one of the inputs; choose another name for the output")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    with replacing_bytes(path) as out, io.TextIOWrapper(out, "utf-8", "backslashreplace", newline="\n") as text:
+        yield text
+
+
+@contextmanager
+def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
+    """The data goes to a neighbour, which takes the file's place at the end. A device or a pipe is written directly."""
+    direct = path.exists() and (not path.is_file() or path.as_posix().startswith(("/dev/std", "/dev/fd/")))
+    target = Path(os.path.realpath(path))
+    draft = path if direct else target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        draft.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("ab" if direct else "wb") as out:
+            yield out
+        if not direct:
+            draft.replace(target)
+    except OSError as error:
+        raise OutputError(f"cannot write {path}: {error.strerror or error}") from error
+    finally:
+        if not direct and draft.exists():
+            draft.unlink()
