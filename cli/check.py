@@ -20,7 +20,7 @@ from .common import (
     with_progress,
     work_options,
 )
-from .reporting import report_options, take_publication
+from .reporting import report_options, take_outputs
 
 
 def _shard(_context: click.Context, _parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -60,18 +60,18 @@ def check(paths: tuple[Path, ...], write_baseline: Path | None, **given: Any) ->
         if given["shard"]:
             raise click.UsageError("a baseline is of the whole run, so --write-baseline cannot be used with --shard")
         given |= {"baseline": None, "no_baseline": True, "fail_on": "never"}
-    publication = take_publication(given, write_baseline)
+    outputs = take_outputs(given, write_baseline)
     options = take_run_options(given) | {name: given.pop(name) for name in ("force_exclude", "shard", "scheduler")}
     with plain_errors():
-        run = Run(project_of(paths or [Path()], given), publication.locations_needed, track=with_progress, **options)
+        run = Run(project_of(paths or [Path()], given), outputs.locations_needed, track=with_progress, **options)
         report = run.check()
         for doubt in run.project.doubts:
             say(f"warning: {doubt}")
-        publication.refuse_to_overwrite(run.files_read)
+        outputs.refuse_to_overwrite(run.files_read)
         if write_baseline:
             for line in baseline.write_baseline(report, write_baseline, run.project):
                 say(line)
-        publication.write(report, run.project, run.trees, say)
+        outputs.write(report, run.project, run.trees, say)
     raise click.exceptions.Exit(report.exit_status)
 
 
@@ -83,10 +83,10 @@ def merge(results: tuple[Path, ...], **given: Any) -> None:
     """Join the JSON reports of several runs or shards into one report."""
     from ..runner.report import merge as runner
 
-    publication = take_publication(given)
+    outputs = take_outputs(given)
     with plain_errors():
         project = project_of([Path()], given)
         report = runner.merge(results, project)
-        publication.refuse_to_overwrite([*map(str, results), *project.settings_files])
-        publication.write(report, project, [], say)
+        outputs.refuse_to_overwrite([*map(str, results), *project.settings_files])
+        outputs.write(report, project, [], say)
     raise click.exceptions.Exit(report.exit_status)

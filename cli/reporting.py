@@ -10,7 +10,7 @@ from ..reports import FORMATS
 from .common import OUTPUT, Command, format_option, with_options
 
 if TYPE_CHECKING:
-    from ..runner.report.publish import Publication
+    from ..runner.report.publish import ReportOutputs
 
 
 def _reports(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> list[tuple[str, Path]]:
@@ -57,9 +57,9 @@ def report_options(command: Command) -> Command:
     )
 
 
-def take_publication(given: dict[str, Any], baseline: Path | None = None) -> "Publication":
+def take_outputs(given: dict[str, Any], baseline: Path | None = None) -> "ReportOutputs":
     """Takes its options out of `given`. A run that writes a baseline lists its findings only if it is asked to."""
-    from ..runner.report.publish import Publication
+    from ..runner.report.publish import ReportOutputs
 
     format, output, destinations = given.pop("format"), given.pop("output"), given.pop("report")
     output = None if output == Path("-") else output
@@ -72,4 +72,4 @@ def take_publication(given: dict[str, Any], baseline: Path | None = None) -> "Pu
     files = [file for file in (baseline, *(file for _, file in destinations)) if file]
     if len({os.path.realpath(file) for file in files}) < len(files):
         raise click.UsageError("two outputs have the same file")
-    return Publication(destinations, files, given.pop("max_locations"), given.pop("max_pictures"))
+    return ReportOutputs(destinations, files, given.pop("max_locations"), given.pop("max_pictures"))

@@ -10,7 +10,7 @@ from ..schema.images import FileReference, Image
 from ..schema.nodes import Library
 from ..schema.scene import Scene
 from .images.reader import describe_image
-from .resolve.path_resolver import Disk
+from .resolve.path_resolver import PathResolver
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Context:
     """A library that is empty here is not inherited: the file uses its own."""
 
     path: Path
-    disk: Disk
+    disk: PathResolver
     folders: tuple[Path, ...]
     owners: dict[Library, Path] = field(default_factory=dict)
     images: dict[str, Image] = field(default_factory=dict)
@@ -27,12 +27,12 @@ class Context:
     colours: tuple[Vector, ...] = ()
 
     @classmethod
-    def alone(cls, path: Path, disk: Disk) -> Self:
+    def alone(cls, path: Path, disk: PathResolver) -> Self:
         path = path.absolute()
         return cls(path, disk, (path.parent,))
 
     @classmethod
-    def below(cls, parent: Scene, path: Path, inherits: tuple[Library, ...], disk: Disk) -> Self:
+    def below(cls, parent: Scene, path: Path, inherits: tuple[Library, ...], disk: PathResolver) -> Self:
         libraries: dict[str, Any] = {}
         owners = {}
         for library in inherits:

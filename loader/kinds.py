@@ -28,7 +28,7 @@ def is_scene_file(path: Path) -> bool:
     return True
 
 
-def leading_file(path: Path) -> Path:
+def root_file(path: Path) -> Path:
     """The file to load for this one. They differ where a scene is spread over several files."""
     if format_of(path) is formats.STF:
         from .stf.root_file import root_file_of

@@ -9,22 +9,22 @@ from ..schema.nodes import External
 from ..schema.scene import Scene
 from ..schema.source import Source
 from .context import Context
-from .kinds import format_of, leading_file
-from .resolve.path_resolver import Disk
+from .kinds import format_of, root_file
+from .resolve.path_resolver import PathResolver
 
 
 class Loader:
     """Loads scenes. Folder listings and image headers are remembered, so use one Loader for one run."""
 
-    def __init__(self, disk: Disk | None = None) -> None:
-        self._disk = disk or Disk()
+    def __init__(self, disk: PathResolver | None = None) -> None:
+        self._disk = disk or PathResolver()
 
     @property
     def images_met(self) -> list[Path]:
         return list(self._disk.image_facts)
 
     def load(self, path: Path) -> Scene:
-        return self.load_in(self.context_alone(leading_file(path)))
+        return self.load_in(self.context_alone(root_file(path)))
 
     def load_external(self, parent: Scene, external: External) -> Scene:
         return self.load_in(self.context_of(parent, external))

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from ..schema.faults import Fault, Place
 from ..schema.formats import STF
 from ..schema.mapping import ImageAnchor
-from .engine.context import Holder, Subject
+from .engine.context import Holder, RuleContext
 from .engine.registry import rule
 
 Flaw = Literal["coincident", "collinear", "non-orthogonal"]
@@ -27,30 +27,30 @@ class AnchorUse(NamedTuple):
         return self.holder.fault(message + self.aside, help, cause=cause)
 
 
-def all_anchors(subject: Subject) -> Iterator[AnchorUse]:
+def all_anchors(context: RuleContext) -> Iterator[AnchorUse]:
     """An anchor is placed at its own position. One that several primitives share is placed at each of those."""
-    for image in subject.own_images:
+    for image in context.own_images:
         if image.anchor:
-            place = subject.image_place(image).model_copy(update={"position": image.anchor.position})
-            yield AnchorUse(image.anchor, "planar", subject.image_label(image.id), Holder(places=(place,)))
-    for look, holder in subject.holders(lambda look: any(function.anchor for function in look.functions)):
+            place = context.image_place(image).model_copy(update={"position": image.anchor.position})
+            yield AnchorUse(image.anchor, "planar", context.image_label(image.id), Holder(places=(place,)))
+    for look, holder in context.appearance_uses(lambda look: any(function.anchor for function in look.functions)):
         for function in look.functions:
             if anchor := function.anchor:
-                label = subject.image_label(function.image)
+                label = context.image_label(function.image)
                 if holder.rows is not None and len(holder.rows) > 1:
                     yield AnchorUse(
-                        anchor, function.projection, label, holder, subject.aside("anchor", anchor.position)
+                        anchor, function.projection, label, holder, context.address_note("anchor", anchor.position)
                     )
                 else:
-                    place = _only_place(subject, holder).model_copy(update={"position": anchor.position})
+                    place = _only_place(context, holder).model_copy(update={"position": anchor.position})
                     yield AnchorUse(anchor, function.projection, label, Holder(places=(place,)))
 
 
-def _only_place(subject: Subject, holder: Holder) -> Place:
+def _only_place(context: RuleContext, holder: Holder) -> Place:
     if holder.rows is None:
         return holder.places[0]
     row = int(holder.rows[0])
-    return Place(node=int(subject.scene.primitives.node[row]), label=subject.scene.primitive_label(row))
+    return Place(node=int(context.scene.primitives.node[row]), label=context.scene.primitive_label(row))
 
 
 def _degrees_at_first(anchor: ImageAnchor) -> float:
@@ -73,38 +73,38 @@ def _flaw(anchor: ImageAnchor, projection: str, leeway: float) -> Flaw | None:
     return "non-orthogonal" if projection != "planar" and abs(angle - 90) > leeway else None
 
 
-def _flawed(subject: Subject, flaw: Flaw, leeway: float = 0) -> Iterator[AnchorUse]:
-    return (use for use in all_anchors(subject) if _flaw(use.anchor, use.projection, leeway) == flaw)
+def _flawed(context: RuleContext, flaw: Flaw, leeway: float = 0) -> Iterator[AnchorUse]:
+    return (use for use in all_anchors(context) if _flaw(use.anchor, use.projection, leeway) == flaw)
 
 
 @rule("error", family="anchors")
-def coincident_anchor(subject: Subject) -> Iterator[Fault]:
+def coincident_anchor(context: RuleContext) -> Iterator[Fault]:
     """Two locations of an image anchor are the same point.
 
     The image then has no width or no height, and working out a coordinate divides by zero.
 
     Move the locations apart. A planar anchor gives the lower left, upper left and upper right corners.
     """
-    for use in _flawed(subject, "coincident"):
+    for use in _flawed(context, "coincident"):
         message = f"two locations of the anchor for {use.image} coincide"
         yield use.fault(message, "give the anchor three different locations", cause=use.image)
 
 
 @rule("error", family="anchors")
-def collinear_anchor(subject: Subject) -> Iterator[Fault]:
+def collinear_anchor(context: RuleContext) -> Iterator[Fault]:
     """The three locations of an image anchor lie on one line.
 
     They then span no plane, and give no direction across the image or around the axis.
 
     Move one of them off the line.
     """
-    for use in _flawed(subject, "collinear"):
+    for use in _flawed(context, "collinear"):
         message = f"the three locations of the anchor for {use.image} are collinear"
         yield use.fault(message, "move one location off the line", cause=use.image)
 
 
 @rule("error", family="anchors")
-def non_orthogonal_anchor(subject: Subject, *, degrees: float = 0.1) -> Iterator[Fault]:
+def non_orthogonal_anchor(context: RuleContext, *, degrees: float = 0.1) -> Iterator[Fault]:
     """The axes of a cylindrical or spherical anchor are not at right angles.
 
     Seen from the first location, the second marks the axis and the third a point on the equator. SEDRIS requires
@@ -113,7 +113,7 @@ def non_orthogonal_anchor(subject: Subject, *, degrees: float = 0.1) -> Iterator
 
     Move the third location into the plane through the centre that is square to the axis.
     """
-    for use in _flawed(subject, "non-orthogonal", degrees):
+    for use in _flawed(context, "non-orthogonal", degrees):
         message = (
             f"the axes of the {use.projection} anchor for {use.image} are not orthogonal: "
             f"they meet at {_degrees_at_first(use.anchor):.1f} degrees"
@@ -122,7 +122,7 @@ def non_orthogonal_anchor(subject: Subject, *, degrees: float = 0.1) -> Iterator
 
 
 @rule("error", family="anchors", formats=(STF,))
-def anchor_in_wrong_frame(subject: Subject) -> Iterator[Fault]:
+def anchor_in_wrong_frame(context: RuleContext) -> Iterator[Fault]:
     """An image anchor does not suit its spatial reference frame, or the place where it is used.
 
     The locations must be of the class that the anchor's frame calls for, with latitudes that exist. A function's anchor
@@ -130,11 +130,11 @@ def anchor_in_wrong_frame(subject: Subject) -> Iterator[Fault]:
 
     Convert the locations, and state the frame that they are in.
     """
-    return subject.recorded("anchor-in-wrong-frame")
+    return context.loader_faults("anchor-in-wrong-frame")
 
 
 @rule("error", family="anchors", formats=(STF,))
-def anchor_shared_with_image(subject: Subject) -> Iterator[Fault]:
+def anchor_shared_with_image(context: RuleContext) -> Iterator[Fault]:
     """One Image Anchor object belongs to both an image and an image mapping function.
 
     SEDRIS lets several images share an anchor, or several functions, but not the two: their locations follow
@@ -142,4 +142,4 @@ def anchor_shared_with_image(subject: Subject) -> Iterator[Fault]:
 
     Give each an anchor of its own. If they are the same, the function needs none.
     """
-    return subject.recorded("anchor-shared-with-image")
+    return context.loader_faults("anchor-shared-with-image")

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from ..geometry.extent import measure, triangles_by_level
 from ..schema.faults import Fault, Place
 from ..schema.wording import counted, in_bytes
-from .engine.context import Subject
+from .engine.context import RuleContext
 from .engine.registry import rule
 
 
-def _over(subject: Subject, message: str, help: str) -> Fault:
-    roots = subject.scene.roots
-    place = subject.node_place(roots[0]) if roots else Place()
+def _over(context: RuleContext, message: str, help: str) -> Fault:
+    roots = context.scene.roots
+    place = context.node_place(roots[0]) if roots else Place()
     return Fault(cause="", message=message, help=help, places=(place,))
 
 
 @rule("warning", family="budgets")
-def too_many_triangles(subject: Subject, *, most: float | None = None) -> Iterator[Fault]:
+def too_many_triangles(context: RuleContext, *, most: float | None = None) -> Iterator[Fault]:
     """A file draws more triangles than its budget. Off until `most` is set.
 
     The count is that of the heaviest level of detail, with each instance and copy, and with all switch states and
@@ -24,13 +24,13 @@ def too_many_triangles(subject: Subject, *, most: float | None = None) -> Iterat
 
     Simplify the model, or move detail into textures.
     """
-    if most is not None and (count := max(triangles_by_level(subject.scene, subject.visits), default=0)) > most:
+    if most is not None and (count := max(triangles_by_level(context.scene, context.visits), default=0)) > most:
         message = f"the file draws {counted(count, 'triangle')}; the budget is {most:,.0f}"
-        yield _over(subject, message, "simplify the model, or move detail into textures")
+        yield _over(context, message, "simplify the model, or move detail into textures")
 
 
 @rule("warning", family="budgets")
-def too_much_texture_memory(subject: Subject, *, most: float | None = None) -> Iterator[Fault]:
+def too_much_texture_memory(context: RuleContext, *, most: float | None = None) -> Iterator[Fault]:
     """A file's textures take more memory than its budget. Off until `most` is set, in MiB.
 
     Each image in use counts once: uncompressed, at a byte for each channel, and a third more for mipmaps. An inherited
@@ -41,18 +41,18 @@ def too_much_texture_memory(subject: Subject, *, most: float | None = None) -> I
     if most is None:
         return
     sizes = {
-        image.file.path if image.file else image.id: (image.header.memory, subject.image_label(image.id))
-        for image in subject.used_images
+        image.file.path if image.file else image.id: (image.header.memory, context.image_label(image.id))
+        for image in context.used_images
         if image.header
     }
     if (total := sum(size for size, _ in sizes.values())) > most * 2**20:
         size, name = max(sizes.values())
         message = f"the textures take {in_bytes(total)}; the budget is {in_bytes(most * 2**20)}"
-        yield _over(subject, message, f"scale some down; the largest is {name}, at {in_bytes(size)}")
+        yield _over(context, message, f"scale some down; the largest is {name}, at {in_bytes(size)}")
 
 
 @rule("warning", family="budgets")
-def too_many_nodes(subject: Subject, *, most: float | None = None) -> Iterator[Fault]:
+def too_many_nodes(context: RuleContext, *, most: float | None = None) -> Iterator[Fault]:
     """A file has more nodes than its budget. Off until `most` is set.
 
     A runtime visits and culls every node in each frame, and draws each on its own. Groups, objects, references and the
@@ -61,13 +61,13 @@ def too_many_nodes(subject: Subject, *, most: float | None = None) -> Iterator[F
 
     Merge small objects, and remove groups that have one child.
     """
-    if most is not None and (count := len(subject.scene.nodes)) > most:
+    if most is not None and (count := len(context.scene.nodes)) > most:
         message = f"the file has {counted(count, 'node')}; the budget is {most:,.0f}"
-        yield _over(subject, message, "merge small objects, and remove groups that have one child")
+        yield _over(context, message, "merge small objects, and remove groups that have one child")
 
 
 @rule("warning", family="budgets")
-def too_large_extent(subject: Subject, *, most: float | None = None) -> Iterator[Fault]:
+def too_large_extent(context: RuleContext, *, most: float | None = None) -> Iterator[Fault]:
     """A file's geometry spans more than its budget. Off until `most` is set, in metres.
 
     It is the longest side of the box around all the triangles, with transforms applied. A model that is far too large
@@ -75,9 +75,9 @@ def too_large_extent(subject: Subject, *, most: float | None = None) -> Iterator
 
     Check the units and look for stray geometry, or split the file.
     """
-    if most is not None and (box := measure(subject.scene).box):
-        sides = (subject.scene.metres_per_unit * (high - low) for low, high in zip(*box, strict=True))
+    if most is not None and (box := measure(context.scene).box):
+        sides = (context.scene.metres_per_unit * (high - low) for low, high in zip(*box, strict=True))
         length, axis = max(zip(sides, "xyz", strict=True))
         if length > most:
             message = f"the geometry spans {length:,.6g} m along {axis}; the budget is {most:,.6g} m"
-            yield _over(subject, message, "check the file's units and look for stray geometry, or split the file")
+            yield _over(context, message, "check the file's units and look for stray geometry, or split the file")

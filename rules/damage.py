@@ -11,7 +11,7 @@ from ..schema.faults import Fault
 from ..schema.formats import OPENFLIGHT, STF
 from ..schema.nodes import Feature, Geometry, Node
 from .anchors import all_anchors
-from .engine.context import Holder, Subject
+from .engine.context import Holder, RuleContext
 from .engine.registry import rule
 
 
@@ -33,7 +33,7 @@ _TABLE = _Value(cause="a value in a texture coordinate table", words="a value in
 
 
 @rule("error", family="damage")
-def unreadable_file(subject: Subject) -> Iterator[Fault]:
+def unreadable_file(context: RuleContext) -> Iterator[Fault]:
     """A file cannot be read as a scene at all.
 
     It is empty, it may not be opened, it is in another format, or it is XML that is not well formed. A SEDRIS
@@ -41,11 +41,11 @@ def unreadable_file(subject: Subject) -> Iterator[Fault]:
 
     The message says which. Export or copy the file again.
     """
-    return subject.recorded("unreadable-file")
+    return context.loader_faults("unreadable-file")
 
 
 @rule("error", family="damage")
-def invalid_xml(subject: Subject) -> Iterator[Fault]:
+def invalid_xml(context: RuleContext) -> Iterator[Fault]:
     """Scene XML has an element, attribute or value that the format does not have.
 
     A misspelt name would otherwise be dropped without a word. The other rules wait until the file is valid, since
@@ -53,11 +53,11 @@ def invalid_xml(subject: Subject) -> Iterator[Fault]:
 
     Correct the line. The message suggests the nearest valid word.
     """
-    return subject.recorded("invalid-xml")
+    return context.loader_faults("invalid-xml")
 
 
 @rule("error", family="damage", formats=(OPENFLIGHT, STF))
-def damaged_record(subject: Subject) -> Iterator[Fault]:
+def damaged_record(context: RuleContext) -> Iterator[Fault]:
     """A record, block or object is cut off, has an impossible length, or contradicts itself.
 
     In OpenFlight each record's length is the only way to find the next, so after a bad length the rest of the file is
@@ -66,11 +66,11 @@ def damaged_record(subject: Subject) -> Iterator[Fault]:
 
     Restore the file from a good copy, or export it again.
     """
-    return subject.recorded("damaged-record")
+    return context.loader_faults("damaged-record")
 
 
 @rule("error", family="damage", formats=(OPENFLIGHT,))
-def unbalanced_hierarchy(subject: Subject) -> Iterator[Fault]:
+def unbalanced_hierarchy(context: RuleContext) -> Iterator[Fault]:
     """The push and pop records of an OpenFlight file do not match.
 
     With a push left open the file was probably cut off. With a pop too many, runtimes stop early or hang nodes
@@ -78,11 +78,11 @@ def unbalanced_hierarchy(subject: Subject) -> Iterator[Fault]:
 
     Restore the file from a good copy, or mend the exporter.
     """
-    return subject.recorded("unbalanced-hierarchy")
+    return context.loader_faults("unbalanced-hierarchy")
 
 
 @rule("warning", family="damage", formats=(OPENFLIGHT,))
-def trailing_data(subject: Subject) -> Iterator[Fault]:
+def trailing_data(context: RuleContext) -> Iterator[Fault]:
     """Nodes, or bytes that are not records, follow the end of an OpenFlight hierarchy.
 
     Most runtimes stop at the last pop and never see them; stricter ones reject the file. Zero padding and up to
@@ -90,11 +90,11 @@ def trailing_data(subject: Subject) -> Iterator[Fault]:
 
     Save the file again from the editor.
     """
-    return subject.recorded("trailing-data")
+    return context.loader_faults("trailing-data")
 
 
 @rule("warning", family="damage", formats=(OPENFLIGHT,))
-def uv_list_too_long(subject: Subject) -> Iterator[Fault]:
+def uv_list_too_long(context: RuleContext) -> Iterator[Fault]:
     """An OpenFlight UV list has more entries than its face has vertices and layers.
 
     Either vertices or a layer were dropped without updating the list. If it was a layer, the vertices now get
@@ -102,22 +102,22 @@ def uv_list_too_long(subject: Subject) -> Iterator[Fault]:
 
     Check the face's layers in the editor, and save it again.
     """
-    return subject.recorded("uv-list-too-long")
+    return context.loader_faults("uv-list-too-long")
 
 
 @rule("error", family="damage")
-def limit_exceeded(subject: Subject) -> Iterator[Fault]:
+def limit_exceeded(context: RuleContext) -> Iterator[Fault]:
     """An input is past one of scenelint's limits, and was not checked in full.
 
     The limits keep a hostile or runaway file from taking all the time or memory. They lie well above real use.
 
     The message names the limit. Split or flatten the database.
     """
-    return subject.recorded("limit-exceeded")
+    return context.loader_faults("limit-exceeded")
 
 
 @rule("error", family="damage")
-def internal_error(subject: Subject) -> Iterator[Fault]:
+def internal_error(context: RuleContext) -> Iterator[Fault]:
     """scenelint itself failed on a file, which is therefore not checked in full.
 
     It is a bug, or the process ran out of memory. The other rules and files are still checked, and the exit status is
@@ -125,11 +125,11 @@ def internal_error(subject: Subject) -> Iterator[Fault]:
 
     `SCENELINT_DEBUG=1` shows where it happened. Exclude the file until the bug is mended.
     """
-    return subject.recorded("internal-error")
+    return context.loader_faults("internal-error")
 
 
 @rule("error", family="damage")
-def non_finite_value(subject: Subject) -> Iterator[Fault]:
+def non_finite_value(context: RuleContext) -> Iterator[Fault]:
     """A position, texture coordinate, normal or transform is infinite or not a number.
 
     One such value spoils the bounding volume of everything above it, so a whole model may be culled or flicker.
@@ -141,20 +141,20 @@ def non_finite_value(subject: Subject) -> Iterator[Fault]:
     def fault(what: _Value, holder: Holder, aside: str = "") -> Fault:
         return holder.fault(f"{what.words} is not a finite number{aside}", "give it a real value", cause=what.cause)
 
-    for what, rows in _non_finite_primitives(subject):
-        if len(rows) and len(rows := _drawn(subject, rows, lit=what == _NORMAL)):
+    for what, rows in _non_finite_primitives(context):
+        if len(rows) and len(rows := _drawn(context, rows, lit=what == _NORMAL)):
             yield fault(what, Holder(rows=rows))
-    for index, node in enumerate(subject.scene.nodes):
+    for index, node in enumerate(context.scene.nodes):
         for what, values in _numbers_of(node):
             if not all(map(math.isfinite, values)):
-                yield fault(what, Holder(places=(subject.node_place(index),)))
-    for use in all_anchors(subject):
+                yield fault(what, Holder(places=(context.node_place(index),)))
+    for use in all_anchors(context):
         if not np.isfinite(use.anchor.locations).all():
             yield fault(_ANCHOR, use.holder, use.aside)
 
 
-def _drawn(subject: Subject, rows: Array, lit: bool) -> Array:
-    looks, uses = (scope.appearance for scope in subject.visits.scopes), subject.visits.uses
+def _drawn(context: RuleContext, rows: Array, lit: bool) -> Array:
+    looks, uses = (scope.appearance for scope in context.visits.scopes), context.visits.uses
     counts = np.array([not look.hidden and not (lit and look.lit is False) for look in looks])
     return rows[np.isin(rows, uses.primitive[counts[uses.scope]])]
 
@@ -164,8 +164,8 @@ def _bad_rows(values: Array) -> Array | None:
     return None if finite.all() else np.logical_not(finite.all(axis=1))
 
 
-def _non_finite_primitives(subject: Subject) -> Iterator[tuple[_Value, Array]]:
-    primitives, coordinate = subject.scene.primitives, subject.scene.source.format.coordinate
+def _non_finite_primitives(context: RuleContext) -> Iterator[tuple[_Value, Array]]:
+    primitives, coordinate = context.scene.primitives, context.scene.source.format.coordinate
     normals = primitives.vertices.normal
     bad_locations, bad_normals = (
         _bad_rows(primitives.vertices.location),

@@ -8,7 +8,7 @@ from ..schema.faults import Fault
 from ..schema.formats import STF, XML
 from ..schema.mapping import Domain, ImageMappingFunction
 from ..schema.wording import listed
-from .engine.context import Holder, Subject
+from .engine.context import Holder, RuleContext
 from .engine.in_force import Complaint, where_in_force
 from .engine.registry import rule
 
@@ -21,12 +21,12 @@ def _stated(look: Appearance) -> list[tuple[Domain, ...]]:
     return [domain for domain in (look.domain, *(function.domain for function in look.functions)) if domain is not None]
 
 
-def _has_other_sensors(subject: Subject) -> bool:
-    return any(name != "OTW" for look in subject.appearances for domain in _stated(look) for name in domain)
+def _has_other_sensors(context: RuleContext) -> bool:
+    return any(name != "OTW" for look in context.appearances for domain in _stated(look) for name in domain)
 
 
 @rule("warning", family="domains", formats=(STF, XML))
-def missing_presentation_domain(subject: Subject) -> Iterator[Fault]:
+def missing_presentation_domain(context: RuleContext) -> Iterator[Fault]:
     """Something does not say which sensor channels it is for.
 
     In SEDRIS every image mapping function, colour and set of rendering properties has a presentation domain, its own or
@@ -38,37 +38,37 @@ def missing_presentation_domain(subject: Subject) -> Iterator[Fault]:
 
     Add a domain, to the object or to a group above it.
     """
-    if not subject.scene.source.complete:  # the domain may be among what was lost
+    if not context.scene.source.complete:  # the domain may be among what was lost
         return
-    yield from subject.recorded("missing-presentation-domain")
-    scene, strict = subject.scene, subject.scene.source.origin == STF.name
+    yield from context.loader_faults("missing-presentation-domain")
+    scene, strict = context.scene, context.scene.source.origin == STF.name
 
     def judge(look: Appearance) -> Iterator[Complaint]:
         for function in look.functions:
             image = scene.images.get(function.image)
             if _domain(function, look) is None and (strict or not (image and image.domain)):
-                label = subject.image_label(function.image)
+                label = context.image_label(function.image)
                 yield Complaint(
                     cause=f"function ({label}) has no presentation domain, and inherits none",
                     message=f"function ({label}) has no presentation domain, and inherits none",
                     help="add one to the function, or to a group above it",
                 )
 
-    if strict or _has_other_sensors(subject):
-        yield from where_in_force(subject, judge)
-    for image in subject.own_images if strict else ():
+    if strict or _has_other_sensors(context):
+        yield from where_in_force(context, judge)
+    for image in context.own_images if strict else ():
         if image.anchor and image.domain is None:
-            label = subject.image_label(image.id)
+            label = context.image_label(image.id)
             yield Fault(
                 cause=f"image {label} has an anchor, but no presentation domain",
                 message=f"image {label} has an anchor, but no presentation domain",
                 help="add one to it",
-                places=(subject.image_place(image),),
+                places=(context.image_place(image),),
             )
 
 
 @rule("warning", family="domains", formats=(STF, XML))
-def overlapping_presentation_domains(subject: Subject) -> Iterator[Fault]:
+def overlapping_presentation_domains(context: RuleContext) -> Iterator[Fault]:
     """Two functions, or two colours, of one object are for the same sensor channel.
 
     SEDRIS wants their domains disjoint, and does not say how two images in one channel combine; consumers may use only
@@ -77,31 +77,31 @@ def overlapping_presentation_domains(subject: Subject) -> Iterator[Fault]:
     Give each its own domain, or mark one function as a detail mapping. Ignore this rule if all that reads your data
     draws the layers in order, as the preview does.
     """
-    yield from subject.recorded("overlapping-presentation-domains")
+    yield from context.loader_faults("overlapping-presentation-domains")
 
     def judge(look: Appearance) -> Iterator[Complaint]:
         for first, second in combinations([each for each in look.functions if not (each.detail or each.bump)], 2):
             if shared := [name for name in _domain(first, look) or () if name in (_domain(second, look) or ())]:
-                labels = [subject.image_label(first.image), subject.image_label(second.image)]
+                labels = [context.image_label(first.image), context.image_label(second.image)]
                 yield Complaint(
                     cause=f"two functions ({listed(labels)}) are both for the domain {listed(shared)}",
                     message=f"two functions ({listed(labels)}) are both for the domain {listed(shared)}",
                     help="give each its own domain, or mark one as a detail mapping",
                 )
 
-    yield from where_in_force(subject, judge)
+    yield from where_in_force(context, judge)
 
 
 @rule("warning", family="domains", formats=(STF, XML))
-def empty_presentation_domain(subject: Subject) -> Iterator[Fault]:
+def empty_presentation_domain(context: RuleContext) -> Iterator[Fault]:
     """A presentation domain names no sensor channel.
 
     Whatever it governs then applies nowhere, or everywhere, as the consumer pleases.
 
     Name at least one channel; `OTW` is the view out of the window.
     """
-    yield from subject.recorded("empty-presentation-domain")
-    holders = [Holder(places=(subject.image_place(image),)) for image in subject.own_images if image.domain == ()]
-    holders += [holder for _, holder in subject.holders(lambda look: () in _stated(look))]
+    yield from context.loader_faults("empty-presentation-domain")
+    holders = [Holder(places=(context.image_place(image),)) for image in context.own_images if image.domain == ()]
+    holders += [holder for _, holder in context.appearance_uses(lambda look: () in _stated(look))]
     for holder in holders:
         yield holder.fault("a presentation domain is empty", "name a domain in it", cause="")

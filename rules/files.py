@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..schema.faults import LFS_HELP, Fault, Place
 from ..schema.formats import OPENFLIGHT
 from ..schema.images import FileReference, ImageProblem
-from .engine.context import Subject
+from .engine.context import RuleContext
 from .engine.registry import rule
 
 
@@ -28,20 +28,20 @@ class _Link(NamedTuple):
         return Fault(cause=cause, message=message, help=help, places=(self.place,))
 
 
-def _textures(subject: Subject) -> Iterator[tuple[_Link, ImageProblem | None]]:
-    for image in subject.used_images:
+def _textures(context: RuleContext) -> Iterator[tuple[_Link, ImageProblem | None]]:
+    for image in context.used_images:
         if image.file:
-            yield _Link(subject.scene.source.format.image, image.file, subject.image_place(image)), image.problem
+            yield _Link(context.scene.source.format.image, image.file, context.image_place(image)), image.problem
 
 
-def _externals(subject: Subject) -> Iterator[_Link]:
-    for index, external in subject.externals.items():
-        yield _Link("external file", external.file, subject.node_place(index))
+def _externals(context: RuleContext) -> Iterator[_Link]:
+    for index, external in context.externals.items():
+        yield _Link("external file", external.file, context.node_place(index))
 
 
-def _found(subject: Subject) -> Iterator[_Link]:
+def _found(context: RuleContext) -> Iterator[_Link]:
     """A path that leads nowhere has one fault, not several."""
-    return (link for link in (*(link for link, _ in _textures(subject)), *_externals(subject)) if link.file.path)
+    return (link for link in (*(link for link, _ in _textures(context)), *_externals(context)) if link.file.path)
 
 
 def _not_found(link: _Link) -> Fault:
@@ -53,7 +53,7 @@ def _not_found(link: _Link) -> Fault:
 
 
 @rule("error", family="files")
-def missing_texture(subject: Subject) -> Iterator[Fault]:
+def missing_texture(context: RuleContext) -> Iterator[Fault]:
     """A texture that is in use is not on disk.
 
     The simulator draws its faces untextured, usually white. The path is tried below the folder of the file that
@@ -61,11 +61,11 @@ def missing_texture(subject: Subject) -> Iterator[Fault]:
 
     Add the image, or correct the path. If your simulator has a search path, give it as `search-paths` in the settings.
     """
-    return (_not_found(link) for link, _ in _textures(subject) if not link.file.path)
+    return (_not_found(link) for link, _ in _textures(context) if not link.file.path)
 
 
 @rule("error", family="files")
-def unreadable_texture(subject: Subject) -> Iterator[Fault]:
+def unreadable_texture(context: RuleContext) -> Iterator[Fault]:
     """A texture that is in use is on disk, but is not an image.
 
     The file is empty, may not be opened, or has no valid header. The pixels are never read. An image that begins well
@@ -73,13 +73,13 @@ def unreadable_texture(subject: Subject) -> Iterator[Fault]:
 
     Save or copy the image again.
     """
-    for link, problem in _textures(subject):
+    for link, problem in _textures(context):
         if problem and problem.kind == "unreadable":
             yield link.fault(f"cannot be read: {problem.reason}", "save or copy the image again", cause=link.file.href)
 
 
 @rule("note", family="files")
-def unknown_image_format(subject: Subject) -> Iterator[Fault]:
+def unknown_image_format(context: RuleContext) -> Iterator[Fault]:
     """A texture is in a format that scenelint cannot read.
 
     OpenFlight allows any image format, so the file may well be sound. scenelint reads SGI, PNG, JPEG, JPEG 2000,
@@ -87,7 +87,7 @@ def unknown_image_format(subject: Subject) -> Iterator[Fault]:
 
     Convert the image, or ignore this rule if your simulator reads the format.
     """
-    for link, problem in _textures(subject):
+    for link, problem in _textures(context):
         if problem and problem.kind == "unknown-format":
             suffix = link.file.href.rpartition(".")[2].lower()
             help = "make sure that the simulator reads it"
@@ -95,31 +95,31 @@ def unknown_image_format(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("error", family="files")
-def lfs_pointer(subject: Subject) -> Iterator[Fault]:
+def lfs_pointer(context: RuleContext) -> Iterator[Fault]:
     """A scene or a texture is a Git LFS pointer instead of the real file.
 
     A checkout made without Git LFS leaves a few lines of text in place of each large file.
 
     Install Git LFS and run `git lfs pull`. In CI, turn on LFS in the checkout step.
     """
-    for link, problem in _textures(subject):
+    for link, problem in _textures(context):
         if problem and problem.kind == "lfs-pointer":
             yield link.fault("is a Git LFS pointer, not the image itself", LFS_HELP, cause=link.file.href)
 
 
 @rule("error", family="files")
-def missing_external(subject: Subject) -> Iterator[Fault]:
+def missing_external(context: RuleContext) -> Iterator[Fault]:
     """An externally referenced file is not on disk.
 
     That part of the scene is left out. The file is looked for in the same way as a texture.
 
     Add the file, or correct the path.
     """
-    return (_not_found(link) for link in _externals(subject) if not link.file.path)
+    return (_not_found(link) for link in _externals(context) if not link.file.path)
 
 
 @rule("error", family="files")
-def missing_external_node(subject: Subject) -> Iterator[Fault]:
+def missing_external_node(context: RuleContext) -> Iterator[Fault]:
     """An external reference asks for a node that its file does not have.
 
     A reference of the form `file.flt<node>` takes one named node from the file. If none has that name, letter case
@@ -127,11 +127,11 @@ def missing_external_node(subject: Subject) -> Iterator[Fault]:
 
     Correct the name in the reference, or in the file.
     """
-    return subject.recorded("missing-external-node")
+    return context.loader_faults("missing-external-node")
 
 
 @rule("warning", family="files", formats=(OPENFLIGHT,))
-def external_in_other_units(subject: Subject) -> Iterator[Fault]:
+def external_in_other_units(context: RuleContext) -> Iterator[Fault]:
     """An externally referenced file is in other units than the OpenFlight file that refers to it.
 
     OpenFlight does not say what should happen. OpenSceneGraph and scenelint's previews convert each file by its own
@@ -141,22 +141,22 @@ def external_in_other_units(subject: Subject) -> Iterator[Fault]:
 
     Convert the model to its parent's units, or ignore this rule if your simulator converts them.
     """
-    return subject.recorded("external-in-other-units")
+    return context.loader_faults("external-in-other-units")
 
 
 @rule("note", family="files")
-def unknown_external_format(subject: Subject) -> Iterator[Fault]:
+def unknown_external_format(context: RuleContext) -> Iterator[Fault]:
     """An externally referenced file is in a format that scenelint cannot read.
 
     Some runtimes load any model format through an external reference, so the file may well be sound.
 
     Convert the model, or ignore this rule if your simulator reads the format.
     """
-    return subject.recorded("unknown-external-format")
+    return context.loader_faults("unknown-external-format")
 
 
 @rule("error", family="files")
-def external_cycle(subject: Subject) -> Iterator[Fault]:
+def external_cycle(context: RuleContext) -> Iterator[Fault]:
     """Files refer to each other in a circle.
 
     A runtime that follows the references runs out of stack or memory. The reference that closes the circle is the
@@ -164,11 +164,11 @@ def external_cycle(subject: Subject) -> Iterator[Fault]:
 
     Remove one of the references.
     """
-    return subject.recorded("external-cycle")
+    return context.loader_faults("external-cycle")
 
 
 @rule("warning", family="files")
-def absolute_path(subject: Subject) -> Iterator[Fault]:
+def absolute_path(context: RuleContext) -> Iterator[Fault]:
     """A texture or external reference has an absolute path.
 
     It names a drive or folder of the machine that the model was made on. Elsewhere it works only in runtimes that
@@ -176,31 +176,31 @@ def absolute_path(subject: Subject) -> Iterator[Fault]:
 
     Save the database with relative paths. If your simulator translates the prefix, give it as `remap` in the settings.
     """
-    for link in _found(subject):
+    for link in _found(context):
         if link.file.absolute:
             found = "; it was found only by its file name" if link.file.by_name else ""
             yield link.fault(f"has an absolute path{found}", "make the path relative to this file", cause=link.folder)
 
 
 @rule("warning", family="files")
-def path_case(subject: Subject) -> Iterator[Fault]:
+def path_case(context: RuleContext) -> Iterator[Fault]:
     """A path differs from the name on disk in letter case.
 
     It loads on Windows and on most Macs, and fails on Linux. It is reported on every system.
 
     Rename the file, or correct the path.
     """
-    for link in _found(subject):
+    for link in _found(context):
         if link.file.wrong_case and link.file.path:
             steps = [step for step in link.file.href.replace("\\", "/").split("/") if step not in ("", ".", "..")]
             on_disk = "/".join(link.file.path.parts[-1 if link.file.by_name else -len(steps) :])
             help = "use the same letter case in both; Linux tells them apart"
             yield link.fault(f"is spelt {on_disk} on disk", help, cause=link.file.href)
-    yield from subject.recorded("path-case")
+    yield from context.loader_faults("path-case")
 
 
 @rule("warning", family="files")
-def backslash_path(subject: Subject) -> Iterator[Fault]:
+def backslash_path(context: RuleContext) -> Iterator[Fault]:
     """A relative path separates its folders with backslashes.
 
     Outside Windows a backslash is an ordinary character of a name, and only some runtimes translate it.
@@ -208,13 +208,13 @@ def backslash_path(subject: Subject) -> Iterator[Fault]:
 
     Use `/`, or ignore this rule if your runtime translates the paths.
     """
-    for link in _found(subject):
+    for link in _found(context):
         if "\\" in link.file.href and not PureWindowsPath(link.file.href.strip()).anchor:
             yield link.fault("has backslashes in its path", "separate folders with /, which works everywhere", cause="")
 
 
 @rule("warning", family="files")
-def misplaced_file(subject: Subject) -> Iterator[Fault]:
+def misplaced_file(context: RuleContext) -> Iterator[Fault]:
     """A relative path leads nowhere, but a file of that name lies beside the model.
 
     OpenSceneGraph falls back to the bare file name, and scenelint goes on with that file. Other runtimes report it
@@ -222,7 +222,7 @@ def misplaced_file(subject: Subject) -> Iterator[Fault]:
 
     Correct the path, or move the file to where the path says.
     """
-    for link in _found(subject):
+    for link in _found(context):
         if link.file.by_name and not link.file.absolute:
             complaint = "is not at that path; it was found only by its file name"
             yield link.fault(complaint, f"correct the path, or move the file to {link.folder}", cause=link.folder)

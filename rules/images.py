@@ -7,7 +7,7 @@ from contextlib import suppress
 from ..schema.faults import Fault
 from ..schema.images import Image, ImageHeader, StoredPixels
 from ..schema.wording import in_bytes, listed
-from .engine.context import Subject
+from .engine.context import RuleContext
 from .engine.registry import rule
 
 
@@ -20,14 +20,14 @@ def _key(image: Image) -> str:
     return image.file.href if image.file else f'"{image.id}"'
 
 
-def _fault(subject: Subject, image: Image, complaint: str, help: str) -> Fault:
-    message = f"{subject.scene.source.format.image} {_name(image)} {complaint}"
-    return Fault(cause=_key(image), message=message, help=help, places=(subject.image_place(image),))
+def _fault(context: RuleContext, image: Image, complaint: str, help: str) -> Fault:
+    message = f"{context.scene.source.format.image} {_name(image)} {complaint}"
+    return Fault(cause=_key(image), message=message, help=help, places=(context.image_place(image),))
 
 
-def _pictures(subject: Subject) -> Iterator[tuple[Image, ImageHeader]]:
+def _pictures(context: RuleContext) -> Iterator[tuple[Image, ImageHeader]]:
     """Grids of heights or material codes are not drawn as they are, so they may have any size."""
-    return ((image, image.header) for image in subject.used_images if image.header and image.signature != "data")
+    return ((image, image.header) for image in context.used_images if image.header and image.signature != "data")
 
 
 def _sides(image: Image, header: ImageHeader) -> tuple[int, int]:
@@ -36,7 +36,7 @@ def _sides(image: Image, header: ImageHeader) -> tuple[int, int]:
 
 
 @rule("error", family="images")
-def cut_off_image(subject: Subject) -> Iterator[Fault]:
+def cut_off_image(context: RuleContext) -> Iterator[Fault]:
     """A texture that is in use ends before its pixels do.
 
     A copy or a download was interrupted, or a disk was full. A runtime rejects the file, or draws the missing part
@@ -45,13 +45,13 @@ def cut_off_image(subject: Subject) -> Iterator[Fault]:
 
     Copy or save the image again.
     """
-    for image in subject.used_images:
+    for image in context.used_images:
         if image.problem and image.problem.kind == "cut-off":
-            yield _fault(subject, image, f"is cut off: {image.problem.reason}", "copy or save the image again")
+            yield _fault(context, image, f"is cut off: {image.problem.reason}", "copy or save the image again")
 
 
 @rule("warning", family="images")
-def oversized_image(subject: Subject, *, pixels: float = 8192) -> Iterator[Fault]:
+def oversized_image(context: RuleContext, *, pixels: float = 8192) -> Iterator[Fault]:
     """A texture is wider or higher than `pixels`.
 
     Past the limit of the graphics card, a runtime scales the image down while it loads, or draws nothing. Even within
@@ -59,15 +59,15 @@ def oversized_image(subject: Subject, *, pixels: float = 8192) -> Iterator[Fault
 
     Scale it down or cut it into tiles, or set `pixels` to what your image generator takes.
     """
-    for image, header in _pictures(subject):
+    for image, header in _pictures(context):
         width, height = _sides(image, header)
         if max(width, height) > pixels:
             complaint = f"is {width} x {height} pixels; the most for a side is {pixels:g}"
-            yield _fault(subject, image, complaint, "scale it down, or cut it into tiles")
+            yield _fault(context, image, complaint, "scale it down, or cut it into tiles")
 
 
 @rule("warning", family="images", profile="strict")
-def non_power_of_two_image(subject: Subject) -> Iterator[Fault]:
+def non_power_of_two_image(context: RuleContext) -> Iterator[Fault]:
     """The width or height of a texture is not a power of two.
 
     Present-day graphics cards draw it well. Older image generators refuse it, and OpenSceneGraph by default resamples
@@ -75,10 +75,10 @@ def non_power_of_two_image(subject: Subject) -> Iterator[Fault]:
 
     Resize it so that each side is a power of two, such as 512 x 256.
     """
-    for image, header in _pictures(subject):
+    for image, header in _pictures(context):
         width, height = _sides(image, header)
         if width.bit_count() > 1 or height.bit_count() > 1:
-            yield _fault(subject, image, f"is {width} x {height} pixels", "make each side a power of two")
+            yield _fault(context, image, f"is {width} x {height} pixels", "make each side a power of two")
 
 
 def _digest(image: Image) -> bytes | None:
@@ -91,7 +91,7 @@ def _digest(image: Image) -> bytes | None:
 
 
 @rule("note", family="images", profile="strict")
-def duplicate_image(subject: Subject) -> Iterator[Fault]:
+def duplicate_image(context: RuleContext) -> Iterator[Fault]:
     """One scene uses identical images under two names.
 
     A runtime loads each name, so the copy takes texture memory, and its faces cannot be drawn in one batch with the
@@ -101,7 +101,7 @@ def duplicate_image(subject: Subject) -> Iterator[Fault]:
     Use one of the images throughout, and delete the others.
     """
     alike: dict[object, dict[object, Image]] = {}
-    for image, header in _pictures(subject):
+    for image, header in _pictures(context):
         use = image.attributes, image.anchor and image.anchor.locations, image.domain, image.signature, image.depth
         alike.setdefault((header, use), {}).setdefault(image.pixels if image.file else image.id, image)
     for candidates in (images.values() for images in alike.values() if len(images) > 1):
@@ -115,12 +115,12 @@ def duplicate_image(subject: Subject) -> Iterator[Fault]:
                 cause=_key(first),
                 message=f"{listed([*map(_name, [first, *copies])])} are the same image, which wastes {wasted}",
                 help=f"use {_name(first)} throughout",
-                places=tuple(map(subject.image_place, copies)),
+                places=tuple(map(context.image_place, copies)),
             )
 
 
 @rule("warning", family="images")
-def invalid_attr_file(subject: Subject) -> Iterator[Fault]:
+def invalid_attr_file(context: RuleContext) -> Iterator[Fault]:
     """The `.attr` file of a texture is cut off, or has a filter, wrap or environment mode that does not exist.
 
     Runtimes put defaults of their own in its place, so a texture that should be clamped may repeat, and the model looks
@@ -128,14 +128,14 @@ def invalid_attr_file(subject: Subject) -> Iterator[Fault]:
 
     Set the texture's attributes in the editor, and save them again.
     """
-    for image in subject.used_images:
+    for image in context.used_images:
         if image.attributes and image.attributes.flaws:
             complaint = f"has an .attr file with {listed(image.attributes.flaws, most=3)}"
-            yield _fault(subject, image, complaint, "save the texture's attributes again from the editor")
+            yield _fault(context, image, complaint, "save the texture's attributes again from the editor")
 
 
 @rule("warning", family="images", profile="strict")
-def attr_size_mismatch(subject: Subject) -> Iterator[Fault]:
+def attr_size_mismatch(context: RuleContext) -> Iterator[Fault]:
     """The `.attr` file of a texture states another size than the image has.
 
     The image was resized or replaced outside the editor. Most runtimes take the size from the image, but subtextures
@@ -143,9 +143,9 @@ def attr_size_mismatch(subject: Subject) -> Iterator[Fault]:
 
     Open the texture in the editor, and save its attributes again.
     """
-    for image, header in _pictures(subject):
+    for image, header in _pictures(context):
         attributes = image.attributes
         stated = (attributes.width, attributes.height) if attributes and not attributes.flaws else (0, 0)
         if any(stated) and stated != (header.width, header.height):
             complaint = f"is {header.width} x {header.height} pixels, but its .attr file says {stated[0]} x {stated[1]}"
-            yield _fault(subject, image, complaint, "save the texture's attributes again from the editor")
+            yield _fault(context, image, complaint, "save the texture's attributes again from the editor")

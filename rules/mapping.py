@@ -9,7 +9,7 @@ from ..schema.mapping import ImageMappingFunction
 from ..schema.nodes import Feature
 from ..schema.primitives import Kind
 from ..schema.wording import counted, listed
-from .engine.context import Subject
+from .engine.context import RuleContext
 from .engine.registry import rule
 from .engine.uv_bindings import Breach, Case, lacks_anchor, needs_own_anchor
 
@@ -18,28 +18,28 @@ def _fault(breach: Breach, cause: str, message: str, help: str) -> Fault:
     return Fault(cause=cause, message=message, help=help, primitives=breach.primitives, visits=breach.visits)
 
 
-def _culprit(subject: Subject, breach: Breach, on_vertices: bool, allowed_layers: int) -> str:
+def _culprit(context: RuleContext, breach: Breach, on_vertices: bool, allowed_layers: int) -> str:
     """Names the first vertex or tack point of the first primitive that has other layers than those."""
-    primitives = subject.scene.primitives
+    primitives = context.scene.primitives
     corners = primitives.corners if on_vertices else primitives.tack_points
     if corners.position is None or (on_vertices and breach.case.kind == Kind.POINT):
         return ""
     own = corners.of(breach.primitives.min())
     corner = next((corner for corner in own if corners.layers[corner] != allowed_layers), own[0])
-    return subject.aside("vertex" if on_vertices else "tack point", int(corners.position[corner]))
+    return context.address_note("vertex" if on_vertices else "tack point", int(corners.position[corner]))
 
 
-def _images(subject: Subject, functions: Sequence[ImageMappingFunction]) -> str:
-    return listed([subject.image_label(function.image) for function in functions], most=8)
+def _images(context: RuleContext, functions: Sequence[ImageMappingFunction]) -> str:
+    return listed([context.image_label(function.image) for function in functions], most=8)
 
 
-def _key(subject: Subject, functions: Sequence[ImageMappingFunction]) -> str:
+def _key(context: RuleContext, functions: Sequence[ImageMappingFunction]) -> str:
     """Their images as causes spell them. Messages are free to spell them otherwise."""
-    return listed([subject.image_label(function.image) for function in functions], most=8)
+    return listed([context.image_label(function.image) for function in functions], most=8)
 
 
 @rule("error", family="mapping")
-def texture_coordinate_count(subject: Subject) -> Iterator[Fault]:
+def texture_coordinate_count(context: RuleContext) -> Iterator[Fault]:
     """Texture coordinates do not pair off with the textures.
 
     Each vertex, point and tack point needs exactly one coordinate for each image mapping function in force, in
@@ -51,18 +51,18 @@ def texture_coordinate_count(subject: Subject) -> Iterator[Fault]:
 
     Map the missing layer, or remove the texture or the spare coordinates.
     """
-    for breach in subject.pairing.breaches("texture-coordinate-count"):
+    for breach in context.pairing.breaches("texture-coordinate-count"):
         case = breach.case
         if any(function.projection != "planar" for function in case.functions):
-            yield _fault(breach, *_planar_beside_non_planar(subject, case))
+            yield _fault(breach, *_planar_beside_non_planar(context, case))
         else:
-            cause, message, help = _miscount(subject, case)
+            cause, message, help = _miscount(context, case)
             on_vertices = case.vertices.differs_from(case.layers)
-            yield _fault(breach, cause, message + _culprit(subject, breach, on_vertices, case.layers), help)
+            yield _fault(breach, cause, message + _culprit(context, breach, on_vertices, case.layers), help)
 
 
-def _miscount(subject: Subject, case: Case) -> tuple[str, str, str]:
-    words, primitive = subject.scene.source.format, subject.scene.word_for(case.kind)
+def _miscount(context: RuleContext, case: Case) -> tuple[str, str, str]:
+    words, primitive = context.scene.source.format, context.scene.word_for(case.kind)
     on_vertices = case.vertices.differs_from(case.layers)
     coverage = case.vertices if on_vertices else case.tack_points
     missing = [function for function in case.functions if not coverage.every >> function.layer & 1]
@@ -77,7 +77,7 @@ def _miscount(subject: Subject, case: Case) -> tuple[str, str, str]:
 
     clauses, helps = [], []
     if missing:
-        layers = [f"layer {function.layer} ({subject.image_label(function.image)})" for function in missing]
+        layers = [f"layer {function.layer} ({context.image_label(function.image)})" for function in missing]
         clauses.append(f"{listed(layers, most=8)} {'has' if len(missing) == 1 else 'have'} none")
         numbers = listed([f"layer {function.layer}" for function in missing], most=8)
         helps.append(f"map {numbers} onto the {primitive}, or remove the layer{'s' * (len(missing) > 1)}")
@@ -87,38 +87,38 @@ def _miscount(subject: Subject, case: Case) -> tuple[str, str, str]:
     wanted, has = counted(len(case.functions), words.function), counted(found, words.coordinate)
     joint = "and" if found == len(case.functions) else "but"
     message = f"{primitive} has {wanted} {joint} {holders} {has}; {', and '.join(clauses)}"
-    cause = f"{len(case.functions)} {found} {on_vertices} {_unpaired_key(subject, missing, spare_layers)}"
+    cause = f"{len(case.functions)} {found} {on_vertices} {_unpaired_key(context, missing, spare_layers)}"
     return cause, message, "; ".join(helps)
 
 
-def _unpaired_key(subject: Subject, missing: list[ImageMappingFunction], spare: list[int]) -> str:
+def _unpaired_key(context: RuleContext, missing: list[ImageMappingFunction], spare: list[int]) -> str:
     """Part of a cause. It reads like the message, but baselines hold its hash, brackets and quotes included."""
     parts = []
     if missing:
-        layers = [f"layer {function.layer} ({subject.image_label(function.image)})" for function in missing]
+        layers = [f"layer {function.layer} ({context.image_label(function.image)})" for function in missing]
         verb = "has" if len(missing) == 1 else "have"
         parts.append(f"{listed(layers, most=8)} {verb} none")
     if spare:
         layers = [f"layer {layer}" for layer in spare]
         verb = "has" if len(spare) == 1 else "have"
-        parts.append(f"{listed(layers, most=8)} {verb} no {subject.scene.source.format.function}")
+        parts.append(f"{listed(layers, most=8)} {verb} no {context.scene.source.format.function}")
     return repr(parts)
 
 
-def _planar_beside_non_planar(subject: Subject, case: Case) -> tuple[str, str, str]:
-    unanchored = [function for function in case.functions if lacks_anchor(function, subject.scene)]
-    images = _images(subject, unanchored)
+def _planar_beside_non_planar(context: RuleContext, case: Case) -> tuple[str, str, str]:
+    unanchored = [function for function in case.functions if lacks_anchor(function, context.scene)]
+    images = _images(context, unanchored)
     projection = next(function.projection for function in case.functions if function.projection != "planar")
     message = (
-        f"{subject.scene.word_for(case.kind)} has a planar function ({images}) that needs texture coordinates, "
+        f"{context.scene.word_for(case.kind)} has a planar function ({images}) that needs texture coordinates, "
         f"and a {projection} function that forbids them"
     )
-    cause = f"beside non-planar {_key(subject, unanchored)}"
+    cause = f"beside non-planar {_key(context, unanchored)}"
     return cause, message, "give the planar function an anchor, or move it to other geometry"
 
 
 @rule("error", family="mapping")
-def anchor_without_coordinates(subject: Subject) -> Iterator[Fault]:
+def anchor_without_coordinates(context: RuleContext) -> Iterator[Fault]:
     """Geometry relies on a planar anchor, and its vertices have no texture coordinates.
 
     The constraint asks for one coordinate per function on every vertex, and excuses only non-planar functions.
@@ -127,15 +127,15 @@ def anchor_without_coordinates(subject: Subject) -> Iterator[Fault]:
 
     Give the vertices coordinates, or ignore this rule if everything that reads your data evaluates anchors.
     """
-    for breach in subject.pairing.breaches("anchor-without-coordinates"):
-        images, primitive = _images(subject, breach.case.functions), subject.scene.word_for(breach.case.kind)
+    for breach in context.pairing.breaches("anchor-without-coordinates"):
+        images, primitive = _images(context, breach.case.functions), context.scene.word_for(breach.case.kind)
         message = f"{primitive} has no texture coordinates; only an anchor places {images}"
-        cause = _key(subject, breach.case.functions)
+        cause = _key(context, breach.case.functions)
         yield _fault(breach, cause, message, "give every vertex one texture coordinate per function")
 
 
 @rule("error", family="mapping")
-def tack_points_without_coordinates(subject: Subject) -> Iterator[Fault]:
+def tack_points_without_coordinates(context: RuleContext) -> Iterator[Fault]:
     """Geometry relies on tack points, and its vertices have no texture coordinates.
 
     The constraint asks for coordinates on vertices and tack points alike. Yet tack points take effect only when the
@@ -143,21 +143,21 @@ def tack_points_without_coordinates(subject: Subject) -> Iterator[Fault]:
 
     Give the vertices coordinates, or ignore this rule if everything that reads your data evaluates tack points.
     """
-    for breach in subject.pairing.breaches("tack-points-without-coordinates"):
-        images, primitive = _images(subject, breach.case.functions), subject.scene.word_for(breach.case.kind)
+    for breach in context.pairing.breaches("tack-points-without-coordinates"):
+        images, primitive = _images(context, breach.case.functions), context.scene.word_for(breach.case.kind)
         message = f"{primitive} has no texture coordinates on its vertices; only tack points place {images}"
-        cause = _key(subject, breach.case.functions)
+        cause = _key(context, breach.case.functions)
         yield _fault(breach, cause, message, "give every vertex one texture coordinate per function")
 
 
-def _nodes_with_functions(subject: Subject) -> Iterator[tuple[int, tuple[ImageMappingFunction, ...], bool]]:
+def _nodes_with_functions(context: RuleContext) -> Iterator[tuple[int, tuple[ImageMappingFunction, ...], bool]]:
     """Each node that has functions in force, once per group of them, and whether it is a primitive feature."""
-    visits, seen = subject.visits, set()
+    visits, seen = context.visits, set()
     for index, number in zip(visits.node, visits.scope, strict=True):
         scope = visits.scopes[number]
         if (functions := scope.appearance.functions) and not scope.unknown and (index, functions) not in seen:
             seen.add((index, functions))
-            node = subject.scene.nodes[index]
+            node = context.scene.nodes[index]
             yield index, functions, isinstance(node, Feature) and node.kind is not None
 
 
@@ -171,7 +171,7 @@ def _on_features_or_else_holders(faults: list[tuple[Fault, bool]]) -> Iterator[F
 
 
 @rule("error", family="mapping")
-def feature_without_anchor(subject: Subject) -> Iterator[Fault]:
+def feature_without_anchor(context: RuleContext) -> Iterator[Fault]:
     """A feature's image mapping function has no anchor, and neither has its image.
 
     A feature has no vertices or tack points to hold texture coordinates, so only an anchor can say where the image
@@ -180,23 +180,23 @@ def feature_without_anchor(subject: Subject) -> Iterator[Fault]:
     Add an image anchor to the function or to the image.
     """
     faults = []
-    for index, functions, is_primitive in _nodes_with_functions(subject):
-        if isinstance(subject.scene.nodes[index], Feature) and not any(map(needs_own_anchor, functions)):
-            unanchored = {subject.image_label(f.image): f for f in functions if lacks_anchor(f, subject.scene)}
+    for index, functions, is_primitive in _nodes_with_functions(context):
+        if isinstance(context.scene.nodes[index], Feature) and not any(map(needs_own_anchor, functions)):
+            unanchored = {context.image_label(f.image): f for f in functions if lacks_anchor(f, context.scene)}
             for image, function in unanchored.items():
-                aside = subject.aside("function", function.position)
+                aside = context.address_note("function", function.position)
                 fault = Fault(
                     cause=image,
                     message=f"feature uses {image}, but neither the function nor the image has an anchor{aside}",
                     help="add an image anchor to the function or to the image",
-                    places=(subject.node_place(index),),
+                    places=(context.node_place(index),),
                 )
                 faults.append((fault, is_primitive))
     return _on_features_or_else_holders(faults)
 
 
 @rule("error", family="mapping")
-def non_planar_without_anchor(subject: Subject) -> Iterator[Fault]:
+def non_planar_without_anchor(context: RuleContext) -> Iterator[Fault]:
     """A cylindrical or spherical function has no anchor of its own.
 
     The anchor gives the centre, the axis and the seam of the projection. An anchor on the image does not do:
@@ -209,9 +209,9 @@ def non_planar_without_anchor(subject: Subject) -> Iterator[Fault]:
         for (projection, id), function in {
             (f.projection, f.image): f for f in functions if needs_own_anchor(f)
         }.items():
-            image, label = subject.scene.images.get(id), subject.image_label(id)
+            image, label = context.scene.images.get(id), context.image_label(id)
             aside = "; its image's anchor marks three corners and cannot serve" if image and image.anchor else ""
-            aside += subject.aside("function", function.position)
+            aside += context.address_note("function", function.position)
             yield Fault(
                 cause=f"{projection} {label}",
                 message=f"{projection} function ({label}) has no anchor of its own{aside}",
@@ -220,19 +220,19 @@ def non_planar_without_anchor(subject: Subject) -> Iterator[Fault]:
 
     faults = [
         (fault.model_copy(update={"primitives": breach.primitives, "visits": breach.visits}), True)
-        for breach in subject.pairing.breaches("non-planar-without-anchor")
+        for breach in context.pairing.breaches("non-planar-without-anchor")
         for fault in unanchored(breach.case.functions)
     ]
     faults += [
-        (fault.model_copy(update={"places": (subject.node_place(index),)}), is_primitive)
-        for index, functions, is_primitive in _nodes_with_functions(subject)
+        (fault.model_copy(update={"places": (context.node_place(index),)}), is_primitive)
+        for index, functions, is_primitive in _nodes_with_functions(context)
         for fault in unanchored(functions)
     ]
     return _on_features_or_else_holders(faults)
 
 
 @rule("error", family="mapping")
-def non_planar_with_coordinates(subject: Subject) -> Iterator[Fault]:
+def non_planar_with_coordinates(context: RuleContext) -> Iterator[Fault]:
     """There are texture coordinates or tack points below a cylindrical or spherical function.
 
     Coordinates and tack points take precedence over an anchor, so they would silently replace the projection.
@@ -240,15 +240,15 @@ def non_planar_with_coordinates(subject: Subject) -> Iterator[Fault]:
 
     Remove the coordinates and tack points, or move the geometry that needs them out from under the function.
     """
-    for breach in subject.pairing.breaches("non-planar-with-coordinates"):
+    for breach in context.pairing.breaches("non-planar-with-coordinates"):
         case = breach.case
         if function := case.scope.non_planar:
             what = "texture coordinates" if case.vertices.some else "tack points"
-            label = subject.image_label(function.image)
+            label = context.image_label(function.image)
             source = f"{function.projection} function ({label})"
-            primitive = subject.scene.word_for(case.kind)
+            primitive = context.scene.word_for(case.kind)
             help = f"remove the {what}, or move the {primitive} out from under that function"
-            message = f"{primitive} has {what} below a {source}{_culprit(subject, breach, bool(case.vertices.some), 0)}"
+            message = f"{primitive} has {what} below a {source}{_culprit(context, breach, bool(case.vertices.some), 0)}"
             if case.vertices.some:
                 cause = f"texture coordinates {function.projection} function ({label})"
             else:
@@ -257,7 +257,7 @@ def non_planar_with_coordinates(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("warning", family="mapping")
-def undefined_mapping(subject: Subject) -> Iterator[Fault]:
+def undefined_mapping(context: RuleContext) -> Iterator[Fault]:
     """Nothing says where the image goes on an ellipse.
 
     An ellipse has no vertices to hold texture coordinates. Without an anchor or three tack points it meets the
@@ -265,21 +265,21 @@ def undefined_mapping(subject: Subject) -> Iterator[Fault]:
 
     Add an anchor or three tack points.
     """
-    for breach in subject.pairing.breaches("undefined-mapping"):
-        unanchored = [function for function in breach.case.functions if lacks_anchor(function, subject.scene)]
-        message = f"ellipse uses {_images(subject, unanchored)} with no anchor and fewer than three tack points"
-        yield _fault(breach, _key(subject, unanchored), message, "add an image anchor, or three tack points")
+    for breach in context.pairing.breaches("undefined-mapping"):
+        unanchored = [function for function in breach.case.functions if lacks_anchor(function, context.scene)]
+        message = f"ellipse uses {_images(context, unanchored)} with no anchor and fewer than three tack points"
+        yield _fault(breach, _key(context, unanchored), message, "add an image anchor, or three tack points")
 
 
 @rule("warning", family="mapping")
-def conflicting_property_sets(subject: Subject) -> Iterator[Fault]:
+def conflicting_property_sets(context: RuleContext) -> Iterator[Fault]:
     """Several property sets offer image mapping functions to one object.
 
     SEDRIS does not say which set wins. scenelint takes the first, and the official checker takes the last.
 
     Keep the functions in one of the sets.
     """
-    sets = subject.scene.property_sets
+    sets = context.scene.property_sets
 
     def offering(look: Appearance) -> list[str]:
         return [id for id in dict.fromkeys(look.property_sets) if id in sets and sets[id].functions]
@@ -287,7 +287,7 @@ def conflicting_property_sets(subject: Subject) -> Iterator[Fault]:
     def has_conflict(look: Appearance) -> bool:
         return not look.functions and len(offering(look)) > 1
 
-    for look, holder in subject.holders(has_conflict):
+    for look, holder in context.appearance_uses(has_conflict):
         ids = offering(look)
         message = f"property sets {listed(ids)} each hold functions; only those of {ids[0]} are used"
         yield holder.fault(message, "keep the functions in one set", cause=" ".join(ids))

@@ -8,7 +8,7 @@ import numpy as np
 from ..schema.faults import Fault
 from ..schema.nodes import DegreeOfFreedom, Feature, Geometry, Node, Switch, SwitchMask
 from ..schema.wording import listed
-from .engine.context import Subject
+from .engine.context import RuleContext
 from .engine.node_kinds import kinds_of
 from .engine.registry import rule
 
@@ -21,17 +21,17 @@ _LEAF_RECORDS = {"light source", "sound", "text", "clip region", "curve", "exten
 _LEAF_RECORDS |= {"road segment", "road path", "road construction"}
 
 
-def _has_all_nodes(subject: Subject) -> bool:
+def _has_all_nodes(context: RuleContext) -> bool:
     """If some were lost, that is the one fault."""
-    scene = subject.scene
-    return not (scene.losses or scene.omissions or any(subject.recorded("undefined-instance")))
+    scene = context.scene
+    return not (scene.losses or scene.omissions or any(context.loader_faults("undefined-instance")))
 
 
-def _switches(subject: Subject) -> Iterator[tuple[int, Switch, int]]:
+def _switches(context: RuleContext) -> Iterator[tuple[int, Switch, int]]:
     """Each with the number of its children. One without any has nothing to get wrong."""
-    switches = kinds_of(subject).switches
-    for index, switch in switches.items() if switches and _has_all_nodes(subject) else ():
-        if count := len(subject.scene.nodes[index].children):
+    switches = kinds_of(context).switches
+    for index, switch in switches.items() if switches and _has_all_nodes(context) else ():
+        if count := len(context.scene.nodes[index].children):
             yield index, switch, count
 
 
@@ -54,7 +54,7 @@ def _misfit(switch: Switch, count: int) -> tuple[str, str] | None:
 
 
 @rule("warning", family="nodes")
-def switch_mask_mismatch(subject: Subject) -> Iterator[Fault]:
+def switch_mask_mismatch(context: RuleContext) -> Iterator[Fault]:
     """The masks of a switch do not fit its children.
 
     It has no masks, its current mask does not exist, or a mask shows a child that is not there. Masks go by the order
@@ -62,13 +62,13 @@ def switch_mask_mismatch(subject: Subject) -> Iterator[Fault]:
 
     Set each mask again, and choose the current one.
     """
-    for index, switch, count in _switches(subject):
+    for index, switch, count in _switches(context):
         if misfit := _misfit(switch, count):
-            yield subject.node_fault(index, f"switch {misfit[1]}", "set its masks again", cause=misfit[0])
+            yield context.node_fault(index, f"switch {misfit[1]}", "set its masks again", cause=misfit[0])
 
 
 @rule("note", family="nodes", profile="strict")
-def unreachable_switch_child(subject: Subject) -> Iterator[Fault]:
+def unreachable_switch_child(context: RuleContext) -> Iterator[Fault]:
     """No mask of a switch shows one of its children.
 
     It is loaded and never drawn, unless the simulator sets masks of its own. Often it was added after the masks were
@@ -76,15 +76,15 @@ def unreachable_switch_child(subject: Subject) -> Iterator[Fault]:
 
     Show the child in a mask, or delete it.
     """
-    for index, switch, count in _switches(subject):
+    for index, switch, count in _switches(context):
         shown = {child for mask in switch.masks for child in mask.show}
         if (unshown := [str(child) for child in range(count) if child not in shown]) and not _misfit(switch, count):
             message = f"no mask of the switch shows child {listed(unshown, joint='or')}, counted from 0"
-            yield subject.node_fault(index, message, "show it in a mask, or delete it", cause="")
+            yield context.node_fault(index, message, "show it in a mask, or delete it", cause="")
 
 
 @rule("warning", family="nodes")
-def dof_outside_limits(subject: Subject) -> Iterator[Fault]:
+def dof_outside_limits(context: RuleContext) -> Iterator[Fault]:
     """A degree of freedom stands outside its own limits, or its minimum is above its maximum.
 
     The part jumps to the limit when the simulator first moves it, or is stuck there. Only motions that are marked as
@@ -92,16 +92,16 @@ def dof_outside_limits(subject: Subject) -> Iterator[Fault]:
 
     Correct the limits, or the current value.
     """
-    for index, dof in kinds_of(subject).dofs.items():
+    for index, dof in kinds_of(context).dofs.items():
         for motion in (motion for motion in dof.motions if motion.limited and math.isfinite(motion.current)):
             slack, limits = _LIMIT_ROUNDING * max(abs(motion.current), 1), f"{motion.min:g} to {motion.max:g}"
             if motion.min > motion.max + slack:
                 message = f"the {motion.kind} limits of the degree of freedom run backwards, from {limits}"
                 help = "swap the minimum and the maximum"
-                yield subject.node_fault(index, message, help, cause=f"{motion.kind} limits")
+                yield context.node_fault(index, message, help, cause=f"{motion.kind} limits")
             elif motion.current < motion.min - slack or motion.current > motion.max + slack:
                 message = f"the {motion.kind} of the degree of freedom is {motion.current:g}, outside {limits}"
-                yield subject.node_fault(index, message, "correct the limits, or the current value", cause=motion.kind)
+                yield context.node_fault(index, message, "correct the limits, or the current value", cause=motion.kind)
 
 
 def _frame_flaw(dof: DegreeOfFreedom) -> tuple[str, str] | None:
@@ -120,7 +120,7 @@ def _frame_flaw(dof: DegreeOfFreedom) -> tuple[str, str] | None:
 
 
 @rule("warning", family="nodes")
-def degenerate_dof_frame(subject: Subject) -> Iterator[Fault]:
+def degenerate_dof_frame(context: RuleContext) -> Iterator[Fault]:
     """The three points that define the frame of a degree of freedom coincide, lie on one line, or were never placed.
 
     They give no axes, so runtimes fall back on those of the parent. The model looks right at rest, but the part swings
@@ -128,15 +128,15 @@ def degenerate_dof_frame(subject: Subject) -> Iterator[Fault]:
 
     Place the origin at the hinge, the second point along its x axis, and the third off that axis.
     """
-    for index, dof in kinds_of(subject).dofs.items():
+    for index, dof in kinds_of(context).dofs.items():
         if flaw := _frame_flaw(dof):
             cause, complaint = flaw
             message = f"the origin, x-axis point and xy-plane point of the degree of freedom {complaint}"
-            yield subject.node_fault(index, message, "place them so that they form a triangle", cause=cause)
+            yield context.node_fault(index, message, "place them so that they form a triangle", cause=cause)
 
 
 @rule("warning", family="nodes")
-def singular_matrix(subject: Subject) -> Iterator[Fault]:
+def singular_matrix(context: RuleContext) -> Iterator[Fault]:
     """A transform squashes what is below it into a plane, a line or a point.
 
     Such a matrix has no inverse, which runtimes need for lighting, level-of-detail ranges and collision tests. The
@@ -144,7 +144,7 @@ def singular_matrix(subject: Subject) -> Iterator[Fault]:
 
     Replace a scale of 0 with a small one. To make a flat shadow, flatten the vertices themselves.
     """
-    if not (transforms := kinds_of(subject).transforms):
+    if not (transforms := kinds_of(context).transforms):
         return
     matrices = np.array([transform.matrix for transform in transforms.values()]).reshape(-1, 4, 4)
     finite = np.isfinite(matrices).all(axis=(1, 2))
@@ -159,10 +159,10 @@ def singular_matrix(subject: Subject) -> Iterator[Fault]:
         cause = ("point", "line", "plane")[rank]
         shape = ("a point", "a line", "a plane")[rank]
         message = f"the transform squashes its node into {shape}"
-        yield subject.node_fault(index, message, "scale no axis to 0", cause=cause)
+        yield context.node_fault(index, message, "scale no axis to 0", cause=cause)
     for index in nodes[(ranks == 3) & ~matrices[:, :, 3].any(axis=1)].tolist():
         message = "the last column of the matrix is all 0"
-        yield subject.node_fault(index, message, "make it 0, 0, 0, 1", cause="last column")
+        yield context.node_fault(index, message, "make it 0, 0, 0, 1", cause="last column")
 
 
 def _is_bare(node: Node) -> bool:
@@ -175,7 +175,7 @@ def _is_bare(node: Node) -> bool:
 
 
 @rule("note", family="nodes", profile="strict")
-def empty_node(subject: Subject) -> Iterator[Fault]:
+def empty_node(context: RuleContext) -> Iterator[Fault]:
     """A group, object or level of detail holds nothing.
 
     It is left over from editing, or its content was lost in an export. Not reported: a blank state of a switch or frame
@@ -184,13 +184,13 @@ def empty_node(subject: Subject) -> Iterator[Fault]:
 
     Delete it, unless the simulator looks it up by name.
     """
-    scene = subject.scene
-    if not _has_all_nodes(subject) or _LEAF_RECORDS & scene.source.records.keys():
+    scene = context.scene
+    if not _has_all_nodes(context) or _LEAF_RECORDS & scene.source.records.keys():
         return
-    blanks = {child for index in kinds_of(subject).choosers for child in scene.nodes[index].children}
+    blanks = {child for index in kinds_of(context).choosers for child in scene.nodes[index].children}
     faulty = {place.position for fault in scene.faults for place in fault.places}
     without_primitives = np.flatnonzero(np.bincount(scene.primitives.node, minlength=len(scene.nodes)) == 0)
     for index in without_primitives.tolist():
         if _is_bare(node := scene.nodes[index]) and index not in blanks and node.position not in faulty:
             message = "the node holds nothing"
-            yield subject.node_fault(index, message, "delete it, unless the simulator looks it up", cause="")
+            yield context.node_fault(index, message, "delete it, unless the simulator looks it up", cause="")

@@ -8,7 +8,7 @@ from ..schema.faults import Fault, Place
 from ..schema.formats import OPENFLIGHT, STF
 from ..schema.nodes import Library
 from ..schema.wording import counted, listed, nearest
-from .engine.context import Subject
+from .engine.context import RuleContext
 from .engine.node_kinds import kinds_of
 from .engine.registry import rule
 
@@ -16,7 +16,7 @@ _MOST_SUGGESTIONS = 100
 
 
 @rule("error", family="references", formats=(OPENFLIGHT,))
-def vertex_not_in_palette(subject: Subject) -> Iterator[Fault]:
+def vertex_not_in_palette(context: RuleContext) -> Iterator[Fault]:
     """A face or mesh refers to a vertex that does not exist.
 
     An OpenFlight vertex list holds byte offsets into the vertex palette, and one of them lands where no vertex
@@ -25,11 +25,11 @@ def vertex_not_in_palette(subject: Subject) -> Iterator[Fault]:
 
     Restore the file from a good copy. In Git, mark `*.flt` as `binary` in `.gitattributes`.
     """
-    return subject.recorded("vertex-not-in-palette")
+    return context.loader_faults("vertex-not-in-palette")
 
 
 @rule("error", family="references", formats=(OPENFLIGHT,))
-def texture_not_in_palette(subject: Subject) -> Iterator[Fault]:
+def texture_not_in_palette(context: RuleContext) -> Iterator[Fault]:
     """A face or mesh uses a texture index that the texture palette does not have.
 
     The layer is drawn untextured. An externally referenced file may take its palette from the file that refers to
@@ -37,11 +37,11 @@ def texture_not_in_palette(subject: Subject) -> Iterator[Fault]:
 
     Add the texture to the palette under that index, or apply another texture.
     """
-    return subject.recorded("texture-not-in-palette")
+    return context.loader_faults("texture-not-in-palette")
 
 
 @rule("error", family="references")
-def undefined_instance(subject: Subject) -> Iterator[Fault]:
+def undefined_instance(context: RuleContext) -> Iterator[Fault]:
     """An instance refers to a definition that does not exist.
 
     Nothing is drawn in its place. In OpenFlight the definition must come before its first reference. In scene XML
@@ -49,33 +49,33 @@ def undefined_instance(subject: Subject) -> Iterator[Fault]:
 
     Add the definition, or remove the reference.
     """
-    return subject.recorded("undefined-instance")
+    return context.loader_faults("undefined-instance")
 
 
 @rule("error", family="references")
-def hierarchy_cycle(subject: Subject) -> Iterator[Fault]:
+def hierarchy_cycle(context: RuleContext) -> Iterator[Fault]:
     """A model, a shared node or an STF object contains itself.
 
     A runtime that follows the reference never finishes. scenelint cuts the loop and checks the rest.
 
     Remove the reference that leads back.
     """
-    return subject.recorded("hierarchy-cycle")
+    return context.loader_faults("hierarchy-cycle")
 
 
 @rule("error", family="references")
-def undefined_image(subject: Subject) -> Iterator[Fault]:
+def undefined_image(context: RuleContext) -> Iterator[Fault]:
     """An image id is used that the image library does not have, or an STF function names no image.
 
     The surface cannot be textured. The function still counts when coordinates are paired off.
 
     Correct the id, or add the image to the library.
     """
-    return subject.recorded("undefined-image")
+    return context.loader_faults("undefined-image")
 
 
 @rule("error", family="references")
-def undefined_property_set(subject: Subject) -> Iterator[Fault]:
+def undefined_property_set(context: RuleContext) -> Iterator[Fault]:
     """A property set is used that the library does not have.
 
     The set might have held image mapping functions, so the mapping rules pass over whatever depends on it. In STF
@@ -83,11 +83,11 @@ def undefined_property_set(subject: Subject) -> Iterator[Fault]:
 
     Correct the id, or add the set to the library.
     """
-    return subject.recorded("undefined-property-set")
+    return context.loader_faults("undefined-property-set")
 
 
 @rule("error", family="references", formats=(OPENFLIGHT, STF))
-def undefined_colour_index(subject: Subject) -> Iterator[Fault]:
+def undefined_colour_index(context: RuleContext) -> Iterator[Fault]:
     """A colour index picks an entry that its colour table or palette does not have.
 
     In STF the index counts from 1, in the primary table of its group, and what it should colour is drawn in the colour
@@ -96,12 +96,14 @@ def undefined_colour_index(subject: Subject) -> Iterator[Fault]:
 
     Correct the index, or add the entry to the palette or to every table of the group.
     """
-    return subject.recorded("undefined-colour-index")
+    return context.loader_faults("undefined-colour-index")
 
 
-def _undefined(subject: Subject, library: Library, field: str, what: str, known: Collection[str]) -> Iterator[Fault]:
+def _undefined(
+    context: RuleContext, library: Library, field: str, what: str, known: Collection[str]
+) -> Iterator[Fault]:
     """For each id in one field of the appearances that is not among the known ones."""
-    scene, primitives = subject.scene, subject.scene.primitives
+    scene, primitives = context.scene, context.scene.primitives
     looks: dict[str, list[int]] = {}
     places: dict[str, list[Place]] = {}
     for number, look in enumerate(primitives.appearances):
@@ -110,9 +112,9 @@ def _undefined(subject: Subject, library: Library, field: str, what: str, known:
     for name, look in scene.property_sets.items():
         if (id := getattr(look, field)) is not None and id not in known:
             places.setdefault(id, []).append(Place(label=name))
-    for index in kinds_of(subject).styled:
+    for index in kinds_of(context).styled:
         if (id := getattr(scene.nodes[index].appearance, field)) is not None and id not in known:
-            places.setdefault(id, []).append(subject.node_place(index))
+            places.setdefault(id, []).append(context.node_place(index))
     owner = scene.source.inherited.get(library)
     for id in looks | places:
         if scene.source.origin == OPENFLIGHT.name:
@@ -127,7 +129,7 @@ def _undefined(subject: Subject, library: Library, field: str, what: str, known:
 
 
 @rule("warning", family="references")
-def undefined_material(subject: Subject) -> Iterator[Fault]:
+def undefined_material(context: RuleContext) -> Iterator[Fault]:
     """A material is used that the palette or library does not have.
 
     Runtimes put a plain white material in its place, so the surface loses its tint, shine and transparency. Index 0
@@ -135,13 +137,13 @@ def undefined_material(subject: Subject) -> Iterator[Fault]:
 
     Add the material, or apply another.
     """
-    scene = subject.scene
+    scene = context.scene
     unset = ("0",) if scene.source.origin == OPENFLIGHT.name else ()
-    return _undefined(subject, "materials", "material", "material", scene.materials or unset)
+    return _undefined(context, "materials", "material", "material", scene.materials or unset)
 
 
 @rule("error", family="references")
-def undefined_light_point_style(subject: Subject) -> Iterator[Fault]:
+def undefined_light_point_style(context: RuleContext) -> Iterator[Fault]:
     """Light points use an appearance or style that the palette or library does not have.
 
     It holds their size, brightness and direction. Without it a runtime has nothing to draw them with, and
@@ -149,13 +151,13 @@ def undefined_light_point_style(subject: Subject) -> Iterator[Fault]:
 
     Add the entry, or apply another.
     """
-    scene = subject.scene
+    scene = context.scene
     what = "light point appearance" if scene.source.origin == OPENFLIGHT.name else "light point style"
-    return _undefined(subject, "light-point-styles", "light_point_style", what, scene.light_point_styles)
+    return _undefined(context, "light-point-styles", "light_point_style", what, scene.light_point_styles)
 
 
 @rule("warning", family="references", formats=(OPENFLIGHT,))
-def duplicate_palette_index(subject: Subject) -> Iterator[Fault]:
+def duplicate_palette_index(context: RuleContext) -> Iterator[Fault]:
     """Two different textures, materials or light point appearances have the same index in an OpenFlight palette.
 
     Faces name an entry only by its index, so one of the two is lost, and whatever was meant to use it gets the other.
@@ -164,11 +166,11 @@ def duplicate_palette_index(subject: Subject) -> Iterator[Fault]:
 
     Give each entry its own index, and apply the right one where it is used.
     """
-    return subject.recorded("duplicate-palette-index")
+    return context.loader_faults("duplicate-palette-index")
 
 
 @rule("error", family="references")
-def undefined_table_index(subject: Subject) -> Iterator[Fault]:
+def undefined_table_index(context: RuleContext) -> Iterator[Fault]:
     """A vertex has a texture coordinate index that no table covers.
 
     An index is looked up in the tables of the geometry above the vertex, nearest first. A table covers as many
@@ -176,8 +178,8 @@ def undefined_table_index(subject: Subject) -> Iterator[Fault]:
 
     Correct the index, or add the entry.
     """
-    for case, primitives, visits in subject.pairing.breaches("undefined-table-index"):
-        primitive = subject.scene.word_for(case.kind)
+    for case, primitives, visits in context.pairing.breaches("undefined-table-index"):
+        primitive = context.scene.word_for(case.kind)
         yield Fault(
             cause="beyond the tables" if case.scope.tables else "no table",
             message=f"texture coordinate index {case.bad_index} is in no table above this {primitive}",
@@ -188,7 +190,7 @@ def undefined_table_index(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("note", family="references")
-def unused_texture(subject: Subject) -> Iterator[Fault]:
+def unused_texture(context: RuleContext) -> Iterator[Fault]:
     """Textures are listed that nothing uses.
 
     Some runtimes load every texture in the palette, used or not. An unused texture is not looked at any further,
@@ -197,13 +199,13 @@ def unused_texture(subject: Subject) -> Iterator[Fault]:
 
     Remove the entries, unless they are skins that the simulator switches to at run time.
     """
-    words = subject.scene.source.format
-    unused = [image for image in subject.own_images if image.id not in subject.used_image_ids]
-    if unused and subject.scene.source.complete and subject.all_users_known:
-        names = listed([subject.image_label(image.id) for image in unused])
+    words = context.scene.source.format
+    unused = [image for image in context.own_images if image.id not in context.used_image_ids]
+    if unused and context.scene.source.complete and context.all_users_known:
+        names = listed([context.image_label(image.id) for image in unused])
         yield Fault(
             cause="",
             message=f"nothing uses {counted(len(unused), words.image)}: {names}",
             help=f"remove {'it' if len(unused) == 1 else 'them'} from the {words.image_library}",
-            places=tuple(map(subject.image_place, unused)),
+            places=tuple(map(context.image_place, unused)),
         )

@@ -6,7 +6,7 @@ from ..schema.appearance import Appearance
 from ..schema.faults import Fault
 from ..schema.formats import STF, XML
 from ..schema.images import Image, Signature
-from .engine.context import Subject
+from .engine.context import RuleContext
 from .engine.in_force import Complaint, where_in_force
 from .engine.registry import rule
 
@@ -22,7 +22,7 @@ def _signature(image: Image | None) -> Signature | None:
 
 
 @rule("error", family="signatures", formats=(STF, XML))
-def unsuitable_mapping_method(subject: Subject) -> Iterator[Fault]:
+def unsuitable_mapping_method(context: RuleContext) -> Iterator[Fault]:
     """A function's method is not defined for the signature of its image.
 
     `decal` needs an image with three colour channels. An image that holds one colour coordinate, or data such as
@@ -33,14 +33,14 @@ def unsuitable_mapping_method(subject: Subject) -> Iterator[Fault]:
 
     def judge(look: Appearance) -> Iterator[Complaint]:
         for function in look.functions:
-            signature, method = _signature(subject.scene.images.get(function.image)), function.method
+            signature, method = _signature(context.scene.images.get(function.image)), function.method
             replace_only = signature in _REPLACE_ONLY and method != "replace"
             if not function.bump and (replace_only or (signature in _WITHOUT_COLOUR and method == "decal")):
-                label = subject.image_label(function.image)
+                label = context.image_label(function.image)
                 yield Complaint(
                     cause=f"the {method} method is not defined for {label}, whose signature is {signature}",
                     message=f"the {method} method is not defined for {label}, whose signature is {signature}",
                     help="use replace" if replace_only else "use replace, modulate or blend, or a colour image",
                 )
 
-    return where_in_force(subject, judge)
+    return where_in_force(context, judge)

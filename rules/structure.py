@@ -8,7 +8,7 @@ from ..schema.arrays import spread
 from ..schema.faults import Fault
 from ..schema.formats import STF, XML
 from ..schema.primitives import Kind
-from .engine.context import Subject
+from .engine.context import RuleContext
 from .engine.registry import rule
 
 _POINTS = (Kind.POINT, Kind.LIGHT_POINTS)
@@ -17,7 +17,7 @@ _MAY_NEST = {Kind.LINE: (Kind.LINE, *_POINTS), Kind.POINT: _POINTS, Kind.MESH: (
 
 
 @rule("error", family="structure", formats=(STF, XML))
-def invalid_nesting(subject: Subject) -> Iterator[Fault]:
+def invalid_nesting(context: RuleContext) -> Iterator[Fault]:
     """A primitive is nested in one that it cannot lie on.
 
     Nested geometry is drawn on its parent's surface. So a line may hold only lines and points, a point only points,
@@ -25,8 +25,8 @@ def invalid_nesting(subject: Subject) -> Iterator[Fault]:
 
     Move the inner primitive up beside its parent.
     """
-    yield from subject.recorded("invalid-nesting")
-    scene, primitives = subject.scene, subject.scene.primitives
+    yield from context.loader_faults("invalid-nesting")
+    scene, primitives = context.scene, context.scene.primitives
     if not len(rows := np.flatnonzero(primitives.parent >= 0)):
         return
     inner, outer = primitives.kind[rows], primitives.kind[primitives.parent[rows]]
@@ -42,7 +42,7 @@ def invalid_nesting(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("error", family="structure", formats=(STF, XML))
-def repeated_line_vertex(subject: Subject) -> Iterator[Fault]:
+def repeated_line_vertex(context: RuleContext) -> Iterator[Fault]:
     """Two vertices of a line are at one position.
 
     SEDRIS requires them all to differ, so a line cannot even close on itself; and an arc's ends must differ from its
@@ -50,8 +50,8 @@ def repeated_line_vertex(subject: Subject) -> Iterator[Fault]:
 
     Remove the repeated vertex. Draw a loop as two lines.
     """
-    yield from subject.recorded("repeated-line-vertex")
-    primitives = subject.scene.primitives
+    yield from context.loader_faults("repeated-line-vertex")
+    primitives = context.scene.primitives
     if not len(lines := np.flatnonzero(primitives.kind == Kind.LINE)):
         return
     start = primitives.corners.start
@@ -68,7 +68,7 @@ def repeated_line_vertex(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("error", family="structure", formats=(STF, XML))
-def empty_model(subject: Subject) -> Iterator[Fault]:
+def empty_model(context: RuleContext) -> Iterator[Fault]:
     """A model has no content.
 
     Its instances draw nothing. In STF, a model needs a geometry model or a feature model, and each of those a
@@ -76,8 +76,8 @@ def empty_model(subject: Subject) -> Iterator[Fault]:
 
     Give the model content, or remove it and its instances.
     """
-    yield from subject.recorded("empty-model")
-    scene = subject.scene
+    yield from context.loader_faults("empty-model")
+    scene = context.scene
     if scene.source.origin != XML.name:  # the scene cannot tell a placeholder from a mistake
         return
     childless = [index for index in scene.models.values() if not scene.nodes[index].children]
@@ -87,15 +87,15 @@ def empty_model(subject: Subject) -> Iterator[Fault]:
             label = scene.nodes[index].label
             cause = f'model "{label}" holds nothing'
             message = f'model "{label}" holds nothing'
-            yield subject.node_fault(index, message, "give it content, or remove it", cause=cause)
+            yield context.node_fault(index, message, "give it content, or remove it", cause=cause)
 
 
 @rule("error", family="structure", formats=(STF,))
-def empty_environment_root(subject: Subject) -> Iterator[Fault]:
+def empty_environment_root(context: RuleContext) -> Iterator[Fault]:
     """An Environment Root has neither a geometry hierarchy nor a feature hierarchy.
 
     It then describes no environment. A transmittal that holds only libraries needs no such root.
 
     Add the hierarchy, or remove the root.
     """
-    return subject.recorded("empty-environment-root")
+    return context.loader_faults("empty-environment-root")

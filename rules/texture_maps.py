@@ -10,27 +10,27 @@ from ..schema.images import Image
 from ..schema.pex.textures import TextureMapping
 from ..schema.primitives import Kind
 from ..schema.wording import counted
-from .engine.context import Subject
+from .engine.context import RuleContext
 from .engine.registry import rule
 from .pex.entries import entry_of, spelt, states_in_use
 
 
 @rule("error", family="texture-maps")
-def mipmap_magnification(subject: Subject) -> Iterator[Fault]:
+def mipmap_magnification(context: RuleContext) -> Iterator[Fault]:
     """A texture mapping has a mipmap method as its mag method.
 
     A magnified map is always read from its base level. Calling this `BadValue` is this project's choice.
 
     Use `single-base` or `weighted-base`.
     """
-    for mapping in subject.scene.tables.texture_mappings:
+    for mapping in context.scene.tables.texture_mappings:
         if "mipmap" in (method := mapping.supported().mag_sample):
             help = f"use {method.partition('-')[0]}-base"
             yield entry_of(mapping).fault("", f"mag-sample cannot be the mipmap method {method} (BadValue)", help)
 
 
 @rule("error", family="texture-maps")
-def invalid_map_shape(subject: Subject) -> Iterator[Fault]:
+def invalid_map_shape(context: RuleContext) -> Iterator[Fault]:
     """An image's size does not suit its `dimensions` and `depth`.
 
     A 1D map is a picture of one row. A 3D map holds its slices one above the other, so its height is a multiple of
@@ -38,7 +38,7 @@ def invalid_map_shape(subject: Subject) -> Iterator[Fault]:
 
     Correct the attributes or the picture.
     """
-    for image in subject.used_images:
+    for image in context.used_images:
         height = image.header.height if image.header else image.depth
         if image.dimensions < 3 and image.depth > 1:
             problem, help = f"has a depth of {image.depth}", 'say dimensions="3"'
@@ -48,8 +48,8 @@ def invalid_map_shape(subject: Subject) -> Iterator[Fault]:
             problem, help = f"is {height} texels high, which {image.depth} slices cannot share", "correct the depth"
         else:
             continue
-        message = f"{subject.image_label(image.id)} is a {image.dimensions}D map, but {problem}"
-        yield Fault(cause=image.id, message=message, help=help, places=(subject.image_place(image),))
+        message = f"{context.image_label(image.id)} is a {image.dimensions}D map, but {problem}"
+        yield Fault(cause=image.id, message=message, help=help, places=(context.image_place(image),))
 
 
 def _idle_controls(mapping: TextureMapping, image: Image) -> Iterator[tuple[str, str]]:
@@ -68,7 +68,7 @@ def _idle_controls(mapping: TextureMapping, image: Image) -> Iterator[tuple[str,
 
 
 @rule("warning", family="texture-maps")
-def unsuitable_texture_control(subject: Subject) -> Iterator[Fault]:
+def unsuitable_texture_control(context: RuleContext) -> Iterator[Fault]:
     """A texture mapping has a control that does not suit its map or its other controls.
 
     Examples are a boundary condition for a direction that the map does not have, a clamp colour that is never
@@ -78,8 +78,8 @@ def unsuitable_texture_control(subject: Subject) -> Iterator[Fault]:
     Remove the control, or change the map or the method.
     """
     fields = TextureMapping.model_fields
-    for mapping in subject.scene.tables.texture_mappings:
-        entry, image = entry_of(mapping), subject.scene.images.get(mapping.image or "")
+    for mapping in context.scene.tables.texture_mappings:
+        entry, image = entry_of(mapping), context.scene.images.get(mapping.image or "")
         if mapping.image is None:
             yield entry.fault("image", "it has no map, so a checkerboard is drawn", "name an image")
         if image is None or mapping.supported() != mapping:
@@ -98,7 +98,7 @@ def unsuitable_texture_control(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("error", family="texture-maps")
-def missing_vertex_data(subject: Subject) -> Iterator[Fault]:
+def missing_vertex_data(context: RuleContext) -> Iterator[Fault]:
     """A vertex lacks the numbers that an active texture takes its coordinates from.
 
     `nurb-uv` reads a vertex's `uv`. `float-data` reads one number of its `float-data` for each dimension of the map,
@@ -106,12 +106,12 @@ def missing_vertex_data(subject: Subject) -> Iterator[Fault]:
 
     Add the numbers to every vertex, or correct the index.
     """
-    scene, primitives = subject.scene, subject.scene.primitives
+    scene, primitives = context.scene, context.scene.primitives
     for mapping in scene.tables.texture_mappings:
         if mapping.fp_data_index < 0:
             message = f"fp-data-index {mapping.fp_data_index} is out of range (BadValue)"
             yield entry_of(mapping).fault("", message, "count from 0")
-    for state, rows, visits in states_in_use(subject):
+    for state, rows, visits in states_in_use(context):
         for mapping in (each for side in scene.tables.sides(state) for each in scene.tables.textures_on(side)):
             image = scene.images.get(mapping.image or "")
             if image and mapping.parameterization == "nurb-uv":

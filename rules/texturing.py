@@ -9,7 +9,7 @@ from ..geometry.polygon_batch import Rings, dot, gather
 from ..schema.base import Array
 from ..schema.faults import Fault
 from ..schema.mapping import ImageMappingFunction
-from .engine.context import Subject
+from .engine.context import RuleContext
 from .engine.registry import rule
 from .engine.texture_layers import Coat
 
@@ -19,28 +19,28 @@ _COLLAPSED = 1e4  # a stretch beyond this is a line, but for rounding
 _POINT = 1e-7
 
 
-def _faults(subject: Subject, coat: Coat, found: Array, what: str, help: str, *, cause: str) -> Iterator[Fault]:
+def _faults(context: RuleContext, coat: Coat, found: Array, what: str, help: str, *, cause: str) -> Iterator[Fault]:
     """The layer and its image are put before the cause."""
-    layer, label = coat.function.layer, subject.image_label(coat.function.image)
-    words = "texture coordinates" if subject.follows_sedris else "UVs"
+    layer, label = coat.function.layer, context.image_label(coat.function.image)
+    words = "texture coordinates" if context.follows_sedris else "UVs"
     message = f"has {words} for layer {layer} ({label}) {what}"
-    return subject.facets.faults(found, message, help, cause=f"layer {layer} ({label}) {cause}".strip())
+    return context.facets.faults(found, message, help, cause=f"layer {layer} ({label}) {cause}".strip())
 
 
 def _clamped_axes(function: ImageMappingFunction) -> list[int]:
     return [axis for axis, wrap in enumerate((function.wrap_s, function.wrap_t)) if wrap == "clamp"]
 
 
-def _beyond(subject: Subject, coat: Coat, axes: list[int], low: float, high: float) -> Array:
+def _beyond(context: RuleContext, coat: Coat, axes: list[int], low: float, high: float) -> Array:
     def is_outside(rings: Rings) -> Array:
         values = gather(coat.coordinates, rings.corners)[axes]
         return np.asarray(((values < low) | (values > high)).any(axis=(0, 1)))
 
-    return subject.facets.where(subject.facets.where(coat.facets, is_outside), lambda rings: rings.has_area)
+    return context.facets.where(context.facets.where(coat.facets, is_outside), lambda rings: rings.has_area)
 
 
 @rule("warning", family="texturing")
-def imprecise_uvs(subject: Subject, *, limit: float = _PRECISE_UP_TO) -> Iterator[Fault]:
+def imprecise_uvs(context: RuleContext, *, limit: float = _PRECISE_UP_TO) -> Iterator[Fault]:
     """Texture coordinates are so large that they lose precision.
 
     Graphics cards hold them in 32 bits. At 8,192 the smallest step is a whole texel of an image 1,024 wide, so the
@@ -50,14 +50,14 @@ def imprecise_uvs(subject: Subject, *, limit: float = _PRECISE_UP_TO) -> Iterato
     Subtract a whole number from the coordinates of each polygon, which does not move a repeating image. Split a polygon
     that repeats its image that often.
     """
-    for coat in subject.coats.of(lambda function: subject.coats.reach(function) > limit):
+    for coat in context.coats.of(lambda function: context.coats.reach(function) > limit):
         axes = [axis for axis in (0, 1) if axis not in _clamped_axes(coat.function)]
         what, help = f"beyond {limit:,g}, where they lose precision", "shift them towards 0 by a whole number"
-        yield from _faults(subject, coat, _beyond(subject, coat, axes, -limit, limit), what, help, cause="")
+        yield from _faults(context, coat, _beyond(context, coat, axes, -limit, limit), what, help, cause="")
 
 
 @rule("warning", family="texturing")
-def uvs_outside_clamped_image(subject: Subject, *, margin: float = _CLAMP_MARGIN) -> Iterator[Fault]:
+def uvs_outside_clamped_image(context: RuleContext, *, margin: float = _CLAMP_MARGIN) -> Iterator[Fault]:
     """Texture coordinates lie far outside an image that is clamped.
 
     A clamped image does not repeat: its edge is smeared over everything outside 0 to 1. Coordinates that are more than
@@ -70,14 +70,14 @@ def uvs_outside_clamped_image(subject: Subject, *, margin: float = _CLAMP_MARGIN
     def may_smear(function: ImageMappingFunction) -> bool:
         if not _clamped_axes(function):
             return False
-        image = subject.scene.images.get(function.image)
+        image = context.scene.images.get(function.image)
         is_opaque = image and image.header and image.header.channels % 2
         return bool(is_opaque) or (function.layer == 0 and function.method != "decal")
 
-    for coat in subject.coats.of(may_smear):
-        found = _beyond(subject, coat, _clamped_axes(coat.function), -margin, 1 + margin)
+    for coat in context.coats.of(may_smear):
+        found = _beyond(context, coat, _clamped_axes(coat.function), -margin, 1 + margin)
         what, help = "far outside the image, which is clamped", "make the image repeat, or map it within 0 to 1"
-        yield from _faults(subject, coat, found, what, help, cause="")
+        yield from _faults(context, coat, found, what, help, cause="")
 
 
 class _Fit(NamedTuple):
@@ -106,18 +106,18 @@ def _fit(coat: Coat, rings: Rings, texels: Array) -> _Fit:
     return _Fit(*(column[judged] for column in (rings.facets, stretch, is_point, uv[0, 0] + 1j * uv[1, 0])))
 
 
-def _fits(subject: Subject) -> Iterator[tuple[Coat, _Fit]]:
-    for coat in subject.coats.of(lambda function: function.image in subject.scene.images):
-        image = subject.scene.images[coat.function.image]
+def _fits(context: RuleContext) -> Iterator[tuple[Coat, _Fit]]:
+    for coat in context.coats.of(lambda function: function.image in context.scene.images):
+        image = context.scene.images[coat.function.image]
         texels = np.array([image.header.width, image.header.height] if image.header else [2, 2])
         if image.dimensions == 2 and texels.min() > 1:  # a ramp of colours is meant to be drawn out
-            chosen = coat.facets[~subject.outlines.crosses[coat.facets]]
-            if fits := [_fit(coat, rings, texels) for rings in subject.facets.rings(chosen)]:
+            chosen = coat.facets[~context.outlines.crosses[coat.facets]]
+            if fits := [_fit(coat, rings, texels) for rings in context.facets.rings(chosen)]:
                 yield coat, _Fit(*map(np.concatenate, zip(*fits, strict=True)))
 
 
 @rule("warning", family="texturing", profile="strict")
-def collapsed_uvs(subject: Subject) -> Iterator[Fault]:
+def collapsed_uvs(context: RuleContext) -> Iterator[Fault]:
     """The texture coordinates of a polygon lie on one line or at one point.
 
     One row of texels is then drawn out into streaks, or one texel fills the polygon. A line comes from projecting a
@@ -126,17 +126,17 @@ def collapsed_uvs(subject: Subject) -> Iterator[Fault]:
 
     Map the polygon, or take the texture off and give it a colour.
     """
-    for coat, fit in _fits(subject):
+    for coat, fit in _fits(context):
         is_swatch = (fit.spot != 0) & (len(np.unique(fit.spot[fit.is_point])) > 1)
         points, lines = fit.facets[fit.is_point & ~is_swatch], fit.facets[~fit.is_point & (fit.stretch > _COLLAPSED)]
         what, help = "that are all the same", "map it, or give it a plain colour"
-        yield from _faults(subject, coat, points, what, help, cause="point")
+        yield from _faults(context, coat, points, what, help, cause="point")
         what, help = "that lie on one line", "map it from the side that it faces"
-        yield from _faults(subject, coat, lines, what, help, cause="line")
+        yield from _faults(context, coat, lines, what, help, cause="line")
 
 
 @rule("note", family="texturing", profile="strict")
-def stretched_uvs(subject: Subject, *, ratio: float = 20.0) -> Iterator[Fault]:
+def stretched_uvs(context: RuleContext, *, ratio: float = 20.0) -> Iterator[Fault]:
     """An image is stretched far more one way than the other.
 
     It looks streaked, and blurs early, since the mipmap is chosen for the dense direction. A polygon is reported if its
@@ -144,10 +144,10 @@ def stretched_uvs(subject: Subject, *, ratio: float = 20.0) -> Iterator[Fault]:
 
     Map it again from the side that it faces, or repeat the image along its length.
     """
-    for coat, fit in _fits(subject):
+    for coat, fit in _fits(context):
         found = fit.facets[~fit.is_point & (fit.stretch > ratio) & (fit.stretch <= _COLLAPSED)]
-        if len(found) and subject.scene.images[coat.function.image].header:
-            found = found[~subject.frames.is_squashed[subject.facets.nodes(found)]]
+        if len(found) and context.scene.images[coat.function.image].header:
+            found = found[~context.frames.is_squashed[context.facets.nodes(found)]]
             what = f"that stretch it by more than {ratio:g} to 1"
             help = "map it again, with texels that are nearer to square"
-            yield from _faults(subject, coat, found, what, help, cause="")
+            yield from _faults(context, coat, found, what, help, cause="")

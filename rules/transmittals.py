@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from ..schema.faults import Fault
 from ..schema.formats import STF
-from .engine.context import Subject
+from .engine.context import RuleContext
 from .engine.registry import rule
 
 
 @rule("error", family="transmittals", formats=(STF,))
-def incomplete_object(subject: Subject) -> Iterator[Fault]:
+def incomplete_object(context: RuleContext) -> Iterator[Fault]:
     """An STF object lacks a part that the data model requires and that drawing needs.
 
     Examples are a vertex with no location, a polygon with two vertices, an anchor without exactly three locations, and
@@ -17,11 +17,11 @@ def incomplete_object(subject: Subject) -> Iterator[Fault]:
 
     Add the part, or mend the exporter.
     """
-    return subject.recorded("incomplete-object")
+    return context.loader_faults("incomplete-object")
 
 
 @rule("error", family="transmittals", formats=(STF,))
-def unreadable_image(subject: Subject) -> Iterator[Fault]:
+def unreadable_image(context: RuleContext) -> Iterator[Fault]:
     """An embedded image has fewer texels than its fields call for.
 
     The size of the first level and the widths of the channels fix the number of bytes. A consumer that trusts them
@@ -29,11 +29,11 @@ def unreadable_image(subject: Subject) -> Iterator[Fault]:
 
     Correct the fields, or write the texels again.
     """
-    return subject.recorded("unreadable-image")
+    return context.loader_faults("unreadable-image")
 
 
 @rule("error", family="transmittals", formats=(STF,))
-def inconsistent_table(subject: Subject) -> Iterator[Fault]:
+def inconsistent_table(context: RuleContext) -> Iterator[Fault]:
     """A colour table or property set table does not match what is stated about it.
 
     A consumer may swap one table of a group for another, so each must have `table_size` entries, and the primary table
@@ -41,11 +41,11 @@ def inconsistent_table(subject: Subject) -> Iterator[Fault]:
 
     Add the missing entries, or correct the field.
     """
-    return subject.recorded("inconsistent-table")
+    return context.loader_faults("inconsistent-table")
 
 
 @rule("note", family="transmittals", formats=(STF,))
-def content_passed_over(subject: Subject) -> Iterator[Fault]:
+def content_passed_over(context: RuleContext) -> Iterator[Fault]:
     """A transmittal holds content that is not checked, or that previews and conversions leave out or simplify.
 
     Data tables, the faces of finite element meshes and conversions between reference frames are examples. The content
@@ -53,11 +53,11 @@ def content_passed_over(subject: Subject) -> Iterator[Fault]:
 
     Nothing need change.
     """
-    return subject.recorded("content-passed-over")
+    return context.loader_faults("content-passed-over")
 
 
 @rule("note", family="transmittals", formats=(STF,))
-def unresolved_reference(subject: Subject) -> Iterator[Fault]:
+def unresolved_reference(context: RuleContext) -> Iterator[Fault]:
     """An object of another transmittal is referred to, and was not read.
 
     STF names the other transmittal by a URN and does not say where to find it. scenelint takes published images from a
@@ -65,4 +65,4 @@ def unresolved_reference(subject: Subject) -> Iterator[Fault]:
 
     Check the other transmittal too, and deliver the two together.
     """
-    return subject.recorded("unresolved-reference")
+    return context.loader_faults("unresolved-reference")

@@ -20,13 +20,13 @@ def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
-    with replacing_bytes(path) as out, io.TextIOWrapper(out, "utf-8", "backslashreplace", newline="\n") as text:
+def atomic_write(path: Path) -> Iterator[TextIO]:
+    with atomic_write_bytes(path) as out, io.TextIOWrapper(out, "utf-8", "backslashreplace", newline="\n") as text:
         yield text
 
 
 @contextmanager
-def replacing_bytes(path: Path) -> Iterator[BinaryIO]:
+def atomic_write_bytes(path: Path) -> Iterator[BinaryIO]:
     """The data goes to a neighbour, which takes the file's place at the end. A device or a pipe is written directly."""
     direct = path.exists() and (not path.is_file() or path.as_posix().startswith(("/dev/std", "/dev/fd/")))
     target = Path(os.path.realpath(path))

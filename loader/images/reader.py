@@ -17,7 +17,7 @@ from ...schema.base import Array
 from ...schema.images import ImageHeader, ImageProblem
 from ..files import is_lfs_pointer
 from ..kinds import IMAGE_SUFFIXES
-from ..resolve.path_resolver import Disk
+from ..resolve.path_resolver import PathResolver
 from ..resolve.storage import open_file, size_of
 from .attr import ATTR_BYTES, parse_attributes
 from .truncation import format_by_signature, why_cut_off
@@ -32,12 +32,12 @@ _PILLOW_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "DDS", "JPEG2000", "PPM"
 _VARIED_FORMATS = ("DDS", "TIFF")
 
 
-def describe_image(path: Path, disk: Disk) -> dict[str, Any]:
+def describe_image(path: Path, disk: PathResolver) -> dict[str, Any]:
     """The fields of an Image that come from its file."""
     return disk.once(path, lambda: _describe(path, disk))
 
 
-def _describe(path: Path, disk: Disk) -> dict[str, Any]:
+def _describe(path: Path, disk: PathResolver) -> dict[str, Any]:
     found = _read_header(path)
     facts: dict[str, Any] = {"problem": found}
     if isinstance(found, ImageHeader):
@@ -155,7 +155,7 @@ class ImageFile:
 
     @cached_property
     def _digest(self) -> bytes:
-        """Worked out once in a run, since the Disk gives every scene the same ImageFile."""
+        """Worked out once in a run, since the PathResolver gives every scene the same ImageFile."""
         with open_file(self.path) as file:
             return hashlib.file_digest(file, "sha256").digest()
 

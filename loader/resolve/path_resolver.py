@@ -50,7 +50,7 @@ def _also_unpacked(folder: Path) -> list[Path]:
     return [folder, Path(inside[0]).parent / inside[1]] if inside else [folder]
 
 
-class Disk:
+class PathResolver:
     """Looks names up in folder listings, so that wrong letter case shows on every operating system."""
 
     def __init__(self, search_in: Callable[[Path], Search] = lambda folder: Search()) -> None:

@@ -13,7 +13,7 @@ _TEXTURE_KINDS = {*range(1, 11), *range(51, 65), 99}
 
 def _files(model: Model) -> Iterator[tuple[Literal["model", "texture"], Path, Name, Place]]:
     """The first of each is a key that goes into causes, so it must not be reworded."""
-    yield "model", model.scene.source.path, model.name, model.subject.node_place(0)
+    yield "model", model.scene.source.path, model.name, model.context.node_place(0)
     for texture in model.textures:
         yield "texture", texture.path, texture.name, texture.place
 

@@ -8,7 +8,7 @@ from .model import Model, cdb_rule
 
 
 def _cited(model: Model, name: str, **thresholds: float) -> Iterator[Fault]:
-    for fault in RULES[name].check(model.subject, **thresholds):
+    for fault in RULES[name].check(model.context, **thresholds):
         message = f"{fault.message} (CDB V6-11 geometry)"
         yield fault.model_copy(update={"cause": f"{name} {fault.cause}", "message": message})
 

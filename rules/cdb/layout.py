@@ -25,7 +25,7 @@ def cdb_off_centre_origin(model: Model, *, fraction: float = 0.1) -> Iterator[Fa
 
     Move the geometry so that it is centred in X and Y.
     """
-    if model.is_2d or model.is_part or model.name.dataset in INTERIORS or model.subject.externals:
+    if model.is_2d or model.is_part or model.name.dataset in INTERIORS or model.context.externals:
         return
     if box := measure(model.scene).box:
         low, high = np.array(box)[:, :2]

@@ -77,7 +77,7 @@ class _Representation(NamedTuple):
 def _representations(model: Model) -> list[_Representation]:
     """The files of an entry file, coarsest first. None at all if one is in doubt, since it might be the coarsest."""
     found, sizes = [], _sizes_in_force(model.scene) if model.is_entry else np.zeros(0)
-    for index, external in model.subject.externals.items() if model.is_entry else ():
+    for index, external in model.context.externals.items() if model.is_entry else ():
         name, child = Name(external.file.name, MODEL_PATTERNS), None
         if name.pattern and (name.dataset != GT_GEOMETRY or (name.index or 1) > 1):
             continue

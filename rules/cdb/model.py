@@ -15,7 +15,7 @@ from ...schema.findings import Severity
 from ...schema.formats import OPENFLIGHT
 from ...schema.images import Image
 from ...schema.inspection import Inspector, RecordFacts
-from ..engine.context import Subject, once_per_subject
+from ..engine.context import RuleContext, cached_view
 from ..engine.registry import Check, rule
 from .naming import GT_ENTRY, MATERIAL_MAPS, MODEL_PATTERNS, TEXTURE_PATTERNS, TILED_2D, Name
 from .tags import Comment, Tag, read_comment
@@ -33,8 +33,8 @@ class Texture(NamedTuple):
 
 
 class Model:
-    def __init__(self, subject: Subject, inspector: Inspector) -> None:
-        self.subject, self.scene, self.inspector = subject, subject.scene, inspector
+    def __init__(self, context: RuleContext, inspector: Inspector) -> None:
+        self.context, self.scene, self.inspector = context, context.scene, inspector
         self.name = Name(self.scene.source.path.name, MODEL_PATTERNS)
 
     @cached_property
@@ -106,7 +106,7 @@ class Model:
     def palette(self) -> dict[str, Texture]:
         """The entries that were found, used or not: a simulator may switch to any of them."""
         textures = (
-            Texture(image, path, Name(path.name, TEXTURE_PATTERNS), self.subject.image_place(image))
+            Texture(image, path, Name(path.name, TEXTURE_PATTERNS), self.context.image_place(image))
             for image in self.scene.images.values()
             if (path := image.file and image.file.path)
         )
@@ -115,7 +115,7 @@ class Model:
     @property
     def textures(self) -> list[Texture]:
         """An inherited palette is judged in the file that holds it."""
-        return list(self.palette.values()) if self.subject.own_images else []
+        return list(self.palette.values()) if self.context.own_images else []
 
     def with_texture_kind(self, kind: int) -> set[str]:
         return {id for id, texture in self.palette.items() if texture.name.kind == kind}
@@ -126,26 +126,26 @@ class Model:
         """One fault at a node, at a place, or at a mask of the primitives; none if the mask is empty."""
         message = f"{complaint} (CDB {requirement})"
         if not isinstance(at, np.ndarray):
-            place = at if isinstance(at, Place) else self.subject.node_place(at)
+            place = at if isinstance(at, Place) else self.context.node_place(at)
             yield Fault(cause=cause, message=message, help=help, places=(place,))
         elif at.any():
             yield Fault(cause=cause, message=message, help=help, primitives=np.flatnonzero(at))
 
 
-@once_per_subject
-def _cdb_model(subject: Subject) -> Model | None:
-    scene = subject.scene
+@cached_view
+def _cdb_model(context: RuleContext) -> Model | None:
+    scene = context.scene
     # A rule's formats let in scene XML that was converted from OpenFlight, but that has no records to inspect.
     if scene.source.format != OPENFLIGHT or not scene.source.complete or scene.loader is None:
         return None
-    return Model(weakref.proxy(subject), scene.loader)  # a strong reference back would delay freeing both
+    return Model(weakref.proxy(context), scene.loader)  # a strong reference back would delay freeing both
 
 
 def _on_models(check: ModelCheck) -> Check:
     """Gives a rule a Model. Another format, or a file that is cut short, is reported once and not judged further."""
 
-    def run(subject: Subject, **thresholds: float) -> Iterable[Fault]:
-        model = _cdb_model(subject)
+    def run(context: RuleContext, **thresholds: float) -> Iterable[Fault]:
+        model = _cdb_model(context)
         return check(model, **thresholds) if model else ()
 
     run.__kwdefaults__ = check.__kwdefaults__  # its thresholds
@@ -153,7 +153,7 @@ def _on_models(check: ModelCheck) -> Check:
 
 
 def cdb_rule(severity: Severity) -> Callable[[ModelCheck], Check]:
-    """Registers a rule of the `cdb` family and profile, which takes a Model in place of a Subject."""
+    """Registers a rule of the `cdb` family and profile, which takes a Model in place of a RuleContext."""
 
     def register(check: ModelCheck) -> Check:
         return rule(severity, family="cdb", profile="cdb", formats=(OPENFLIGHT,))(_on_models(check))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...schema.faults import Fault, Place
 from ...schema.formats import OPENFLIGHT
 from ...schema.primitives import Kind
-from ..engine.context import Subject
+from ..engine.context import RuleContext
 from ..engine.registry import rule
 from .model import GEODETIC, Model, cdb_rule
 
@@ -29,14 +29,14 @@ _IGNORED = {
 
 
 @rule("error", family="cdb", profile="cdb")
-def cdb_not_openflight(subject: Subject) -> Iterator[Fault]:
+def cdb_not_openflight(context: RuleContext) -> Iterator[Fault]:
     """A scene is not in OpenFlight, the format of CDB models.
 
     The other `cdb` rules pass over such a file.
 
     Export the model as OpenFlight 16.0, or exclude the file if it is not part of the datastore.
     """
-    if (format := subject.scene.source.format) != OPENFLIGHT:
+    if (format := context.scene.source.format) != OPENFLIGHT:
         message = f"an {format.name.upper()} scene is not a CDB model, and is not checked as one (CDB Volume 6)"
         yield Fault(cause="", message=message, help="export it as OpenFlight 16.0", places=(Place(),))
 

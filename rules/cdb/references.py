@@ -22,16 +22,16 @@ def cdb_absolute_path(model: Model) -> Iterator[Fault]:
 
     Make the path relative to the model's own folder.
     """
-    subject = model.subject
+    context = model.context
     help = "make the path relative to this file"
-    for image in subject.own_images:
+    for image in context.own_images:
         file = image.file
-        if file and file.absolute and (file.path or image.id not in subject.used_image_ids):
+        if file and file.absolute and (file.path or image.id not in context.used_image_ids):
             complaint = f"texture {file.href} has an absolute path"
             cause = f"texture {file.href.removesuffix(file.name)}"
-            place = subject.image_place(image)
+            place = context.image_place(image)
             yield from model.faults(place, complaint, "V6-41 texture-palette-path", help, cause=cause)
-    for index, external in subject.externals.items():
+    for index, external in context.externals.items():
         file = external.file
         if file.absolute and file.path:
             complaint = f"external file {file.href} has an absolute path"
@@ -50,7 +50,7 @@ def cdb_unsupported_external_option(model: Model) -> Iterator[Fault]:
     """
     scene, requirement = model.scene, "V6-6 xref, §6.2"
     palettes = {"images": scene.images, "materials": scene.materials, "light-point-styles": scene.light_point_styles}
-    for index, external in model.subject.externals.items():
+    for index, external in model.context.externals.items():
         if external.node:
             complaint = f"the external reference takes only the node <{external.node}>, which CDB does not support"
             cause = f"the external reference takes only the node <{external.node}>, which CDB does not support"
@@ -94,10 +94,10 @@ def cdb_missing_skin(model: Model) -> Iterator[Fault]:
 
     Add the image, or delete the entry.
     """
-    subject = model.subject
-    for image in subject.own_images:
-        if image.file and not (image.file.path or image.file.absolute) and image.id not in subject.used_image_ids:
+    context = model.context
+    for image in context.own_images:
+        if image.file and not (image.file.path or image.file.absolute) and image.id not in context.used_image_ids:
             complaint = f"texture {image.file.href} was not found; no face uses it, but the palette offers it"
             cause = f"texture {image.file.href} was not found; no face uses it, but the palette offers it"
             help = "add the file, or delete the entry"
-            yield from model.faults(subject.image_place(image), complaint, "V6 §6.13", help, cause=cause)
+            yield from model.faults(context.image_place(image), complaint, "V6 §6.13", help, cause=cause)

@@ -146,7 +146,7 @@ def cdb_invalid_point(model: Model) -> Iterator[Fault]:
         complaint = "DIS_Origin is defined more than once"
         cause = "DIS_Origin is defined more than once"
         yield from model.faults(index, complaint, requirement, "keep one for all states", cause=cause)
-    if len(origins) == 1 and _has_alternatives_above(model, model.subject.visits, origins[0]):
+    if len(origins) == 1 and _has_alternatives_above(model, model.context.visits, origins[0]):
         complaint = "DIS_Origin is defined for only one level of detail or state"
         cause = "DIS_Origin is defined for only one level of detail or state"
         help = "move it above the LOD and switch nodes"

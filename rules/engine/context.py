@@ -36,13 +36,13 @@ class Holder(NamedTuple):
 
 
 @dataclass
-class Subject:
+class RuleContext:
     scene: Scene
-    lent_images: frozenset[str] = frozenset()  # used by the files that inherit this one's images
+    images_used_by_children: frozenset[str] = frozenset()  # used by the files that inherit this one's images
     link_faults: tuple[Fault, ...] = ()  # seen while following the externals
     all_users_known: bool = True  # False if one of those files could not be read to its end
 
-    def recorded(self, rule: str) -> Iterator[Fault]:
+    def loader_faults(self, rule: str) -> Iterator[Fault]:
         """What only a loader could see."""
         return (fault for fault in (*self.scene.faults, *self.link_faults) if fault.rule == rule)
 
@@ -86,7 +86,7 @@ class Subject:
         of_nodes = [node.appearance for node in scene.nodes if node.appearance is not PLAIN]
         return [*scene.property_sets.values(), *of_nodes, *scene.primitives.appearances]
 
-    def holders(self, wanted: Callable[[Appearance], object]) -> list[tuple[Appearance, Holder]]:
+    def appearance_uses(self, wanted: Callable[[Appearance], object]) -> list[tuple[Appearance, Holder]]:
         """Each wanted appearance, with what states it. The primitives are searched only if one of theirs is wanted."""
         scene, primitives = self.scene, self.scene.primitives
         if not any(map(wanted, self.appearances)):
@@ -119,7 +119,9 @@ class Subject:
         ids += [entry.image for entry in scene.tables.patterns]
         for look in looks:
             ids += [look.detail_image, *(function.image for function in look.functions)]
-        return self.lent_images.union(scene.source.images_used_elsewhere, (id for id in ids if id is not None))
+        return self.images_used_by_children.union(
+            scene.source.images_used_elsewhere, (id for id in ids if id is not None)
+        )
 
     @property
     def own_images(self) -> list[Image]:
@@ -137,7 +139,7 @@ class Subject:
             return id
         return (image and image.file and image.file.name) or f"{self.scene.source.format.image} {id}"
 
-    def aside(self, what: str, position: int | None) -> str:
+    def address_note(self, what: str, position: int | None) -> str:
         """For a message: the address of the part at fault, where parts have addresses of their own."""
         address = position is not None and self.scene.source.format.locate(position).get("address")
         return f" (see the {what} at {address})" if address else ""
@@ -154,14 +156,14 @@ class Subject:
         return Fault(cause=cause, message=message, help=help, places=(self.node_place(index),))
 
 
-def once_per_subject(work: Callable[[Subject], _View]) -> Callable[[Subject], _View]:
-    """The result is kept on the subject, as its own cached views are."""
+def cached_view(work: Callable[[RuleContext], _View]) -> Callable[[RuleContext], _View]:
+    """The result is kept on the context, as its own cached views are."""
 
     @wraps(work)
-    def view(subject: Subject) -> _View:
-        if work.__name__ not in vars(subject):
-            vars(subject)[work.__name__] = work(subject)
-        result: _View = vars(subject)[work.__name__]
+    def view(context: RuleContext) -> _View:
+        if work.__name__ not in vars(context):
+            vars(context)[work.__name__] = work(context)
+        result: _View = vars(context)[work.__name__]
         return result
 
     return view

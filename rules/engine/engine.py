@@ -10,7 +10,7 @@ import numpy as np
 from ...schema.faults import Fault, LoadError, Place
 from ...schema.findings import INTERNAL_ERROR, Finding, Location, Severity
 from ...schema.formats import Format
-from .context import Subject
+from .context import RuleContext
 from .registry import RULES
 
 NodeTest = Callable[[str], bool]
@@ -25,13 +25,13 @@ class Policy(NamedTuple):
     thresholds: Mapping[str, Mapping[str, float]]
     ignored_nodes: Mapping[str, NodeTest]
 
-    def faults(self, rule: str, subject: Subject) -> Iterable[Fault]:
-        if subject.scene.source.origin in RULES[rule].formats:
-            faults = RULES[rule].check(subject, **self.thresholds.get(rule, {}))
+    def faults(self, rule: str, context: RuleContext) -> Iterable[Fault]:
+        if context.scene.source.origin in RULES[rule].formats:
+            faults = RULES[rule].check(context, **self.thresholds.get(rule, {}))
         else:
             # A mistake in a rule's formats must not hide what a loader saw.
-            faults = subject.recorded(rule)
-        return _outside(self.ignored_nodes[rule], faults, subject) if rule in self.ignored_nodes else faults
+            faults = context.loader_faults(rule)
+        return _outside(self.ignored_nodes[rule], faults, context) if rule in self.ignored_nodes else faults
 
 
 def internal_error(format: Format, what: str, cause: str = "") -> Finding:
@@ -63,19 +63,19 @@ class FileEngine:
     format: Format
     max_locations: int | None
 
-    def run(self, subject: Subject) -> list[Finding]:
-        policy, scene = self.policy, subject.scene
+    def run(self, context: RuleContext) -> list[Finding]:
+        policy, scene = self.policy, context.scene
         stopped_by = [] if scene.source.complete else [fault.rule for fault in scene.losses]
         rules = dict.fromkeys([*policy.rules, *(name for name in stopped_by if name not in policy.ignored)])
         try:
-            return [finding for name in rules for finding in self._findings(name, subject)]
+            return [finding for name in rules for finding in self._findings(name, context)]
         except LoadError as error:  # a limit
             return self.refused(error)
 
-    def _findings(self, rule: str, subject: Subject) -> list[Finding]:
+    def _findings(self, rule: str, context: RuleContext) -> list[Finding]:
         """A bug in one rule does not stop the others."""
         try:
-            return list(self._fold(rule, self.policy.faults(rule, subject), subject))
+            return list(self._fold(rule, self.policy.faults(rule, context), context))
         except Exception as error:
             if isinstance(error, LoadError | MemoryError) or os.environ.get("SCENELINT_DEBUG"):
                 raise
@@ -85,13 +85,13 @@ class FileEngine:
         faults = [fault for fault in error.faults if fault.rule not in self.policy.ignored]
         return [finding for fault in faults for finding in self._fold(fault.rule, [fault], None)]
 
-    def _fold(self, rule: str, faults: Iterable[Fault], subject: Subject | None) -> Iterable[Finding]:
+    def _fold(self, rule: str, faults: Iterable[Fault], context: RuleContext | None) -> Iterable[Finding]:
         by_cause: dict[str, list[Fault]] = {}
         for fault in faults:
             by_cause.setdefault(fault.cause, []).append(fault)
         for cause, same in by_cause.items():
-            same.sort(key=lambda fault: _first_position(fault, subject))
-            count, spots = self._spots(same, subject)
+            same.sort(key=lambda fault: _first_position(fault, context))
+            count, spots = self._spots(same, context)
             yield Finding(
                 rule=rule,
                 cause=cause,
@@ -105,56 +105,56 @@ class FileEngine:
                 **self.format.locate(spots[0].position),
             )
 
-    def _spots(self, faults: list[Fault], subject: Subject | None) -> tuple[int, list[_Spot]]:
+    def _spots(self, faults: list[Fault], context: RuleContext | None) -> tuple[int, list[_Spot]]:
         """How many places the faults have between them, and the first few."""
         start_of_file = 1 if self.format.unit == "line" else 0
         places = sorted((place for fault in faults for place in fault.places), key=lambda place: place.position or 0)
         count = len(places)
         spots = [
-            _Spot(place.position or start_of_file, _place_path(subject, place), place.length)
+            _Spot(place.position or start_of_file, _place_path(context, place), place.length)
             for place in places[: self.max_locations]
         ]
         parts = [(fault.primitives, fault.visits) for fault in faults if fault.primitives is not None]
-        if parts and subject:
-            primitives = subject.scene.primitives
+        if parts and context:
+            primitives = context.scene.primitives
             rows, first = np.unique(np.concatenate([rows for rows, _ in parts]), return_index=True)
             visits = np.concatenate([np.full(len(rows), -1) if via is None else via for rows, via in parts])[first]
             count += len(rows)
             for row, visit in zip(rows[: self.max_locations].tolist(), visits.tolist(), strict=False):
-                path = _path(subject, int(primitives.node[row]), subject.scene.primitive_label(row), visit)
+                path = _path(context, int(primitives.node[row]), context.scene.primitive_label(row), visit)
                 length = None if primitives.length is None else int(primitives.length[row])
                 spots.append(_Spot(int(primitives.position[row]), path, length))
         return count, sorted(spots, key=lambda spot: spot.position)[: self.max_locations]
 
 
-def _first_position(fault: Fault, subject: Subject | None) -> int:
-    if subject and fault.primitives is not None:
-        return int(subject.scene.primitives.position[fault.primitives.min()])
+def _first_position(fault: Fault, context: RuleContext | None) -> int:
+    if context and fault.primitives is not None:
+        return int(context.scene.primitives.position[fault.primitives.min()])
     return min(place.position or 0 for place in fault.places)
 
 
-def _place_path(subject: Subject | None, place: Place) -> str:
-    return place.label if subject is None or place.node is None else _path(subject, place.node, place.label)
+def _place_path(context: RuleContext | None, place: Place) -> str:
+    return place.label if context is None or place.node is None else _path(context, place.node, place.label)
 
 
-def _path(subject: Subject, node: int, label: str, visit: int = -1) -> str:
-    visits = subject.visits
+def _path(context: RuleContext, node: int, label: str, visit: int = -1) -> str:
+    visits = context.visits
     if visit < 0:
         visit = visits.first_to.get(node, -1)
-    above = visits.path(visit) if visit >= 0 else subject.scene.nodes[node].label
+    above = visits.path(visit) if visit >= 0 else context.scene.nodes[node].label
     return "/".join(filter(None, [above, label]))
 
 
-def _outside(is_ignored: NodeTest, faults: Iterable[Fault], subject: Subject) -> Iterator[Fault]:
+def _outside(is_ignored: NodeTest, faults: Iterable[Fault], context: RuleContext) -> Iterator[Fault]:
     """The faults without their places at ignored nodes."""
-    scene = subject.scene
+    scene = context.scene
     for fault in faults:
-        places = tuple(place for place in fault.places if not is_ignored(_place_path(subject, place)))
+        places = tuple(place for place in fault.places if not is_ignored(_place_path(context, place)))
         rows, visits = fault.primitives, fault.visits
         if rows is not None:
             via = [-1] * len(rows) if visits is None else visits.tolist()
             uses = zip(scene.primitives.node[rows].tolist(), rows.tolist(), via, strict=True)
-            paths = (_path(subject, node, scene.primitive_label(row), visit) for node, row, visit in uses)
+            paths = (_path(context, node, scene.primitive_label(row), visit) for node, row, visit in uses)
             kept = np.array([not is_ignored(path) for path in paths], bool)
             rows, visits = rows[kept] if kept.any() else None, None if visits is None else visits[kept]
         if places or rows is not None:

@@ -9,7 +9,7 @@ from ...schema.appearance import Appearance
 from ...schema.arrays import grouped
 from ...schema.faults import Fault
 from ...schema.nodes import Feature
-from .context import Subject
+from .context import RuleContext
 
 
 class Complaint(NamedTuple):
@@ -18,9 +18,9 @@ class Complaint(NamedTuple):
     help: str
 
 
-def where_in_force(subject: Subject, judge: Callable[[Appearance], Iterable[Complaint]]) -> Iterator[Fault]:
+def where_in_force(context: RuleContext, judge: Callable[[Appearance], Iterable[Complaint]]) -> Iterator[Fault]:
     """Places each complaint that `judge` has for an appearance at the primitives and features that have it."""
-    visits, nodes = subject.visits, subject.scene.nodes
+    visits, nodes = context.visits, context.scene.nodes
     uses = visits.uses  # this adds the scopes of the primitives
     complaints = {
         number: found
@@ -41,4 +41,4 @@ def where_in_force(subject: Subject, judge: Callable[[Appearance], Iterable[Comp
             for complaint in complaints[number]:
                 features.setdefault(complaint, {})[index] = None
     for (cause, message, help), indices in features.items():
-        yield Fault(cause=cause, message=message, help=help, places=tuple(map(subject.node_place, indices)))
+        yield Fault(cause=cause, message=message, help=help, places=tuple(map(context.node_place, indices)))

@@ -3,7 +3,7 @@
 from ...schema.appearance import PLAIN
 from ...schema.nodes import DegreeOfFreedom, Feature, Geometry, LevelOfDetail, Switch, Transform
 from ...schema.scene import Scene
-from .context import Subject, once_per_subject
+from .context import RuleContext, cached_view
 
 
 class NodeKinds:
@@ -34,6 +34,6 @@ class NodeKinds:
                 self.levels[index] = node.lod
 
 
-@once_per_subject
-def kinds_of(subject: Subject) -> NodeKinds:
-    return NodeKinds(subject.scene)
+@cached_view
+def kinds_of(context: RuleContext) -> NodeKinds:
+    return NodeKinds(context.scene)

@@ -10,9 +10,9 @@ from ...schema.findings import Severity
 from ...schema.formats import FORMATS, Format
 from ...schema.settings import Profile, SettingsError
 from ...schema.wording import nearest
-from .context import Subject
+from .context import RuleContext
 
-Check = Callable[[Subject], Iterable[Fault]]  # any keyword-only parameters are its thresholds
+Check = Callable[[RuleContext], Iterable[Fault]]  # any keyword-only parameters are its thresholds
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from ...schema.faults import Fault
 from ...schema.formats import OPENFLIGHT, STF, XML
 from ...schema.nodes import Instance
 from ...schema.wording import counted
-from ..engine.context import Subject
+from ..engine.context import RuleContext
 from ..engine.registry import rule
 from .families import Level, families, is_beyond, ranged_levels, rivals
 from .triangles import steps
@@ -20,7 +20,7 @@ def _key(level: Level) -> str:
 
 
 @rule("error", family="levels-of-detail", formats=(STF, XML))
-def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
+def conflicting_lod_ranges(context: RuleContext) -> Iterator[Fault]:
     """Two levels of detail of one thing are drawn at the same distance.
 
     No range may contain another. Ranges may touch, and may overlap only if both levels have a fade band (in scene XML,
@@ -29,8 +29,8 @@ def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
 
     End each range where the next begins.
     """
-    one_branch_per_level = subject.scene.source.origin == STF.name
-    for earlier, later in (pair for family in families(subject) for pair in rivals(family)):
+    one_branch_per_level = context.scene.source.origin == STF.name
+    for earlier, later in (pair for family in families(context) for pair in rivals(family)):
         help = "end each range where the next begins"
         if later.lod.far > earlier.lod.far:
             if not (earlier.lod.transition > 0 and later.lod.transition > 0):
@@ -39,15 +39,15 @@ def conflicting_lod_ranges(subject: Subject) -> Iterator[Fault]:
                     "and they do not both fade"
                 )
                 message = f"the level of detail for {later} overlaps the one for {earlier}, and they do not both fade"
-                yield subject.node_fault(later.node, message, f"{help}, or give both a fade band", cause=cause)
+                yield context.node_fault(later.node, message, f"{help}, or give both a fade band", cause=cause)
         elif one_branch_per_level or later.lod.near != earlier.lod.near:
             cause = f"the level of detail for {_key(later)} lies within the one for {_key(earlier)}"
             message = f"the level of detail for {later} lies within the one for {earlier}"
-            yield subject.node_fault(later.node, message, help, cause=cause)
+            yield context.node_fault(later.node, message, help, cause=cause)
 
 
 @rule("warning", family="levels-of-detail", formats=(OPENFLIGHT,))
-def overlapping_lod_ranges(subject: Subject, *, percent: float = 100 * (OVERLAP - 1)) -> Iterator[Fault]:
+def overlapping_lod_ranges(context: RuleContext, *, percent: float = 100 * (OVERLAP - 1)) -> Iterator[Fault]:
     """An OpenFlight level of detail stays on far into the range of the next.
 
     Both are drawn there, which costs more than the finer one alone and makes their surfaces flicker. An overlap within
@@ -57,7 +57,7 @@ def overlapping_lod_ranges(subject: Subject, *, percent: float = 100 * (OVERLAP 
 
     Make the finer level's switch-in distance equal to the coarser one's switch-out.
     """
-    for family in families(subject):
+    for family in families(context):
         starts, ends = {level.lod.near for level in family}, {level.lod.far for level in family}
         for earlier, later in rivals(family):
             is_staggered = earlier.lod.near < later.lod.near and earlier.lod.far < later.lod.far
@@ -66,11 +66,11 @@ def overlapping_lod_ranges(subject: Subject, *, percent: float = 100 * (OVERLAP 
             fade = max(earlier.lod.transition, later.lod.transition, later.lod.near * percent / 100)
             if is_staggered and not have_partners and is_beyond(earlier.lod.far, later.lod.near + fade):
                 message = f"the level of detail for {later} overlaps the one for {earlier}, so both are drawn"
-                yield subject.node_fault(later.node, message, "end each range where the next begins", cause="")
+                yield context.node_fault(later.node, message, "end each range where the next begins", cause="")
 
 
 @rule("warning", family="levels-of-detail")
-def lod_range_gap(subject: Subject, *, percent: float = 0.1) -> Iterator[Fault]:
+def lod_range_gap(context: RuleContext, *, percent: float = 0.1) -> Iterator[Fault]:
     """No level of detail is drawn between the end of one and the start of the next.
 
     The thing vanishes as the viewer backs away, and then comes back. Not reported: a gap within a level's transition or
@@ -79,7 +79,7 @@ def lod_range_gap(subject: Subject, *, percent: float = 0.1) -> Iterator[Fault]:
 
     End each range where the next begins.
     """
-    sound = [family for family in families(subject) if all(level.lod.near <= level.lod.far for level in family)]
+    sound = [family for family in families(context) if all(level.lod.near <= level.lod.far for level in family)]
     spans = sorted({(family[0].lod.near, max(level.lod.far for level in family)) for family in sound})
     for family in sound:
         last = family[0]
@@ -88,7 +88,7 @@ def lod_range_gap(subject: Subject, *, percent: float = 0.1) -> Iterator[Fault]:
             slack = max(last.lod.transition, level.lod.transition, end * percent / 100)
             if is_beyond(end, start + slack) and not _is_filled(start, end, spans):
                 message = f"nothing is drawn between the level of detail for {last} and the one for {level}"
-                yield subject.node_fault(level.node, message, "end each range where the next begins", cause="")
+                yield context.node_fault(level.node, message, "end each range where the next begins", cause="")
             last = max(last, level, key=lambda each: each.lod.far)
 
 
@@ -101,7 +101,7 @@ def _is_filled(start: float, end: float, spans: list[tuple[float, float]]) -> bo
 
 
 @rule("warning", family="levels-of-detail")
-def heavier_coarse_lod(subject: Subject, *, ratio: float = 1.0) -> Iterator[Fault]:
+def heavier_coarse_lod(context: RuleContext, *, ratio: float = 1.0) -> Iterator[Fault]:
     """A coarser level of detail has more triangles than the finer one that it replaces.
 
     The model then costs more far away, where many are in view, than close by. Usually the two ranges were swapped.
@@ -110,33 +110,33 @@ def heavier_coarse_lod(subject: Subject, *, ratio: float = 1.0) -> Iterator[Faul
 
     Swap the ranges, or simplify the coarser level.
     """
-    for step in steps(subject):
+    for step in steps(context):
         if step.after > ratio * step.before > 0:
             message = (
                 f"the level of detail for {step.coarser} has {counted(int(step.after), 'triangle')}, "
                 f"and the finer one for {step.finer} has {step.before:,.0f}"
             )
             help = "swap the two levels, or simplify the coarser"
-            yield subject.node_fault(step.coarser.node, message, help, cause="")
+            yield context.node_fault(step.coarser.node, message, help, cause="")
 
 
 @rule("error", family="levels-of-detail")
-def inverted_lod_range(subject: Subject) -> Iterator[Fault]:
+def inverted_lod_range(context: RuleContext) -> Iterator[Fault]:
     """A level of detail ends before it begins.
 
     No distance lies in its range, so it is never drawn.
 
     Swap the two distances. In OpenFlight, switch-in is the far one and switch-out the near one.
     """
-    for level in ranged_levels(subject).values():
+    for level in ranged_levels(context).values():
         if level.lod.near > level.lod.far:
             cause = f"the level of detail for {_key(level)} is never drawn"
             message = f"the level of detail for {level} is never drawn"
-            yield subject.node_fault(level.node, message, "swap the two distances", cause=cause)
+            yield context.node_fault(level.node, message, "swap the two distances", cause=cause)
 
 
 @rule("warning", family="levels-of-detail", formats=(STF, XML))
-def lod_beyond_parent_range(subject: Subject) -> Iterator[Fault]:
+def lod_beyond_parent_range(context: RuleContext) -> Iterator[Fault]:
     """A level of detail reaches outside the range of a level above it.
 
     SEDRIS requires a branch to lie within the range that it inherits. Outside that range nothing below the outer level
@@ -144,12 +144,12 @@ def lod_beyond_parent_range(subject: Subject) -> Iterator[Fault]:
 
     Narrow the inner range, or widen the outer one.
     """
-    nodes = subject.scene.nodes
-    if not (levels := ranged_levels(subject)):
+    nodes = context.scene.nodes
+    if not (levels := ranged_levels(context)):
         return
     # Of the levels that a shared node inherits, only the latest to start and the first to end matter.
     tightest: dict[int, list[Level]] = {}
-    for index in subject.scene.parents_first(with_models=True):
+    for index in context.scene.parents_first(with_models=True):
         above = tightest.pop(index, [])
         if (level := levels.get(index)) and (lod := level.lod).near < lod.far:
             for outer in above:
@@ -157,7 +157,7 @@ def lod_beyond_parent_range(subject: Subject) -> Iterator[Fault]:
                 if sticks_out and outer.lod.centre == lod.centre:
                     cause = f"the level of detail for {_key(level)} reaches outside the one above it, for {_key(outer)}"
                     message = f"the level of detail for {level} reaches outside the one above it, for {outer}"
-                    yield subject.node_fault(
+                    yield context.node_fault(
                         level.node, message, "keep the inner range within the outer one", cause=cause
                     )
                     break
@@ -168,7 +168,7 @@ def lod_beyond_parent_range(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("error", family="levels-of-detail", formats=(STF,))
-def wrong_lod_data(subject: Subject) -> Iterator[Fault]:
+def wrong_lod_data(context: RuleContext) -> Iterator[Fault]:
     """A branch of an LOD aggregate lacks the kind of link object that the aggregate names.
 
     `lod_data_type` tells a consumer how to choose among the branches: by distance, index, map scale, resolution or
@@ -176,4 +176,4 @@ def wrong_lod_data(subject: Subject) -> Iterator[Fault]:
 
     Correct the field, or the link object.
     """
-    return subject.recorded("wrong-lod-data")
+    return context.loader_faults("wrong-lod-data")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...schema.nodes import LevelOfDetail
-from ..engine.context import Subject, once_per_subject
+from ..engine.context import RuleContext, cached_view
 from ..engine.node_kinds import kinds_of
 
 _ROUNDING = 1e-6  # relative: ranges that were meant to touch have often been through single precision
@@ -29,15 +29,15 @@ def is_beyond(distance: float, other: float) -> bool:
     return distance > other + _ROUNDING * abs(other)
 
 
-def ranged_levels(subject: Subject) -> dict[int, Level]:
+def ranged_levels(context: RuleContext) -> dict[int, Level]:
     """By node."""
-    return {level.node: level for level in map(Level._make, kinds_of(subject).levels.items()) if level.is_ranged}
+    return {level.node: level for level in map(Level._make, kinds_of(context).levels.items()) if level.is_ranged}
 
 
-@once_per_subject
-def sibling_levels(subject: Subject) -> list[list[Level]]:
+@cached_view
+def sibling_levels(context: RuleContext) -> list[list[Level]]:
     """Those of each parent that shows its children together."""
-    scene, kinds = subject.scene, kinds_of(subject)
+    scene, kinds = context.scene, kinds_of(context)
     if not kinds.levels:
         return []
     broods = [node.children for index, node in enumerate(scene.nodes) if node.children and index not in kinds.choosers]
@@ -48,16 +48,16 @@ def sibling_levels(subject: Subject) -> list[list[Level]]:
     ]
 
 
-@once_per_subject
-def families(subject: Subject) -> list[list[Level]]:
+@cached_view
+def families(context: RuleContext) -> list[list[Level]]:
     """The ranged levels of each thing: siblings with one centre, nearest first."""
     found: list[list[Level]] = []
-    for siblings in sibling_levels(subject):
+    for siblings in sibling_levels(context):
         levels = sorted((each for each in siblings if each.is_ranged), key=lambda each: (each.lod.near, -each.lod.far))
         by_centre: dict[object, list[Level]] = {}
         for level in levels:
             by_centre.setdefault(level.lod.centre, []).append(level)
-        is_one_thing = len(by_centre) > 1 and not subject.follows_sedris and _are_close(levels)
+        is_one_thing = len(by_centre) > 1 and not context.follows_sedris and _are_close(levels)
         found += [levels] if is_one_thing else by_centre.values()
     return found
 

@@ -11,7 +11,7 @@ from ...geometry.extent import triangles_by_node
 from ...geometry.levels import OVERLAP
 from ...schema.formats import STF
 from ...schema.nodes import External
-from ..engine.context import Subject
+from ..engine.context import RuleContext
 from ..engine.node_kinds import kinds_of
 from .families import Level, families, sibling_levels
 
@@ -30,18 +30,18 @@ class _Handover(NamedTuple):
     coming: list[Level]
 
 
-def steps(subject: Subject) -> Iterator[Step]:
-    if len(kinds_of(subject).levels) < 2 or subject.scene.losses or subject.scene.omissions:
+def steps(context: RuleContext) -> Iterator[Step]:
+    if len(kinds_of(context).levels) < 2 or context.scene.losses or context.scene.omissions:
         return
-    handovers: list[_Handover] = [*_by_size(subject)]
+    handovers: list[_Handover] = [*_by_size(context)]
     last_levels: list[Level] = []
-    for family in families(subject):
+    for family in families(context):
         handovers += (own := _by_distance(family))
         replaced = {level.node for handover in own for level in handover.going}
         last_levels += [level for level in family if level.node not in replaced]
     if not handovers:
         return
-    least, most = _bounds(subject)
+    least, most = _bounds(context)
     # One coarse level may also replace fine parts in other groups, which end at the same distance.
     elsewhere: dict[float, float] = defaultdict(float)
     for level in last_levels:
@@ -69,9 +69,9 @@ def _by_distance(family: list[Level]) -> list[_Handover]:
     return [handover for handover in by_start.values() if handover.going]
 
 
-def _by_size(subject: Subject) -> Iterator[_Handover]:
+def _by_size(context: RuleContext) -> Iterator[_Handover]:
     """STF does not say which way its indices and scales run."""
-    for siblings in sibling_levels(subject) if subject.scene.source.origin != STF.name else ():
+    for siblings in sibling_levels(context) if context.scene.source.origin != STF.name else ():
         by_size: dict[float, list[Level]] = {}
         for level in siblings:
             if not (level.is_ranged or level.lod.additive) and level.lod.significant_size > 0:
@@ -79,10 +79,10 @@ def _by_size(subject: Subject) -> Iterator[_Handover]:
         yield from (_Handover(by_size[fine], by_size[coarse]) for fine, coarse in pairwise(sorted(by_size)))
 
 
-def _bounds(subject: Subject) -> tuple[dict[int, float], dict[int, float]]:
+def _bounds(context: RuleContext) -> tuple[dict[int, float], dict[int, float]]:
     """By node, two bounds on the triangles that it draws in its heaviest state. Nested levels make them differ."""
-    scene, kinds = subject.scene, kinds_of(subject)
-    own = triangles_by_node(scene, subject.visits)
+    scene, kinds = context.scene, kinds_of(context)
+    own = triangles_by_node(scene, context.visits)
     least: dict[int, float] = dict.fromkeys(kinds.levels, 0)
     most = dict(least)
     for index in reversed(scene.parents_first(with_models=True)):

@@ -9,7 +9,7 @@ from ...schema.pex.colours import FALLBACK_COLOUR_INDEX, LAST_COLOUR_INDEX
 from ...schema.pex.interiors import Interior, InteriorBundle, aspects_named
 from ...schema.pex.tables import FALLBACK_ENTRY, HATCH_STYLES, INDICES, Tables
 from ...schema.wording import listed, nearest
-from ..engine.context import Subject
+from ..engine.context import RuleContext
 from ..engine.registry import rule
 from .entries import Entry, entry_of, interiors, spelt, states_in_use, table_entries
 
@@ -59,7 +59,7 @@ def _unsupported(entry: Entry) -> Iterator[tuple[_Term, str, str]]:
 
 
 @rule("error", family="pex")
-def unsupported_table_value(subject: Subject) -> Iterator[Fault]:
+def unsupported_table_value(context: RuleContext) -> Iterator[Fault]:
     """An entry of the interior bundle or texture mapping table has an enumerated value that is not supported.
 
     A PEX server refuses such an interior bundle with `BadValue`. The same error for a texture mapping is this
@@ -67,27 +67,27 @@ def unsupported_table_value(subject: Subject) -> Iterator[Fault]:
 
     Use one of the values that the message lists.
     """
-    for entry in table_entries(subject):
+    for entry in table_entries(context):
         for field, value, help in _unsupported(entry):
             yield entry.fault(field.key, f'{field.words} "{value}" is not supported (BadValue)', help)
 
 
 @rule("warning", family="pex")
-def unsupported_interior_value(subject: Subject) -> Iterator[Fault]:
+def unsupported_interior_value(context: RuleContext) -> Iterator[Fault]:
     """An `<Interior>` has an enumerated value that is not supported.
 
     Outside a table PEX gives no error. It silently draws the surface hollow, unlit or flat.
 
     Use one of the values that the message lists.
     """
-    for entry in interiors(subject):
+    for entry in interiors(context):
         for field, value, help in _unsupported(entry):
             message = f'{field.words} "{value}" is not supported, so its fallback is used'
             yield entry.fault(f"{field.key} {value}", message, help)
 
 
 @rule("error", family="pex")
-def unsupported_colour_type(subject: Subject) -> Iterator[Fault]:
+def unsupported_colour_type(context: RuleContext) -> Iterator[Fault]:
     """A PEX colour has a type that is not supported.
 
     A PEX server refuses the entry with `BadPEXColorType`. Each server has its own set of types; scenelint has all
@@ -95,7 +95,7 @@ def unsupported_colour_type(subject: Subject) -> Iterator[Fault]:
 
     Give the colour as RGB, HSV or HLS, or as an index.
     """
-    for entry in (*table_entries(subject), *interiors(subject)):
+    for entry in (*table_entries(context), *interiors(context)):
         for name, colour in entry.colours():
             if colour.kind not in words.COLOUR_TYPES.supported:
                 message = f'{name} has the unsupported type "{colour.kind}" (BadPEXColorType)'
@@ -103,14 +103,14 @@ def unsupported_colour_type(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("error", family="pex")
-def colour_index_out_of_range(subject: Subject) -> Iterator[Fault]:
+def colour_index_out_of_range(context: RuleContext) -> Iterator[Fault]:
     """An indexed PEX colour has no index from 0 to 65534.
 
     A PEX server refuses index 65535 with `BadValue`, and other numbers do not fit the field.
 
     Use an index that the colour table has.
     """
-    for entry in (*table_entries(subject), *interiors(subject)):
+    for entry in (*table_entries(context), *interiors(context)):
         for name, colour in entry.colours():
             if colour.kind == "indexed" and (colour.index is None or not 0 <= colour.index <= LAST_COLOUR_INDEX):
                 has = "no index" if colour.index is None else f"index {colour.index}"
@@ -119,14 +119,14 @@ def colour_index_out_of_range(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("warning", family="pex")
-def colour_out_of_range(subject: Subject) -> Iterator[Fault]:
+def colour_out_of_range(context: RuleContext) -> Iterator[Fault]:
     """A component of a direct PEX colour is outside its range.
 
     PEX gives no error, and each server does something else with it. The preview clamps it.
 
     Components run from 0 to 1, except with the types `rgb8` (to 255) and `rgb16` (to 65535).
     """
-    for entry in (*table_entries(subject), *interiors(subject)):
+    for entry in (*table_entries(context), *interiors(context)):
         for name, colour in entry.colours():
             direct = colour.kind != "indexed" and colour.kind in words.COLOUR_TYPES.supported
             if direct and not all(0 <= part <= 1 for part in (*colour.components, colour.a)):
@@ -136,7 +136,7 @@ def colour_out_of_range(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("error", family="pex")
-def invalid_tolerance(subject: Subject) -> Iterator[Fault]:
+def invalid_tolerance(context: RuleContext) -> Iterator[Fault]:
     """A surface approximation has a tolerance that its method does not allow.
 
     Chordal size needs both tolerances above 0, and deviation the u tolerance. A relative method needs a u tolerance
@@ -144,7 +144,7 @@ def invalid_tolerance(subject: Subject) -> Iterator[Fault]:
 
     Correct the tolerance.
     """
-    for entry in (*table_entries(subject), *interiors(subject)):
+    for entry in (*table_entries(context), *interiors(context)):
         approximation = entry.values.get("surface_approximation")
         if not approximation or approximation.method not in words.APPROXIMATIONS.supported:
             continue
@@ -158,7 +158,7 @@ def invalid_tolerance(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("error", family="pex")
-def invalid_surface_characteristics(subject: Subject) -> Iterator[Fault]:
+def invalid_surface_characteristics(context: RuleContext) -> Iterator[Fault]:
     """The data record of parametric surface characteristics does not suit their type.
 
     Isoparametric curves take two counts and a placement. Level curves take an origin, a direction that is not zero,
@@ -166,7 +166,7 @@ def invalid_surface_characteristics(subject: Subject) -> Iterator[Fault]:
 
     State the attributes of that type, and no others.
     """
-    for entry in (*table_entries(subject), *interiors(subject)):
+    for entry in (*table_entries(context), *interiors(context)):
         record = entry.values.get("surface_characteristics")
         if not record or (needed := _DATA_RECORDS.get(record.type)) is None:
             continue
@@ -180,7 +180,7 @@ def invalid_surface_characteristics(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("error", family="pex")
-def table_index_out_of_range(subject: Subject) -> Iterator[Fault]:
+def table_index_out_of_range(context: RuleContext) -> Iterator[Fault]:
     """An index of a PEX table is not from 1 to 65535.
 
     No such entry can be set. PEX refuses an interior bundle index of 0 with `BadPEXOutputCommand`. That error for the
@@ -188,12 +188,12 @@ def table_index_out_of_range(subject: Subject) -> Iterator[Fault]:
 
     Number the entries from 1.
     """
-    tables, help = subject.scene.tables, f"use an index from {INDICES[0]} to {INDICES[-1]}"
+    tables, help = context.scene.tables, f"use an index from {INDICES[0]} to {INDICES[-1]}"
     for table in (tables.bundles, tables.texture_mappings, tables.patterns):
         for model in table:
             if model.index not in INDICES:
                 yield entry_of(model).fault("", "the index is out of range (BadValue)", help)
-    for entry in interiors(subject):
+    for entry in interiors(context):
         for name, value in entry.values.items():
             if value is not None and name.endswith(("bundle_index", "active_textures")):
                 for index in value if isinstance(value, tuple) else [value]:
@@ -218,7 +218,7 @@ def _selected(tables: Tables, state: Interior) -> Iterator[tuple[_Term, int, Con
 
 
 @rule("warning", family="pex")
-def undefined_table_entry(subject: Subject) -> Iterator[Fault]:
+def undefined_table_entry(context: RuleContext) -> Iterator[Fault]:
     """A surface is drawn with a bundle, texture mapping, pattern, hatch or indexed colour that is not defined.
 
     PEX gives no error. It uses entry 1, and if that is not defined either, fallback values: a hollow white outline
@@ -226,8 +226,8 @@ def undefined_table_entry(subject: Subject) -> Iterator[Fault]:
 
     Define the entry, or correct the index.
     """
-    scene = subject.scene
-    for state, rows, visits in states_in_use(subject):
+    scene = context.scene
+    for state, rows, visits in states_in_use(context):
         for table, index, entries in _selected(scene.tables, state):
             if index not in entries:
                 instead = "entry 1" if FALLBACK_ENTRY in entries else "the fallback values"
@@ -238,7 +238,7 @@ def undefined_table_entry(subject: Subject) -> Iterator[Fault]:
                     primitives=rows,
                     visits=visits,
                 )
-    for entry in (*table_entries(subject), *interiors(subject)):
+    for entry in (*table_entries(context), *interiors(context)):
         for name, colour in entry.colours():
             if colour.kind != "indexed" or colour.index is None or colour.index == FALLBACK_COLOUR_INDEX:
                 continue
@@ -249,7 +249,7 @@ def undefined_table_entry(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("warning", family="pex")
-def duplicate_table_entry(subject: Subject) -> Iterator[Fault]:
+def duplicate_table_entry(context: RuleContext) -> Iterator[Fault]:
     """Two entries of a PEX table have the same index.
 
     The later one replaces the earlier. An interior bundle whose `mask` names only some fields changes those, and is
@@ -257,7 +257,7 @@ def duplicate_table_entry(subject: Subject) -> Iterator[Fault]:
 
     Give each entry its own index.
     """
-    tables = subject.scene.tables
+    tables = context.scene.tables
     for table in (tables.bundles, tables.texture_mappings, tables.patterns):
         seen = set()
         for model in table:
@@ -268,13 +268,13 @@ def duplicate_table_entry(subject: Subject) -> Iterator[Fault]:
 
 
 @rule("warning", family="pex")
-def masked_out_field(subject: Subject) -> Iterator[Fault]:
+def masked_out_field(context: RuleContext) -> Iterator[Fault]:
     """An interior bundle states a field that its mask leaves out.
 
     The field is not set. The mask `all-5-1` leaves out the parametric surface characteristics, which came with 5.2.
 
     Add the field to the mask, or remove it.
     """
-    for bundle in subject.scene.tables.bundles:
+    for bundle in context.scene.tables.bundles:
         if lost := [spelt(name) for name in bundle.stated if name not in bundle.values]:
             yield entry_of(bundle).fault("", f"its mask leaves out {listed(lost)}", "widen the mask, or state less")

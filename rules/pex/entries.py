@@ -12,7 +12,7 @@ from ...schema.pex.colours import PexColour
 from ...schema.pex.interiors import Interior, InteriorBundle, ReflectionAttributes
 from ...schema.pex.tables import Pattern
 from ...schema.pex.textures import TextureMapping
-from ..engine.context import Holder, Subject
+from ..engine.context import Holder, RuleContext
 
 _NOUNS = {InteriorBundle: "interior bundle", TextureMapping: "texture mapping", Pattern: "pattern"}
 # As causes spell them. Messages are free to spell them otherwise.
@@ -53,24 +53,24 @@ def entry_of(model: InteriorBundle | TextureMapping | Pattern) -> Entry:
     return Entry(key, label, values, Holder(places=(Place(position=model.position, label=label),)))
 
 
-def table_entries(subject: Subject) -> list[Entry]:
-    tables = subject.scene.tables
+def table_entries(context: RuleContext) -> list[Entry]:
+    tables = context.scene.tables
     return [*map(entry_of, tables.bundles), *map(entry_of, tables.texture_mappings)]
 
 
-def interiors(subject: Subject) -> list[Entry]:
+def interiors(context: RuleContext) -> list[Entry]:
     entries = []
-    for look, holder in subject.holders(lambda look: look.interior):
+    for look, holder in context.appearance_uses(lambda look: look.interior):
         if interior := look.interior:
             entries.append(Entry("interior", "interior", vars(interior) | interior.stated, holder))
     return entries
 
 
-def states_in_use(subject: Subject) -> Iterator[tuple[Interior, Array, Array]]:
+def states_in_use(context: RuleContext) -> Iterator[tuple[Interior, Array, Array]]:
     """Each pipeline state that primitives are drawn under, with their rows and visits."""
     numbers: dict[Interior, list[int]] = {}
-    uses = subject.visits.uses
-    for number, scope in enumerate(subject.visits.scopes):
+    uses = context.visits.uses
+    for number, scope in enumerate(context.visits.scopes):
         if scope.appearance.interior:
             numbers.setdefault(scope.appearance.interior, []).append(number)
     for state, scopes in numbers.items():

@@ -5,12 +5,12 @@ import numpy as np
 from ...geometry.digests import digests, mixed
 from ...schema.arrays import distinct
 from ...schema.base import Array
-from ..engine.context import Subject
+from ..engine.context import RuleContext
 
 
-def companies(subject: Subject, chosen: Array) -> Array:
+def companies(context: RuleContext, chosen: Array) -> Array:
     """A number that facets share if they always show together, in one frame, and nothing says which goes on top."""
-    facets = subject.facets
+    facets = context.facets
     numbers: dict[object, int] = {}
     of_scope = np.zeros(len(facets.looks), np.int64)
     for scope, look in facets.looks_in_use.items():
@@ -18,17 +18,17 @@ def companies(subject: Subject, chosen: Array) -> Array:
         is_marker = bool({"footprint", "roofline", "shadow"}.intersection(look.roles or ()))
         key = look.priority or 0, look.billboard, look.hide_at or (), sensors - {"OTW"}, is_marker
         of_scope[scope] = numbers.setdefault(key, len(numbers))
-    base = subject.scene.primitives.parent[facets.row[chosen]]
-    return distinct((subject.frames.number[facets.nodes(chosen)], of_scope[facets.scope[chosen]], base), len(chosen))[1]
+    base = context.scene.primitives.parent[facets.row[chosen]]
+    return distinct((context.frames.number[facets.nodes(chosen)], of_scope[facets.scope[chosen]], base), len(chosen))[1]
 
 
-def paints(subject: Subject) -> Array:
+def paints(context: RuleContext) -> Array:
     """By facet: a digest of its colour, and of what else in its appearance decides the colour that is drawn."""
-    facets = subject.facets
+    facets = context.facets
     numbers: dict[object, int] = {}
     of_scope = np.zeros(len(facets.looks), np.uint64)
     for scope, look in facets.looks_in_use.items():
         textures = tuple(function.model_copy(update={"position": None}) for function in look.functions)
         key = textures, look.colour, look.material, look.interior, look.transparency or 0, look.lit is False
         of_scope[scope] = numbers.setdefault(key, len(numbers))
-    return mixed(digests(subject.scene.primitives.colour)[facets.row], of_scope[facets.scope])
+    return mixed(digests(context.scene.primitives.colour)[facets.row], of_scope[facets.scope])

@@ -10,7 +10,7 @@ from ...schema.appearance import Appearance
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ...schema.formats import XML
-from ..engine.context import Subject
+from ..engine.context import RuleContext
 from ..engine.registry import rule
 
 _SHORTEST = 1e-6
@@ -20,13 +20,13 @@ def _is_lit(look: Appearance) -> bool:
     return look.lit is not False
 
 
-def _with_area(subject: Subject, chosen: Array) -> Array:
+def _with_area(context: RuleContext, chosen: Array) -> Array:
     """Nothing is lit on a polygon without area, and no tool can give it a normal."""
-    return subject.facets.where(chosen, lambda rings: rings.has_area | subject.outlines.crosses[rings.facets])
+    return context.facets.where(chosen, lambda rings: rings.has_area | context.outlines.crosses[rings.facets])
 
 
 @rule("warning", family="polygons")
-def missing_normal(subject: Subject) -> Iterator[Fault]:
+def missing_normal(context: RuleContext) -> Iterator[Fault]:
     """A lit polygon has vertices without normals.
 
     An OpenFlight runtime then uses whichever normal came last, or straight up, so the shading is wrong and can change
@@ -35,13 +35,13 @@ def missing_normal(subject: Subject) -> Iterator[Fault]:
 
     Calculate the normals, or make the polygon unlit.
     """
-    facets, has_normal = subject.facets, subject.scene.primitives.vertices.has_normal
+    facets, has_normal = context.facets, context.scene.primitives.vertices.has_normal
     if has_normal is not None and has_normal.all():
         return
-    is_xml = subject.scene.source.origin == XML.name
+    is_xml = context.scene.source.origin == XML.name
 
     def needs_normals(look: Appearance) -> bool:
-        return bool(is_xml and look.lit and not look.flat_shaded) if subject.follows_sedris else _is_lit(look)
+        return bool(is_xml and look.lit and not look.flat_shaded) if context.follows_sedris else _is_lit(look)
 
     found = facets.having(needs_normals)
     if has_normal is not None:
@@ -51,30 +51,30 @@ def missing_normal(subject: Subject) -> Iterator[Fault]:
         found = facets.where(found, lambda rings: ~present(rings.vertices).all(axis=0))
     help = "calculate its normals, or make it unlit"
     message = "is lit, but has vertices without normals"
-    yield from facets.faults(_with_area(subject, found), message, help, cause="")
+    yield from facets.faults(_with_area(context, found), message, help, cause="")
 
 
 @rule("warning", family="polygons")
-def zero_normal(subject: Subject) -> Iterator[Fault]:
+def zero_normal(context: RuleContext) -> Iterator[Fault]:
     """A vertex of a lit polygon has a normal of no length.
 
     It gets no diffuse light, so the polygon is dark there; a shader that normalises it divides by zero.
 
     Calculate the normals again. Normals cancel out where a vertex is shared by polygons that stand back to back.
     """
-    facets, vertices = subject.facets, subject.scene.primitives.vertices
+    facets, vertices = context.facets, context.scene.primitives.vertices
     if vertices.normal is None or vertices.has_normal is None or not len(lit := facets.having(_is_lit)):
         return
     x, y, z = (np.abs(vertices.normal) < _SHORTEST).T
     if (is_zero := x & y & z & vertices.has_normal).any():
-        found = _with_area(subject, facets.where(lit, lambda rings: is_zero[rings.vertices].any(axis=0)))
+        found = _with_area(context, facets.where(lit, lambda rings: is_zero[rings.vertices].any(axis=0)))
         yield from facets.faults(
             found, "is lit, but has a normal of no length", "calculate its normals again", cause=""
         )
 
 
 @rule("warning", family="polygons")
-def reversed_normals(subject: Subject, *, degrees: float = 120.0) -> Iterator[Fault]:
+def reversed_normals(context: RuleContext, *, degrees: float = 120.0) -> Iterator[Fault]:
     """The normals of a lit polygon point out of its back.
 
     The order of the vertices decides from which side a polygon is seen, and the normals decide how it is lit. If they
@@ -84,7 +84,7 @@ def reversed_normals(subject: Subject, *, degrees: float = 120.0) -> Iterator[Fa
 
     Reverse the order of the vertices if it faces the wrong way, or else calculate the normals again.
     """
-    facets, column = subject.facets, subject.scene.primitives.vertices.normal
+    facets, column = context.facets, context.scene.primitives.vertices.normal
     if column is None:
         return
     cosine = math.cos(math.radians(min(degrees, 180)))
@@ -98,6 +98,6 @@ def reversed_normals(subject: Subject, *, degrees: float = 120.0) -> Iterator[Fa
     one_sided = facets.having(lambda look: _is_lit(look) and not look.two_sided and not look.billboard)
     suspects = facets.where(one_sided, lambda rings: point_back(rings, 1))  # one corner clears most
     if len(found := facets.where(suspects, lambda rings: point_back(rings, None) & rings.is_broad)):
-        found = found[~subject.outlines.crosses[found] & ~subject.frames.is_mirrored[facets.nodes(found)]]
+        found = found[~context.outlines.crosses[found] & ~context.frames.is_mirrored[facets.nodes(found)]]
         help = "reverse its vertices if it faces the wrong way, or else calculate its normals again"
         yield from facets.faults(found, "has normals that point out of its back", help, cause="")

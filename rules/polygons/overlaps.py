@@ -10,7 +10,7 @@ from ...geometry.digests import digests, mixed
 from ...geometry.polygon_batch import cross, dot, following, length, unit
 from ...schema.base import Array
 from ...schema.faults import Fault
-from ..engine.context import Subject
+from ..engine.context import RuleContext
 from ..engine.registry import rule
 from .matching import companies, paints
 
@@ -20,12 +20,12 @@ _PARALLEL = 0.9999
 _FINEST = 1e-3  # of a triangle's size: the parts of a small model may be closer than any fixed distance
 
 
-def _copies(subject: Subject) -> tuple[Array, Array]:
+def _copies(context: RuleContext) -> tuple[Array, Array]:
     """The facets that have the outline of an earlier one and are seen from the same side; and those earlier ones."""
-    facets, chosen = subject.facets, subject.facets.with_shared_corners
+    facets, chosen = context.facets, context.facets.with_shared_corners
     if not len(chosen) or not facets.are_complete:
         return chosen[:0], chosen[:0]
-    place = digests(subject.scene.primitives.vertices.location)
+    place = digests(context.scene.primitives.vertices.location)
     sides, shows = np.zeros((len(facets), 2), np.uint64), np.zeros((len(facets), 2), bool)
     for rings in facets.rings(chosen):
         here = place[rings.vertices]
@@ -35,17 +35,17 @@ def _copies(subject: Subject) -> tuple[Array, Array]:
     two_sided = facets.having(lambda look: look.two_sided)
     shows[two_sided, 1] = shows[two_sided, 0]
     facet = shows.nonzero()[0]
-    keys = mixed(sides[shows], companies(subject, facet).astype(np.uint64))
+    keys = mixed(sides[shows], companies(context, facet).astype(np.uint64))
     _, first, group = np.unique(keys, return_index=True, return_inverse=True)
     original = facet[first[group]]
     return facet[facet != original], original[facet != original]
 
 
-def _pattern(subject: Subject, chosen: Array) -> Array:
+def _pattern(context: RuleContext, chosen: Array) -> Array:
     """By facet: a digest of the paint, vertex colours and texture coordinates of the chosen ones."""
-    facets, primitives = subject.facets, subject.scene.primitives
+    facets, primitives = context.facets, context.scene.primitives
     corners, vertices = primitives.corners, primitives.vertices
-    pattern, coloured = paints(subject), _vertex_coloured(subject)
+    pattern, coloured = paints(context), _vertex_coloured(context)
     for rings in facets.rings(chosen):
         vertex, corner = rings.vertices, rings.corners
         columns = [vertices.location[vertex], *(values[corner] for values in corners.coordinates.values())]
@@ -57,24 +57,24 @@ def _pattern(subject: Subject, chosen: Array) -> Array:
     return pattern
 
 
-def _vertex_coloured(subject: Subject) -> Array:
-    has_colours = subject.scene.primitives.vertices.colour is not None
-    return subject.facets.mask(lambda look: has_colours and look.vertex_colours is not False)
+def _vertex_coloured(context: RuleContext) -> Array:
+    has_colours = context.scene.primitives.vertices.colour is not None
+    return context.facets.mask(lambda look: has_colours and look.vertex_colours is not False)
 
 
-def _copies_that_look(subject: Subject, alike: bool) -> Array:
-    copy, original = _copies(subject)
+def _copies_that_look(context: RuleContext, alike: bool) -> Array:
+    copy, original = _copies(context)
     if not len(copy):
         return copy
     # Coordinates that are reported as missing or wrong say nothing about the look that was meant.
-    is_known = subject.coats.is_sound[copy] & subject.coats.is_sound[original]
-    pattern = _pattern(subject, np.union1d(copy, original))
+    is_known = context.coats.is_sound[copy] & context.coats.is_sound[original]
+    pattern = _pattern(context, np.union1d(copy, original))
     different = copy[is_known & (pattern[copy] != pattern[original])]
     return np.setdiff1d(copy[is_known], different) if alike else different
 
 
 @rule("warning", family="polygons")
-def coincident_polygon(subject: Subject) -> Iterator[Fault]:
+def coincident_polygon(context: RuleContext) -> Iterator[Fault]:
     """A polygon has the same vertices as another that is drawn with it, but another look.
 
     The depth buffer cannot tell which is in front, so they flicker, or one hides the other, depending on the runtime.
@@ -85,11 +85,11 @@ def coincident_polygon(subject: Subject) -> Iterator[Fault]:
     Delete one. To draw one over the other, make it a subface or give it a higher priority.
     """
     message = "has the vertices of an earlier one but another look, so they will flicker"
-    return subject.facets.faults(_copies_that_look(subject, alike=False), message, _LAYER_HELP, cause="")
+    return context.facets.faults(_copies_that_look(context, alike=False), message, _LAYER_HELP, cause="")
 
 
 @rule("warning", family="polygons", profile="strict")
-def duplicate_polygon(subject: Subject) -> Iterator[Fault]:
+def duplicate_polygon(context: RuleContext) -> Iterator[Fault]:
     """A polygon is an exact copy of another that is drawn with it.
 
     It does not flicker, but it costs time and makes anything transparent denser. It comes from pasting twice, or from
@@ -97,8 +97,8 @@ def duplicate_polygon(subject: Subject) -> Iterator[Fault]:
 
     Delete the copy. If it is there for collisions or picking, hide it.
     """
-    found = _copies_that_look(subject, alike=True)
-    return subject.facets.faults(found, "is a copy of an earlier one", "delete it", cause="")
+    found = _copies_that_look(context, alike=True)
+    return context.facets.faults(found, "is a copy of an earlier one", "delete it", cause="")
 
 
 class _Triangles(NamedTuple):
@@ -106,10 +106,10 @@ class _Triangles(NamedTuple):
     points: Array  # (axis, corner, triangle)
 
 
-def _triangles(subject: Subject, chosen: Array) -> _Triangles:
+def _triangles(context: RuleContext, chosen: Array) -> _Triangles:
     """Fans of convex facets, each triangle drawn in a little towards its middle."""
     owners, fans = [np.zeros(0, np.int64)], [np.zeros((3, 3, 0))]
-    for rings in subject.facets.rings(chosen):
+    for rings in context.facets.rings(chosen):
         points, nth = rings.points[:, :, rings.has_area], np.arange(len(rings.corners) - 2)
         fan = points[:, [0 * nth, nth + 1, nth + 2]].reshape(3, 3, -1)
         fans.append(fan + (1 - _SHRUNK) * (fan.mean(axis=1, keepdims=True) - fan))
@@ -125,7 +125,7 @@ def _clear_of(triangle: Array, normal: Array, other: Array) -> Array:
 
 
 @rule("warning", family="polygons", profile="strict")
-def coplanar_overlap(subject: Subject, *, metres: float = 0.001) -> Iterator[Fault]:
+def coplanar_overlap(context: RuleContext, *, metres: float = 0.001) -> Iterator[Fault]:
     """A polygon overlaps another in the same plane.
 
     The depth buffer cannot tell which is in front, so they flicker as the eye moves. Typical are markings laid on a
@@ -138,20 +138,20 @@ def coplanar_overlap(subject: Subject, *, metres: float = 0.001) -> Iterator[Fau
 
     Make the upper one a subface, give it a higher priority, or cut it into the lower one.
     """
-    facets, outlines = subject.facets, subject.outlines
+    facets, outlines = context.facets, context.outlines
     if not facets.are_complete or len(facets) < 2:
         return
     judged = ~outlines.crosses & (outlines.dent < 1)
-    judged[_copies(subject)[0]] = False
-    facet, points = _triangles(subject, np.flatnonzero(judged))
+    judged[_copies(context)[0]] = False
+    facet, points = _triangles(context, np.flatnonzero(judged))
     normal = unit(cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]))
     low, high = points.min(axis=1), points.max(axis=1)
-    reach = np.minimum(metres / subject.frames.metres_per_unit[facets.nodes(facet)], _FINEST * length(high - low))
+    reach = np.minimum(metres / context.frames.metres_per_unit[facets.nodes(facet)], _FINEST * length(high - low))
 
-    two_sided, paint = facets.mask(lambda look: look.two_sided), paints(subject)
-    patterned = facets.mask(lambda look: look.functions) | _vertex_coloured(subject)
+    two_sided, paint = facets.mask(lambda look: look.two_sided), paints(context)
+    patterned = facets.mask(lambda look: look.functions) | _vertex_coloured(context)
     found = np.zeros(len(facets), bool)
-    for a, b in overlapping_boxes(companies(subject, facet), low - reach, high + reach):
+    for a, b in overlapping_boxes(companies(context, facet), low - reach, high + reach):
         one, other = facet[a], facet[b]
         facing = dot(normal[:, a], normal[:, b])
         close = np.where(two_sided[one] | two_sided[other], np.abs(facing), facing) > _PARALLEL

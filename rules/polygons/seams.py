@@ -10,7 +10,7 @@ from ...geometry.digests import digests, mixed
 from ...geometry.polygon_batch import dot, following, length, unit
 from ...schema.base import Array
 from ...schema.faults import Fault
-from ..engine.context import Subject
+from ..engine.context import RuleContext
 from ..engine.registry import rule
 from .matching import companies
 
@@ -46,11 +46,11 @@ class _Seams(NamedTuple):
         return result
 
 
-def _open_edges(subject: Subject) -> _Edges:
+def _open_edges(context: RuleContext) -> _Edges:
     """Those that no other facet in the same company has."""
-    facets, location = subject.facets, subject.scene.primitives.vertices.location
+    facets, location = context.facets, context.scene.primitives.vertices.location
     everything = np.arange(len(facets) if facets.are_complete else 0)
-    place, company = digests(location), companies(subject, everything).astype(np.uint64)
+    place, company = digests(location), companies(context, everything).astype(np.uint64)
     keys, edges = [np.zeros(0, np.uint64)], [np.zeros((3, 0), np.int32)]
     for rings in facets.rings(everything):
         here = place[rings.vertices]
@@ -65,13 +65,13 @@ def _open_edges(subject: Subject) -> _Edges:
     return _Edges(facet, location.T.take(start, 1), location.T.take(end, 1))
 
 
-def _seams(subject: Subject, edges: _Edges, reach: Array) -> Iterator[_Seams]:
+def _seams(context: RuleContext, edges: _Edges, reach: Array) -> Iterator[_Seams]:
     """The edges of different facets that run side by side in opposite directions, as those of neighbours do."""
     facet, start, end = edges
     direction, span = unit(end - start), length(end - start)
     inset = (end - start) * _LEAST_RUN / 2  # edges that merely meet at their ends need not be tried
     low, high = np.minimum(start + inset, end - inset) - reach, np.maximum(start + inset, end - inset) + reach
-    for a, b in overlapping_boxes(companies(subject, facet), low, high):
+    for a, b in overlapping_boxes(companies(context, facet), low, high):
         opposed = (facet[a] != facet[b]) & (dot(direction.take(a, 1), direction.take(b, 1)) < -0.8)
         a, b = a[opposed], b[opposed]
         a, b = np.where(span[a] >= span[b], (a, b), (b, a))
@@ -85,7 +85,7 @@ def _seams(subject: Subject, edges: _Edges, reach: Array) -> Iterator[_Seams]:
 
 
 @rule("note", family="polygons", profile="strict")
-def t_junction(subject: Subject) -> Iterator[Fault]:
+def t_junction(context: RuleContext) -> Iterator[Fault]:
     """A vertex lies part of the way along an edge of the neighbouring polygon.
 
     The long edge and the short ones are rounded differently, so single pixels of the background sparkle through the
@@ -94,15 +94,15 @@ def t_junction(subject: Subject) -> Iterator[Fault]:
 
     Split the long edge at that vertex.
     """
-    edges, found = _open_edges(subject), np.zeros(len(subject.facets), bool)
-    for seams in _seams(subject, edges, _TOUCHING * length(edges.end - edges.start)):
+    edges, found = _open_edges(context), np.zeros(len(context.facets), bool)
+    for seams in _seams(context, edges, _TOUCHING * length(edges.end - edges.start)):
         found[edges.facet[seams.longer[seams.touch.all(axis=0) & seams.is_split]]] = True
     message = "has a neighbour's vertex part of the way along an edge"
-    return subject.facets.faults(np.flatnonzero(found), message, "split the edge at that vertex", cause="")
+    return context.facets.faults(np.flatnonzero(found), message, "split the edge at that vertex", cause="")
 
 
 @rule("warning", family="polygons", profile="strict")
-def terrain_crack(subject: Subject, *, metres: float = 2.0) -> Iterator[Fault]:
+def terrain_crack(context: RuleContext, *, metres: float = 2.0) -> Iterator[Fault]:
     """There is a narrow gap between two polygons of the ground.
 
     The sky shows through it, and a height query or a wheel can fall in. It opens where neighbours are cut differently
@@ -115,9 +115,9 @@ def terrain_crack(subject: Subject, *, metres: float = 2.0) -> Iterator[Fault]:
 
     Weld the vertices along the seam, and split the longer edge where the shorter ones meet.
     """
-    facets, edges = subject.facets, _open_edges(subject)
+    facets, edges = context.facets, _open_edges(context)
     marked, is_ground = facets.mask(lambda look: "terrain" in (look.roles or ())), np.zeros(len(facets), bool)
-    scale = subject.frames.metres_per_unit[facets.nodes(np.arange(len(facets)))]
+    scale = context.frames.metres_per_unit[facets.nodes(np.arange(len(facets)))]
     for rings in facets.rings(np.unique(edges.facet)):
         is_level = (rings.normal[2] > _LEVEL) & (rings.size * scale[rings.facets] >= _LEAST_GROUND_METRES)
         is_ground[rings.facets] = is_level | marked[rings.facets] & (rings.normal[2] > 0.01)
@@ -126,7 +126,7 @@ def terrain_crack(subject: Subject, *, metres: float = 2.0) -> Iterator[Fault]:
     most = metres / scale[edges.facet]
     reach = np.minimum(np.outer((_WIDEST_CRACK, _WIDEST_CRACK, _TALLEST_CRACK), length(edges.end - edges.start)), most)
     gapes, sealed = np.zeros((2, len(edges.facet)), bool)
-    for seams in _seams(subject, edges, reach):
+    for seams in _seams(context, edges, reach):
         (x, y, z), span, touch = seams.offsets, seams.span, seams.touch
         gap = length(seams.offsets).max(axis=0)
         # The inside of a polygon that faces up is to the left of its edges, so a gap is to the right.

@@ -7,19 +7,19 @@ import numpy as np
 from ...geometry.polygon_batch import Rings, dot, following, length
 from ...schema.base import Array
 from ...schema.faults import Fault
-from ..engine.context import Subject
+from ..engine.context import RuleContext
 from ..engine.registry import rule
 
 
-def _meant_to_show(subject: Subject) -> Array:
+def _meant_to_show(context: RuleContext) -> Array:
     """Not the triangles of strips, which are stitched with empty ones, nor what opens up as it morphs."""
-    facets = subject.facets
-    morphs = np.diff(subject.scene.primitives.morphs.start)[facets.row] > 0
-    return np.flatnonzero(~facets.in_strip & ~morphs & ~subject.outlines.crosses)
+    facets = context.facets
+    morphs = np.diff(context.scene.primitives.morphs.start)[facets.row] > 0
+    return np.flatnonzero(~facets.in_strip & ~morphs & ~context.outlines.crosses)
 
 
 @rule("warning", family="polygons", profile="strict")
-def zero_area_polygon(subject: Subject) -> Iterator[Fault]:
+def zero_area_polygon(context: RuleContext) -> Iterator[Fault]:
     """A polygon has no area: its vertices lie on one line or at one point.
 
     It draws nothing, but costs as much as any other, and has no normal for lighting, collision or height queries.
@@ -27,12 +27,12 @@ def zero_area_polygon(subject: Subject) -> Iterator[Fault]:
 
     Delete it, or weld its vertices.
     """
-    found = subject.facets.where(_meant_to_show(subject), lambda rings: ~rings.has_area)
-    return subject.facets.faults(found, "has no area", "delete it, or weld its vertices", cause="")
+    found = context.facets.where(_meant_to_show(context), lambda rings: ~rings.has_area)
+    return context.facets.faults(found, "has no area", "delete it, or weld its vertices", cause="")
 
 
 @rule("note", family="polygons", profile="strict")
-def repeated_vertex(subject: Subject) -> Iterator[Fault]:
+def repeated_vertex(context: RuleContext) -> Iterator[Fault]:
     """Two vertices in a row of a polygon are at one position.
 
     The edge between them has no direction, which trips triangulators and tools that take a normal from the first three
@@ -47,13 +47,13 @@ def repeated_vertex(subject: Subject) -> Iterator[Fault]:
         result: Array = rings.has_area & (shortest <= rings.tolerance)
         return result
 
-    facets, chosen = subject.facets, _meant_to_show(subject)
+    facets, chosen = context.facets, _meant_to_show(context)
     found = facets.where(chosen[facets.count[chosen] > 3], repeats)
     return facets.faults(found, "has two vertices in a row at one position", "remove one of them", cause="")
 
 
 @rule("warning", family="polygons")
-def self_crossing_polygon(subject: Subject) -> Iterator[Fault]:
+def self_crossing_polygon(context: RuleContext) -> Iterator[Fault]:
     """The outline of a polygon crosses itself.
 
     It has no clear inside or front, so every runtime fills it differently, and part of it is usually missing. A
@@ -62,12 +62,12 @@ def self_crossing_polygon(subject: Subject) -> Iterator[Fault]:
     Put the vertices in order around the outline, or split the polygon.
     """
     help = "put its vertices in order around the outline, or split it"
-    found = subject.outlines.crosses.nonzero()[0]
-    return subject.facets.faults(found, "has edges that cross each other", help, cause="")
+    found = context.outlines.crosses.nonzero()[0]
+    return context.facets.faults(found, "has edges that cross each other", help, cause="")
 
 
 @rule("warning", family="polygons", profile="strict")
-def warped_polygon(subject: Subject, *, ratio: float = 0.02) -> Iterator[Fault]:
+def warped_polygon(context: RuleContext, *, ratio: float = 0.02) -> Iterator[Fault]:
     """The vertices of a polygon do not lie in one plane.
 
     Its shape then depends on how a runtime cuts it into triangles, so the picture, the shadows and the height of the
@@ -75,14 +75,14 @@ def warped_polygon(subject: Subject, *, ratio: float = 0.02) -> Iterator[Fault]:
 
     Cut it into triangles along the fold that you mean, or flatten it.
     """
-    warp = subject.outlines.warp
+    warp = context.outlines.warp
     if len(found := (warp > max(ratio, 1e-6)).nonzero()[0]):
         message = f"is not flat: it is out of plane by up to {100 * warp[found].max():.2g}% of its size"
-        yield from subject.facets.faults(found, message, "cut it into triangles, or flatten it", cause="")
+        yield from context.facets.faults(found, message, "cut it into triangles, or flatten it", cause="")
 
 
 @rule("warning", family="polygons", profile="strict")
-def concave_polygon(subject: Subject, *, degrees: float = 1.0) -> Iterator[Fault]:
+def concave_polygon(context: RuleContext, *, degrees: float = 1.0) -> Iterator[Fault]:
     """A polygon is concave.
 
     The formats allow it, but a runtime that draws polygons as triangle fans fills in the dent. A corner counts if it
@@ -90,12 +90,12 @@ def concave_polygon(subject: Subject, *, degrees: float = 1.0) -> Iterator[Fault
 
     Cut it into convex pieces.
     """
-    found = (subject.outlines.dent > max(degrees, 0.01)).nonzero()[0]
-    return subject.facets.faults(found, "is concave", "cut it into convex pieces", cause="")
+    found = (context.outlines.dent > max(degrees, 0.01)).nonzero()[0]
+    return context.facets.faults(found, "is concave", "cut it into convex pieces", cause="")
 
 
 @rule("warning", family="polygons")
-def subface_off_plane(subject: Subject, *, metres: float = 0.05) -> Iterator[Fault]:
+def subface_off_plane(context: RuleContext, *, metres: float = 0.05) -> Iterator[Fault]:
     """A subface does not lie in the plane of its parent.
 
     Runtimes draw a subface over its parent with a depth offset or a stencil, trusting that the two are in one plane.
@@ -104,10 +104,10 @@ def subface_off_plane(subject: Subject, *, metres: float = 0.05) -> Iterator[Fau
 
     Project it onto its parent, or make it an ordinary polygon.
     """
-    primitives = subject.scene.primitives
+    primitives = context.scene.primitives
     if primitives.parent.max(initial=-1) < 0:
         return
-    facets = subject.facets
+    facets = context.facets
     parent = primitives.parent[facets.row]
     is_whole = np.bincount(facets.row)[facets.row] == 1  # a mesh has no one plane
     origin, normal = np.zeros((2, 3, len(primitives)))
@@ -121,7 +121,7 @@ def subface_off_plane(subject: Subject, *, metres: float = 0.05) -> Iterator[Fau
         base = parent[rings.facets]
         heights = dot(rings.points - origin[:, None, base], normal[:, None, base])
         gap = np.maximum(heights - high[base], low[base] - heights).max(axis=0)
-        result: Array = gap * subject.frames.metres_per_unit[facets.nodes(rings.facets)] > metres
+        result: Array = gap * context.frames.metres_per_unit[facets.nodes(rings.facets)] > metres
         return result
 
     found = facets.where(np.flatnonzero(parent >= 0), is_off)

@@ -11,7 +11,7 @@ import numpy as np
 from ...schema.images import FileReference, Image
 from ...schema.nodes import External
 from ...schema.scene import Scene
-from ...writers.atomic import refuse_to_overwrite, replacing, replacing_bytes
+from ...writers.atomic import atomic_write, atomic_write_bytes, refuse_to_overwrite
 from ...writers.xml.writer import write_scene
 
 _NO_TEXT = re.compile("[\udc80-\udcff]")
@@ -29,7 +29,7 @@ def convert(scene: Scene, output: Path) -> None:
             return _rebased(item.file, scene.source.path.parent, folder)
         return _save_embedded(item, output) if isinstance(item, Image) else ""
 
-    with replacing(output) as out:
+    with atomic_write(output) as out:
         write_scene(scene, out, href_of)
 
 
@@ -58,6 +58,6 @@ def _save_embedded(image: Image, output: Path) -> str:
     while path.exists() and path.read_bytes() != encoded.getvalue():
         copy += 1
         path = output.with_name(f"{stem}-{copy}.png")
-    with replacing_bytes(path) as out:
+    with atomic_write_bytes(path) as out:
         out.write(encoded.getvalue())
     return path.name

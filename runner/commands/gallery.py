@@ -11,7 +11,7 @@ from ...reports import Preview
 from ...reports.html.gallery import Thumbnail, write_gallery
 from ...reports.plain import by_file
 from ...schema.scene import Scene
-from ...writers.atomic import OutputError, refuse_to_overwrite, replacing, replacing_bytes
+from ...writers.atomic import OutputError, atomic_write, atomic_write_bytes, refuse_to_overwrite
 from ..project.names import relative_name
 from ..report.highlight import Marker
 from ..report.pictures import Scenes, encoded
@@ -42,11 +42,11 @@ def make_gallery(
         if jpeg is None or embedded:
             return Thumbnail(name, jpeg, caption, findings.get(file, []))
         link = f"{_PICTURES}/{hashlib.sha256(os.fsencode(name)).hexdigest()[:16]}.jpg"
-        with replacing_bytes(output / link) as out:
+        with atomic_write_bytes(output / link) as out:
             out.write(jpeg)
         return Thumbnail(name, link, caption, findings.get(file, []))
 
     thumbnails = [thumbnail(file) for file in track((file.file for file in report.files), len(report.files))]
-    with replacing(page) as out:
+    with atomic_write(page) as out:
         write_gallery(os.path.basename(project.paths[0]), thumbnails, options.size, out)
     return page, len(thumbnails)

@@ -8,7 +8,7 @@ from ...raster.options import Options
 from ...raster.picture import Picture, draw
 from ...raster.pipeline.jit import on_first_compilation
 from ...schema.scene import Scene
-from ...writers.atomic import replacing_bytes
+from ...writers.atomic import atomic_write_bytes
 from ..project.project import Project
 from ..report.highlight import Marker
 
@@ -30,5 +30,5 @@ def announcing_compilation(say: Callable[[str], None]) -> AbstractContextManager
 
 
 def save(picture: Picture, output: Path) -> None:
-    with replacing_bytes(output) as out:
+    with atomic_write_bytes(output) as out:
         picture.image.save(out, "PNG")

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ...loader.resolve.dependencies import UNSETTLED, Evidence, Witness
-from ...writers.atomic import OutputError, replacing_bytes
+from ...writers.atomic import OutputError, atomic_write_bytes
 from ..project.project import Project
 
 FOLDER_NAME = ".scenelint_cache"
@@ -71,7 +71,7 @@ class Cache:
                     for name, text in _MARKERS.items():
                         (self._folder / name).write_text(text)
                 for inputs in self._changed:
-                    with replacing_bytes(self._folder / self._name(inputs)) as out:
+                    with atomic_write_bytes(self._folder / self._name(inputs)) as out:
                         out.write(zlib.compress(json.dumps(self._shelves[inputs]).encode(), 1))
                 for file in self._folder.glob(f"{'[0-9a-f]' * 32}{_SUFFIX}"):
                     if time.time() - file.stat().st_mtime > _KEPT_SECONDS:

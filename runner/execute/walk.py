@@ -8,7 +8,7 @@ from typing import Any
 from ...loader.context import Context
 from ...loader.kinds import format_of, is_foreign
 from ...loader.resolve.dependencies import UNSETTLED, Evidence
-from ...rules.engine.context import Subject
+from ...rules.engine.context import RuleContext
 from ...rules.engine.engine import FileEngine, internal_error
 from ...schema import limits
 from ...schema.faults import Fault, LoadError, Place
@@ -106,12 +106,12 @@ class Walk:
         self._open[real_path] = context.path
         try:
             witness.is_file(path)
-            subject = self._subject(self._loader.load_in(context), outcome)
-            outcome.findings = [] if self._is_on_the_way() else engine.run(subject)
+            context = self._subject(self._loader.load_in(context), outcome)
+            outcome.findings = [] if self._is_on_the_way() else engine.run(context)
             if self._with_facts:
                 from .facts import facts_of
 
-                outcome.facts = facts_of(subject)
+                outcome.facts = facts_of(context)
         except LoadError as error:
             outcome.findings = engine.refused(error)
         except Exception as error:
@@ -125,7 +125,7 @@ class Walk:
             outcome.evidence[path] = UNSETTLED
         return outcome
 
-    def _subject(self, scene: Scene, outcome: Outcome) -> Subject:
+    def _subject(self, scene: Scene, outcome: Outcome) -> RuleContext:
         faults: list[Fault] = []
         lent: set[str] = set()
         all_users_known = True
@@ -149,14 +149,14 @@ class Walk:
                 cause, places = f"{external.file.href} {external.node}", (_place(index, external),)
                 faults.append(Fault(rule=rule, cause=cause, message=message, help=help, places=places))
 
-        subject = Subject(scene, frozenset(lent), tuple(faults), all_users_known)
+        context = RuleContext(scene, frozenset(lent), tuple(faults), all_users_known)
         outcome.units, outcome.complete = scene.units, scene.source.complete
         outcome.all_users_known = outcome.complete and all_users_known
         if "images" in scene.source.inherited:
-            outcome.borrowed_images = subject.used_image_ids
-        files = [image.file for image in subject.used_images] + [each.file for each in subject.externals.values()]
+            outcome.borrowed_images = context.used_image_ids
+        files = [image.file for image in context.used_images] + [each.file for each in context.externals.values()]
         outcome.self_contained &= all(file.local for file in files if file)
-        return subject
+        return context
 
     def _follow(self, scene: Scene, external: External, outcome: Outcome) -> Outcome | _Problem | None:
         if external.file.path is None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ...loader.kinds import is_scene_file, leading_file
+from ...loader.kinds import is_scene_file, root_file
 from ...loader.resolve.storage import exists, is_archive, is_container, members_of, names_in, split
 from .names import is_hidden, relative_name
 from .project import Project
@@ -24,7 +24,7 @@ def find_inputs(project: Project, force_exclude: bool = False) -> list[str]:
         if is_container(path):
             inputs += scenes_below(path, None if is_left_out else project)
         elif not force_exclude or is_scene_file(Path(path)):
-            inputs.append(str(leading_file(Path(path))))
+            inputs.append(str(root_file(Path(path))))
     return list(dict.fromkeys(inputs))
 
 
@@ -33,7 +33,7 @@ def scenes_below(top: str, project: Project | None = None) -> Iterator[str]:
     unlisted: list[str] = []
     for file in map(Path, files_below(top, project, unlisted)):
         if is_scene_file(file):
-            yield str(leading_file(file))
+            yield str(root_file(file))
     yield from unlisted
 
 
@@ -41,7 +41,7 @@ def scenes_beside(files: Iterable[str]) -> Iterator[str]:
     for folder in dict.fromkeys(map(os.path.dirname, files)):
         with suppress(OSError):
             paths = (Path(folder, name) for name in sorted(names_in(folder)) if not is_hidden(name))
-            yield from (str(leading_file(path)) for path in paths if is_scene_file(path))
+            yield from (str(root_file(path)) for path in paths if is_scene_file(path))
 
 
 def files_below(top: str, project: Project | None = None, unlisted: list[str] | None = None) -> Iterator[str]:

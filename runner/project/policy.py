@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from ...loader.loading import Loader
-from ...loader.resolve.path_resolver import Disk, Search
+from ...loader.resolve.path_resolver import PathResolver, Search
 from ...rules import RULES, named, selected
 from ...rules.engine.engine import NodeTest, Policy
 from ...rules.engine.profiles import rules_of
@@ -24,7 +24,7 @@ def loader_for(project: Project) -> Loader:
             tuple((prefix, Path(config.path(path))) for prefix, path in config.settings.remap.items()),
         )
 
-    return Loader(Disk(search_in))
+    return Loader(PathResolver(search_in))
 
 
 def policy_for(project: Project, file: str) -> Policy:

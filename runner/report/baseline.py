@@ -12,7 +12,7 @@ from ...schema.findings import INTERNAL_ERROR, Finding, Report, fingerprint
 from ...schema.frozen import Frozen
 from ...schema.settings import SettingsError
 from ...schema.wording import counted
-from ...writers.atomic import OutputError, replacing
+from ...writers.atomic import OutputError, atomic_write
 from ..project.names import is_below, relative_name
 from ..project.project import Project
 from ..project.settings_file import in_file
@@ -20,7 +20,7 @@ from ..project.settings_file import in_file
 VERSION = 1
 
 
-class Entry(Frozen):
+class BaselineEntry(Frozen):
     file: str
     rule: str
     fingerprint: str
@@ -31,7 +31,7 @@ class Entry(Frozen):
 class _Stored(Frozen):
     version: Literal[1]
     root: str | None = None  # the folder that its paths start from, seen from the baseline's own
-    findings: tuple[Entry, ...]
+    findings: tuple[BaselineEntry, ...]
 
 
 class Baseline:
@@ -71,11 +71,13 @@ def write_baseline(report: Report, file: Path, project: Project) -> list[str]:
             name = relative_name(os.path.abspath(finding.file), root)
             key = fingerprint(name, finding.rule, finding.cause)
             entries.append(
-                Entry(file=name, rule=finding.rule, fingerprint=key, count=finding.count, message=finding.message)
+                BaselineEntry(
+                    file=name, rule=finding.rule, fingerprint=key, count=finding.count, message=finding.message
+                )
             )
     entries.sort(key=lambda entry: (entry.file, entry.rule, entry.fingerprint))
     lines = ",".join(f"\n{json.dumps(entry.model_dump())}" for entry in entries)
-    with replacing(file) as out:
+    with atomic_write(file) as out:
         out.write(f'{json.dumps(head)[:-1]}, "findings": [{lines}\n]}}\n')
     unchecked = [f"Error: {each.file}: {each.message}" for each in report.findings if each.rule == INTERNAL_ERROR]
     files = counted(report.summary.files, "file")

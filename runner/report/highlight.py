@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 
 from ...raster.diagnostics import ERROR, NOTE, WARNING, Marks
-from ...rules.engine.context import Subject
+from ...rules.engine.context import RuleContext
 from ...schema.faults import Place
 from ...schema.findings import Finding, fingerprint
 from ...schema.scene import Scene
@@ -34,15 +34,15 @@ class Marker:
             name = relative_name(os.path.abspath(here[0].file), self._project.root) if here else ""
         # An inherited image is reported in the file that owns it, but it is drawn here.
         own = scene.model_copy(update={"source": scene.source.model_copy(update={"inherited": {}})})
-        subject, marks = Subject(own), Marks(np.zeros(len(scene.primitives), np.int8))
+        context, marks = RuleContext(own), Marks(np.zeros(len(scene.primitives), np.int8))
         for gravity, rule in sorted((_GRAVITY[policy.severities[rule]], rule) for rule in rules):  # the gravest last
-            for fault in policy.faults(rule, subject):
+            for fault in policy.faults(rule, context):
                 if self._only is None or fingerprint(name, rule, fault.cause) in self._fingerprints:
                     if fault.primitives is not None:
                         marks.rows[fault.primitives] = gravity
                     for place in fault.places:
                         _mark_place(scene, marks, place, gravity)
-        self.found_any |= bool(marks.rows.any() or marks.nodes or marks.images.keys() & subject.used_image_ids)
+        self.found_any |= bool(marks.rows.any() or marks.nodes or marks.images.keys() & context.used_image_ids)
         return marks
 
 

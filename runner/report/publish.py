@@ -9,7 +9,7 @@ from ...loader.kinds import IMAGE_SUFFIXES, is_scene_file
 from ...reports import Extras, Preview, RuleText
 from ...reports.table import writer_for
 from ...schema.findings import Finding, Report
-from ...writers.atomic import OutputError, refuse_to_overwrite, replacing
+from ...writers.atomic import OutputError, atomic_write, refuse_to_overwrite
 from ..commands.check import DEFAULT_MAX_LOCATIONS
 from ..execute.results import Tree
 from ..project.project import Project
@@ -17,7 +17,7 @@ from ..project.project import Project
 _FEWER_LOCATIONS = {"text": 3, "markdown": 3}
 
 
-class Publication(NamedTuple):
+class ReportOutputs(NamedTuple):
     destinations: list[tuple[str, Path | None]]  # a format, and a file or else standard output
     files: list[Path]  # all that the command will write
     max_locations: int | None  # None leaves the cap to each format, and 0 lifts it
@@ -52,7 +52,7 @@ class Publication(NamedTuple):
             if file is None:
                 writer_for(format)(capped, sys.stdout, extras)
             else:
-                with replacing(file) as out:
+                with atomic_write(file) as out:
                     writer_for(format)(capped, out, extras)
 
 

@@ -22,7 +22,7 @@ def converted_from(origin, path):
 
 
 def test_a_name_that_is_taken_is_refused():
-    def missing_texture(subject):
+    def missing_texture(context):
         """Mine."""
         return []
 
