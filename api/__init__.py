@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import PIL.Image
 
-    from .runner.project.project import Project
+    from .runner.project.project import Flags
     from .schema.faults import LoadError
     from .schema.findings import Finding, Report
     from .schema.scene import Scene
@@ -31,8 +31,9 @@ def load(path: _Path, *, config: _Path | None = None, isolated: bool = False) ->
     A damaged file gives as much as could be read. Raises LoadError if there is nothing to read.
     """
     from .runner.project.policy import loader_for
+    from .runner.project.project import Project
 
-    return loader_for(_project([path], config, isolated)).load(Path(path))
+    return loader_for(Project([Path(path)], _flags(config, isolated))).load(Path(path))
 
 
 def check(
@@ -53,11 +54,13 @@ def check(
     ValueError for an unknown rule, or for settings or a baseline that cannot be used.
     """
     from .runner.commands.check import Run
+    from .runner.project.project import Project
 
     if max_locations is not None and max_locations < 0:
         raise ValueError("max_locations cannot be negative")
     inputs = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return Run(_project(inputs, config, isolated, select, ignore, profile, baseline), max_locations or None).check()
+    project = Project(map(Path, inputs), _flags(config, isolated, select, ignore, profile, baseline))
+    return Run(project, max_locations or None).check()
 
 
 def render(
@@ -69,6 +72,8 @@ def render(
     config: _Path | None = None,
     isolated: bool = False,
     profile: "Profile | None" = None,
+    extend_select: Iterable[str] = (),
+    search_path: _Path | Iterable[_Path] = (),
     **options: Any,
 ) -> "PIL.Image.Image":
     """Draw a file or a loaded scene, as `scenelint preview` does. The options are that command's flags.
@@ -76,33 +81,48 @@ def render(
     What could not be drawn is said through `warnings.warn`. Raises LoadError if there is nothing to read or the scene
     is past a limit, and ValueError for a wrong option.
     """
+    from dataclasses import replace
+
     from .raster.options import Options
 
     chosen = Options.of(**options)
-    from .runner.commands import preview as runner
+    from .raster.picture import draw
+    from .runner.commands.preview import Previewer
+    from .runner.project.project import Project
 
-    loaded = load(scene, config=config, isolated=isolated) if isinstance(scene, str | os.PathLike) else scene
-    project = _project([loaded.source.path], config, isolated, select, ignore, profile) if highlight else None
-    picture = runner.render(loaded, chosen, project)
+    if isinstance(scene, str | os.PathLike) or highlight:
+        searched = [search_path] if isinstance(search_path, str | os.PathLike) else search_path
+        flags = replace(
+            _flags(config, isolated, select, ignore, profile),
+            extend_select=_names(extend_select),
+            search_paths=tuple(map(Path, searched)),
+            no_baseline=True,
+        )
+        path, loaded = (Path(scene), None) if isinstance(scene, str | os.PathLike) else (scene.source.path, scene)
+        picture = Previewer(Project([path], flags), highlight, loaded).render(chosen)
+    else:
+        picture = draw(scene, chosen)
     for message in picture.warnings:
         warnings.warn(message, stacklevel=2)
     return picture.image
 
 
-def _project(
-    paths: Iterable[_Path],
+def _flags(
     config: _Path | None,
     isolated: bool,
     select: Iterable[str] = (),
     ignore: Iterable[str] = (),
     profile: "Profile | None" = None,
     baseline: _Path | None = None,
-) -> "Project":
-    from .runner.project.project import Flags, Project
+) -> "Flags":
+    from .runner.project.project import Flags
 
-    select, ignore = ((names,) if isinstance(names, str) else tuple(names) for names in (select, ignore))
     config, baseline = (None if path is None else Path(path) for path in (config, baseline))
-    return Project(map(Path, paths), Flags(config, isolated, select, ignore, baseline=baseline, profile=profile))
+    return Flags(config, isolated, _names(select), _names(ignore), baseline=baseline, profile=profile)
+
+
+def _names(names: Iterable[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
 
 
 def __getattr__(name: str) -> object:

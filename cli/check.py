@@ -36,8 +36,12 @@ def _shard(_context: click.Context, _parameter: click.Parameter, text: str | Non
 @click.argument("paths", nargs=-1, type=SCENES)
 @report_options
 @rule_options("Run")
-@click.option("--exclude", multiple=True, metavar="PATTERN", help="Pass over these files and folders.")
-@click.option("--force-exclude", is_flag=True, help="Pass over named files too, if a folder would not give them.")
+@click.option("--exclude", multiple=True, metavar="PATTERN", help="Skip these files and folders.")
+@click.option(
+    "--force-exclude",
+    is_flag=True,
+    help="Skip excluded, hidden and non-scene files even when they are named on the command line.",
+)
 @click.option("--baseline", type=ANY_PATH, metavar="FILE", help="Report only the findings that are not in this file.")
 @click.option("--no-baseline", is_flag=True, help="Report all findings, whatever the settings say.")
 @click.option("--write-baseline", type=OUTPUT, help="Record all findings in this file, and pass.")
@@ -65,13 +69,13 @@ def check(paths: tuple[Path, ...], write_baseline: Path | None, **given: Any) ->
     with plain_errors():
         run = Run(project_of(paths or [Path()], given), outputs.locations_needed, track=with_progress, **options)
         report = run.check()
-        for doubt in run.project.doubts:
-            say(f"warning: {doubt}")
+        for warning in run.project.warnings:
+            say(f"warning: {warning}")
         outputs.refuse_to_overwrite(run.files_read)
         if write_baseline:
             for line in baseline.write_baseline(report, write_baseline, run.project):
                 say(line)
-        outputs.write(report, run.project, run.trees, say)
+        outputs.write(report, run.project, run.results, say)
     raise click.exceptions.Exit(report.exit_status)
 
 
@@ -88,5 +92,5 @@ def merge(results: tuple[Path, ...], **given: Any) -> None:
         project = project_of([Path()], given)
         report = runner.merge(results, project)
         outputs.refuse_to_overwrite([*map(str, results), *project.settings_files])
-        outputs.write(report, project, [], say)
+        outputs.write(report, project, {}, say)
     raise click.exceptions.Exit(report.exit_status)

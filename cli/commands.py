@@ -45,14 +45,14 @@ def _fail_if_damaged(scene: "Scene", file: Path) -> None:
 @settings_options
 @work_options
 def info(path: Path, tree: bool, top: int | None, refers_to: Path | None, format: str, **given: Any) -> None:
-    """Show what a file holds, or take stock of a folder or an archive."""
+    """Show what a file holds, or summarise a folder or an archive."""
     from ..loader.resolve.storage import is_container
 
     options = take_run_options(given)
     if is_container(path):
         if tree:
             raise click.UsageError("--tree is for one file")
-        _take_stock(path, 10 if top is None else top, refers_to, format, given, options)
+        _summarise(path, 10 if top is None else top, refers_to, format, given, options)
     elif top is not None or refers_to:
         raise click.UsageError("--top and --refers-to are for a folder")
     else:
@@ -71,7 +71,7 @@ def _describe(file: Path, tree: bool, format: str, flags: dict[str, Any]) -> Non
     _fail_if_damaged(scene, file)
 
 
-def _take_stock(
+def _summarise(
     folder: Path, top: int, refers_to: Path | None, format: str, flags: dict[str, Any], options: dict[str, Any]
 ) -> None:
     from ..reports.console.inventory import write_inventory
@@ -120,7 +120,7 @@ def rules(format: str) -> None:
 @click.command()
 @click.argument("rule")
 def explain(rule: str) -> None:
-    """Say what a rule reports, why it matters and how to mend it."""
+    """Say what a rule reports, why it matters and how to fix it."""
     from ..reports.console.catalogue import write_explanation
     from ..rules import named
 

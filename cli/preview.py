@@ -102,7 +102,7 @@ def preview(path: Path, output: Path, highlight: bool, **given: Any) -> None:
     try:
         thumbnail = {name: given[name] or value for name, value in _THUMBNAIL.items() if is_gallery}
         options = Options.of(**given | thumbnail)
-        from ..runner.commands.preview import announcing_compilation
+        from ..runner.report.pictures import announcing_compilation
 
         with plain_errors(path), announcing_compilation(say):
             (_gallery if is_gallery else _picture)(path, output, options, highlight, flags)
@@ -111,15 +111,11 @@ def preview(path: Path, output: Path, highlight: bool, **given: Any) -> None:
 
 
 def _picture(file: Path, output: Path, options: "Options", highlight: bool, flags: dict[str, Any]) -> None:
-    from ..runner.commands import preview as runner
-    from ..runner.project.policy import loader_for
-    from ..writers.atomic import refuse_to_overwrite
+    from ..runner.commands.preview import Previewer
 
-    project = project_of([file], flags)
-    loader = loader_for(project)
-    picture = runner.render(loader.load(file), options, project if highlight else None)
-    refuse_to_overwrite(output, [file, *loader.images_met])
-    runner.save(picture, output)
+    previewer = Previewer(project_of([file], flags | {"no_baseline": True}), highlight, jobs=None)
+    picture = previewer.render(options)
+    previewer.save(picture, output)
     for warning in picture.warnings:
         say(f"warning: {warning}")
 

@@ -6,11 +6,12 @@ from typing import Any, Self
 
 from ..schema.appearance import LightPointStyle, Material
 from ..schema.base import Vector
-from ..schema.images import FileReference, Image
+from ..schema.files import FileReference
+from ..schema.images import Image
 from ..schema.nodes import Library
 from ..schema.scene import Scene
 from .images.reader import describe_image
-from .resolve.path_resolver import PathResolver
+from .resolve.path_resolver import NullResolver, PathResolver
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Context:
     """A library that is empty here is not inherited: the file uses its own."""
 
     path: Path
-    disk: PathResolver
+    resolver: PathResolver
     folders: tuple[Path, ...]
     owners: dict[Library, Path] = field(default_factory=dict)
     images: dict[str, Image] = field(default_factory=dict)
@@ -27,12 +28,16 @@ class Context:
     colours: tuple[Vector, ...] = ()
 
     @classmethod
-    def alone(cls, path: Path, disk: PathResolver) -> Self:
+    def alone(cls, path: Path, resolver: PathResolver) -> Self:
         path = path.absolute()
-        return cls(path, disk, (path.parent,))
+        return cls(path, resolver, (path.parent,))
 
     @classmethod
-    def below(cls, parent: Scene, path: Path, inherits: tuple[Library, ...], disk: PathResolver) -> Self:
+    def without_files(cls, path: Path) -> Self:
+        return cls.alone(path, NullResolver())
+
+    @classmethod
+    def below(cls, parent: Scene, path: Path, inherits: tuple[Library, ...], resolver: PathResolver) -> Self:
         libraries: dict[str, Any] = {}
         owners = {}
         for library in inherits:
@@ -42,11 +47,18 @@ class Context:
                 libraries[name] = content
                 owners[library] = parent.source.inherited.get(library, parent.source.path)
         folders = tuple(dict.fromkeys((path.parent, *parent.source.folders)))
-        return cls(path, disk, folders, owners, **libraries)
+        return cls(path, resolver, folders, owners, **libraries)
 
     def find(self, href: str) -> FileReference:
-        return self.disk.find(href, self.folders)
+        return self.resolver.find(href, self.folders)
+
+    def beside(self, name: str, any_case: bool) -> Path | None:
+        """Another file of this scene, which is about to be read."""
+        path = self.resolver.beside(self.path, name, any_case)
+        if path:
+            self.resolver.tracker.will_read(str(path))
+        return path
 
     def image(self, href: str, **fields: Any) -> Image:
         file = self.find(href)
-        return Image(file=file, **fields, **(describe_image(file.path, self.disk) if file.path else {}))
+        return Image(file=file, **fields, **(describe_image(file.path, self.resolver) if file.path else {}))

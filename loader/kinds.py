@@ -1,10 +1,11 @@
-"""Telling what a file is, without loading it. A run that the cache answers imports no more of the loader than this."""
+"""Telling what a file is, without loading it. A run that the cache answers uses this, so it imports no NumPy."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
 from ..schema import formats
-from .resolve.storage import open_file
+from .resolve.storage import AnyPath, open_file
 
 SCENE_SUFFIXES = (".flt", ".stf", ".xml")
 IMAGE_SUFFIXES = (
@@ -13,8 +14,8 @@ IMAGE_SUFFIXES = (
 )
 
 
-def format_of(path: Path) -> formats.Format:
-    return {".xml": formats.XML, ".stf": formats.STF}.get(path.suffix.lower(), formats.OPENFLIGHT)
+def format_of(path: AnyPath) -> formats.Format:
+    return {".xml": formats.XML, ".stf": formats.STF}.get(os.path.splitext(path)[1].lower(), formats.OPENFLIGHT)
 
 
 def is_scene_file(path: Path) -> bool:
@@ -22,7 +23,7 @@ def is_scene_file(path: Path) -> bool:
     if path.suffix.lower() not in SCENE_SUFFIXES:
         return False
     if format_of(path) is formats.XML:
-        from .xml.document import is_scene_xml
+        from .xml.detection import is_scene_xml
 
         return is_scene_xml(path)
     return True

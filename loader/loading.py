@@ -1,27 +1,34 @@
 """Loading a scene, in whichever format, alone or as another's external."""
 
+from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from ..schema import formats
 from ..schema.faults import refusal
 from ..schema.inspection import RecordFacts
-from ..schema.nodes import External
+from ..schema.nodes import External, Library
 from ..schema.scene import Scene
 from ..schema.source import Source
 from .context import Context
 from .kinds import format_of, root_file
+from .palettes import Palettes
 from .resolve.path_resolver import PathResolver
+
+_OWNERS_KEPT = 32
 
 
 class Loader:
     """Loads scenes. Folder listings and image headers are remembered, so use one Loader for one run."""
 
-    def __init__(self, disk: PathResolver | None = None) -> None:
-        self._disk = disk or PathResolver()
+    def __init__(self, resolver: PathResolver | None = None) -> None:
+        self._resolver = resolver or PathResolver()
+        self._palettes_of = lru_cache(_OWNERS_KEPT)(self._read_palettes)
 
     @property
-    def images_met(self) -> list[Path]:
-        return list(self._disk.image_facts)
+    def files_read(self) -> list[Path]:
+        """The images and other files that its scenes have needed."""
+        return [*map(Path, self._resolver.tracker.current.files)]
 
     def load(self, path: Path) -> Scene:
         return self.load_in(self.context_alone(root_file(path)))
@@ -35,15 +42,36 @@ class Loader:
         return read_record_facts(source.path)
 
     def has_beside(self, path: Path, name: str) -> bool:
-        return self._disk.follow(path.parent, [name], any_case=False) is not None
+        return self._resolver.beside(path, name) is not None
 
     def context_alone(self, path: Path) -> Context:
-        return Context.alone(path, self._disk)
+        return Context.alone(path, self._resolver)
 
     def context_of(self, parent: Scene, external: External) -> Context:
         if external.file.path is None:
             raise refusal("missing-external", f"{external.file.href} was not found", "correct the path")
-        return Context.below(parent, external.file.path, external.inherits, self._disk)
+        return Context.below(parent, external.file.path, external.inherits, self._resolver)
+
+    def context_under(
+        self, path: Path, folders: tuple[Path, ...], owners: Mapping[Library, tuple[Path, tuple[Path, ...]]]
+    ) -> Context:
+        """`owners` has the path and folders of the file that holds each inherited palette. Its scene is not built."""
+        inherited = {}
+        for library, owner in owners.items():
+            palettes, is_cacheable = self._palettes_of(*owner)
+            inherited[library.replace("-", "_")] = palettes.of(library)
+            self._resolver.tracker.current.is_cacheable &= is_cacheable
+        return Context(
+            path, self._resolver, folders, {library: owner[0] for library, owner in owners.items()}, **inherited
+        )
+
+    def _read_palettes(self, path: Path, folders: tuple[Path, ...]) -> tuple[Palettes, bool]:
+        if format_of(path) is formats.XML:
+            from .xml.scan import read_palettes
+        else:
+            from .openflight.scan import read_palettes
+        with self._resolver.tracker.recording() as dependencies:
+            return read_palettes(Context(path, self._resolver, folders)), dependencies.is_cacheable
 
     def load_in(self, context: Context) -> Scene:
         # Imported late, so that a run pays only for the formats that it meets.

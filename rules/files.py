@@ -6,8 +6,9 @@ from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from ..schema.faults import LFS_HELP, Fault, Place
+from ..schema.files import FileReference
 from ..schema.formats import OPENFLIGHT
-from ..schema.images import FileReference, ImageProblem
+from ..schema.images import ImageProblem
 from .engine.context import RuleContext
 from .engine.registry import rule
 

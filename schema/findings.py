@@ -10,6 +10,7 @@ from .frozen import Frozen
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 INTERNAL_ERROR = "internal-error"
+DEFAULT_MAX_LOCATIONS = 20
 
 
 def fingerprint(file: str, rule: str, cause: str) -> str:
@@ -65,6 +66,7 @@ class Shard(Frozen):
 
     number: int
     of: int
+    run: str | None = None  # a digest of the inputs and settings, which all its shards share
     known: tuple[str, ...] = ()
     mended: tuple[str, ...] = ()
 

@@ -1,11 +1,11 @@
 """Images, and what was found out about the files that a scene refers to."""
 
-from pathlib import Path
 from typing import Literal, Protocol, runtime_checkable
 
 from pydantic import Field, SkipValidation
 
 from .base import Array
+from .files import FileReference
 from .frozen import Frozen
 from .mapping import Domain, ImageAnchor, Method, Wrap
 
@@ -14,21 +14,6 @@ Filter = Literal[
 ]  # fmt: skip
 # What a texel holds. `data` is anything that is no colour, such as heights or material codes.
 Signature = Literal["alpha", "luminance", "luminance-alpha", "colour", "colour-alpha", "red", "green", "blue", "data"]
-
-
-class FileReference(Frozen):
-    """A path as the scene spells it, and the file that it led to."""
-
-    href: str
-    path: Path | None = None
-    absolute: bool = False
-    wrong_case: bool = False
-    by_name: bool = False  # the folders of href led nowhere; the bare file name did
-    local: bool = False  # found without the help of a referring file's folder
-
-    @property
-    def name(self) -> str:
-        return self.href.replace("\\", "/").rpartition("/")[2]
 
 
 class ImageHeader(Frozen):

@@ -11,6 +11,7 @@ XML_DEPTH = 256  # libxml2's own
 LAYERS = 32  # one bit each in a uint32
 FLOAT_DATA = 32
 EXTERNAL_DEPTH = 64
+EXTERNAL_CHAINS = 10_000  # further ways to files whose search needs the folders of the files above them
 REVISITED_NODES = 250_000
 REVISITED_PRIMITIVES = 20_000_000
 ORIENTATIONS = 200_000

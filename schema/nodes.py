@@ -6,8 +6,8 @@ from pydantic import Field
 
 from .appearance import PLAIN, Appearance
 from .base import Vector
+from .files import FileReference
 from .frozen import Frozen
-from .images import FileReference
 from .mapping import TextureCoordinateTable
 
 Library = Literal["images", "materials", "colours", "light-point-styles"]

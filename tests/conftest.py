@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings
 from PIL import Image
+from scenelint.loader.loading import Loader
 from support import scene_xml
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
@@ -46,3 +47,11 @@ def texture(write, tmp_path):
 def in_project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("SCENELINT_CACHE_DIR")
+
+
+@pytest.fixture
+def loaded(monkeypatch):
+    """The names of the files that this process has loaded."""
+    names, load_in = [], Loader.load_in
+    monkeypatch.setattr(Loader, "load_in", lambda self, at: names.append(at.path.name) or load_in(self, at))
+    return names

@@ -2,6 +2,7 @@
 
 import io
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -34,6 +35,8 @@ def atomic_write_bytes(path: Path) -> Iterator[BinaryIO]:
     try:
         draft.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("ab" if direct else "wb") as out:
+            if not direct and target.exists():
+                shutil.copymode(target, draft)  # before the data, which may be private
             yield out
         if not direct:
             draft.replace(target)

@@ -32,35 +32,34 @@ _PILLOW_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "DDS", "JPEG2000", "PPM"
 _VARIED_FORMATS = ("DDS", "TIFF")
 
 
-def describe_image(path: Path, disk: PathResolver) -> dict[str, Any]:
+def describe_image(path: Path, resolver: PathResolver) -> dict[str, Any]:
     """The fields of an Image that come from its file."""
-    return disk.once(path, lambda: _describe(path, disk))
+    return resolver.tracker.once(path, lambda: _describe(path, resolver))
 
 
-def _describe(path: Path, disk: PathResolver) -> dict[str, Any]:
-    found = _read_header(path)
-    facts: dict[str, Any] = {"problem": found}
+def _describe(path: Path, resolver: PathResolver) -> dict[str, Any]:
+    tracker = resolver.tracker
+    tracker.will_read(str(path))
+    try:
+        with open_file(path) as file:
+            found = _judge(file, size_of(path) or 0, path.suffix.lower())
+    except OSError as error:
+        found, tracker.current.is_cacheable = _unreadable(str(error.strerror)), False
+    fields: dict[str, Any] = {"problem": found}
     if isinstance(found, ImageHeader):
-        facts = {"header": found, "pixels": ImageFile(path, found)}
-    name = [path.name + ".attr"]
-    if attr := disk.follow(path.parent, name, any_case=False) or disk.follow(path.parent, name, any_case=True):
-        with suppress(OSError), open_file(attr) as file:
-            facts["attributes"] = parse_attributes(file.read(ATTR_BYTES))
-    disk.image_facts[path] = facts
-    return facts
+        fields = {"header": found, "pixels": ImageFile(path, found)}
+    if attr := resolver.attr_of(path):
+        tracker.will_read(str(attr))
+        try:
+            with open_file(attr) as file:
+                fields["attributes"] = parse_attributes(file.read(ATTR_BYTES))
+        except OSError:
+            tracker.current.is_cacheable = False
+    return fields
 
 
 def _unreadable(reason: str) -> ImageProblem:
     return ImageProblem(kind="unreadable", reason=reason)
-
-
-def _read_header(path: Path) -> ImageHeader | ImageProblem:
-    try:
-        size = size_of(path) or 0
-        with open_file(path) as file:
-            return _judge(file, size, path.suffix.lower())
-    except OSError as error:
-        return _unreadable(str(error.strerror))
 
 
 def _judge(file: IO[bytes], size: int, suffix: str) -> ImageHeader | ImageProblem:

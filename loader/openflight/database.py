@@ -6,18 +6,42 @@ from typing import Literal
 
 import numpy as np
 
+from ...schema import limits
 from ...schema.base import Array
 from ...schema.faults import Fault
+from ...schema.nodes import Library
 from ...schema.scene import Units
 from ..context import Context
+from ..files import read_scene_file
+from ..scan import ExternalReference
 from . import layouts
 from .colours import ColourPalette, read_colour_palette
-from .hierarchy import Hierarchy
+from .framing import split_records
+from .hierarchy import Hierarchy, read_hierarchy
 from .opcodes import Op
 from .palettes import is_made_up, read_images, read_light_point_styles, read_materials
-from .records import Records, text
+from .records import PADDING, Records, text
 
 _UNITS: dict[int, Units] = {1: "kilometres", 4: "feet", 5: "inches", 8: "nautical-miles"}
+# A palette's bit in an external reference, and the first revision that heeds it.
+_PALETTE_FLAGS: dict[Library, tuple[int, int]] = {
+    "images": (0x20000000, 1420),
+    "materials": (0x40000000, 1420),
+    "colours": (0x80000000, 1420),
+    "light-point-styles": (0x02000000, 1580),
+}
+_REVISION_WITH_BAD_FLAGS = 1541
+
+
+def read_database(context: Context) -> "Database":
+    records = split_records(read_scene_file(context.path, limits.OPENFLIGHT_BYTES, PADDING))
+    return Database(context, records, read_hierarchy(records))
+
+
+def units_in_header(start_of_file: bytes) -> Units:
+    header = start_of_file[: int.from_bytes(start_of_file[2:4])]
+    end = layouts.HEADER.ends["units"]
+    return _UNITS.get(int.from_bytes(header[end - 1 : end]), "metres")
 
 
 @dataclass
@@ -90,6 +114,18 @@ class Database:
             primitives=primitives,
         )
         self.records.faults.append(fault)
+
+    def external_reference(self, row: int) -> ExternalReference:
+        stored, own_palettes = self.records.read(layouts.EXTERNAL, np.array([row]))[0].tolist()
+        href, node = text(stored).strip(), ""
+        if href.endswith(">") and "<" in href:
+            href, _, node = href[:-1].rpartition("<")
+        inherits = tuple(
+            library
+            for library, (flag, since) in _PALETTE_FLAGS.items()
+            if not own_palettes & flag and self.revision >= since and self.revision != _REVISION_WITH_BAD_FLAGS
+        )
+        return ExternalReference(href, node or None, inherits)
 
     def by_primary(self, opcode: int) -> list[tuple[int, int]]:
         """Each record of a kind, after the primary that it belongs to."""

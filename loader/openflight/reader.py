@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ...schema import limits
 from ...schema.appearance import Appearance
 from ...schema.base import Array
 from ...schema.faults import Fault
@@ -16,15 +15,12 @@ from ...schema.primitives import Corners, Kind, Primitives
 from ...schema.scene import Scene
 from ...schema.source import Source
 from ..context import Context
-from ..files import read_scene_file
 from . import layouts
 from .appearances import Looks
 from .corners import CornerReader
-from .database import Database
-from .framing import split_records
-from .hierarchy import read_hierarchy
+from .database import Database, read_database
 from .opcodes import NAMES, Op
-from .records import PADDING, text
+from .records import text
 from .tree import Tree
 
 
@@ -44,8 +40,8 @@ class _Names(Sequence[str]):
 
 @np.errstate(invalid="ignore")  # converting a signalling NaN sets this flag; a rule reports the NaN
 def read_scene(context: Context) -> Scene:
-    records = split_records(read_scene_file(context.path, limits.OPENFLIGHT_BYTES, PADDING))
-    database = Database(context, records, read_hierarchy(records))
+    database = read_database(context)
+    records = database.records
     tree = Tree(database)
     primitives = _read_primitives(database, tree)
     lends_colours = any(type(node) is External and "colours" in node.inherits for node in tree.nodes)

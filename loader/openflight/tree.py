@@ -4,7 +4,7 @@ import numpy as np
 
 from ...schema.base import Array
 from ...schema.faults import Fault
-from ...schema.nodes import External, Geometry, Instance, Library, Model, Node, Transform
+from ...schema.nodes import External, Geometry, Instance, Model, Node, Transform
 from ..cycles import cut_cycles
 from . import layouts
 from .database import Database
@@ -12,14 +12,6 @@ from .node_fields import Fields, read_node_fields
 from .opcodes import DEFINITIONS, NAMES, REFERENCES, Op
 from .records import text
 
-# A palette's bit in an external reference, and the first revision that heeds it.
-_PALETTE_FLAGS: dict[Library, tuple[int, int]] = {
-    "images": (0x20000000, 1420),
-    "materials": (0x40000000, 1420),
-    "colours": (0x80000000, 1420),
-    "light-point-styles": (0x02000000, 1580),
-}
-_REVISION_WITH_BAD_FLAGS = 1541
 _LEAVES = (Op.EXTERNAL_REFERENCE, *REFERENCES)
 
 
@@ -118,17 +110,8 @@ class Tree:
         return Instance(model=str(number), **fields)
 
     def _external(self, row: int, fields: Fields) -> External:
-        stored, own = self._records.read(layouts.EXTERNAL, np.array([row]))[0].tolist()
-        href, node = text(stored).strip(), None
-        if href.endswith(">") and "<" in href:
-            href, _, node = href[:-1].rpartition("<")
-        revision = self._database.revision
-        inherits = tuple(
-            library
-            for library, (flag, since) in _PALETTE_FLAGS.items()
-            if not own & flag and since <= revision != _REVISION_WITH_BAD_FLAGS
-        )
-        return External(file=self._database.context.find(href), node=node or None, inherits=inherits, **fields)
+        href, node, inherits = self._database.external_reference(row)
+        return External(file=self._database.context.find(href), node=node, inherits=inherits, **fields)
 
 
 def _nearest(chosen: Array, parent: Array) -> Array:

@@ -1,87 +1,79 @@
-"""Every question that loading asks of the file system, so that a cache can ask the same ones again."""
+"""What loading a scene learnt from the file system, so that a cache can tell whether that still holds."""
 
 import os
 import stat
-import time
-import unicodedata
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
 
-from .storage import names_in, size_of, split
+from .storage import on_disk
 
-Evidence = dict[str, str]  # questions and their answers
-
-UNSETTLED = "unsettled"
-_CLOCK_TICK_NS = 20_000_000
-_COARSE_CLOCK_TICK_NS = 2_000_000_000  # FAT, and some network file systems
+_Value = TypeVar("_Value")
 
 
-def folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+class Stamp(NamedTuple):
+    """It changes when a file does. A member of an archive has the archive's."""
+
+    size: int
+    modified: int
+    changed: int
+    inode: int
 
 
-def spellings(name: str) -> Iterator[str]:
-    """A name, and those that its bytes spell: OpenFlight text is read as Latin-1, but runtimes open the bytes."""
-    yield name
-    if not name.isascii():
-        with suppress(UnicodeError):
-            yield os.fsdecode(name.encode("latin-1"))
-        with suppress(UnicodeError):
-            yield name.encode("latin-1").decode("cp1252")  # as Windows does
+class Lookup(NamedTuple):
+    """A search of one folder for one name."""
+
+    folder: str
+    name: str
+    any_case: bool
 
 
-class Witness:
-    """Each question is answered once, before the file is read, so a later change can never hide behind it."""
-
-    def __init__(self) -> None:
-        self.evidence: Evidence = {}
-        self._answers: Evidence = {}
-        self._listings: dict[str, dict[str, list[str]] | None] = {}
-
-    def is_file(self, path: str) -> bool:
-        return self._note(path) not in ("absent", "other")
-
-    def entries(self, folder: str, name: str) -> list[str] | None:
-        """What the folder has of that name, in any letter case. None if it cannot be listed."""
-        answer = self._note(f"{folder}\0{folded(name)}")
-        return None if answer == "/" else list(filter(None, answer.split("\0")))
-
-    def answer(self, question: str) -> str:
-        if question not in self._answers:
-            folder, is_lookup, name = question.partition("\0")
-            if not is_lookup:
-                self._answers[question] = _stamp(question)
-            else:
-                listing = self._listing(folder)
-                self._answers[question] = "/" if listing is None else "\0".join(listing.get(name, ()))
-        return self._answers[question]
-
-    def _note(self, question: str) -> str:
-        answer = self.evidence[question] = self.answer(question)
-        return answer
-
-    def _listing(self, folder: str) -> dict[str, list[str]] | None:
-        if folder not in self._listings:
-            self._listings[folder] = None
-            with suppress(OSError, ValueError):
-                listing: dict[str, list[str]] = {}
-                for entry in sorted(names_in(folder)):
-                    listing.setdefault(folded(entry), []).append(entry)
-                self._listings[folder] = listing
-        return self._listings[folder]
-
-
-def _stamp(path: str) -> str:
+def stamp_of(path: str) -> Stamp | None:
+    """None unless it is a regular file."""
     try:
-        if (parts := split(path)) and parts[1]:
-            size_of(path)  # it may not be in the archive
-        status = os.stat(parts[0] if parts else path)
+        status = os.stat(on_disk(path))
     except (OSError, ValueError):
-        return "absent"
+        return None
     if not stat.S_ISREG(status.st_mode):
-        return "other"
-    # A file written within this tick of its clock could be written again and keep the same times.
-    tick = _CLOCK_TICK_NS if status.st_mtime_ns % 10**9 else _COARSE_CLOCK_TICK_NS
-    if abs(time.time_ns() - status.st_mtime_ns) < tick:
-        return UNSETTLED
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+        return None
+    return Stamp(status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+
+
+@dataclass
+class Dependencies:
+    files: dict[str, Stamp | None] = field(default_factory=dict)  # each as it was before it was read
+    lookups: dict[Lookup, str | None] = field(default_factory=dict)  # the name that each found
+    is_cacheable: bool = True  # not after an error that may pass, such as a failing drive's
+
+    def update(self, other: "Dependencies") -> None:
+        self.files.update(other.files)
+        self.lookups.update(other.lookups)
+        self.is_cacheable &= other.is_cacheable
+
+
+class DependencyTracker:
+    def __init__(self) -> None:
+        self.current = Dependencies()
+        self._remembered: dict[Hashable, tuple[Any, Dependencies]] = {}
+
+    @contextmanager
+    def recording(self) -> Iterator[Dependencies]:
+        outer, self.current = self.current, Dependencies()
+        try:
+            yield self.current
+        finally:
+            self.current = outer
+
+    def will_read(self, path: str) -> None:
+        self.current.files.setdefault(path, stamp_of(path))
+
+    def once(self, key: Hashable, work: Callable[[], _Value]) -> _Value:
+        """Does the work only the first time, but records its dependencies every time."""
+        if key not in self._remembered:
+            with self.recording() as dependencies:
+                self._remembered[key] = work(), dependencies
+        value: _Value
+        value, dependencies = self._remembered[key]
+        self.current.update(dependencies)
+        return value

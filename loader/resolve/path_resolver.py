@@ -4,17 +4,19 @@ import os
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from ...schema.images import FileReference
-from .dependencies import Evidence, Witness, spellings
-from .storage import split
+from ...schema.files import FileReference
+from .dependencies import DependencyTracker, Lookup
+from .spelling import folded, spellings
+from .storage import is_file, names_in, split
 from .tiles import in_sibling_archive, through_archive
 
 _DRIVE = re.compile(r"[A-Za-z]:")
-_Value = TypeVar("_Value")
 
 
 class Search(NamedTuple):
@@ -54,27 +56,34 @@ class PathResolver:
     """Looks names up in folder listings, so that wrong letter case shows on every operating system."""
 
     def __init__(self, search_in: Callable[[Path], Search] = lambda folder: Search()) -> None:
-        self.witness = Witness()
-        self.image_facts: dict[Path, dict[str, Any]] = {}
+        self.tracker = DependencyTracker()
         self._search_in = search_in
-        self._remembered: dict[Hashable, tuple[Any, Evidence]] = {}
-
-    def once(self, key: Hashable, work: Callable[[], _Value]) -> _Value:
-        """Do the work only the first time, but give the witness its evidence every time."""
-        if key not in self._remembered:
-            outer, self.witness.evidence = self.witness.evidence, {}
-            try:
-                self._remembered[key] = work(), self.witness.evidence
-            finally:
-                self.witness.evidence = outer
-        value: _Value
-        value, evidence = self._remembered[key]
-        self.witness.evidence.update(evidence)
-        return value
+        self._found = cache(self._find)
+        self._is_file = cache(is_file)
+        self._listing = cache(_listing_of)
 
     def find(self, href: str, folders: tuple[Path, ...]) -> FileReference:
         """Try the path itself if absolute, or else below each folder; then the bare name in each folder."""
-        return self.once((href, folders), lambda: self._find(href, folders))
+        in_own_folder = self._found(href, folders[:1])
+        if in_own_folder.local:
+            return in_own_folder
+        # Many chains of referring folders differ only in folders that do not have the file, and can share one search.
+        promising = (folder for folder in folders[1:] if self._found(href, (folder,)).path)
+        return self._found(href, (folders[0], *promising))
+
+    def beside(self, path: Path, name: str, any_case: bool = False) -> Path | None:
+        """The file of that name in the same folder. A cached result depends on the answer."""
+        lookup = Lookup(str(path.parent), name, any_case)
+        found = self.tracker.current.lookups[lookup] = self.look_up(*lookup)
+        return None if found is None else path.parent / found
+
+    def look_up(self, folder: str, name: str, any_case: bool) -> str | None:
+        entry = self._entry(folder, name, any_case)
+        return entry if entry and self._is_file(os.path.join(folder, entry)) else None
+
+    def attr_of(self, image: Path) -> Path | None:
+        name = image.name + ".attr"
+        return self.beside(image, name) or self.beside(image, name, any_case=True)
 
     def _find(self, href: str, folders: tuple[Path, ...]) -> FileReference:
         search, text = self._search_in(folders[0]), href.strip().replace("\\", "/")
@@ -97,7 +106,7 @@ class PathResolver:
         # The search is repeated, not merged: a case-sensitive runtime loads the first exact match.
         for any_case in (False, True):
             for route in routes:
-                if path := self.follow(route.folder, route.parts, any_case):
+                if path := self._follow(route.folder, route.parts, any_case):
                     return FileReference(
                         href=href,
                         path=path,
@@ -108,27 +117,44 @@ class PathResolver:
                     )
         return FileReference(href=href, absolute=absolute)
 
-    def follow(self, folder: Path, parts: list[str], any_case: bool) -> Path | None:
+    def _follow(self, folder: Path, parts: list[str], any_case: bool) -> Path | None:
         """The regular file at the end of the route. Folders, pipes and devices do not count."""
         path = folder
         for part in parts:
             if part == "..":
                 path = Path(os.path.realpath(path)).parent if os.path.islink(path) else _above(path)
-            elif entry := self._entry(path, part, any_case):
+            elif entry := self._entry(str(path), part, any_case):
                 path /= entry
             else:
                 return None
-        return path if self.witness.is_file(str(path)) else None
+        return path if self._is_file(str(path)) else None
 
-    def _entry(self, folder: Path, name: str, any_case: bool) -> str | None:
+    def _entry(self, folder: str, name: str, any_case: bool) -> str | None:
+        listing = self._listing(folder)
+        if listing is None:  # a folder may be passable without being listable
+            return name
         for spelling in spellings(name):
-            entries = self.witness.entries(str(folder), spelling)
-            if entries is None:  # a folder may be passable without being listable
-                return name
-            for entry in entries:
+            for entry in listing.get(folded(spelling), ()):
                 if any_case or unicodedata.normalize("NFC", entry) == unicodedata.normalize("NFC", spelling):
                     return entry
         return None
+
+
+class NullResolver(PathResolver):
+    """Finds nothing, for reading what a file says whatever lies around it."""
+
+    def find(self, href: str, folders: tuple[Path, ...]) -> FileReference:
+        return FileReference(href=href)
+
+
+def _listing_of(folder: str) -> dict[str, list[str]] | None:
+    """The entries, by their folded names."""
+    with suppress(OSError, ValueError):
+        listing: dict[str, list[str]] = {}
+        for entry in sorted(names_in(folder)):
+            listing.setdefault(folded(entry), []).append(entry)
+        return listing
+    return None
 
 
 def _above(folder: Path) -> Path:

@@ -47,6 +47,13 @@ def exists(path: AnyPath) -> bool:
     return False
 
 
+def is_file(path: AnyPath) -> bool:
+    """Whether it is a regular file, or a member of an archive."""
+    with suppress(OSError, ValueError):
+        return is_archive(path) or size_of(path) is not None
+    return False
+
+
 def split(path: AnyPath) -> tuple[str, str] | None:
     """The archive that a path is or leads into, and the rest of the path."""
     text = os.fspath(path)

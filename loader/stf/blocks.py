@@ -94,7 +94,7 @@ def _find(context: Context, name: str) -> Path:
     if "/" in name or "\\" in name or name in ("", ".", ".."):
         raise refusal("damaged-record", f'the root file lists "{name}", which is not a bare file name', RESTORE)
     for any_case in (False, True):
-        if path := context.disk.follow(context.path.parent, [name], any_case):
+        if path := context.beside(name, any_case):
             return path
     help = "put it beside the root file; the files of a transmittal travel together, and keep their names"
     raise refusal("unreadable-file", f"content file {name} is missing", help)

@@ -25,8 +25,8 @@ def resolve_foreign(context: Context, objects: Objects, images: Images, chart: C
         for part in urn.replace("\\", "/").replace("/", ":").split(":")[-3:]:
             name = part if part.lower().endswith(".stf") else f"{part}.stf"
             with suppress(LoadError):  # its faults are its own
-                if (path := context.disk.follow(context.path.parent, [name], True)) and read_root(path).urn == urn:
-                    return _published_images(Context.alone(path, context.disk), chart)
+                if (path := context.beside(name, any_case=True)) and read_root(path).urn == urn:
+                    return _published_images(Context.alone(path, context.resolver), chart)
         return {}
 
     holders, targets = objects.holders_of(FIRST_FOREIGN, objects.slots.first_object - 1)

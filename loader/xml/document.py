@@ -2,33 +2,25 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from lxml import etree
 
 from ...schema import limits
 from ...schema.faults import LoadError, refusal
 from ..files import read_scene_file
-from ..resolve.storage import open_file, size_of
+from .detection import OFFLINE, opening_elements
 from .diagnosis import Complaints, diagnose
 from .lines import line_finder
-from .vocabulary import Element, vocabulary, xsd
+from .vocabulary import Element, xsd
 
 VERSION = 1
-_OUR_START = re.compile(rb"""[^<]{0,4}(<\?xml[^<>]*>\s*)?<Scene\s+version=["']\d+["']\s*>""")
 _DECLARED_ENCODING = re.compile(rb"""[^<]{0,4}<\?xml[^<>]*encoding=["']([\w-]+)""")
-_OFFLINE: dict[str, Any] = {
-    "no_network": True,
-    "load_dtd": False,
-    "remove_comments": True,
-    "remove_pis": True,
-    "remove_blank_text": True,
-}
 
 
 @cache
@@ -36,36 +28,14 @@ def _schema() -> etree.XMLSchema:
     return etree.XMLSchema(xsd())
 
 
-def _opening_elements(file: IO[bytes], recover: bool = False) -> Iterator[Element]:
-    events = etree.iterparse(file, ("start",), recover=recover, resolve_entities=False, **_OFFLINE)
-    return (element for _, element in events)
-
-
-def is_scene_xml(path: Path) -> bool:
-    """Other programs call their root Scene too, so it must have a whole-number version, or a first child that we know.
-
-    A scene that is not well formed is still one, or a slip would hide it from the check.
-    """
-    with suppress(OSError, etree.XMLSyntaxError, StopIteration):
-        if size_of(path):
-            with open_file(path) as file:
-                if _OUR_START.match(file.peek().replace(b"\0", b"")):  # even if its encoding is wrongly declared
-                    return True
-                elements = _opening_elements(file, recover=True)
-                root = next(elements)
-                has_version = root.get("version", "").strip().isdigit()
-                return root.tag == "Scene" and (has_version or next(elements).tag in vocabulary())
-    return False
-
-
 def read_document(path: Path) -> tuple[Element, Callable[[Element], int]]:
     """The root, and a function that gives an element's line."""
     data = bytes(read_scene_file(path, limits.XML_BYTES))
     try:
-        _check_opening(next(_opening_elements(io.BytesIO(data))))
+        _check_opening(next(opening_elements(io.BytesIO(data))))
         with ThreadPoolExecutor(1) as beside:  # lxml lets go of the GIL while it parses
             is_valid = beside.submit(_is_valid, data, _schema())
-            root = etree.fromstring(data, etree.XMLParser(**_OFFLINE))
+            root = etree.fromstring(data, etree.XMLParser(**OFFLINE))
             line_of = line_finder(data, root)
     except etree.XMLSyntaxError as error:
         raise _not_well_formed(error, data) from error
@@ -88,7 +58,7 @@ class _NoTree:
 def _is_valid(data: bytes, schema: etree.XMLSchema) -> bool:
     """Validated as a stream: on a tree, libxml2 takes time in proportion to the file for each complaint."""
     target: Any = _NoTree()
-    parser = etree.XMLParser(schema=schema, target=target, **_OFFLINE)
+    parser = etree.XMLParser(schema=schema, target=target, **OFFLINE)
     with suppress(etree.XMLSyntaxError):
         etree.fromstring(data, parser)
         return not parser.error_log

@@ -1,33 +1,33 @@
-"""The `check` command: many inputs to one report, with each file in it once."""
+"""The `check` command: scan, plan, check and link. Many inputs give one report, with each file in it once."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ...schema.findings import Report
-from ..execute.cache import FOLDER_NAME, Cache
-from ..execute.results import FileResult, Route, Task, Tree, outermost
-from ..plan.parents import under_parents
+from ...schema.findings import DEFAULT_MAX_LOCATIONS, Report
+from ..execute.cache import FOLDER_NAME
+from ..execute.result_cache import ResultCache
+from ..execute.results import Results, Task
+from ..execute.scheduler import Scheduler, Track
+from ..execute.workers import Workers
+from ..plan.graph import Planner
+from ..plan.jobs import Job, leading_to, with_descendants
+from ..plan.parents import ParentSearch
 from ..plan.shards import share
 from ..project.discovery import find_inputs
 from ..project.project import Project
-from ..report.summary import Summarizer
+from ..project.search import resolver_for
+from ..report.link import Linker
 
-if TYPE_CHECKING:
-    from ..execute.workers import Checked
-
-DEFAULT_MAX_LOCATIONS = 20
-
-Track = Callable[[Iterator["Checked"], int], Iterable["Checked"]]
+_DANGLING = {"texture-not-in-palette", "undefined-material", "undefined-colour-index", "undefined-light-point-style"}
 
 
 @dataclass
 class Run:
     project: Project
     max_locations: int | None = DEFAULT_MAX_LOCATIONS
-    jobs: int | None = 1  # None: one for each core
+    jobs: int | None = 1  # None: one process for each core
     cached: bool = False
     cache_dir: Path | None = None
     force_exclude: bool = False
@@ -35,58 +35,57 @@ class Run:
     shard: tuple[int, int] | None = None
     scheduler: str | None = None
     with_facts: bool = False
-    trees: list[Tree] = field(default_factory=list, init=False)
+    results: Results = field(default_factory=dict, init=False)  # those reported, and the children that they need
     files_read: set[str] = field(default_factory=set, init=False)
 
     def check(self) -> Report:
         project = self.project
         inputs = find_inputs(project, self.force_exclude)
-        summarizer = Summarizer(project, inputs)
-        mentions = self._cache("mentions")
-        if self.shard:
-            trees = share(inputs, self.shard, project, self._trees, mentions)
-        else:
-            trees = outermost(self._trees(inputs))
-        self.trees = under_parents(trees, inputs, project, self._trees, mentions)
-        report = summarizer.report(self.trees, self.shard)
-        self.files_read |= project.settings_files | summarizer.baseline_files
+        linker = Linker(project, inputs)
+        task, resolver = Task(project, self.max_locations, self.with_facts), resolver_for(project)
+        cache = ResultCache(self._cache_folder(), task, resolver) if self.cached else None
+        with ExitStack() as stack:
+            if cache:
+                stack.callback(cache.save)  # an interrupted run need not start over
+            workers = stack.enter_context(Workers(task, resolver, self.jobs, self.scheduler))
+            scheduler = Scheduler(project, workers, cache, self.track)
+            scheduler.rules_for(project.fallback)  # wrong settings are refused before the long part
+            jobs = self._checked_jobs(inputs, Planner(scheduler.scan, resolver, project.root), scheduler)
+            own = {job: scheduler.results[job] for job in share(jobs, self.shard, project)}
+            report = linker.report(own, self.shard, scheduler.rules_for)
+        self.results = {job: scheduler.results[job] for job in jobs if job in scheduler.results}
+        self.files_read = scheduler.files_read | project.settings_files | linker.baseline_files
+        self.files_read |= cache.files_read if cache else set()
         return report
 
-    def _cache(self, purpose: str) -> Cache:
-        folder = self.cache_dir or Path(self.project.root if self.project.is_known else self.project.cwd, FOLDER_NAME)
-        return Cache(folder if self.cached else None, purpose, self.project)
+    def _cache_folder(self) -> Path:
+        project = self.project
+        return self.cache_dir or Path(project.root if project.is_known else project.cwd, FOLDER_NAME)
 
-    def _trees(self, inputs: list[str], route: Route | None = None) -> list[Tree]:
-        cache = self._cache(f"findings {self.max_locations} {self.with_facts}")
-        trees: dict[str, Tree] = {}
-        for path in inputs:
-            stored = cache.get(path)
-            if stored and all(os.path.realpath(each[0]) == each[1] for each in stored[0]):  # a link may have been moved
-                trees[path] = [FileResult(*result) for result in stored[0]]
-                self.files_read.update(stored[1])
-        waiting = [path for path in inputs if path not in trees]
-        # Settings that the cache knows were found valid before, so a run that it answers need not import the rules.
-        if waiting or self.scheduler or not (trees or self.files_read):
-            from ..project.policy import general_policy
+    def _checked_jobs(self, inputs: list[str], planner: Planner, scheduler: Scheduler) -> list[Job]:
+        """The jobs of the whole run. Those of this shard have been checked."""
+        roots = planner.plan(inputs)
+        search = ParentSearch(self.project, planner, inputs, roots)
+        # A shard must come to the same plan as the others, so it checks all that could send it in search of parents.
+        suspects = search.roots_with_parents if self.shard else roots
+        scheduler.check([*share(with_descendants(roots), self.shard, self.project), *with_descendants(suspects)])
+        if doubtful := self._doubtful(scheduler, suspects):
+            roots = search.roots_under_parents(doubtful, partial(self._doubtful, scheduler))
+        jobs = with_descendants(roots)
+        scheduler.check(share(jobs, self.shard, self.project))
+        return jobs
 
-            for config in dict.fromkeys([self.project.fallback, *map(self.project.config_of, waiting)]):
-                general_policy(config)
-            try:
-                for path, tree, evidence in self.track(self._checked(waiting, route), len(waiting)):
-                    trees[path] = tree
-                    if route is None:  # or the tree is not whole
-                        cache.put(path, tree, evidence)
-                    self.files_read.update(evidence)
-            finally:  # an interrupted run need not start over
-                cache.save()
-        return [trees[path] for path in inputs]
+    def _doubtful(self, scheduler: Scheduler, tops: list[Job]) -> list[Job]:
+        """A parent can change most findings, by replacing a stale palette. But a search is slow, and needs a cause."""
 
-    def _checked(self, inputs: list[str], route: Route | None) -> Iterator["Checked"]:
-        task = Task(self.project, self.max_locations, self.with_facts, route)
-        if self.scheduler:
-            from ..execute.cluster import check_on_cluster
+        def is_doubtful(job: Job) -> bool:
+            config = self.project.config_of(job.path)
+            return any(
+                finding["rule"] in _DANGLING or (self.project.is_marked and config.fails(finding["severity"]))
+                for finding in scheduler.results[job].findings
+            )
 
-            return check_on_cluster(inputs, task, self.scheduler)
-        from ..execute.workers import check_inputs
-
-        return check_inputs(inputs, task, self.jobs)
+        jobs = with_descendants(tops)
+        scheduler.check(jobs)
+        doubtful = {job for job in jobs if scheduler.results[job].findings and is_doubtful(job)}
+        return leading_to(tops, doubtful) if doubtful else []

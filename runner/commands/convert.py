@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ...schema.images import FileReference, Image
+from ...schema.files import FileReference
+from ...schema.images import Image
 from ...schema.nodes import External
 from ...schema.scene import Scene
 from ...writers.atomic import atomic_write, atomic_write_bytes, refuse_to_overwrite

@@ -13,8 +13,9 @@ from ...reports.plain import by_file
 from ...schema.scene import Scene
 from ...writers.atomic import OutputError, atomic_write, atomic_write_bytes, refuse_to_overwrite
 from ..project.names import relative_name
-from ..report.highlight import Marker
-from ..report.pictures import Scenes, encoded
+from ..report.highlight import Highlighter
+from ..report.pictures import encoded, preview_of
+from ..report.scenes import CheckedScenes
 from .check import Run
 
 _PAGE, _PICTURES = "index.html", "thumbnails"
@@ -30,14 +31,15 @@ def make_gallery(
         raise OutputError(f"{page} exists and is not a gallery's; choose another folder")
     project, report = run.project, run.check()
     refuse_to_overwrite(page, (Path(file.file) for file in report.files))
-    scenes, findings = Scenes(run.trees, project), by_file(report.findings if highlight else ())
+    scenes, findings = CheckedScenes(run.results, project), by_file(report.findings if highlight else ())
+    highlighter = Highlighter(project, scenes, report.findings)
 
     def thumbnail(file: str) -> Thumbnail:
         def drawn(scene: Scene) -> Preview:
-            picture = draw(scene, options, Marker(project).marks_of if file in findings else None)
+            picture = draw(scene, options, highlighter.marks_of if file in findings else None)
             return encoded(picture, "; ".join(picture.warnings))
 
-        jpeg, caption = scenes.preview(os.path.abspath(file), drawn)
+        jpeg, caption = preview_of(file, scenes, drawn)
         name = relative_name(os.path.abspath(file), project.paths[0])
         if jpeg is None or embedded:
             return Thumbnail(name, jpeg, caption, findings.get(file, []))

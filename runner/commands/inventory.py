@@ -2,13 +2,15 @@
 
 import os
 from collections import Counter
+from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from ...loader.kinds import IMAGE_SUFFIXES
-from ...loader.resolve.dependencies import Witness, folded
-from ..execute.results import FileResult
+from ...loader.resolve.spelling import folded
+from ...loader.resolve.storage import is_file
+from ...schema.files import file_name_in
 from ..project.discovery import files_below
 from ..project.names import relative_name
 from .check import Run
@@ -17,33 +19,39 @@ from .check import Run
 def inventory(run: Run, top: int, referred_to: Path | None) -> dict[str, Any]:
     """The run must gather facts. A file that has several parents counts once, with all that it uses under any."""
     report = run.check()
-    views: dict[str, list[FileResult]] = {}
-    for result in (result for tree in run.trees for result in tree):
-        views.setdefault(result.real_path, []).append(result)
+    project = run.project
+    real_path_of = cache(lambda name: name and os.path.realpath(os.path.join(project.root, name)))
     listed = {os.path.realpath(file.file): file.file for file in report.files}
-
-    def name(result: FileResult) -> str:
-        return listed.get(result.real_path) or relative_name(result.path, run.project.cwd)
+    names: dict[str, str] = {}  # these two by real path
+    all_facts: dict[str, list[dict[str, Any]]] = {}
+    for job, result in run.results.items():
+        names.setdefault(job.real_path, listed.get(job.real_path) or relative_name(job.path, project.cwd))
+        if result.facts:
+            all_facts.setdefault(job.real_path, []).append(result.facts)
 
     references = {
-        (name(same[0]), *reference)
-        for same in views.values()
-        for each in same
-        for reference in (each.facts or {}).get("references", ())
+        (names[real_path], how, href, real_path_of(target))
+        for real_path, views in all_facts.items()
+        for facts in views
+        for how, href, target in facts["references"]
     }
     if referred_to:
         return {"file": referred_to.as_posix(), "referrers": _referrers(referred_to, references)}
 
     models: list[dict[str, Any]] = []
-    memory: dict[tuple[str, str], int] = {}
-    for same in views.values():
-        file, facts = name(same[0]), [each.facts for each in same if each.facts]
-        if facts and same[0].real_path in listed:
-            own = {image: size for each in facts for image, size in each["memory"].items()}
-            memory |= {(file if image.startswith("\0") else "", image): size for image, size in own.items()}
-            levels = facts[0]["triangles_by_lod"]
+    memory: dict[object, int] = {}  # an embedded image is known by its scene and id
+    for real_path, views in all_facts.items():
+        if real_path in listed:
+            images = (image for facts in views for image in facts["memory"])
+            own: dict[object, int] = {real_path_of(target) or (real_path, id): size for target, id, size in images}
+            memory |= own
             models.append(
-                {"file": file, "triangles_by_lod": levels, "textures": len(own), "texture_bytes": sum(own.values())}
+                {
+                    "file": names[real_path],
+                    "triangles_by_lod": views[0]["triangles_by_lod"],
+                    "textures": len(own),
+                    "texture_bytes": sum(own.values()),
+                }
             )
     models.sort(key=lambda model: model["file"])
 
@@ -56,7 +64,9 @@ def inventory(run: Run, top: int, referred_to: Path | None) -> dict[str, Any]:
         "most_triangles": sorted(models, key=lambda model: -model["triangles_by_lod"][0])[: top or None],
         "most_texture_bytes": sorted(models, key=lambda model: -model["texture_bytes"])[: top or None],
         "unused_images": _unused_images(run, {path for _, how, _, path in references if how == "texture"}),
-        "incomplete": sorted(name(same[0]) for same in views.values() if not same[0].complete),
+        "incomplete": sorted(
+            {names[job.real_path] for job, result in run.results.items() if not result.summary.complete}
+        ),
     }
 
 
@@ -78,12 +88,12 @@ def _unused_images(run: Run, used: set[str]) -> list[str]:
     return sorted(relative_name(path, run.project.cwd) for path in images if os.path.realpath(path) not in used)
 
 
-def _referrers(file: Path, references: set[tuple[str, ...]]) -> list[dict[str, Any]]:
+def _referrers(file: Path, references: set[tuple[str, str, str, str]]) -> list[dict[str, Any]]:
     """A file that does not exist, such as a lost texture, is matched by its name."""
     real_path = os.path.realpath(file)
-    exists = Witness().is_file(real_path)
+    exists = is_file(real_path)
     return [
         {"file": referrer, "as": how, "href": href, "found": bool(path)}
         for referrer, how, href, path in sorted(references)
-        if (path == real_path if exists else folded(href.replace("\\", "/").rpartition("/")[2]) == folded(file.name))
+        if (path == real_path if exists else folded(file_name_in(href)) == folded(file.name))
     ]

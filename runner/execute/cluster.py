@@ -1,24 +1,68 @@
-"""Checking inputs on the workers of a Dask cluster, which must see the same files under the same paths."""
+"""The workers of a Dask cluster, which must see the same files under the same paths."""
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Any
 
-from ...loader.resolve.dependencies import Witness
+from ...loader.resolve.storage import is_file
 from ...schema.settings import SettingsError
-from .results import Task
-from .walk import Walk
-from .workers import Checked, batches, died_on, work_of
+from .results import CheckRequest, ScanRequest
+from .workers import run_batch
 
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 120
-_ASSUMED_WORKERS = 16  # a cluster may grow during the run
+_POLL_SECONDS = 1
 
 
-def check_on_cluster(inputs: list[str], task: Task, address: str) -> Iterator[Checked]:
-    """In any order. The scheduler gives the work of a lost worker to another."""
+class Cluster:
+    size = 16  # assumed, as a cluster may grow during the run
+
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address, self._version = client, address, version("scenelint")
+        self._executor: Executor = client.get_executor(pure=False)
+
+    def submit(self, task: bytes, method: str, requests: Sequence[ScanRequest | CheckRequest]) -> Future[list[Any]]:
+        present = [request.path for request in requests if is_file(request.path)]
+        with self._plain_errors():
+            # In one object, since Dask would take a list of tuples for tasks of its own.
+            return self._executor.submit(_Batch(task, method, requests, present, self._version).run)
+
+    def as_completed(self, futures: Iterable[Future[list[Any]]]) -> Iterator[Future[list[Any]]]:
+        waiting, last_seen = set(futures), time.monotonic()
+        while waiting:
+            done, waiting = wait(waiting, _POLL_SECONDS, FIRST_COMPLETED)
+            yield from done
+            with self._plain_errors():
+                if done or self._client.nthreads():
+                    last_seen = time.monotonic()
+            if time.monotonic() - last_seen > WORKERLESS_SECONDS:
+                complaint = f"has had no worker for {WORKERLESS_SECONDS} seconds"
+                raise SettingsError(f"the Dask scheduler at {self._address} {complaint}")
+
+    def result(self, future: Future[list[Any]]) -> list[Any]:
+        from distributed import KilledWorker
+
+        with self._plain_errors():
+            if not isinstance(future.exception(), KilledWorker):
+                return future.result()
+        raise BrokenExecutor  # the scheduler gave the batch to several workers in turn, and each died
+
+    @contextmanager
+    def _plain_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except SettingsError:
+            raise
+        except Exception as error:
+            raise SettingsError(f"the run on the Dask cluster at {self._address} failed: {error!r}") from error
+
+
+@contextmanager
+def cluster_at(address: str) -> Iterator[Cluster]:
     try:
         from distributed import Client
         from distributed.comm.addressing import get_address_host_port
@@ -31,48 +75,19 @@ def check_on_cluster(inputs: list[str], task: Task, address: str) -> Iterator[Ch
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise SettingsError(f"the Dask scheduler at {address} cannot be reached: {error}") from None
     with client:
-        yield from _results(client, inputs, task, address)
+        yield Cluster(client, address)
 
 
-def _results(client: Any, inputs: list[str], task: Task, address: str) -> Iterator[Checked]:
-    from distributed import KilledWorker
+class _Batch:
+    def __init__(
+        self, task: bytes, method: str, requests: Sequence[ScanRequest | CheckRequest], present: list[str], version: str
+    ) -> None:
+        self._arguments, self._present, self._version = (task, method, requests), present, version
 
-    witness, ours = Witness(), version("scenelint")
-    waiting: dict[Any, list[str]] = {}
-
-    def submit(batch: list[str]) -> None:
-        present = [path for path in batch if witness.is_file(path)]
-        waiting[client.submit(_check, batch, present, task, ours, pure=False)] = batch
-
-    for batch in batches(work_of(inputs), _ASSUMED_WORKERS):
-        submit(batch)
-    last_seen = time.monotonic()
-    while waiting:
-        try:
-            for future in [future for future in waiting if future.done()]:
-                batch = waiting.pop(future)
-                try:
-                    yield from future.result()
-                except KilledWorker:  # every worker that tried it has died, so find the file that does it
-                    if len(batch) == 1:
-                        yield died_on(batch.pop())
-                    for path in batch:
-                        submit([path])
-            if client.nthreads():
-                last_seen = time.monotonic()
-        except SettingsError:
-            raise
-        except Exception as error:
-            raise SettingsError(f"the run on the Dask cluster at {address} failed: {error!r}") from error
-        if time.monotonic() - last_seen > WORKERLESS_SECONDS:
-            raise SettingsError(f"the Dask scheduler at {address} has had no worker for {WORKERLESS_SECONDS} seconds")
-        time.sleep(0.1)
-
-
-def _check(batch: list[str], present: list[str], task: Task, wanted_version: str) -> list[Checked]:
-    if version("scenelint") != wanted_version:
-        raise SettingsError(f"a Dask worker has scenelint {version('scenelint')}, and this is {wanted_version}")
-    for path in (path for path in present if not Witness().is_file(path)):
-        raise SettingsError(f"a Dask worker cannot see {path}; all workers need the files under the same paths")
-    walk = Walk(task)
-    return [(path, *walk.check(path)) for path in batch]
+    def run(self) -> list[Any]:
+        if version("scenelint") != self._version:
+            raise SettingsError(f"a Dask worker has scenelint {version('scenelint')}, and this is {self._version}")
+        for path in self._present:
+            if not is_file(path):
+                raise SettingsError(f"a Dask worker cannot see {path}; all workers need the files under the same paths")
+        return run_batch(*self._arguments)

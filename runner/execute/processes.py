@@ -4,46 +4,38 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Future, ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, as_completed
+from contextlib import contextmanager
+from typing import Any
 
-from .results import Task
-from .walk import Walk
-from .workers import Checked, batches, died_on
-
-_walk: Walk  # each worker's own
+from .results import CheckRequest, ScanRequest
+from .workers import run_batch
 
 
-def check_in_processes(work: dict[str, int], task: Task, workers: int) -> Iterator[Checked]:
-    with _pool(workers, task) as pool:
-        futures: dict[Future[list[Checked]], list[str]] = {}
-        with suppress(BrokenProcessPool):
-            futures.update((pool.submit(_check, batch), batch) for batch in batches(work, workers))
-        for future in as_completed(futures):
-            with suppress(BrokenProcessPool):
-                for checked in future.result():
-                    del work[checked[0]]
-                    yield checked
-    yield from _one_at_a_time(list(work), task)
+class ProcessPool:
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.executor = ProcessPoolExecutor(size, initializer=_start)
 
+    def submit(self, task: bytes, method: str, requests: Sequence[ScanRequest | CheckRequest]) -> Future[list[Any]]:
+        try:
+            return self.executor.submit(run_batch, task, method, requests)
+        except BrokenExecutor:  # one worker's death takes the executor with it
+            self.executor.shutdown()
+            self.executor = ProcessPoolExecutor(self.size, initializer=_start)
+            return self.executor.submit(run_batch, task, method, requests)
 
-def _one_at_a_time(inputs: list[str], task: Task) -> Iterator[Checked]:
-    """After a worker has died, which takes its pool with it, this finds the file that did it and checks the rest."""
-    while inputs:
-        with _pool(1, task) as pool:
-            try:
-                while inputs:
-                    path = inputs.pop()
-                    yield from pool.submit(_check, [path]).result()
-            except BrokenProcessPool:
-                yield died_on(path)
+    def as_completed(self, futures: Iterable[Future[list[Any]]]) -> Iterator[Future[list[Any]]]:
+        return as_completed(futures)
+
+    def result(self, future: Future[list[Any]]) -> list[Any]:
+        return future.result()
 
 
 @contextmanager
-def _pool(workers: int, task: Task) -> Iterator[ProcessPoolExecutor]:
-    pool = ProcessPoolExecutor(workers, initializer=_start, initargs=(task,))
+def process_pool(size: int) -> Iterator[ProcessPool]:
+    pool = ProcessPool(size)
     try:
         yield pool
     except BaseException:
@@ -51,22 +43,16 @@ def _pool(workers: int, task: Task) -> Iterator[ProcessPoolExecutor]:
             worker.kill()
         raise
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.executor.shutdown(cancel_futures=True)
 
 
-def _start(task: Task) -> None:
-    global _walk
+def _start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and ends its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
-    _walk = Walk(task)
 
 
 def _end_with_the_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-def _check(batch: list[str]) -> list[Checked]:
-    return [(path, *_walk.check(path)) for path in batch]

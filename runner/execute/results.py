@@ -1,85 +1,76 @@
-"""What checking one input came to, as plain values that pass between processes and into the cache."""
+"""What a worker is asked and what it answers, as plain values that pass between processes and into the cache."""
 
-import os
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ...loader.resolve.dependencies import Dependencies
 from ...schema.findings import Finding
+from ..plan.jobs import Job, Problem, ReferenceKey
 from ..project.project import Project
 
-_File = TypeVar("_File")
-
-
-class Route(NamedTuple):
-    """Some files to check under their parents, and the files that may lead to them. All are real paths."""
-
-    by: frozenset[str]
-    ends: frozenset[str]
-
-    @classmethod
-    def of(cls, by: Iterable[str], ends: Iterable[str]) -> "Route":
-        return cls(frozenset(map(os.path.realpath, by)), frozenset(ends))
+if TYPE_CHECKING:
+    from ...schema.nodes import Library
 
 
 class Task(NamedTuple):
-    """What to work out for each input."""
+    """What holds for all the jobs of a run."""
 
     project: Project
     max_locations: int | None
-    with_facts: bool = False  # for an inventory
-    route: Route | None = None  # with one, what is above its ends is only loaded, and what is beside them not even that
+    with_facts: bool  # for an inventory
+
+
+class FileSummary(NamedTuple):
+    """All that a file's parents need to know of it. They are checked again only when it changes."""
+
+    units: str | None = None  # None if it could not be loaded
+    complete: bool = False  # it was read to its end
+    inherited_images_used: list[str] = []  # by it, or by the files below it
+    all_users_known: bool = False  # False if one of those files was not read to its end
+    missing_nodes: dict[str, str | None] = {}  # those asked for in vain, each with the nearest name that it has
 
 
 class FileResult(NamedTuple):
-    """One file in one context."""
-
-    path: str
-    real_path: str
-    format: str
-    complete: bool  # it was read to its end
     findings: list[dict[str, Any]]
-    children: list[int]  # places in the same tree
+    summary: FileSummary
     facts: dict[str, Any] | None = None
 
 
-Tree = list[FileResult]  # an input, and then all that it leads to
+Results = dict[Job, FileResult]
+Externals = dict[ReferenceKey, FileSummary | Problem | None]  # None: it was not found, or it cannot matter
+
+
+class ScanRequest(NamedTuple):
+    path: str
+
+
+class CheckRequest(NamedTuple):
+    """A job, with summaries in place of the jobs below it."""
+
+    path: str
+    folders: tuple[str, ...]
+    owners: dict["Library", tuple[str, tuple[str, ...]]]  # the path and folders of each inherited palette's file
+    found: dict[str, str | None]
+    externals: Externals
+    wanted_nodes: list[str]
+
+
+class Checked(NamedTuple):
+    result: FileResult
+    dependencies: Dependencies
+
+
+def request_for(job: Job, results: Mapping[Job, FileResult], wanted_nodes: set[str]) -> CheckRequest:
+    externals: Externals = {}
+    for key, (target, _, needs_summary) in job.references.items():
+        if isinstance(target, Job):
+            externals[key] = results[target].summary if needs_summary else None
+        else:
+            externals[key] = target
+    owners = {library: (palette.owner, palette.folders) for library, palette in job.palettes.items()}
+    found = {href: None if file.path is None else str(file.path) for href, file in job.found.items()}
+    return CheckRequest(job.path, job.folders, owners, found, externals, sorted(wanted_nodes))
 
 
 def as_values(finding: Finding) -> dict[str, Any]:
     return finding.model_dump(exclude_defaults=True) | {"cause": finding.cause}
-
-
-def numbered(top: _File, children_of: Callable[[_File], Iterable[_File]]) -> dict[_File, int]:
-    """All that the top leads to, in the order of a Tree, each with its place in it."""
-    order, numbers = [top], {top: 0}
-    for file in order:
-        for child in children_of(file):
-            if child not in numbers:
-                numbers[child] = len(order)
-                order.append(child)
-    return numbers
-
-
-def subtree(tree: Tree, top: int) -> Tree:
-    numbers = numbered(top, lambda index: tree[index].children)
-    return [tree[index]._replace(children=[numbers[child] for child in tree[index].children]) for index in numbers]
-
-
-def route_to(tree: Tree, index: int) -> list[str]:
-    """The files from the input down to this one. A file comes after the first one that refers to it."""
-    route = [index]
-    while route[0]:
-        route.insert(0, next(above for above, result in enumerate(tree) if route[0] in result.children))
-    return [tree[each].path for each in route]
-
-
-def outermost(trees: list[Tree]) -> list[Tree]:
-    """An input that another input leads to is judged only as that one's child, never alone."""
-    kept = []
-    covered: set[str] = set()
-    # A file reaches more files than any of its children, so parents come first.
-    for tree in sorted(trees, key=lambda tree: -len({result.real_path for result in tree})):
-        if tree[0].real_path not in covered:
-            kept.append(tree)
-            covered.update(result.real_path for result in tree)
-    return kept

@@ -1,60 +1,147 @@
-"""Sharing inputs out among workers, where there are enough of them to pay for it."""
+"""Sharing requests out among workers, where there is enough work to pay for them."""
 
 import os
-from collections.abc import Iterator
-from pathlib import Path
+import pickle
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import ExitStack
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from ...loader.kinds import format_of
-from ...loader.resolve.dependencies import UNSETTLED, Evidence
+from ...loader.resolve.path_resolver import PathResolver
 from ...loader.resolve.storage import size_of
-from ...rules.engine.engine import internal_error
-from .results import FileResult, Task, Tree, as_values
-from .walk import Walk
+from ...loader.scan import FileScan
+from ..project.search import resolver_for
+from .results import Checked, CheckRequest, ScanRequest, Task
 
-Checked = tuple[str, Tree, Evidence]
+if TYPE_CHECKING:
+    from .check_file import Worker
+
+_Request = TypeVar("_Request", ScanRequest, CheckRequest)
+_Answer = TypeVar("_Answer")
 
 _BYTES_LIKE_ONE_FILE = 200_000  # a file's fixed cost is about that of so many bytes
 _WORK_WORTH_A_PROCESS = 20 * _BYTES_LIKE_ONE_FILE
+_SCANS_LIKE_ONE_CHECK = 20
 _BATCHES_PER_WORKER = 16
 
 
-def check_inputs(inputs: list[str], task: Task, jobs: int | None) -> Iterator[Checked]:
-    """In any order. `jobs` None is one for each core."""
-    work = work_of(inputs)
-    beside_largest = sum(work.values()) - max(work.values(), default=0)
-    workers = min(jobs or _cores(), len(inputs), 1 + beside_largest // _WORK_WORTH_A_PROCESS)
-    if workers < 2:
-        walk = Walk(task)
-        yield from ((path, *walk.check(path)) for path in inputs)
-    else:
-        from .processes import check_in_processes  # late, as it is slow to import
+class Pool(Protocol):
+    """A `concurrent.futures.Executor`, with what it takes to outlive the death of its workers."""
 
-        yield from check_in_processes(work, task, workers)
+    size: int
 
+    def submit(self, task: bytes, method: str, requests: Sequence[ScanRequest | CheckRequest]) -> "Future[list[Any]]":
+        """Has a worker call `run_batch`."""
 
-def died_on(path: str) -> Checked:
-    format = format_of(Path(path))
-    findings = [as_values(internal_error(format, "the process that was checking it died"))]
-    result = FileResult(path, os.path.realpath(path), format.name, False, findings, [])
-    return path, [result], {path: UNSETTLED}
+    def as_completed(self, futures: Iterable["Future[list[Any]]"]) -> Iterator["Future[list[Any]]"]: ...
+
+    def result(self, future: "Future[list[Any]]") -> list[Any]:
+        """Raises BrokenExecutor if a worker died."""
 
 
-def work_of(inputs: list[str]) -> dict[str, int]:
-    return {path: _BYTES_LIKE_ONE_FILE + _size(path) for path in inputs}
+class Workers(ExitStack):
+    """Leaving its `with` block ends them. `jobs` None is one process for each core."""
+
+    def __init__(self, task: Task, resolver: PathResolver, jobs: int | None, scheduler: str | None) -> None:
+        super().__init__()
+        self._task, self._resolver, self._jobs = task, resolver, jobs or _cores()
+        self._pool: Pool | None = None
+        self._is_remote = scheduler is not None
+        if scheduler is not None:
+            from .cluster import cluster_at
+
+            self._pool = self.enter_context(cluster_at(scheduler))
+
+    def scan(self, requests: list[ScanRequest]) -> Iterator[tuple[int, FileScan | None]]:
+        """Each with its index, in any order."""
+        return self._map("scan", requests, _SCANS_LIKE_ONE_CHECK, lambda request: None)
+
+    def check(self, requests: list[CheckRequest]) -> Iterator[tuple[int, Checked]]:
+        """Each with its index, in any order."""
+        if requests:
+            from .check_file import died_on
+
+            yield from self._map("check", requests, 1, died_on)
+
+    def _map(
+        self, method: str, requests: list[_Request], speed: int, on_death: Callable[[_Request], _Answer]
+    ) -> Iterator[tuple[int, Any]]:
+        is_alone = self._jobs == 1 and not self._is_remote
+        work = [] if is_alone else [(_BYTES_LIKE_ONE_FILE + _size(request.path)) // speed for request in requests]
+        pool = self._pool_for(work)
+        if pool is None:
+            yield from ((index, getattr(self._own_worker, method)(each)) for index, each in enumerate(requests))
+            return
+        task, lost = self._pickled_task, []
+        futures = {
+            pool.submit(task, method, [requests[i] for i in batch]): batch for batch in _batches(work, pool.size)
+        }
+        for future in pool.as_completed(list(futures)):
+            batch = futures.pop(future)
+            try:
+                yield from zip(batch, pool.result(future), strict=True)
+            except BrokenExecutor:
+                lost += batch
+        for index in lost:  # one at a time, to find the file that kills its worker
+            (future,) = pool.as_completed([pool.submit(task, method, [requests[index]])])
+            try:
+                yield index, pool.result(future)[0]
+            except BrokenExecutor:
+                yield index, on_death(requests[index])
+
+    def _pool_for(self, work: list[int]) -> Pool | None:
+        if self._is_remote:
+            return self._pool
+        beside_largest = sum(work) - max(work, default=0)
+        size = min(self._jobs, len(work), 1 + beside_largest // _WORK_WORTH_A_PROCESS)
+        if size < 2:
+            return None
+        if self._pool is None or self._pool.size < size:
+            from .processes import process_pool  # late, as it is slow to import
+
+            self.close()
+            self._pool = self.enter_context(process_pool(size))
+        return self._pool
+
+    @cached_property
+    def _own_worker(self) -> "Worker":
+        from .check_file import Worker
+
+        return Worker(self._task, self._resolver)
+
+    @cached_property
+    def _pickled_task(self) -> bytes:
+        """Unlike that of any other run, since a cluster's workers serve many and must forget what they have seen."""
+        return pickle.dumps((self._task, os.urandom(16)))
 
 
-def batches(work: dict[str, int], workers: int) -> list[list[str]]:
-    """Neighbours stay together, as they share textures and externals. The heaviest batches go first."""
-    share = min(sum(work.values()) // (workers * _BATCHES_PER_WORKER), 2 * _WORK_WORTH_A_PROCESS)
-    groups: list[list[str]] = []
+def run_batch(task: bytes, method: str, requests: Sequence[ScanRequest | CheckRequest]) -> list[Any]:
+    worker = _worker_for(task, threading.get_ident())
+    return [getattr(worker, method)(request) for request in requests]
+
+
+@lru_cache(maxsize=16)
+def _worker_for(pickled_task: bytes, _thread: int) -> "Worker":
+    from .check_file import Worker
+
+    task, _ = pickle.loads(pickled_task)
+    return Worker(task, resolver_for(task.project))
+
+
+def _batches(work: list[int], workers: int) -> list[list[int]]:
+    """Neighbours stay together, as they share textures and palettes. The heaviest batches go first."""
+    share = min(sum(work) // (workers * _BATCHES_PER_WORKER), 2 * _WORK_WORTH_A_PROCESS)
+    batches: list[list[int]] = []
     filled = share
-    for path, amount in work.items():
+    for index, amount in enumerate(work):
         if filled + amount > share:
-            groups.append([])
+            batches.append([])
             filled = 0
-        groups[-1].append(path)
+        batches[-1].append(index)
         filled += amount
-    return sorted(groups, key=lambda batch: -sum(work[path] for path in batch))
+    return sorted(batches, key=lambda batch: -sum(work[index] for index in batch))
 
 
 def _cores() -> int:

@@ -1,57 +1,57 @@
-"""Finding the parents of a file that was given alone. Only they know what it inherits."""
+"""Finding the parents of an input that are not inputs themselves. Only they know what it inherits."""
 
 from collections.abc import Callable, Container
+from functools import cached_property
 
-from ..execute.cache import Cache
-from ..execute.results import Route, Tree, outermost, subtree
 from ..project.discovery import scenes_below, scenes_beside
 from ..project.project import Project
-from ..report.summary import fails
-from .mentions import Mentions
+from .graph import Planner
+from .jobs import Job, leading_to, with_descendants
+from .reference_index import ReferenceIndex
 
-_DANGLING = {"texture-not-in-palette", "undefined-material", "undefined-colour-index", "undefined-light-point-style"}
-
-
-def under_parents(
-    trees: list[Tree],
-    inputs: list[str],
-    project: Project,
-    check: Callable[[list[str], Route], list[Tree]],
-    cache: Cache,
-) -> list[Tree]:
-    """A doubtful input is judged as a check of the whole project would. Its parents' own findings are left out."""
-    doubtful = [tree[0] for tree in trees if _is_doubtful(tree, project)]
-    if not doubtful:
-        return trees
-    known = set(inputs)
-    around = scenes_below(project.root) if project.is_known else scenes_beside(each.path for each in doubtful)
-    ancestors = Mentions(set(around) - known, cache).ancestors(result.path for result in doubtful)
-    excluded = set(filter(project.excludes, ancestors))
-    route = Route.of(ancestors, (result.real_path for result in doubtful))
-    included = outermost(check(sorted(ancestors - excluded), route)) if ancestors - excluded else []
-    orphans = route.ends - {result.real_path for tree in included for result in tree}
-    tops = included + [tree for tree in trees if tree[0].real_path in orphans]
-    # An excluded parent counts only where there is no other.
-    if excluded:
-        unsure = {tree[0].real_path for tree in tops if _is_doubtful(tree, project)}
-        tops = _seen_from(outermost(check(sorted(excluded), route)), tops, unsure)
-    return _seen_from(tops, trees, route.ends)
+Doubtful = Callable[[list[Job]], list[Job]]  # checks these jobs, and gives those whose findings a parent may change
 
 
-def _seen_from(parents: list[Tree], trees: list[Tree], wanted: Container[str]) -> list[Tree]:
-    """The trees, with each wanted one replaced by the views that the parents have of it, if they have any."""
-    views: dict[str, list[Tree]] = {}
-    for parent in parents:
-        for index, result in enumerate(parent):
-            if result.real_path in wanted:
-                views.setdefault(result.real_path, []).append(subtree(parent, index))
-    return [view for tree in trees for view in views.get(tree[0].real_path, [tree])]
+class ParentSearch:
+    def __init__(self, project: Project, planner: Planner, inputs: list[str], roots: list[Job]) -> None:
+        self._project, self._planner, self._inputs, self._roots = project, planner, inputs, roots
+
+    @property
+    def roots_with_parents(self) -> list[Job]:
+        """And perhaps some without."""
+        return [root for root in self._roots if self._index.parents(root.path)]
+
+    def roots_under_parents(self, doubtful_roots: list[Job], doubtful: Doubtful) -> list[Job]:
+        """The roots, with each doubtful one as a check of the whole project would see it. The parents are left out."""
+        wanted = {root.real_path for root in doubtful_roots}
+        ancestors = self._index.ancestors(root.path for root in self._roots)
+        excluded = set(filter(self._project.excludes, ancestors))
+        tops = self._planner.plan(ancestors - excluded)
+        with_parents = {job.real_path for job in with_descendants(tops)}
+        tops += [root for root in doubtful_roots if root.real_path not in with_parents]
+        if excluded:  # such a parent counts only where there is no other
+            views = [job for job in with_descendants(tops) if job.real_path in wanted]
+            still_doubtful = {top.real_path for top in leading_to(tops, set(doubtful(views)))}
+            tops = _seen_from(self._planner.plan(excluded), tops, still_doubtful)
+        return _seen_from(tops, self._roots, wanted)
+
+    @cached_property
+    def _index(self) -> ReferenceIndex:
+        project = self._project
+        if project.is_checked_whole:
+            around = set()
+        elif project.is_known:
+            around = set(scenes_below(project.root))
+        else:
+            around = set(scenes_beside(root.path for root in self._roots))
+        others = sorted(around.difference(self._inputs))
+        return ReferenceIndex(others, self._planner.scan(others))
 
 
-def _is_doubtful(tree: Tree, project: Project) -> bool:
-    """A parent can change most findings, by replacing a stale palette. But a search is slow, so it needs a reason."""
-    return any(
-        finding["rule"] in _DANGLING or (project.is_marked and fails(finding["severity"], project.config_of(file.path)))
-        for file in tree
-        for finding in file.findings
-    )
+def _seen_from(parents: list[Job], jobs: list[Job], wanted: Container[str]) -> list[Job]:
+    """The jobs, with each wanted one replaced by those that the parents have for its file, if they have any."""
+    views: dict[str, list[Job]] = {}
+    for job in with_descendants(parents):
+        if job.real_path in wanted:
+            views.setdefault(job.real_path, []).append(job)
+    return [view for job in jobs for view in views.get(job.real_path, [job])]

@@ -1,48 +1,34 @@
-"""One machine's share of a run.
+"""One machine's share of a run. All shards make the same plan, and deal its files out by a hash of their paths."""
 
-A child must be judged under its parents, so the files that nothing refers to are dealt out by a hash of their names,
-and each brings with it all that it leads to.
-"""
-
-import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Iterable
 
-from ..execute.cache import Cache
-from ..execute.results import Tree, outermost
-from ..project.discovery import scenes_below
+from ..project.digests import digest_of
 from ..project.names import relative_name
 from ..project.project import Project
-from .mentions import Mentions
-
-_MOST_STEPS = 16  # up towards a top. Where they end matters to the balance, not to the findings
-
-Check = Callable[[list[str]], list[Tree]]
+from .jobs import Job
 
 
-def share(inputs: list[str], shard: tuple[int, int], project: Project, check: Check, cache: Cache) -> list[Tree]:
-    """Those of the whole run's outermost trees that fall to shard K of N."""
-    # One input may lead to another through a file that is none.
-    around = [project.root] if project.is_marked else filter(os.path.isdir, project.paths)
-    mentions = Mentions({*inputs, *(path for top in around for path in scenes_below(top))}, cache)
+def share(jobs: list[Job], shard: tuple[int, int] | None, project: Project) -> list[Job]:
+    """Those that fall to shard K of N. All the jobs of a file fall to the same one."""
+    if shard is None:
+        return jobs
     number, count = shard
-    own = [path for path in inputs if _hash(_likely_top(path, mentions), project) % count == number - 1]
-    trees = {tree[0].path: tree for tree in check([path for path in own if not mentions.nearest_parent(path, [path])])}
-    covered = {result.real_path for tree in trees.values() for result in tree}
-    # Whether anything really leads to the rest is known only from all that might.
-    unsure = {path for path in own if os.path.realpath(path) not in covered}
-    unsure |= mentions.ancestors(unsure)
-    trees |= {tree[0].path: tree for tree in check([path for path in inputs if path in unsure and path not in trees])}
-    owned = set(own)
-    return [tree for tree in outermost([trees[path] for path in inputs if path in trees]) if tree[0].path in owned]
+    root = os.path.realpath(project.root)
+    return [job for job in jobs if int(digest_of(relative_name(job.real_path, root)), 16) % count == number - 1]
 
 
-def _likely_top(path: str, mentions: Mentions) -> str:
-    passed = {path}
-    while len(passed) <= _MOST_STEPS and (parent := mentions.nearest_parent(path, passed)):
-        passed.add(path := parent)
-    return path
+def run_digest(project: Project, inputs: Iterable[str]) -> str:
+    """The same for all shards of a run, in whichever checkout, and different for other files or other settings."""
 
+    def name(path: str | None) -> str | None:
+        return path and relative_name(path, project.cwd)
 
-def _hash(path: str, project: Project) -> int:
-    return int.from_bytes(hashlib.sha256(os.fsencode(relative_name(path, project.root))).digest()[:8])
+    paths = sorted(inputs)
+    settings = []
+    for config in dict.fromkeys([project.fallback, *map(project.config_of, paths)]):
+        folders = [*config.settings.search_paths, *config.settings.remap.values()]
+        searched = [name(config.path(folder)) for folder in folders]
+        baseline = name(project.baseline_for(config))
+        settings.append((config.digest, config.settings.exclude, searched, [*config.settings.remap], baseline))
+    return digest_of(sorted(relative_name(path, project.cwd) for path in paths), sorted(map(ascii, settings)))

@@ -1,6 +1,8 @@
 """Paths as reports and patterns spell them."""
 
 import os
+from collections.abc import Callable
+from functools import cache
 from pathlib import PurePath
 
 
@@ -20,6 +22,20 @@ def is_below(path: str, folder: str) -> bool:
 def is_hidden(name: str) -> bool:
     """Hidden entries are tools' own: .git, .venv, and the ._name.flt that macOS leaves on shared drives."""
     return any(step.startswith(".") and step not in (".", "..") for step in name.split("/"))
+
+
+def real_path_finder() -> Callable[[str], str]:
+    """`os.path.realpath` for one run, which resolves each folder only once."""
+    real_folder = cache(os.path.realpath)
+
+    @cache
+    def real_path(path: str) -> str:
+        if os.name == "nt" or os.path.islink(path):  # Windows also corrects a name's letter case
+            return os.path.realpath(path)
+        folder, name = os.path.split(path)
+        return os.path.join(real_folder(folder), name)
+
+    return real_path
 
 
 def absolute(given: str, cwd: str) -> str:

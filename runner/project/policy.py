@@ -1,10 +1,8 @@
 """Turning settings into what the loader and the rule engine need for one file."""
 
 from functools import cache
-from pathlib import Path
 
 from ...loader.loading import Loader
-from ...loader.resolve.path_resolver import PathResolver, Search
 from ...rules import RULES, named, selected
 from ...rules.engine.engine import NodeTest, Policy
 from ...rules.engine.profiles import rules_of
@@ -13,18 +11,17 @@ from ...schema.wording import listed, nearest
 from .names import relative_name
 from .patterns import matcher
 from .project import Config, Project
+from .search import resolver_for
 from .settings_file import in_file
 
 
 def loader_for(project: Project) -> Loader:
-    def search_in(folder: Path) -> Search:
-        config = project.config_in(str(folder))
-        return Search(
-            tuple(Path(config.path(path)) for path in config.settings.search_paths),
-            tuple((prefix, Path(config.path(path))) for prefix, path in config.settings.remap.items()),
-        )
+    return Loader(resolver_for(project))
 
-    return Loader(PathResolver(search_in))
+
+def rules_for(project: Project, config: Config, file: str | None) -> list[str]:
+    """Those that run on one file, or else on any that the settings do not single out."""
+    return list((general_policy(config) if file is None else policy_for(project, file)).rules)
 
 
 def policy_for(project: Project, file: str) -> Policy:
@@ -65,10 +62,11 @@ def _check_names(settings: Settings) -> None:
         selected(rules)
     for name, thresholds in settings.thresholds.items():
         known = list(named(name).thresholds)
-        for wrong in (each for each in thresholds if each not in known):
-            meant = nearest(wrong, known)
-            hint = f'did you mean "{meant}"?' if meant else f"it has {listed(known) or 'none'}"
-            raise SettingsError(f'rule {name} has no threshold named "{wrong}"; {hint}')
+        for threshold in thresholds:
+            if threshold not in known:
+                meant = nearest(threshold, known)
+                hint = f'did you mean "{meant}"?' if meant else f"it has {listed(known) or 'none'}"
+                raise SettingsError(f'rule {name} has no threshold named "{threshold}"; {hint}')
 
 
 def _ignored_nodes(settings: Settings, file: str) -> dict[str, NodeTest]:

@@ -1,6 +1,5 @@
 """Where a run's project starts, and which settings hold for each folder in it."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,7 +8,9 @@ from pathlib import Path
 from typing import Any, get_args
 
 from ...loader.resolve.storage import is_container, on_disk
+from ...schema.findings import SEVERITIES, Severity
 from ...schema.settings import FailOn, Profile, Settings, SettingsError
+from .digests import digest_of
 from .names import absolute, is_below, relative_name
 from .patterns import matcher
 from .settings_file import FILE_NAMES, in_file, read_settings
@@ -58,11 +59,15 @@ class Config:
 
     @cached_property
     def digest(self) -> str:
-        """Of all that can change a finding."""
-        said = {**vars(self.settings), "fail_on": None, "baseline": None, "exclude": None}
+        """Of all that can change a finding, but for where files are looked for. It holds no absolute path."""
         stated, flags = self.stated, self.flags
-        key = self.file, said, stated.select, stated.extend_select, stated.ignore, flags.ignore, flags.extend_select
-        return hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
+        left_out = ("fail_on", "baseline", "exclude", "search_paths", "remap")
+        said = {name: value for name, value in vars(self.settings).items() if name not in left_out}
+        return digest_of(said, stated.select, stated.extend_select, stated.ignore, flags.ignore, flags.extend_select)
+
+    def fails(self, severity: Severity) -> bool:
+        fail_on = self.settings.fail_on
+        return fail_on != "never" and SEVERITIES.index(severity) <= SEVERITIES.index(fail_on)
 
     def path(self, text: str) -> str:
         return os.path.normpath(os.path.join(self.folder, os.path.expanduser(text)))
@@ -86,18 +91,18 @@ class Project:
         marked = next((each for each in _upwards(start) if os.path.exists(os.path.join(each, ".git"))), None)
         marked = marked or self._outermost_settings(start)
         self.is_marked = marked is not None
-        self.root = marked or (self.cwd if is_below(start, self.cwd) and not _is_roomy(self.cwd) else start)
+        self.root = marked or (self.cwd if is_below(start, self.cwd) and not _is_home_or_top(self.cwd) else start)
 
     @property
     def settings_files(self) -> set[str]:
-        return {config.file for config in (self.fallback, *self._nearest.values()) if config and config.file}
+        return {config.file for config in self._configs if config.file}
 
     @property
-    def doubts(self) -> list[str]:
+    def warnings(self) -> list[str]:
         """No errors, since a folder of textures may be mounted on only some machines."""
         return [
             str(in_file(config.file, f"the folder {folder} does not exist"))
-            for config in dict.fromkeys(filter(None, (self.fallback, *self._nearest.values())))
+            for config in self._configs
             for folder in (*config.stated.search_paths, *config.stated.remap.values())
             if not is_container(config.path(folder))
         ]
@@ -105,7 +110,18 @@ class Project:
     @property
     def is_known(self) -> bool:
         """False if the root is merely the folder above some scattered paths, which may be the whole disk."""
-        return self.is_marked or (self.root == self.cwd and not _is_roomy(self.cwd))
+        return self.is_marked or (self.root == self.cwd and not _is_home_or_top(self.cwd))
+
+    @property
+    def is_checked_whole(self) -> bool:
+        """Whether every scene below the root is an input. Ask it after the inputs have been listed."""
+        has_exclusions = self._excluded or any(config.stated.exclude for config in self._configs)
+        return self.root in self.paths and not has_exclusions
+
+    @property
+    def _configs(self) -> list[Config]:
+        """Those read so far."""
+        return list(dict.fromkeys(filter(None, (self.fallback, *self._nearest.values()))))
 
     def config_in(self, folder: str) -> Config:
         return self._at_or_above(folder) or self.fallback
@@ -121,7 +137,7 @@ class Project:
 
     def excludes(self, path: str, is_folder: bool = False) -> bool:
         """The settings of every folder above it may exclude it."""
-        suffix = "/" * is_folder
+        suffix = "/" if is_folder else ""
         if self._excluded and matcher(*self._excluded)(relative_name(path, self.cwd) + suffix):
             return True
         config: Config | None = self.config_of(path)
@@ -172,14 +188,15 @@ class Project:
         return config.folder
 
 
-def _is_roomy(folder: str) -> bool:
+def _is_home_or_top(folder: str) -> bool:
     return folder in (os.path.expanduser("~"), os.path.dirname(folder))
 
 
 def _upwards(folder: str) -> Iterator[str]:
     yield folder
     while (above := os.path.dirname(folder)) != folder:
-        yield (folder := above)
+        folder = above
+        yield folder
 
 
 def _common_folder(paths: list[str]) -> str | None:

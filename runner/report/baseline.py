@@ -49,7 +49,7 @@ class Baseline:
         self._met.add(key)
         return self._entries[key].count if key in self._entries else 0
 
-    def mended(self, was_looked_for: Callable[[str, str], bool]) -> list[str]:
+    def fixed(self, was_looked_for: Callable[[str, str], bool]) -> list[str]:
         """Their fingerprints. Call this last. `was_looked_for` takes a path and a rule."""
         unmet = (entry for key, entry in self._entries.items() if key not in self._met)
         paths = {entry: os.path.normpath(os.path.join(self._root, entry.file)) for entry in unmet}
@@ -85,7 +85,7 @@ def write_baseline(report: Report, file: Path, project: Project) -> list[str]:
 
 
 def _looks_like_a_baseline(file: Path) -> bool:
-    """One with a merge conflict does too, as writing it again is the cure."""
+    """One with a merge conflict does too, as writing it again is the remedy."""
     with file.open("rb") as stream:
         head = stream.read(4096).replace(b"\0", b"")
     return b'"version"' in head and b'"findings"' in head and b'"summary"' not in head

@@ -1,57 +1,81 @@
-"""Which parts of a scene its findings are about, for a preview to paint."""
+"""Which parts of a scene its findings are about, for a preview to paint.
+
+A finding lists only its first places, so the rule that gave it is run again to get them all.
+"""
 
 import os
-from collections.abc import Collection
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 
 from ...raster.diagnostics import ERROR, NOTE, WARNING, Marks
 from ...rules.engine.context import RuleContext
-from ...schema.faults import Place
-from ...schema.findings import Finding, fingerprint
+from ...schema.faults import Fault, LoadError, Place
+from ...schema.findings import Finding, Severity, fingerprint
 from ...schema.scene import Scene
+from ..execute.externals import rule_context
 from ..project.names import relative_name
 from ..project.policy import policy_for
 from ..project.project import Project
+from .scenes import CheckedScenes
 
-_GRAVITY = {"note": NOTE, "warning": WARNING, "error": ERROR}
+_MARKS: dict[Severity, int] = {"note": NOTE, "warning": WARNING, "error": ERROR}
 
 
-class Marker:
-    def __init__(self, project: Project, only: Collection[Finding] | None = None) -> None:
-        """Without `only`, every finding is marked."""
-        self._project, self._only = project, only
-        self._fingerprints = {finding.fingerprint for finding in only or ()}
+class Highlighter:
+    def __init__(self, project: Project, scenes: CheckedScenes, findings: Iterable[Finding] | None) -> None:
+        """Without `findings`, it marks all that the rules find in each scene by itself."""
+        self._project, self._scenes, self._marks_all = project, scenes, findings is None
+        self._findings: dict[str, list[Finding]] = {}
+        for finding in findings or ():
+            self._findings.setdefault(os.path.realpath(finding.file), []).append(finding)
+        self._latest: tuple[Scene, Marks] | None = None
         self.found_any = False
 
     def marks_of(self, scene: Scene) -> Marks:
-        path = os.path.normpath(scene.source.path)
-        policy, name = policy_for(self._project, path), ""
-        rules = set(policy.rules)
-        if self._only is not None:
-            here = [each for each in self._only if os.path.realpath(each.file) == os.path.realpath(path)]
-            rules &= {finding.rule for finding in here}
-            name = relative_name(os.path.abspath(here[0].file), self._project.root) if here else ""
+        if self._latest and self._latest[0] is scene:  # it is drawn at several levels of detail
+            return self._latest[1]
         # An inherited image is reported in the file that owns it, but it is drawn here.
         own = scene.model_copy(update={"source": scene.source.model_copy(update={"inherited": {}})})
-        context, marks = RuleContext(own), Marks(np.zeros(len(scene.primitives), np.int8))
-        for gravity, rule in sorted((_GRAVITY[policy.severities[rule]], rule) for rule in rules):  # the gravest last
-            for fault in policy.faults(rule, context):
-                if self._only is None or fingerprint(name, rule, fault.cause) in self._fingerprints:
-                    if fault.primitives is not None:
-                        marks.rows[fault.primitives] = gravity
-                    for place in fault.places:
-                        _mark_place(scene, marks, place, gravity)
+        request = self._scenes.request(scene.source.path)
+        context = rule_context(own, request.externals) if request else RuleContext(own)
+        marked = list(self._reported(context, scene.source.path))
+        if owner := scene.source.inherited.get("images"):
+            of_owner = self._reported(context, owner)
+            marked += [(mark, fault) for mark, fault in of_owner if any(place.image for place in fault.places)]
+        marks = Marks(np.zeros(len(scene.primitives), np.int8))
+        for mark, fault in sorted(marked, key=lambda pair: pair[0]):  # the most severe last
+            if fault.primitives is not None:
+                marks.rows[fault.primitives] = mark
+            for place in fault.places:
+                _mark_place(scene, marks, place, mark)
         self.found_any |= bool(marks.rows.any() or marks.nodes or marks.images.keys() & context.used_image_ids)
+        self._latest = scene, marks
         return marks
 
+    def _reported(self, context: RuleContext, file: Path) -> Iterator[tuple[int, Fault]]:
+        """The scene's faults that are findings of that file, each with its mark."""
+        policy = policy_for(self._project, os.path.normpath(file))
+        findings = self._findings.get(os.path.realpath(file), [])
+        fingerprints = {finding.fingerprint for finding in findings}
+        name = relative_name(os.path.abspath(findings[0].file), self._project.root) if findings else ""
+        for rule in (
+            policy.rules if self._marks_all else sorted({finding.rule for finding in findings} & {*policy.rules})
+        ):
+            with suppress(LoadError):  # a limit, which is a finding on no face
+                for fault in policy.faults(rule, context):
+                    if self._marks_all or fingerprint(name, rule, fault.cause) in fingerprints:
+                        yield _MARKS[policy.severities[rule]], fault
 
-def _mark_place(scene: Scene, marks: Marks, place: Place, gravity: int) -> None:
+
+def _mark_place(scene: Scene, marks: Marks, place: Place, mark: int) -> None:
     if place.image is not None:
-        marks.images[place.image] = gravity
+        marks.images[place.image] = mark
     elif place.node is not None and place.label:
         primitives = scene.primitives
         rows = np.flatnonzero((primitives.node == place.node) & (primitives.position <= (place.position or 0)))
-        marks.rows[rows[-1:]] = gravity  # the place lies within the primitive that starts last before it
+        marks.rows[rows[-1:]] = mark  # the place lies within the primitive that starts last before it
     elif place.node is not None:
-        marks.nodes[place.node] = gravity
+        marks.nodes[place.node] = mark

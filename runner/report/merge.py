@@ -9,24 +9,25 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ...schema.findings import BaselineSummary, Finding, Report, fingerprint
+from ...schema.findings import BaselineSummary, Finding, Report, Shard, fingerprint
 from ...schema.settings import SettingsError
 from ...schema.wording import listed
 from ..project.project import Project
-from .summary import fails, precedence, report_of
+from .summary import precedence, report_of
 
 
 def merge(files: Iterable[Path], project: Project) -> Report:
-    """A child of parents in several shards is in each of them, and counts once."""
-    reports = [_read(file) for file in files]
-    _require_every_shard(reports)
+    """A file that is in several of the reports counts once."""
+    by_file = {file: _read(file) for file in files}
+    _require_every_shard({file: report.shard for file, report in by_file.items() if report.shard})
+    reports = list(by_file.values())
     same: dict[tuple[str, str], list[Finding]] = {}
     for finding in (finding for report in reports for finding in report.findings):
         same.setdefault((finding.file, finding.fingerprint), []).append(finding)
     findings = [min(each, key=lambda finding: precedence(vars(finding))) for each in same.values()]
     uses = Counter(finding.fingerprint for finding in findings)
     for number, each in enumerate(findings):
-        changes: dict[str, Any] = {"fails": fails(each.severity, project.config_of(os.path.abspath(each.file)))}
+        changes: dict[str, Any] = {"fails": project.config_of(os.path.abspath(each.file)).fails(each.severity)}
         if uses[each.fingerprint] > 1:  # files of one name, in projects with different roots
             changes["fingerprint"] = fingerprint(each.file, each.rule, each.fingerprint)
         findings[number] = each.model_copy(update=changes)
@@ -39,23 +40,29 @@ def _baseline(reports: list[Report], new: set[str]) -> BaselineSummary | None:
         return None
     shards = [report.shard for report in reports if report.shard]
     known = {each for shard in shards for each in shard.known} - new
-    mended = {each for shard in shards for each in shard.mended} - known - new
+    fixed = {each for shard in shards for each in shard.mended} - known - new
     wholes = [report.baseline for report in reports if report.baseline and not report.shard]
     return BaselineSummary(
-        known=len(known) + sum(each.known for each in wholes), mended=len(mended) + sum(each.mended for each in wholes)
+        known=len(known) + sum(each.known for each in wholes), mended=len(fixed) + sum(each.mended for each in wholes)
     )
 
 
-def _require_every_shard(reports: list[Report]) -> None:
-    """Without this, a CI job that never ran would look like one that found nothing."""
-    shards = {(report.shard.number, report.shard.of) for report in reports if report.shard}
-    for count in sorted({count for _, count in shards}):
-        given = sum(of == count for _, of in shards)
-        if given < count:
-            absent = [
-                f"{number}/{count}" for number in range(1, min(count, given + 9) + 1) if (number, count) not in shards
-            ]
-            raise SettingsError(f"only {given} of {count} shards were given; there is no report of {listed(absent, 9)}")
+def _require_every_shard(shards: dict[Path, Shard]) -> None:
+    """Without this, a CI job that never ran, or ran on something else, would look like one that found nothing."""
+    numbers: dict[tuple[str | None, int], set[int]] = {}
+    for shard in shards.values():
+        numbers.setdefault((shard.run, shard.of), set()).add(shard.number)
+    for file, shard in shards.items():
+        given = numbers[shard.run, shard.of]
+        if len(given) >= shard.of:
+            continue
+        for other_file, other in shards.items():
+            if other.of == shard.of and other.number not in given:
+                complaint = "are shards of different runs: their files, settings, options or working folders differ"
+                raise SettingsError(f"{file} and {other_file} {complaint}")
+        first_few = range(1, min(shard.of, len(given) + 9) + 1)
+        absent = listed([f"{number}/{shard.of}" for number in first_few if number not in given], 9)
+        raise SettingsError(f"only {len(given)} of {shard.of} shards were given; there is no report of {absent}")
 
 
 def _read(file: Path) -> Report:

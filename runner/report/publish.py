@@ -8,10 +8,9 @@ from typing import NamedTuple
 from ...loader.kinds import IMAGE_SUFFIXES, is_scene_file
 from ...reports import Extras, Preview, RuleText
 from ...reports.table import writer_for
-from ...schema.findings import Finding, Report
+from ...schema.findings import DEFAULT_MAX_LOCATIONS, Finding, Report
 from ...writers.atomic import OutputError, atomic_write, refuse_to_overwrite
-from ..commands.check import DEFAULT_MAX_LOCATIONS
-from ..execute.results import Tree
+from ..execute.results import Results
 from ..project.project import Project
 
 _FEWER_LOCATIONS = {"text": 3, "markdown": 3}
@@ -33,17 +32,16 @@ class ReportOutputs(NamedTuple):
             is_content = is_scene_file(file) or file.suffix.lower() in (*IMAGE_SUFFIXES, ".attr", ".zip")
             if is_content and file.is_file():  # as after `check -o *.flt`
                 raise OutputError(f"{file} is part of a database, and is not replaced by a report")
-            refuse_to_overwrite(file, (Path(path) for path in inputs if "\0" not in path))
+            refuse_to_overwrite(file, map(Path, inputs))
 
-    def write(self, report: Report, project: Project, trees: list[Tree], say: Callable[[str], None]) -> None:
+    def write(self, report: Report, project: Project, results: Results, say: Callable[[str], None]) -> None:
         def previews(files: dict[str, list[Finding]]) -> dict[str, Preview]:
             if not files:
                 return {}
-            from ..commands.preview import announcing_compilation
-            from .pictures import previews
+            from .pictures import announcing_compilation, previews
 
             with announcing_compilation(say):
-                return dict(previews(files, trees, project))
+                return dict(previews(files, results, project))
 
         extras = Extras(_rule_text, previews, self.max_pictures, say)
         for format, file in self.destinations:

@@ -1,23 +1,20 @@
+import json
 import os
+import shutil
+import sqlite3
 import subprocess
 import sys
 import time
-import zlib
+from contextlib import closing
 
+import flt
 import pytest
 from scenelint.loader.loading import Loader
-from support import run
+from support import QUAD, SAMPLES, UVS, run
 from support.projects import INHERIT_ALL, SCENELINT, checked, found, referring, settle, textured
 
 pytestmark = pytest.mark.usefixtures("in_project")
-
-
-@pytest.fixture
-def loaded(monkeypatch):
-    """The names of the files that were loaded."""
-    names, load_in = [], Loader.load_in
-    monkeypatch.setattr(Loader, "load_in", lambda self, at: names.append(at.path.name) or load_in(self, at))
-    return names
+CACHE = ".scenelint_cache/cache.sqlite3"
 
 
 @pytest.fixture
@@ -108,8 +105,8 @@ def test_settings_flags_and_the_version_are_part_of_the_key(write, tmp_path, loa
     write('ignore = ["files"]', "parts/scenelint.toml")
     assert found("model.flt") == []
     loaded.clear()
-    monkeypatch.setattr("scenelint.runner.execute.cache._code_version", lambda: "later")
-    assert (found("model.flt"), loaded) == ([], ["model.flt", "child.flt"])
+    monkeypatch.setattr("scenelint.runner.execute.cache.code_version", lambda: "later")
+    assert (found("model.flt"), sorted(loaded)) == ([], ["child.flt", "model.flt"])
 
 
 def test_a_result_does_not_depend_on_the_inputs_beside_it(write, texture, tmp_path):
@@ -120,33 +117,142 @@ def test_a_result_does_not_depend_on_the_inputs_beside_it(write, texture, tmp_pa
     assert found("b/mid.flt", "y.flt") == [("c/leaf.flt", "missing-texture"), ("x.flt", "external-cycle")]
 
 
+DAMAGE = {
+    "emptied": lambda data: b"",
+    "cut off": lambda data: data[: len(data) // 2],
+    "no database": lambda data: b"junk" * 999,
+    "pages zeroed": lambda data: data[:4096].ljust(len(data), b"\0"),
+    "another table": lambda data: data.replace(b"checksum", b"whatever"),
+    "values altered": lambda data: data.replace(b'"metres"', b'"inches"'),
+}
+
+
 @pytest.mark.usefixtures("cached")
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda data: b"",
-        lambda data: data[:-9],
-        lambda data: data[:40] + b"x" + data[41:],
-        lambda _: zlib.compress(b"{"),
-    ],
-)
+@pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 def test_a_damaged_cache_is_harmless(damage, tmp_path, loaded):
-    for file in (tmp_path / ".scenelint_cache").glob("*.results"):
-        file.write_bytes(damage(file.read_bytes()))
+    (tmp_path / CACHE).write_bytes(damage((tmp_path / CACHE).read_bytes()))
     assert (found(), "a.flt" in loaded) == ([], True)
     loaded.clear()
     assert (found(), loaded) == ([], [])
 
 
-def test_a_cache_that_cannot_be_written_is_harmless(write, tmp_path, monkeypatch):
-    def denied(*_):
-        raise PermissionError(13, "Permission denied")
-
+def test_a_cache_that_cannot_be_written_is_harmless(write, tmp_path):
     write(textured("wall.rgb")), settle(tmp_path)
     expected = (0, "Passed: no findings in 1 file.\n")
     assert ((result := run("check", "--cache-dir", "wall.png/cache")).exit_code, result.output) == expected
-    monkeypatch.setattr("pathlib.Path.replace", denied)  # file modes do not stop root
+    (tmp_path / CACHE).mkdir(parents=True)  # file modes do not stop root
     assert ((result := run("check")).exit_code, result.output) == expected
+
+
+@pytest.mark.usefixtures("cached")
+def test_a_cache_that_another_run_has_locked_is_left_whole(write, tmp_path, loaded, monkeypatch):
+    monkeypatch.setattr("scenelint.runner.execute.cache._WAIT_SECONDS", 0)
+    with closing(sqlite3.connect(CACHE)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert (found(), "a.flt" in loaded) == ([], True)
+    loaded.clear()
+    assert (found(), loaded) == ([], [])
+
+
+@pytest.mark.usefixtures("cached")
+def test_the_cache_holds_json_and_no_absolute_path(tmp_path):
+    assert {path.name for path in (tmp_path / CACHE).parent.iterdir()} == {
+        ".gitignore",
+        "CACHEDIR.TAG",
+        "cache.sqlite3",
+    }
+    with closing(sqlite3.connect(CACHE)) as cache:
+        values = str([json.loads(value) for (value,) in cache.execute("SELECT value FROM entries")])
+    assert ("maps/brick.rgb" in values, tmp_path.name in values) == (True, False)
+
+
+@pytest.mark.usefixtures("cached")
+def test_entries_that_are_not_used_for_a_month_are_dropped(write, tmp_path, loaded):
+    with closing(sqlite3.connect(CACHE)) as cache, cache:
+        cache.execute("UPDATE entries SET day = day - 31")
+    found("a.flt")
+    assert (found("a.flt", "b.flt"), loaded) == ([], ["b.flt"])
+
+
+@pytest.mark.usefixtures("cached")
+@pytest.mark.parametrize("command", [["check"], ["info", "."]])
+def test_a_copy_elsewhere_uses_the_saved_cache(command, write, tmp_path, tmp_path_factory, loaded, monkeypatch):
+    shutil.copytree(SAMPLES / "broken", "broken"), write('search-paths = ["maps"]', "scenelint.toml"), settle(tmp_path)
+    expected = run(*command, "--format", "json").stdout
+    copy = tmp_path_factory.mktemp("elsewhere") / "deeper" / "copy"
+    shutil.copytree(tmp_path, copy, copy_function=shutil.copyfile)  # with new times
+    monkeypatch.chdir(copy), loaded.clear()
+    assert (run(*command, "--format", "json").stdout, loaded) == (expected, [])
+    (copy / "maps" / "brick.rgb").write_bytes(b"junk")
+    assert (
+        run(*command, "--format", "json").stdout == run(*command, "--format", "json", "--no-cache").stdout != expected
+    )
+
+
+def test_an_absolute_path_does_not_move_with_a_copy(write, tmp_path, tmp_path_factory, texture, monkeypatch):
+    write(textured(write(texture, "maps/brick.rgb").as_posix())), settle(tmp_path)
+    assert found() == [("model.flt", "absolute-path")]
+    monkeypatch.chdir(shutil.copytree(tmp_path, tmp_path_factory.mktemp("elsewhere"), dirs_exist_ok=True))
+    (tmp_path / "maps" / "brick.rgb").unlink()
+    assert found() == [("model.flt", "missing-texture")]
+
+
+@pytest.mark.parametrize("content", [b"", b"junk"])
+def test_a_texture_that_is_no_image_is_a_result_like_any_other(content, write, tmp_path, loaded):
+    write(content, "bad.rgb"), write(textured("bad.rgb"), "tile.flt"), write(referring("tile.flt")), settle(tmp_path)
+    assert found() == [("tile.flt", "unreadable-texture")]
+    loaded.clear(), (tmp_path / "model.flt").unlink()
+    assert (found(), loaded) == ([("tile.flt", "unreadable-texture")], [])
+
+
+@pytest.mark.parametrize("module", ["images.reader", "files"])
+def test_an_error_of_the_drive_is_not_kept(module, write, tmp_path, monkeypatch):
+    def failing(path):
+        raise OSError(5, "Input/output error")
+
+    write(textured("wall.rgb")), settle(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(f"scenelint.loader.{module}.open_file", failing)
+        assert len(found()) == 1
+    assert found() == []
+
+
+def test_a_file_that_changes_while_it_is_checked_is_not_cached(write, tmp_path, monkeypatch):
+    sound, load_in = textured("wall.rgb"), Loader.load_in
+    write(sound), settle(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(Loader, "load_in", lambda self, at: write(b"junk") and load_in(self, at))
+        assert found() == [("model.flt", "unreadable-file")]
+    write(sound), settle(tmp_path)
+    assert found() == []
+
+
+@pytest.fixture
+def tiled(in_project, write, tmp_path, loaded):
+    """A master, and tiles that inherit its palette."""
+    tiles = [f"tile{number}.flt" for number in range(12)]
+    for tile in tiles:
+        write(textured(), tile)
+    write(referring(*tiles, textures=["wall.rgb", "wall.png"], flags=INHERIT_ALL), "master.flt"), settle(tmp_path)
+    assert (found("--jobs", 1), sorted(loaded)) == ([("master.flt", "unused-texture")], sorted(["master.flt", *tiles]))
+    loaded.clear()
+
+
+@pytest.mark.usefixtures("tiled")
+def test_a_master_is_checked_again_only_when_a_tile_uses_other_images(write, tmp_path, loaded):
+    os.utime("tile3.flt"), write(textured() + bytes(8), "tile7.flt"), settle(tmp_path)
+    assert (len(found()), loaded) == (1, ["tile7.flt"])
+    db = flt.Database()
+    write(db.file(db.face("p", QUAD, 1, UVS)), "tile7.flt"), loaded.clear()
+    assert (found(), loaded) == ([], ["tile7.flt", "master.flt"])
+
+
+@pytest.mark.usefixtures("tiled")
+def test_tiles_are_checked_again_only_when_what_they_inherit_changes(write, tmp_path, loaded):
+    write((tmp_path / "master.flt").read_bytes() + bytes(8), "master.flt"), settle(tmp_path)
+    assert (len(found()), loaded) == (1, ["master.flt"])
+    write(flt.attr(4, 2, wrap=1), "wall.rgb.attr"), loaded.clear()
+    assert (len(found("--jobs", 1)), len(loaded)) == (1, 13)
 
 
 def test_no_cache_leaves_nothing_and_the_cache_hides_from_git(write, tmp_path):
@@ -165,8 +271,23 @@ def test_runs_at_once(write, tmp_path, loaded):
     assert (outputs, loaded) == ({run("check").output}, [])
 
 
-@pytest.mark.usefixtures("cached")
-def test_a_cached_run_imports_nothing_heavy():
+def imported_by_a_run():
     code = "import sys, scenelint.cli; scenelint.cli.main(['check'], standalone_mode=False); print(*sys.modules)"
     words = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert {"Passed:", "numpy", "lxml", "rich"}.intersection(words) == {"Passed:"}
+    assert "Passed:" in words
+    return {"numpy", "lxml", "rich", "scenelint.rules"}.intersection(words)
+
+
+@pytest.mark.usefixtures("cached")
+def test_a_cached_run_imports_nothing_heavy():
+    assert imported_by_a_run() == set()
+
+
+@pytest.mark.usefixtures("cached")
+def test_nor_does_one_with_xml_or_with_a_fixed_finding(write, write_xml, tmp_path):
+    write(textured("gone.rgb"), "a.flt"), write_xml(), write("<notes/>", "notes.xml")
+    run("check", "--write-baseline", "base.json")
+    write('baseline = "base.json"\nper-file-ignores."b.flt" = ["files"]', "scenelint.toml")
+    write(textured("wall.rgb"), "a.flt"), settle(tmp_path)
+    assert checked()["baseline"]["mended"] == 1
+    assert imported_by_a_run() == {"lxml"}

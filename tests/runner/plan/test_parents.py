@@ -1,7 +1,6 @@
 """A child that is given alone, as a commit hook gives it."""
 
 import pytest
-from scenelint.loader.loading import Loader
 from support.projects import INHERIT_ALL, checked, found, referring, settle, textured, unmapped
 from support.scene_xml import element
 
@@ -72,9 +71,7 @@ def test_an_excluded_parent_does_not_count_beside_an_included_one(write):
     assert found("child.flt") == found() == []
 
 
-def test_only_the_way_to_the_child_is_loaded(write, monkeypatch):
+def test_only_the_child_is_loaded(write, loaded):
     write(textured(), "child.flt"), write(textured(), "sibling.flt")
     write(referring("sibling.flt", "child.flt", textures=["wall.rgb"], flags=INHERIT_ALL))
-    loaded, load_in = [], Loader.load_in
-    monkeypatch.setattr(Loader, "load_in", lambda self, at: loaded.append(at.path.name) or load_in(self, at))
-    assert (found("child.flt"), loaded) == ([], ["child.flt", "model.flt", "child.flt"])
+    assert (found("child.flt"), loaded) == ([], ["child.flt", "child.flt"])

@@ -1,4 +1,5 @@
 import json
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -57,6 +58,51 @@ def test_a_file_keeps_its_shard_and_a_shared_child_does_not_glue_its_parents_tog
     assert (sum(map(len, before)), min(map(len, before)) >= 4) == (40, True)
     write(textured(), "new.flt")
     assert tiles() == before
+
+
+@pytest.mark.parametrize("target", ["master.flt", "."])
+@pytest.mark.parametrize("flags", [OWN_ALL, INHERIT_ALL])
+def test_the_tiles_of_one_master_are_dealt_out(target, flags, write, loaded):
+    tiles = [f"tiles/{number}.flt" for number in range(40)]
+    for tile in tiles:
+        write(textured("gone.rgb"), tile)
+    write(referring(*tiles, textures=["lost.rgb", "wall.rgb"], flags=flags), "master.flt")
+    parts = shards(4, target, "--no-cache", "--jobs", 1)
+    sizes = [json.loads(Path(part).read_text())["summary"]["files"] for part in parts]
+    assert (sum(sizes), min(sizes) >= 5) == (41, True)
+    # The master's shard must learn which of its textures the other shards' tiles use.
+    assert len(loaded) == 41 if flags == OWN_ALL else len(loaded) < 82
+    assert merged(*parts) == checked(target)
+
+
+@pytest.mark.parametrize(
+    "other", [["b"], ["a", "--select", "mapping"], ["a", "--search-path", "b"], ["a", "--baseline", "base.json"]]
+)
+def test_a_shard_of_another_run_is_refused(other, write):
+    write(textured("gone.rgb"), "a/m.flt"), write(textured("gone.rgb"), "b/m.flt")
+    run("check", "--write-baseline", "base.json")
+    first, second = shards(2, "a")
+    run("check", *other, "--shard", "2/2", "--format", "json", "-o", second)
+    result = run("merge", first, second)
+    assert (result.exit_code, "shards of different runs" in result.stderr) == (2, True)
+
+
+def test_whole_sets_of_shards_merge_and_so_do_those_from_two_checkouts(write, tmp_path, tmp_path_factory, monkeypatch):
+    write(textured("gone.rgb"), "a/m.flt"), write(textured("gone.rgb"), "b/m.flt")
+    write('search-paths = ["a"]', "scenelint.toml")
+    of_b = [Path(name).rename(f"b-{name}").absolute() for name in shards(2, "b")]
+    here = Path(shards(2, "a")[0]).absolute()
+    monkeypatch.chdir(shutil.copytree(tmp_path, tmp_path_factory.mktemp("elsewhere"), dirs_exist_ok=True))
+    assert merged(here, shards(2, "a")[1], *of_b) == checked()
+
+
+def test_shards_that_do_not_name_their_run_still_merge(write):
+    write(textured("gone.rgb"))
+    for name in (parts := shards(2)):
+        report = json.loads(Path(name).read_text())
+        del report["shard"]["run"]
+        write(json.dumps(report), name)
+    assert merged(*parts) == checked()
 
 
 def test_a_baseline_is_counted_once(write):

@@ -34,3 +34,11 @@ def test_dots_after_a_link_lead_where_the_system_says(write):
 def test_a_working_directory_that_is_named_through_a_link(tmp_path, tmp_path_factory):
     (link := tmp_path_factory.mktemp("links") / "here").symlink_to(tmp_path)
     assert (found(link), found(link, "--exclude", "/v1", "--exclude", "current")) == ([("v1/m.flt", MISSING)], [])
+
+
+def test_the_cache_notices_a_moved_search_path(write, texture, tmp_path):
+    write(textured("../tex/s.rgb"), "scenes/m.flt"), write(texture, "a/tex/s.rgb")
+    write("", "a/lib/notes.txt"), write("", "b/lib/notes.txt"), os.symlink("a/lib", "library"), settle(tmp_path)
+    assert found("scenes", "--search-path", "library") == []
+    os.unlink("library"), os.symlink("b/lib", "library")
+    assert found("scenes", "--search-path", "library") == [("scenes/m.flt", MISSING)]

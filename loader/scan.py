@@ -1,0 +1,49 @@
+"""What a file refers to, found without building its scene. The types here import no NumPy."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..schema import formats
+from .kinds import format_of
+
+if TYPE_CHECKING:
+    from ..schema.nodes import Library
+
+
+class ExternalReference(NamedTuple):
+    href: str
+    node: str | None
+    inherits: tuple["Library", ...]
+
+
+class FileScan(NamedTuple):
+    """It depends only on the file's bytes and format. A file that cannot be loaded refers to nothing."""
+
+    units: str | None = None
+    images: tuple[str, ...] = ()  # the paths in its own palette. Without externals, there may be a few too many
+    externals: tuple[ExternalReference, ...] = ()
+    palettes: dict["Library", str] = {}  # a digest of each of its own that an external inherits
+
+    @classmethod
+    def from_json(cls, values: list[Any]) -> "FileScan":
+        units, images, externals, palettes = values
+        references = (ExternalReference(href, node, tuple(inherits)) for href, node, inherits in externals)
+        return cls(units, tuple(images), tuple(references), palettes)
+
+
+def scan_file(path: Path) -> FileScan:
+    """Raises OSError if the file cannot be read."""
+    from ..schema.faults import LoadError
+
+    if format_of(path) is formats.STF:  # a transmittal names only files in its own folder
+        return FileScan(units="metres")
+    if format_of(path) is formats.XML:
+        from .xml.scan import scan
+    else:
+        from .openflight.scan import scan
+    try:
+        return scan(path)
+    except LoadError as error:
+        if isinstance(error.__cause__, OSError):
+            raise error.__cause__ from None
+        return FileScan()

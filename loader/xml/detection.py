@@ -1,0 +1,43 @@
+"""Telling scene XML from other XML. It runs for every XML file in a folder, so it imports no NumPy."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+from lxml import etree
+
+from ..resolve.storage import open_file, size_of
+from .vocabulary import Element, vocabulary
+
+_OUR_START = re.compile(rb"""[^<]{0,4}(<\?xml[^<>]*>\s*)?<Scene\s+version=["']\d+["']\s*>""")
+OFFLINE: dict[str, Any] = {
+    "no_network": True,
+    "load_dtd": False,
+    "remove_comments": True,
+    "remove_pis": True,
+    "remove_blank_text": True,
+}
+
+
+def opening_elements(file: IO[bytes], recover: bool = False) -> Iterator[Element]:
+    events = etree.iterparse(file, ("start",), recover=recover, resolve_entities=False, **OFFLINE)
+    return (element for _, element in events)
+
+
+def is_scene_xml(path: Path) -> bool:
+    """Other programs call their root Scene too, so it must have a whole-number version, or a first child that we know.
+
+    A scene that is not well formed is still one, or a slip would hide it from the check.
+    """
+    with suppress(OSError, etree.XMLSyntaxError, StopIteration):
+        if size_of(path):
+            with open_file(path) as file:
+                if _OUR_START.match(file.peek().replace(b"\0", b"")):  # even if its encoding is wrongly declared
+                    return True
+                elements = opening_elements(file, recover=True)
+                root = next(elements)
+                has_version = root.get("version", "").strip().isdigit()
+                return root.tag == "Scene" and (has_version or next(elements).tag in vocabulary())
+    return False

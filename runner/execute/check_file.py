@@ -1,0 +1,101 @@
+"""The work that a worker does: scanning one file, or checking one file in one context."""
+
+import os
+from pathlib import Path
+
+from ...loader.context import Context
+from ...loader.kinds import format_of
+from ...loader.loading import Loader
+from ...loader.resolve.dependencies import Dependencies
+from ...loader.resolve.path_resolver import PathResolver
+from ...loader.scan import FileScan, scan_file
+from ...rules.engine.context import RuleContext
+from ...rules.engine.engine import FileEngine, internal_error
+from ...schema.faults import LoadError
+from ...schema.findings import INTERNAL_ERROR
+from ...schema.scene import Scene
+from ...schema.settings import SettingsError
+from ...schema.wording import nearest
+from ..project.policy import policy_for
+from .externals import rule_context
+from .facts import facts_of
+from .results import Checked, CheckRequest, FileResult, FileSummary, ScanRequest, Task, as_values
+
+
+class Worker:
+    """It remembers folder listings and image headers, so use one for one run."""
+
+    def __init__(self, task: Task, resolver: PathResolver) -> None:
+        self._task, self._tracker, self._loader = task, resolver.tracker, Loader(resolver)
+
+    def scan(self, request: ScanRequest) -> FileScan | None:
+        """None if it failed. The file's check then says why."""
+        try:
+            return scan_file(Path(request.path))
+        except Exception as error:
+            if not isinstance(error, OSError) and os.environ.get("SCENELINT_DEBUG"):
+                raise
+            return None
+
+    def check(self, request: CheckRequest) -> Checked:
+        format = format_of(Path(request.path))
+        engine = FileEngine(policy_for(self._task.project, request.path), format, self._task.max_locations)
+        with self._tracker.recording() as dependencies:
+            try:
+                result = self._check(request, engine, dependencies)
+            except LoadError as error:
+                result = FileResult([*map(as_values, engine.refused(error))], FileSummary())
+                dependencies.is_cacheable &= not isinstance(error.__cause__, OSError)
+            except Exception as error:
+                if isinstance(error, SettingsError) or os.environ.get("SCENELINT_DEBUG"):
+                    raise
+                result = _failure(request.path, repr(error))
+        dependencies.is_cacheable &= all(finding["rule"] != INTERNAL_ERROR for finding in result.findings)
+        return Checked(result, dependencies)
+
+    def _check(self, request: CheckRequest, engine: FileEngine, dependencies: Dependencies) -> FileResult:
+        scene = self._loader.load_in(loader_context(self._loader, request))
+        dependencies.is_cacheable &= _is_as_planned(scene, request)
+        context = rule_context(scene, request.externals)
+        findings = [*map(as_values, engine.run(context))]
+        facts = facts_of(context, self._task.project.root) if self._task.with_facts else None
+        return FileResult(findings, _summary(context, request.wanted_nodes), facts)
+
+
+def loader_context(loader: Loader, request: CheckRequest) -> Context:
+    owners = {library: (Path(path), tuple(map(Path, folders))) for library, (path, folders) in request.owners.items()}
+    return loader.context_under(Path(request.path), tuple(map(Path, request.folders)), owners)
+
+
+def died_on(request: CheckRequest) -> Checked:
+    return Checked(_failure(request.path, "the process that was checking it died"), Dependencies(is_cacheable=False))
+
+
+def _failure(path: str, what: str) -> FileResult:
+    return FileResult([as_values(internal_error(format_of(Path(path)), what))], FileSummary())
+
+
+def _is_as_planned(scene: Scene, request: CheckRequest) -> bool:
+    """The cache knows a job by the files that the plan found for it, so the loader must have found the same."""
+    files = [external.file for external in scene.externals.values()]
+    if "images" not in scene.source.inherited:
+        files += [image.file for image in scene.images.values() if image.file]
+    found = {file.href: None if file.path is None else str(file.path) for file in files if file.href.strip()}
+    return found.items() <= request.found.items()
+
+
+def _summary(context: RuleContext, wanted_nodes: list[str]) -> FileSummary:
+    scene, source = context.scene, context.scene.source
+    missing_nodes = {}
+    if wanted_nodes and source.complete:
+        names = {*(node.name for node in scene.nodes), *scene.primitives.names}
+        choices = sorted(names)
+        missing_nodes = {name: nearest(name, choices) for name in wanted_nodes if name not in names}
+    inherits_images = "images" in source.inherited
+    return FileSummary(
+        units=scene.units,
+        complete=source.complete,
+        inherited_images_used=sorted(context.used_image_ids) if inherits_images else [],
+        all_users_known=source.complete and context.all_users_known,
+        missing_nodes=missing_nodes,
+    )

@@ -1,0 +1,77 @@
+"""Getting the scans and results of a run: from the cache where it has them, and otherwise from the workers."""
+
+from collections.abc import Callable, Iterable, Iterator
+from graphlib import TopologicalSorter
+from typing import TYPE_CHECKING, Any
+
+from ...loader.scan import FileScan
+from ..plan.jobs import Job
+from ..project.project import Config, Project
+from .results import CheckRequest, Results, ScanRequest, request_for
+from .workers import Workers
+
+if TYPE_CHECKING:
+    from .result_cache import ResultCache
+
+Track = Callable[[Iterator[Any], int], Iterable[Any]]  # passes on so many items, and shows the progress
+
+
+class Scheduler:
+    def __init__(self, project: Project, workers: Workers, cache: "ResultCache | None", track: Track) -> None:
+        self._project, self._workers, self._cache, self._track = project, workers, cache, track
+        self._scans: dict[str, FileScan] = {}
+        self.results: Results = {}
+        self.files_read: set[str] = set()
+
+    def rules_for(self, config: Config, file: str | None = None) -> list[str]:
+        """Raises SettingsError if the settings name what does not exist."""
+        if self._cache:
+            return self._cache.rules_for(config, file)
+        from ..project.policy import rules_for
+
+        return rules_for(self._project, config, file)
+
+    def scan(self, paths: list[str]) -> dict[str, FileScan]:
+        """The scans of at least these files."""
+        if new := [path for path in dict.fromkeys(paths) if path not in self._scans]:
+            self._scans |= self._cache.scans(new) if self._cache else {}
+            waiting = [ScanRequest(path) for path in new if path not in self._scans]
+            for index, scan in self._workers.scan(waiting):
+                path = waiting[index].path
+                self._scans[path] = FileScan() if scan is None else scan
+                if self._cache and scan is not None:
+                    self._cache.put_scan(path, scan)
+        return self._scans
+
+    def check(self, jobs: Iterable[Job]) -> None:
+        """Adds the results of these jobs, and before each those of the children whose summaries it needs."""
+        needs: dict[Job, list[Job]] = {}
+        wanted_nodes: dict[Job, set[str]] = {}
+        needed = [job for job in jobs if job not in self.results]
+        for job in needed:  # it grows
+            if job not in needs:
+                needs[job] = []
+                for child, nodes, needs_summary in job.references.values():
+                    if needs_summary and isinstance(child, Job):
+                        needs[job].append(child)
+                        wanted_nodes.setdefault(child, set()).update(nodes)
+                needed += needs[job]
+        for config in dict.fromkeys(self._project.config_of(job.path) for job in needs):
+            self.rules_for(config)
+        order = TopologicalSorter(needs)
+        order.prepare()
+        while ready := order.get_ready():
+            self._check_at_once({job: request_for(job, self.results, wanted_nodes.get(job, set())) for job in ready})
+            order.done(*ready)
+
+    def _check_at_once(self, requests: dict[Job, CheckRequest]) -> None:
+        stored = self._cache.results(requests) if self._cache else {}
+        self.results |= stored
+        waiting = [job for job in requests if job not in stored]
+        for index, checked in self._track(self._workers.check([requests[job] for job in waiting]), len(waiting)):
+            self.results[waiting[index]] = checked.result
+            self.files_read.update(checked.dependencies.files)
+            if self._cache:
+                self._cache.put_result(waiting[index], checked)
+        for request in requests.values():
+            self.files_read.update([request.path, *filter(None, request.found.values())])

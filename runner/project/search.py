@@ -1,0 +1,17 @@
+"""Finding files with the search paths and prefixes of a project's settings."""
+
+from pathlib import Path
+
+from ...loader.resolve.path_resolver import PathResolver, Search
+from .project import Project
+
+
+def resolver_for(project: Project) -> PathResolver:
+    def search_in(folder: Path) -> Search:
+        config = project.config_in(str(folder))
+        return Search(
+            tuple(Path(config.path(path)) for path in config.settings.search_paths),
+            tuple((prefix, Path(config.path(path))) for prefix, path in config.settings.remap.items()),
+        )
+
+    return PathResolver(search_in)
