@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..geometry.extent import measure, triangles_by_level
+from ..geometry.extent import triangles_by_level
 from ..schema.faults import Fault, Place
 from ..schema.wording import counted, in_bytes
 from .engine.context import RuleContext
@@ -75,7 +75,7 @@ def too_large_extent(context: RuleContext, *, most: float | None = None) -> Iter
 
     Check the units and look for stray geometry, or split the file.
     """
-    if most is not None and (box := measure(context.scene).box):
+    if most is not None and (box := context.extent.box):
         sides = (context.scene.metres_per_unit * (high - low) for low, high in zip(*box, strict=True))
         length, axis = max(zip(sides, "xyz", strict=True))
         if length > most:

@@ -109,7 +109,8 @@ def uv_list_too_long(context: RuleContext) -> Iterator[Fault]:
 def limit_exceeded(context: RuleContext) -> Iterator[Fault]:
     """An input is past one of scenelint's limits, and was not checked in full.
 
-    The limits keep a hostile or runaway file from taking all the time or memory. They lie well above real use.
+    The limits keep a hostile or runaway file from taking all the time or memory. They lie well above real use. If the
+    file was read and only some rules met the limit, the message names them, and the other rules report as usual.
 
     The message names the limit. Split or flatten the database.
     """

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...geometry.extent import measure
 from ...schema.faults import Fault, list_in_cause
 from ...schema.wording import listed
 from .model import Model, cdb_rule
@@ -27,7 +26,7 @@ def cdb_off_centre_origin(model: Model, *, fraction: float = 0.1) -> Iterator[Fa
     """
     if model.is_2d or model.is_part or model.name.dataset in INTERIORS or model.context.externals:
         return
-    if box := measure(model.scene).box:
+    if box := model.context.extent.box:
         low, high = np.array(box)[:, :2]
         centre, side = low / 2 + high / 2, (high / 2 - low / 2).max() * 2
         if np.abs(centre).max() > fraction * side:
@@ -71,7 +70,7 @@ def cdb_outside_tile(model: Model) -> Iterator[Fault]:
     Convert the coordinates, or clip the model to the tile.
     """
     name = model.name
-    if not model.is_2d or name.latitude is None or name.lod is None or not (box := measure(model.scene).box):
+    if not model.is_2d or name.latitude is None or name.lod is None or not (box := model.context.extent.box):
         return
     latitude = int(name.latitude[1:]) - (name.latitude[0] == "S")  # of the edge that is nearer the equator
     size = np.array([next(w for end, w in _GEOCELL_WIDTHS.items() if latitude < end), 1]) / 2 ** max(name.lod, 0)

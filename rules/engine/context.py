@@ -1,28 +1,69 @@
 """The scene under check, with the views of it that several rules need. Each is worked out once, if at all."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from ...geometry.extent import Extent, measure
 from ...geometry.face_table import Facets
 from ...geometry.node_transforms import Frames
 from ...geometry.polygon_defects import Outlines
 from ...schema.appearance import PLAIN, Appearance
 from ...schema.arrays import grouped
 from ...schema.base import Array
-from ...schema.faults import Fault, Place
+from ...schema.faults import Fault, LoadError, Place
 from ...schema.formats import OPENFLIGHT
 from ...schema.images import Image
-from ...schema.nodes import External
+from ...schema.nodes import External, Instance
 from ...schema.scene import Scene
-from ...schema.visits import Visits
+from ...schema.visits import Uses, Visits
 from .texture_layers import Coats
 from .uv_bindings import Pairing
 
 _View = TypeVar("_View")
+
+
+class _LimitMet(NamedTuple):
+    """Cached in place of a view. The error itself is not, since its traceback holds on to the unfinished work."""
+
+    faults: tuple[Fault, ...]
+
+
+def cached_view(work: Callable[["RuleContext"], _View]) -> Callable[["RuleContext"], _View]:
+    """Calls a function once for each context. If it meets a limit, later calls raise that again without the work."""
+
+    @wraps(work)
+    def view(context: "RuleContext") -> _View:
+        if work not in context._views:
+            try:
+                context._views[work] = work(context)
+            except LoadError as error:
+                context._views[work] = _LimitMet(error.faults)
+        result: _View | _LimitMet = context._views[work]
+        if isinstance(result, _LimitMet):
+            raise LoadError(*result.faults)
+        return result
+
+    return view
+
+
+class _SharedVisits(Visits):
+    """Remembers that `uses` met its limit, since most rules ask for it."""
+
+    _limit_faults: tuple[Fault, ...] = ()
+
+    @cached_property
+    def uses(self) -> Uses:
+        if self._limit_faults:
+            raise LoadError(*self._limit_faults)
+        try:
+            return super().uses
+        except LoadError as error:
+            self._limit_faults = error.faults
+            raise
 
 
 class Holder(NamedTuple):
@@ -41,6 +82,7 @@ class RuleContext:
     images_used_by_children: frozenset[str] = frozenset()  # used by the files that inherit this one's images
     link_faults: tuple[Fault, ...] = ()  # seen while following the externals
     all_users_known: bool = True  # False if one of those files could not be read to its end
+    _views: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)  # by function
 
     def loader_faults(self, rule: str) -> Iterator[Fault]:
         """What only a loader could see."""
@@ -55,9 +97,16 @@ class RuleContext:
     def externals(self) -> dict[int, External]:
         return self.scene.externals
 
-    @cached_property
+    @property
+    @cached_view
     def visits(self) -> Visits:
-        return Visits(self.scene)
+        return _SharedVisits(self.scene)
+
+    @property
+    @cached_view
+    def extent(self) -> Extent:
+        _ = self.visits.uses  # `measure` makes visits of its own, and would work its way up to the same limit again
+        return measure(self.scene)
 
     @cached_property
     def pairing(self) -> Pairing:
@@ -148,22 +197,42 @@ class RuleContext:
         label = f"{self.scene.source.format.image} {image.id}"
         return Place(position=image.position, length=image.length, label=label, image=image.id)
 
+    def node_path(self, index: int, visit: int = -1) -> str:
+        """The names from a root or a model down to a node: along one visit, or else along the first path to it."""
+        try:
+            visits = self.visits
+        except LoadError:
+            return self._first_path(index)
+        if visit < 0:
+            visit = visits.first_to.get(index, -1)
+        return visits.path(visit) if visit >= 0 else self.scene.nodes[index].label
+
+    def _first_path(self, index: int) -> str:
+        labels = []
+        while index >= 0:
+            labels.append(self.scene.nodes[index].label)
+            index = self._first_parents.get(index, -1)
+        return "/".join(label for label in reversed(labels) if label)
+
+    @cached_property
+    def _first_parents(self) -> dict[int, int]:
+        """By node; -1 at the top. The order is that of `Visits`, so a node has the same path with or without them."""
+        scene = self.scene
+        parents: dict[int, int] = {}
+        stack = [(top, -1) for top in reversed([*scene.roots, *scene.models.values()])]
+        while stack:
+            index, parent = stack.pop()
+            if index in parents:
+                continue
+            parents[index] = parent
+            node = scene.nodes[index]
+            if type(node) is not Instance:
+                stack.extend((child, index) for child in reversed(node.children))
+        return parents
+
     def node_place(self, index: int) -> Place:
         node = self.scene.nodes[index]
         return Place(position=node.position, length=node.length, node=index)
 
     def node_fault(self, index: int, message: str, help: str, *, cause: str) -> Fault:
         return Fault(cause=cause, message=message, help=help, places=(self.node_place(index),))
-
-
-def cached_view(work: Callable[[RuleContext], _View]) -> Callable[[RuleContext], _View]:
-    """The result is kept on the context, as its own cached views are."""
-
-    @wraps(work)
-    def view(context: RuleContext) -> _View:
-        if work.__name__ not in vars(context):
-            vars(context)[work.__name__] = work(context)
-        result: _View = vars(context)[work.__name__]
-        return result
-
-    return view

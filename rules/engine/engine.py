@@ -10,6 +10,7 @@ import numpy as np
 from ...schema.faults import Fault, LoadError, Place
 from ...schema.findings import INTERNAL_ERROR, Finding, Location, Severity
 from ...schema.formats import Format
+from ...schema.wording import listed
 from .context import RuleContext
 from .registry import RULES
 
@@ -55,6 +56,13 @@ class _Spot(NamedTuple):
     length: int | None
 
 
+class _Limit(NamedTuple):
+    """A limit that was met, and the rules that it stopped."""
+
+    fault: Fault
+    rules: list[str]
+
+
 @dataclass(frozen=True)
 class FileEngine:
     """Makes the findings of one file. One that was not read to its end says so whichever rules are selected."""
@@ -64,22 +72,41 @@ class FileEngine:
     max_locations: int | None
 
     def run(self, context: RuleContext) -> list[Finding]:
-        policy, scene = self.policy, context.scene
-        stopped_by = [] if scene.source.complete else [fault.rule for fault in scene.losses]
-        rules = dict.fromkeys([*policy.rules, *(name for name in stopped_by if name not in policy.ignored)])
-        try:
-            return [finding for name in rules for finding in self._findings(name, context)]
-        except LoadError as error:  # a limit
-            return self.refused(error)
+        """Neither a limit nor a bug that one rule meets stops the others."""
+        findings: list[Finding] = []
+        limits: dict[tuple[str, str], _Limit] = {}  # by what a fingerprint holds: rule and cause
+        for rule in self._rules_to_run(context):
+            try:
+                faults, limit_faults = self._run_rule(rule, context)
+                findings += list(self._fold(rule, faults, context))
+            except Exception as error:
+                if isinstance(error, MemoryError) or os.environ.get("SCENELINT_DEBUG"):
+                    raise
+                findings.append(internal_error(self.format, f"rule {rule}: {error!r}", rule))
+                continue
+            for fault in limit_faults:
+                limit = limits.setdefault((fault.rule, fault.cause), _Limit(fault, []))
+                limit.rules.append(rule)
+        for fault, rules in limits.values():
+            message = f"{fault.message}, so {listed(rules)} could not finish"
+            findings += self.refused(LoadError(fault.model_copy(update={"message": message})))
+        return findings
 
-    def _findings(self, rule: str, context: RuleContext) -> list[Finding]:
-        """A bug in one rule does not stop the others."""
+    def _rules_to_run(self, context: RuleContext) -> Iterable[str]:
+        rules = list(self.policy.rules)
+        if not context.scene.source.complete:
+            rules += [fault.rule for fault in context.scene.losses if fault.rule not in self.policy.ignored]
+        return dict.fromkeys(rules)
+
+    def _run_rule(self, rule: str, context: RuleContext) -> tuple[list[Fault], tuple[Fault, ...]]:
+        """The faults that it found, and those of the limit that stopped it, if one did."""
+        faults: list[Fault] = []
         try:
-            return list(self._fold(rule, self.policy.faults(rule, context), context))
-        except Exception as error:
-            if isinstance(error, LoadError | MemoryError) or os.environ.get("SCENELINT_DEBUG"):
-                raise
-            return [internal_error(self.format, f"rule {rule}: {error!r}", rule)]
+            for fault in self.policy.faults(rule, context):
+                faults.append(fault)
+        except LoadError as error:
+            return faults, error.faults
+        return faults, ()
 
     def refused(self, error: LoadError) -> list[Finding]:
         faults = [fault for fault in error.faults if fault.rule not in self.policy.ignored]
@@ -138,11 +165,7 @@ def _place_path(context: RuleContext | None, place: Place) -> str:
 
 
 def _path(context: RuleContext, node: int, label: str, visit: int = -1) -> str:
-    visits = context.visits
-    if visit < 0:
-        visit = visits.first_to.get(node, -1)
-    above = visits.path(visit) if visit >= 0 else context.scene.nodes[node].label
-    return "/".join(filter(None, [above, label]))
+    return "/".join(filter(None, [context.node_path(node, visit), label]))
 
 
 def _outside(is_ignored: NodeTest, faults: Iterable[Fault], context: RuleContext) -> Iterator[Fault]:
