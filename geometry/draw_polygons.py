@@ -1,4 +1,4 @@
-"""A scene's primitives and features, reduced to plain outlines."""
+"""A scene's primitives and features, reduced to plain polygons, polylines and points."""
 
 from collections.abc import Iterator
 from enum import IntEnum
@@ -31,8 +31,8 @@ _FORM_OF_FEATURE = {"areal": Form.AREA, "linear": Form.LINE, "point": Form.POINT
 class Facets:
     """Row r has the facets `first[r]` to `first[r + 1]`, and facet f the items `start[f]` to `start[f + 1]`.
 
-    Rows are the primitives, then the features. An item is a `corner` and a `vertex` of the scene. Those that are made
-    up here, for features and ellipses, are numbered on from the scene's own.
+    Rows are the primitives, then the features. An item is a `corner` and a `vertex` of the scene. Those that are
+    generated here, for features and ellipses, are numbered on from the scene's own.
     """
 
     def __init__(self, scene: Scene) -> None:
@@ -61,9 +61,8 @@ class Facets:
         self.first = starts_of(np.bincount(self.row, minlength=len(primitives) + len(features)))
         self.start = starts_of(self.count)
         self.corner = corners[ranges(starts_of(counts)[order], self.count)]
-        self.vertex = np.concatenate([primitives.corners.vertex, len(primitives.vertices.location) + fresh])[
-            self.corner
-        ]
+        vertex_of_corner = np.concatenate([primitives.corners.vertex, len(primitives.vertices.location) + fresh])
+        self.vertex = vertex_of_corner[self.corner]
         self.location = np.concatenate([primitives.vertices.location, *made_up])
 
         of_kind = np.array([_FORM_OF_KIND.get(kind, Form.SURFACE) for kind in Kind], np.int8)
@@ -72,8 +71,8 @@ class Facets:
         self.form[(self.count == 2) & np.isin(self.form, (Form.SURFACE, Form.AREA))] = Form.LINE
         self.form[(self.count == 1) & (self.form != Form.LIGHTS)] = Form.POINTS
 
-    def points(self, rings: Rings) -> Array:
-        result: Array = self.location[self.vertex[rings.items]]
+    def points(self, chosen: Rings) -> Array:
+        result: Array = self.location[self.vertex[chosen.items]]
         return result
 
     def lifts(self, parent: Array) -> Array:
@@ -81,17 +80,20 @@ class Facets:
         lift = np.zeros(len(self.row))
         if not (parent >= 0).any():
             return lift
-        base, level = np.where(parent < 0, np.arange(len(parent)), parent), (parent >= 0).astype(np.int64)
+        # Pointer jumping finds the face at the bottom of each stack of subfaces, and how many lie between.
+        base = np.where(parent < 0, np.arange(len(parent)), parent)
+        level = np.where(parent < 0, 0, 1)
         while (base[base] != base).any():
             base, level = base[base], level + level[base]
         families = np.isin(base, base[level > 0]) & (np.diff(self.first)[base] > 0)
         members = np.flatnonzero(np.isin(self.row, np.flatnonzero(families)))
         bases, family = np.unique(self.first[base[self.row[members]]], return_inverse=True)
-        rings, base_rings = Rings(self.start, members), Rings(self.start, bases)
+        member_ranges, base_rings = Rings(self.start, members), Rings(self.start, bases)
         outline = self.points(base_rings)
         size = length(base_rings.reduce(np.maximum, outline) - base_rings.reduce(np.minimum, outline))
-        of_item = rings.repeat(family)
-        heights = dot(self.points(rings) - base_rings.mean(outline)[of_item], base_rings.normals(outline)[of_item])
+        of_item = member_ranges.repeat(family)
+        from_centre = self.points(member_ranges) - base_rings.mean(outline)[of_item]
+        heights = dot(from_centre, base_rings.normals(outline)[of_item])
         gap = np.zeros(len(bases))
         np.fmax.at(gap, of_item, 2 * np.abs(heights))
         step = np.nan_to_num(np.minimum(gap, size * _MOST_GAP) + size * _LEAST_LIFT)
@@ -112,9 +114,8 @@ def _mesh_pieces(primitives: Primitives) -> Iterator[tuple[Array, Array, Array]]
     parts = primitives.parts
     counts = parts.count.astype(np.int64)
     before = starts_of(counts)[:-1]
-    first = (
-        primitives.corners.start[parts.primitive] + before - before[np.searchsorted(parts.primitive, parts.primitive)]
-    )
+    first_part = np.searchsorted(parts.primitive, parts.primitive)
+    first = primitives.corners.start[parts.primitive] + before - before[first_part]
     for shape in Shape:
         chosen = np.flatnonzero(parts.shape == shape)
         if shape == Shape.POLYGON:
@@ -124,7 +125,7 @@ def _mesh_pieces(primitives: Primitives) -> Iterator[tuple[Array, Array, Array]]
         part, k = spread(np.zeros(len(chosen), np.int64), np.maximum(pieces, 0))
         offsets = {
             Shape.TRIANGLE_STRIP: (k + k % 2, k + 1 - k % 2, k + 2),
-            Shape.TRIANGLE_FAN: (0 * k, k + 1, k + 2),
+            Shape.TRIANGLE_FAN: (np.zeros_like(k), k + 1, k + 2),
             Shape.QUAD_STRIP: (2 * k, 2 * k + 1, 2 * k + 3, 2 * k + 2),
         }[shape]
         corners = first[chosen[part], None] + np.stack(offsets, axis=1)

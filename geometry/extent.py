@@ -30,7 +30,7 @@ class Extent(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class _Stances:
-    """The ways in which a node stands in the world: each distinct 3 x 3 part, and the span of its translations."""
+    """A node's transforms to the world: each distinct 3 x 3 part, and the span of its translations."""
 
     linear: Array
     low: Array
@@ -41,9 +41,8 @@ class _Stances:
             return None
         shift = (matrices[:, None, 3:, :3] @ self.linear)[:, :, 0]
         linear = matrices[:, None, :3, :3] @ self.linear
-        return _merged(
-            [_Stances(linear.reshape(-1, 3, 3), *((shift + t).reshape(-1, 3) for t in (self.low, self.high)))]
-        )
+        low, high = (shift + self.low).reshape(-1, 3), (shift + self.high).reshape(-1, 3)
+        return _merged([_Stances(linear.reshape(-1, 3, 3), low, high)])
 
 
 def _merged(all_stances: list[_Stances | None]) -> _Stances | None:
@@ -89,9 +88,10 @@ def measure(scene: Scene) -> Extent:
 
 def _filled_triangles(scene: Scene, visits: Visits) -> tuple[Array, list[int]]:
     """By use of a primitive, and by visit."""
-    uses, looks = visits.uses, [scope.appearance for scope in visits.scopes]
-    filled = np.array([not look.hidden and look.style in _FILLED_STYLES for look in looks])
-    triangles = triangle_counts(scene.primitives)[uses.primitive] * filled[uses.scope]
+    uses = visits.uses
+    appearances = [scope.appearance for scope in visits.scopes]
+    filled = np.array([not each.hidden and each.style in _FILLED_STYLES for each in appearances])
+    triangles = np.where(filled[uses.scope], triangle_counts(scene.primitives)[uses.primitive], 0)
     return triangles, np.bincount(uses.visit, triangles, len(visits.node)).astype(np.int64).tolist()
 
 
@@ -103,7 +103,8 @@ def triangles_by_node(scene: Scene, visits: Visits) -> dict[int, int]:
 
 def triangles_by_level(scene: Scene, visits: Visits) -> list[int]:
     """At each level of detail, finest first, with instances and copies placed and every switch state and frame."""
-    per_visit, levels, order = _filled_triangles(scene, visits)[1], Levels(scene.nodes), scene.parents_first()
+    per_visit = _filled_triangles(scene, visits)[1]
+    levels, order = Levels(scene.nodes), scene.parents_first()
     totals: list[int] = []
     before = None
     for level in range(_MOST_LEVELS):
@@ -112,9 +113,12 @@ def triangles_by_level(scene: Scene, visits: Visits) -> list[int]:
             times[root][visits.of(root)] += 1
         total = 0
         for index in order:
+            if index not in times:
+                continue
             node = scene.nodes[index]
-            for visit, count in times[index].items() if index in times else ():
-                count = min(count * (1 + node.transform.copies if node.transform else 1), _MOST_PLACEMENTS)
+            copies = node.transform.copies if node.transform else 0
+            for visit, count in times[index].items():
+                count = min(count * (1 + copies), _MOST_PLACEMENTS)
                 total += count * per_visit[visit]
                 for child in levels.shown(node.children, level):
                     times[child][visits.of(child, visit)] += count
@@ -126,7 +130,7 @@ def triangles_by_level(scene: Scene, visits: Visits) -> list[int]:
 
 
 def _place(scene: Scene, visits: Visits) -> tuple[dict[int, int], dict[int, _Stances | None]]:
-    """For each visit that is drawn: how many times, and in which stances."""
+    """For each visit that is drawn: how many times, and under which transforms."""
     world = _Stances(np.eye(3)[None], np.zeros((1, 3)), np.zeros((1, 3)))
     arrivals: dict[int, dict[int, list[tuple[int, _Stances | None]]]] = {}  # by node, then by visit
     for root in scene.roots:
@@ -139,9 +143,14 @@ def _place(scene: Scene, visits: Visits) -> tuple[dict[int, int], dict[int, _Sta
         for visit, ways in arrivals.pop(index).items():
             if work > _MOST_STANCES:
                 ways = [(count, None) for count, _ in ways]
-            count, here = ways[0] if len(ways) == 1 else (sum(n for n, _ in ways), _merged([s for _, s in ways]))
+            if len(ways) == 1:
+                count, here = ways[0]
+            else:
+                count = sum(each for each, _ in ways)
+                here = _merged([each for _, each in ways])
             if matrices is not None:
-                count, here = count * len(matrices), here and here.below(matrices)
+                count *= len(matrices)
+                here = here.below(matrices) if here else None
             if here and (len(ways) > 1 or matrices is not None):
                 work += len(here.linear) - 1
             if count > _MOST_PLACEMENTS:
@@ -158,13 +167,20 @@ def _box(
     start, work = primitives.corners.start, 0
     extremes = []
     for stances, rows in batches:
+        if stances is None:
+            return None
         vertices = primitives.corners.vertex[ranges(start[rows], start[rows + 1] - start[rows])]
         points = primitives.vertices.location[np.unique(vertices)]
         points = points[np.isfinite(points).all(axis=1)]
-        if stances is None or (work := work + len(points) * len(stances.linear)) > _MOST_TRANSFORMED_POINTS:
+        if not len(points):
+            continue
+        work += len(points) * len(stances.linear)
+        if work > _MOST_TRANSFORMED_POINTS:
             return None
-        for linear, low, high in zip(stances.linear, stances.low, stances.high, strict=True) if len(points) else ():
+        for linear, low, high in zip(stances.linear, stances.low, stances.high, strict=True):
             world = points @ linear
             extremes += [world.min(axis=0) + low, world.max(axis=0) + high]
     finite = np.array([point for point in extremes if np.isfinite(point).all()])
-    return (finite.min(axis=0).tolist(), finite.max(axis=0).tolist()) if len(finite) else None
+    if not len(finite):
+        return None
+    return finite.min(axis=0).tolist(), finite.max(axis=0).tolist()

@@ -24,15 +24,23 @@ class Levels:
 
     def shown(self, siblings: Sequence[int], level: int) -> list[int]:
         """Level 0 is the finest."""
-        levels = {index: lod for index in siblings if (lod := lod_of(self._nodes[index]))}
-        left_out = levels.keys() - self._levels_shown(levels, level) if levels else ()
+        levels = {}
+        for index in siblings:
+            if lod := lod_of(self._nodes[index]):
+                levels[index] = lod
+        if not levels:
+            return list(siblings)
+        left_out = levels.keys() - self._levels_shown(levels, level)
         return [index for index in siblings if index not in left_out]
 
     def _levels_shown(self, levels: dict[int, LevelOfDetail], level: int) -> set[int]:
         """Levels of one thing are usually siblings, but a modeller may put the coarser ones in a group apart."""
         ranks = sorted(set(map(fineness, levels.values())))
-        wanted = level - (ranks[0][0] * OVERLAP >= self._first_end > 0)
-        if wanted < 0 or (wanted >= len(ranks) and self._is_continued(max(lod.far for lod in levels.values()))):
+        starts_late = 0 < self._first_end <= ranks[0][0] * OVERLAP  # so the finest level is in another group
+        wanted = level - 1 if starts_late else level
+        if wanted < 0:
+            return set()
+        if wanted >= len(ranks) and self._is_continued(max(lod.far for lod in levels.values())):
             return set()
         rank = ranks[min(wanted, len(ranks) - 1)]
         # The scene as it is from the start of that level, or from where the finer ones have faded out.
@@ -49,11 +57,17 @@ class Levels:
 
     @cached_property
     def _late_starts(self) -> list[float]:
-        families = (
-            [lod.near for child in node.children if (lod := lod_of(self._nodes[child]))] for node in self._nodes
-        )
-        return sorted(min(nears) for nears in families if nears and min(nears) > 0)
+        """Where each group of sibling levels starts to show, if that is not at distance 0."""
+        starts = []
+        for node in self._nodes:
+            levels = [lod_of(self._nodes[child]) for child in node.children]
+            start = min((lod.near for lod in levels if lod), default=0.0)
+            if start > 0:
+                starts.append(start)
+        return sorted(starts)
 
     def _is_continued(self, far: float) -> bool:
+        """Whether another group of levels takes over at about this distance."""
         starts = self._late_starts
-        return any(start <= far * OVERLAP for start in starts[bisect_left(starts, far / OVERLAP) :][:1])
+        index = bisect_left(starts, far / OVERLAP)
+        return index < len(starts) and starts[index] <= far * OVERLAP

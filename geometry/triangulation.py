@@ -20,17 +20,18 @@ def triangulate(facets: Facets, chosen: Array) -> tuple[Array, Array]:
     # A fan from the last corner, which cuts a quadrilateral along the diagonal that OpenGL drivers choose.
     triangles = np.stack([k, k + 1, facets.count[facet] - 1], axis=1).astype(np.int32)
 
-    polygons = np.flatnonzero(counts > 1)
-    rings = Rings(facets.start, polygons)
+    larger = np.flatnonzero(counts > 1)  # than a triangle
+    rings = Rings(facets.start, larger)
     points = facets.points(rings)
     normals = rings.normals(points)
     edges = unit(rings.following(points) - points)
     turns = dot(np.cross(edges, rings.following(edges)), rings.repeat(normals))
     # A repeated corner or a spike has no turn, and so can hide a dent.
     suspect = (turns < -_STRAIGHT) | ((turns < _STRAIGHT) & (dot(edges, rings.following(edges)) <= 0))
-    for number in np.flatnonzero(rings.reduce(np.logical_or, suspect) & normals.any(axis=1)).tolist():
+    may_be_concave = rings.reduce(np.logical_or, suspect) & normals.any(axis=1)
+    for number in np.flatnonzero(may_be_concave).tolist():
         ears = _ears(points[rings.start[number] : rings.start[number + 1]], normals[number])
-        slots = triangles[first[polygons[number]] : first[polygons[number] + 1]]
+        slots = triangles[first[larger[number]] : first[larger[number] + 1]]
         slots[:] = 0
         slots[: len(ears)] = ears[: len(slots)]
     return triangles, first

@@ -44,7 +44,7 @@ def normal_matrices(matrices: Array) -> Array:
 
 
 class Rings:
-    """Some closed outlines, picked from a table in which outline n owns items `start[n]` to `start[n + 1]`."""
+    """The items of some polygons, picked from a table in which polygon n owns items `start[n]` to `start[n + 1]`."""
 
     def __init__(self, start: Array, chosen: Array) -> None:
         self.counts = start[chosen + 1] - start[chosen]
@@ -63,7 +63,7 @@ class Rings:
         return result
 
     def following(self, values: Array) -> Array:
-        """For each item, the value of the next one around its ring."""
+        """For each item, the value of the next one around its polygon."""
         after = np.arange(1, len(values) + 1)
         after[self.start[1:] - 1] = self.start[:-1]
         return values[after]

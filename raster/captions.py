@@ -17,7 +17,8 @@ def _plate(picture: Image.Image, text: str, left: int, top: int, colour: tuple[i
     font = ImageFont.load_default(size)
     right = left + round(draw.textlength(text, font)) + size
     draw.rectangle((left, top, right, top + size * 3 // 2), colour)
-    ink = "black" if colour[0] + 2 * colour[1] > 400 else "white"
+    is_light = colour[0] + 2 * colour[1] > 400
+    ink = "black" if is_light else "white"
     draw.text((left + size // 2, top + size // 6), text, ink, font)
     return right
 

@@ -76,7 +76,10 @@ def highlighted(shader: Shader, mark: int, dots: bool) -> list[Shader]:
     if shader.draw != "fill":
         return [replace(painted, shows_through=True)]
     outline = replace(painted.as_outline().in_colour((*colour, 1.0)), wash=None, shows_through=True)
-    return [painted, outline, replace(outline, draw="points", point=_DOT)][: 2 + dots]
+    passes = [painted, outline]
+    if dots:
+        passes.append(replace(outline, draw="points", point=_DOT))
+    return passes
 
 
 def is_painted(shader: Shader) -> bool:

@@ -60,7 +60,9 @@ class Options(Frozen):
 
         name = self.background or ("black" if self.unlit else _SLATE)
         parts = (0, 0, 0, 0) if name.lower() == "transparent" else ImageColor.getrgb(name)
-        return tuple(min(part, 255) / 255 for part in (*parts, 255)[:4])
+        if len(parts) == 3:
+            parts = (*parts, 255)
+        return tuple(min(part, 255) / 255 for part in parts)
 
     @field_validator("size", mode="before")
     @classmethod

@@ -32,8 +32,10 @@ def draw(scene: Scene, options: Options, marks_of: MarksOf | None = None) -> Pic
         warnings.append("nothing is in sight; the faces may be edge-on or turned away, so try another view")
     if options.mode == "texel-density":
         captions.add_density_key(image)
-    image = image if options.background_rgba[3] < 1 else image.convert("RGB")
-    return Picture(image, list(dict.fromkeys(warnings)), mesh is not None and any(map(is_painted, mesh.shaders)))
+    if options.background_rgba[3] == 1:
+        image = image.convert("RGB")
+    painted = mesh is not None and any(is_painted(shader) for shader in mesh.shaders)
+    return Picture(image, list(dict.fromkeys(warnings)), painted)
 
 
 def _draw_views(image: Image.Image, scene: Scene, mesh: Mesh, options: Options) -> bool:

@@ -62,7 +62,8 @@ def by_file(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
 
 def tally(findings: Iterable[Finding], adjective: str = "") -> str:
     severities = [finding.severity for finding in findings]
-    return ", ".join(counted(severities.count(each), adjective + each) for each in SEVERITIES if each in severities)
+    counts = [counted(severities.count(each), adjective + each) for each in SEVERITIES if each in severities]
+    return ", ".join(counts)
 
 
 def verdict(report: Report) -> str:
@@ -72,5 +73,5 @@ def verdict(report: Report) -> str:
     found = tally(report.findings, new) or f"no {new}findings"
     line = f"{'Failed' if report.exit_status else 'Passed'}: {found} in {counted(report.summary.files, 'file')}."
     if report.baseline:
-        line += f" Baseline: {report.baseline.known:,} known, {report.baseline.mended:,} mended."
+        line += f" Baseline: {report.baseline.known:,} known, {report.baseline.mended:,} fixed."
     return line

@@ -79,7 +79,8 @@ class Band:
 
     def _cover(self, pieces: Array, triangles: Array, pixels: Array, depths: Array) -> tuple[int, int]:
         screen, camera = self._screen, self._screen.camera
-        rules = camera.depth_tolerance, float(camera.perspective), float(not camera.perspective)
+        lift_by_depth, lift_flat = (1.0, 0.0) if camera.perspective else (0.0, 1.0)
+        rules = camera.depth_tolerance, lift_by_depth, lift_flat
         geometry = screen.snapped, screen.pieces, screen.triangle_of, pieces, screen.clip, screen.mesh.triangle_vertices
         return cover(*geometry, screen.lift, rules, self._place, self._nearest, triangles, pixels, depths)
 

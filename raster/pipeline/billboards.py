@@ -24,11 +24,8 @@ def turned_to(camera: Camera, mesh: Mesh) -> Array:
         return mesh.position
     rings = Rings(mesh.start, mesh.billboards)
     vertices = mesh.vertex[rings.items]
-    points, pivot, axis = (
-        mesh.position[vertices],
-        mesh.billboard_frames[:, 3, :3],
-        unit(mesh.billboard_frames[:, 2, :3]),
-    )
+    points = mesh.position[vertices]
+    pivot, axis = mesh.billboard_frames[:, 3, :3], unit(mesh.billboard_frames[:, 2, :3])
     normal, to_eye = rings.normals(points), camera.towards_eye(pivot)
     upright = mesh.of_shader("billboard", mesh.billboards) == "axis"
     before = _frame(normal, axis, unit(mesh.billboard_frames[:, 1, :3]), upright)

@@ -57,7 +57,8 @@ def _axes(forward: Array, up: Array | None) -> Array:
     forward = unit(forward)
     if not forward.any():
         raise OptionError("eye: it is the same point as the target")
-    for candidate in np.array([(0, 0, 1.0), (0, 1, 0)]) if up is None else [unit(up)]:
+    candidates = np.array([(0, 0, 1.0), (0, 1, 0)]) if up is None else [unit(up)]
+    for candidate in candidates:
         right = np.cross(forward, candidate)
         if length(right) > 1e-9:
             return np.array([unit(right), np.cross(unit(right), forward), forward])
@@ -76,7 +77,8 @@ def aim(options: Options, points: Array) -> Camera:
     perspective = options.ortho is None and (options.fov is not None or view == "iso")
     half = np.array(options.size) / 2
 
-    scale = half[0] * 2 / options.ortho if options.ortho else half[1] / _tan_half(options.fov or _DEFAULT_FOV)
+    fov = options.fov or _DEFAULT_FOV
+    scale = half[0] * 2 / options.ortho if options.ortho else half[1] / _tan_half(fov)
     if options.eye is None:
         seen = axes @ (points - target).T
         slopes = half / scale / _MARGIN if perspective else np.zeros(2)
@@ -92,7 +94,8 @@ def aim(options: Options, points: Array) -> Camera:
         eye = target + np.array([*(ahead - behind) / 2, -back]) @ axes
     else:
         eye = np.array(options.eye)
-    return Camera(options.size, eye, axes, perspective, float(scale), float(length(eye - centre)) + diagonal / 2)
+    reach = float(length(eye - centre)) + diagonal / 2
+    return Camera(options.size, eye, axes, perspective, float(scale), reach)
 
 
 def _tan_half(degrees: float) -> float:

@@ -10,12 +10,12 @@ def distances(clip: Array, camera: Camera, margin: float, plane: int) -> Array:
     """Not negative on the inner side. Plane 0 is the near one; 1 to 4 lie `margin` pixels outside the picture."""
     if plane == 0:
         return clip[..., DEPTH] - camera.near
-    axis, is_far_side = (X, Y)[(plane - 1) // 2], plane % 2 == 0
-    result: Array = (
-        (camera.size[axis] + margin) * clip[..., W] - clip[..., axis]
-        if is_far_side
-        else clip[..., axis] + margin * clip[..., W]
-    )
+    axis = X if plane <= 2 else Y
+    result: Array
+    if plane in (1, 3):
+        result = clip[..., axis] + margin * clip[..., W]
+    else:
+        result = (camera.size[axis] + margin) * clip[..., W] - clip[..., axis]
     return result
 
 
@@ -38,7 +38,9 @@ def clip_triangles(triangles: Array, camera: Camera, margin: float) -> tuple[Arr
         pieces, sources = [triangles[count == 3]], [source[count == 3]]
         for remaining in (1, 2):
             rows = np.flatnonzero(count == remaining)
-            odd_first = ((inside[rows] == (remaining == 1)).argmax(axis=1) + np.arange(3)[:, None]) % 3
+            # Each triangle is rotated to start at the corner that is alone on its side of the plane.
+            alone = inside[rows] if remaining == 1 else ~inside[rows]
+            odd_first = (alone.argmax(axis=1) + np.arange(3)[:, None]) % 3
             (a, b, c), (da, db, dc) = triangles[rows, odd_first], distance[rows, odd_first]
             if remaining == 1:
                 new = [(a, _crossing(a, b, da, db), _crossing(a, c, da, dc))]

@@ -81,13 +81,14 @@ def cover(
         ax, ay = screen[a, 0] - offset_x, screen[a, 1] - offset_y
         bx, by = screen[b, 0] - offset_x, screen[b, 1] - offset_y
         cx, cy = screen[c, 0] - offset_x, screen[c, 1] - offset_y
+        # Negating before and after the shift rounds up.
         left = max(-(-min(ax, bx, cx) >> SUBPIXEL_BITS), 0)
         right = min(max(ax, bx, cx) >> SUBPIXEL_BITS, width - 1)
         top = max(-(-min(ay, by, cy) >> SUBPIXEL_BITS), first_row)
         bottom = min(max(ay, by, cy) >> SUBPIXEL_BITS, first_row + rows - 1)
         if left > right or top > bottom:
             continue
-        if 0 < len(pixels) < listed + (right - left + 1) * (bottom - top + 1):
+        if len(pixels) > 0 and listed + (right - left + 1) * (bottom - top + 1) > len(pixels):
             return done, listed
         if (bx - ax) * (cy - ay) < (by - ay) * (cx - ax):
             bx, by, cx, cy = cx, cy, bx, by
@@ -106,6 +107,7 @@ def cover(
         for j in range(bottom - top + 1):
             entered = False
             for i in range(right - left + 1):
+                # The bitwise or is negative if any of the three is, and takes one branch.
                 if (e0 + i * e0_x + j * e0_y) | (e1 + i * e1_x + j * e1_y) | (e2 + i * e2_x + j * e2_y) < 0:
                     if entered:
                         break
@@ -145,7 +147,7 @@ def weigh(
             weight = value * scale
             weights[1, corner, n] = (by_x - weight * sum_x) * scale
             weights[2, corner, n] = (by_y - weight * sum_y) * scale
-            weights[0, corner, n] = (1.0 if weight > 1 else weight) if weight > 0 else 1e-300
+            weights[0, corner, n] = min(weight, 1.0) if weight > 0 else 1e-300  # their total must not be 0
             total += weights[0, corner, n]
         for corner in range(3):
             weights[0, corner, n] /= total

@@ -58,4 +58,5 @@ def draw_frame(mesh: Mesh, camera: Camera, lights: tuple[Light, ...], options: O
         return seen
 
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
-        return picture, any(list(pool.map(draw_band, range(0, height, rows))))
+        seen_by_band = list(pool.map(draw_band, range(0, height, rows)))
+    return picture, any(seen_by_band)

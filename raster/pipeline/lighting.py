@@ -40,7 +40,8 @@ def dot_products(lights: tuple[Light, ...], position: Array, normal: Array, to_e
     products = np.empty((len(normal), 2 * len(_lamps(lights))))
     for number, lamp in enumerate(_lamps(lights)):
         to_lamp = _towards(lamp, position)
-        facing = products[:, 2 * number] = dot(normal, to_lamp)
+        facing = dot(normal, to_lamp)
+        products[:, 2 * number] = facing
         products[:, 2 * number + 1] = 2 * facing * dot(normal, to_eye) - dot(to_lamp, to_eye)
     return products
 

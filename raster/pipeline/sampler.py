@@ -81,6 +81,7 @@ def _sample(
     colours: Array,
     textured: Array,
 ) -> None:
+    min_weighted, mipmap_method, mag_weighted = methods
     dimensions, last = len(boundaries), len(levels) - 1
     for n in range(len(textured)):
         by_x = by_y = 0.0
@@ -89,10 +90,8 @@ def _sample(
             t = coordinates[0, axis, n]
             undefined |= not math.isfinite(t)
             outside |= boundaries[axis] >= _DISCONTINUE and not -_ROUNDING <= t <= 1 + _ROUNDING
-            along_x, along_y = (
-                coordinates[1, axis, n] * levels[0, 1 + axis],
-                coordinates[2, axis, n] * levels[0, 1 + axis],
-            )
+            along_x = coordinates[1, axis, n] * levels[0, 1 + axis]
+            along_y = coordinates[2, axis, n] * levels[0, 1 + axis]
             by_x, by_y = by_x + along_x * along_x, by_y + along_y * along_y
         textured[n] = not undefined
         if undefined or outside:
@@ -102,12 +101,12 @@ def _sample(
             continue
 
         depth = math.log2(max(by_x, by_y)) / 2 + bias
-        level, upper_share, weighted = 0, 0.0, methods[2]
+        level, upper_share, weighted = 0, 0.0, mag_weighted
         if depth > _ROUNDING:
-            weighted, depth = methods[0], min(depth, last)
-            if methods[1] == _IN_MIPMAP:
+            weighted, depth = min_weighted, min(depth, last)
+            if mipmap_method == _IN_MIPMAP:
                 level = math.ceil(depth + 0.5) - 1
-            elif methods[1] == _BETWEEN_MIPMAPS:
+            elif mipmap_method == _BETWEEN_MIPMAPS:
                 level, upper_share = int(depth), depth - int(depth)
 
         t0 = _reduced(coordinates[0, 0, n], boundaries[0])
@@ -118,14 +117,16 @@ def _sample(
             first, width, height = levels[level + upper, 0], levels[level + upper, 1], levels[level + upper, 2]
             x0, x1, fx = _neighbours(t0, width, boundaries[0], weighted)
             y0, y1, fy = _neighbours(t1, height, boundaries[1], weighted) if dimensions > 1 else (0, 0, 0.0)
-            z0, z1, fz = (
-                _neighbours(t2, levels[level + upper, 3], boundaries[2], weighted) if dimensions > 2 else (0, 0, 0.0)
-            )
-            for corner in range(8 if fz > 0 else 4 if weighted else 1):
+            slices = levels[level + upper, 3]
+            z0, z1, fz = _neighbours(t2, slices, boundaries[2], weighted) if dimensions > 2 else (0, 0, 0.0)
+            corners = 4 if weighted else 1
+            if fz > 0:
+                corners = 8
+            for corner in range(corners):  # its bits choose the first or second neighbour along x, y and z
                 x, y, z = x1 if corner & 1 else x0, y1 if corner & 2 else y0, z1 if corner & 4 else z0
                 share = (fx if corner & 1 else 1 - fx) * (fy if corner & 2 else 1 - fy) * (fz if corner & 4 else 1 - fz)
                 share *= upper_share if upper else 1 - upper_share
-                if x | y | z < 0:
+                if (x | y | z) < 0:  # any of them is the clamp colour
                     clamped += share
                 else:
                     texel = first + (z * height + y) * width + x

@@ -63,7 +63,7 @@ class Screen:
         self.triangle_of = triangle_of[order].astype(np.int32)
 
     def _lifts(self, position: Array) -> Array:
-        """How much nearer a facet comes when it is lifted: in perspective as a share of its depth, else in units."""
+        """How much nearer its offset brings each facet: in perspective as a share of its depth, else in units."""
         mesh, camera = self.mesh, self.camera
         lifts, lifted = np.zeros(len(mesh.lift)), np.flatnonzero(mesh.lift)
         rings = Rings(mesh.start, lifted)

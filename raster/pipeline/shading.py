@@ -34,7 +34,9 @@ class Stage:
     lights: tuple[Light, ...]
 
     def lights_for(self, surface: Reflectance) -> tuple[Light, ...]:
-        return self._rigs[surface.rig] if surface.rig == "headlight" else self.lights or self._rigs[surface.rig]
+        if self.lights and surface.rig != "headlight":
+            return self.lights
+        return self._rigs[surface.rig]
 
     @cached_property
     def _rigs(self) -> dict[Rig, tuple[Light, ...]]:
@@ -47,8 +49,10 @@ def shade(stage: Stage, fragments: Fragments) -> Array:
     if len(number) and number.min() == number.max():
         return _Shading(stage, fragments, shaders[number[0]]).colours()
     colours = np.empty((4, len(number)), np.float32)
+    # The shaders in use are numbered without gaps, in the smallest type, which sorts fastest.
     compact = np.cumsum(np.bincount(number) > 0) - 1
-    for members in grouped(np.arange(len(number)), compact[number].astype(np.min_scalar_type(len(shaders)))):
+    group = compact[number].astype(np.min_scalar_type(len(shaders)))
+    for members in grouped(np.arange(len(number)), group):
         colours[:, members] = _Shading(stage, fragments.only(members), shaders[number[members[0]]]).colours()
     return colours
 
@@ -97,7 +101,8 @@ class _Shading:
         patch = self._fragments.patch
         rings = patch.rings
         of_facet = rings.normals(self._points)
-        side = np.where(dot(of_facet, self._stage.camera.towards_eye(rings.mean(self._points))) < 0, -1, 1)[:, None]
+        to_eye = self._stage.camera.towards_eye(rings.mean(self._points))
+        side = np.where(dot(of_facet, to_eye) < 0, -1, 1)[:, None]
         own = self._mesh.normal[patch.vertices]
         of_corner = np.where(own.any(axis=1, keepdims=True), own, rings.repeat(of_facet))
         of_facet *= side
@@ -176,7 +181,7 @@ class _Shading:
         values = projections.reflection_sphere(incident, normal, layer.entry.reflection_matrix)
         t0 = values[:, 0]
         across_seam = rings.reduce(np.maximum, t0) - rings.reduce(np.minimum, t0) > 0.5
-        t0 += rings.repeat(across_seam) & (t0 < 0.5)
+        t0[rings.repeat(across_seam) & (t0 < 0.5)] += 1
         return projections.oriented(values, layer.entry.orientation_matrix)
 
     def _density(self, layer: Layer) -> Array:

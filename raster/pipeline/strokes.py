@@ -28,7 +28,7 @@ class Window(NamedTuple):
 
 
 class Touch(NamedTuple):
-    """Samples of a window."""
+    """The samples of a window that some lines or points cover."""
 
     element: Array
     pixel: Array
@@ -38,8 +38,10 @@ class Touch(NamedTuple):
 
 
 def _batches(counts: Array) -> list[Array]:
+    if not len(counts):
+        return []
     batch = np.cumsum(counts) // _BATCH
-    return np.split(np.arange(len(counts)), np.flatnonzero(np.diff(batch)) + 1) if len(counts) else []
+    return np.split(np.arange(len(counts)), np.flatnonzero(np.diff(batch)) + 1)
 
 
 def _is_seen(faces: Array, facing: Array) -> Array:
@@ -51,7 +53,7 @@ def _is_seen(faces: Array, facing: Array) -> Array:
 class Lines:
     def __init__(self, mesh: Mesh, camera: Camera, position: Array, clip: Array) -> None:
         segments = mesh.segments
-        faces = mesh.of_shader("faces", np.arange(len(mesh.count) if len(segments) else 0))
+        faces = mesh.of_shader("faces", np.arange(len(mesh.count)))
         sided = np.intersect1d(np.flatnonzero(faces), mesh.facet[segments[:, 0]])
         rings, facing = Rings(mesh.start, sided), np.zeros(len(faces))
         points = position[mesh.vertex[rings.items]]
@@ -105,7 +107,8 @@ class Points:
         vertex, facet = mesh.vertex[mesh.points], mesh.facet[mesh.points]
         facing = dot(mesh.normal[vertex], camera.towards_eye(position[vertex]))
         kept = _is_seen(mesh.of_shader("faces", facet), facing) & (clip[vertex, DEPTH] >= camera.near)
-        self.corners, self.facet, own = np.repeat(mesh.points[kept, None], 3, axis=1), facet[kept], clip[vertex[kept]]
+        self.corners = np.repeat(mesh.points[kept, None], 3, axis=1)
+        self.facet, own = facet[kept], clip[vertex[kept]]
         styles = np.array([(each.point.size, each.point.min_pixels, each.point.max_pixels) for each in mesh.shaders])
         size, least, most = styles[mesh.shader[self.facet]].T
         true_size = size * mesh.point_scale[kept] * camera.scale / own[:, W]
@@ -122,7 +125,8 @@ class Points:
         for batch in _batches(sides.prod(axis=1)):
             point, cell = spread(np.zeros(len(batch), np.int64), sides[batch].prod(axis=1))
             point = batch[point]
-            element, place = chosen[point], low[point] + np.stack(np.divmod(cell, sides[point, 0])[::-1], axis=1)
+            row, column = np.divmod(cell, sides[point, 0])
+            element, place = chosen[point], low[point] + np.stack([column, row], axis=1)
             inside = np.hypot(*(place - centre[element]).T) <= self._radius[element]
             element, pixel = element[inside], place[inside] @ np.array([1, window.width])
             yield Touch(element, pixel, self._depth[element], np.zeros(len(element)), self._radius[element] + 1)

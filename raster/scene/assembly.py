@@ -40,7 +40,8 @@ def assemble(scene: Scene, options: Options, marks_of: MarksOf | None, warnings:
             if len(draws.facet):
                 meshes.append(_Builder(file.scene, facets, draws, warnings).build(numbers))
             rows = facets.row[draws.facet]
-        if file.marks and (count := _marked_but_left_out(file, file.marks, rows)):
+        count = _marked_but_left_out(file, file.marks, rows) if file.marks else 0
+        if count:
             warnings.append(f"{file.scene.source.path.name}: {_LEFT_OUT.format(count)}")
     if not meshes:
         return None
@@ -62,8 +63,10 @@ def _marked_but_left_out(file: PlacedFile, marks: Marks, drawn_rows: Array) -> i
 
 def _is_silhouette(mesh: Mesh) -> bool:
     """A solid that is unlit and all in one colour would show nothing but its outline."""
-    bare = (s.draw == "fill" and not (s.reflectance or s.layers or s.vertex_colours or s.is_pex) for s in mesh.shaders)
-    if not all(bare) or np.ptp(mesh.colour, axis=0).any():
+    for shader in mesh.shaders:
+        if shader.draw != "fill" or shader.reflectance or shader.layers or shader.vertex_colours or shader.is_pex:
+            return False
+    if np.ptp(mesh.colour, axis=0).any():
         return False
     return bool(np.linalg.matrix_rank(mesh.position - mesh.position[0], rtol=1e-4) == 3)
 
@@ -73,8 +76,11 @@ def _draws(file: PlacedFile, facets: Facets, options: Options, maps: Maps, metre
     dots = marks is not None and marks.are_few
 
     def passes_for(scope: Scope, form: Form, mark: int) -> list[Shader]:
-        passes = [new for old in shaders.passes(scope.appearance, form) for new in in_mode(old, options, metres)]
-        return [new for old in passes for new in highlighted(old, mark, dots)] if marks else passes
+        passes = []
+        for plain in shaders.passes(scope.appearance, form):
+            for shader in in_mode(plain, options, metres):
+                passes += highlighted(shader, mark, dots) if marks else [shader]
+        return passes
 
     return list_draws(file, facets, passes_for)
 
@@ -94,10 +100,8 @@ class _Builder:
         keys[apart] = len(self._frames) * stored + apart
         _, first, vertex = np.unique(keys, return_index=True, return_inverse=True)
         self._vertex, self._first_facet = vertex.astype(np.int32), self._facet[first]
-        self._stored_vertex, self._placement = (
-            facets.vertex[self._rings.items[first]],
-            draws.placement[self._first_facet],
-        )
+        self._stored_vertex = facets.vertex[self._rings.items[first]]
+        self._placement = draws.placement[self._first_facet]
 
     def _where(self, test: Callable[[Shader], object]) -> Array:
         """By facet."""
@@ -186,7 +190,8 @@ class _Builder:
                 placements=draws.placements,
             )
             for table, layer in zip(tables, shader.layers, strict=False):
-                if (values := coordinates_of(batch, layer)) is not None:
+                values = coordinates_of(batch, layer)
+                if values is not None:
                     table[rings.items] = values
                     if np.isnan(values).any():
                         self._warn("some surfaces lack the coordinates for a texture, and are drawn without it")
@@ -205,7 +210,8 @@ class _Builder:
         chosen = np.flatnonzero(drawn & (closed | self._where(lambda shader: shader.draw == "line")))
         rings = Rings(self._rings.start, chosen)
         segments = np.stack([rings.items, rings.following(rings.items)], axis=1).astype(np.int32)
-        return np.delete(segments, rings.start[1:][~closed[chosen]] - 1, axis=0)
+        closing = rings.start[1:] - 1  # each polygon's segment from its last corner to its first
+        return np.delete(segments, closing[~closed[chosen]], axis=0)
 
 
 def _may_be_translucent(shader: Shader) -> bool:

@@ -38,9 +38,9 @@ class Batch:
     def in_frame(self, frame: int, points: Array, corners: Array | slice = slice(None)) -> Array:
         """`points` are in the same coordinates as `corners`."""
         moved = transformed(points, self.placements[:, frame], self.placement[corners])
-        return (
-            np.where(self.rings.repeat(self.own_functions)[corners, None], points, moved) if frame == HOLDER else moved
-        )
+        if frame != HOLDER:
+            return moved
+        return np.where(self.rings.repeat(self.own_functions)[corners, None], points, moved)
 
 
 def coordinates_of(batch: Batch, layer: Layer) -> Array | None:
@@ -61,7 +61,8 @@ def _of_entry(batch: Batch, layer: Layer) -> Array:
     if method == "float-data":
         # As many as the image needs, even where another map stands in for it.
         image = batch.scene.images.get(layer.entry.image or "")
-        first, count, data = layer.entry.fp_data_index, (image or layer.map).dimensions, vertices.float_data
+        count = image.dimensions if image else layer.map.dimensions
+        first, data = layer.entry.fp_data_index, vertices.float_data
         if data is None or not 0 <= first <= data.shape[1] - count:
             return np.full((len(batch.vertex), count), np.nan)
         return take(data[:, first : first + count], batch.vertex, (np.nan,) * count)
@@ -91,17 +92,18 @@ def _of_function(batch: Batch, layer: Layer, function: ImageMappingFunction) -> 
     values = np.where(batch.rings.repeat(unstated)[:, None], anchored, values)
 
     tacks, vertices = batch.scene.primitives.tack_points, batch.scene.primitives.vertices
-    for facet in np.flatnonzero(unstated & (take(np.diff(tacks.start), batch.rows, 0) > 0)).tolist():
-        pins = [pin for pin in tacks.of(batch.rows[facet]) if int(tacks.layers[pin]) >> function.layer & 1]
-        if pins:
-            own, points = slice(*batch.rings.start[facet : facet + 2]), vertices.location[tacks.vertex[pins]]
-            guide = None
-            if anchor:
-                guide = (
-                    projections.planar(anchor, batch.in_frame(frame, points, np.full(len(pins), own.start))),
-                    anchored[own],
-                )
-            values[own] = projections.tacked(points, tacks.coordinates[function.layer][pins], local[own], guide)
+    has_tacks = take(np.diff(tacks.start), batch.rows, 0) > 0
+    for facet in np.flatnonzero(unstated & has_tacks).tolist():
+        pins = [pin for pin in tacks.of(batch.rows[facet]) if int(tacks.layers[pin]) & (1 << function.layer)]
+        if not pins:
+            continue
+        own = slice(batch.rings.start[facet], batch.rings.start[facet + 1])
+        points = vertices.location[tacks.vertex[pins]]
+        guide = None
+        if anchor:
+            in_frame = batch.in_frame(frame, points, np.full(len(pins), own.start))
+            guide = projections.planar(anchor, in_frame), anchored[own]
+        values[own] = projections.tacked(points, tacks.coordinates[function.layer][pins], local[own], guide)
     return values
 
 
@@ -109,7 +111,8 @@ def _stated(batch: Batch, layer: int) -> tuple[Array, Array]:
     """Each corner's own coordinates or its table's, zero where it has none; and whether it has any."""
     corners = batch.scene.primitives.corners
     values = take(corners.coordinates.get(layer), batch.corner, (0.0, 0.0)).astype(np.float64)
-    stated = take(corners.layers, batch.corner, 0).astype(np.uint32) >> layer & 1 == 1
+    layer_bits = take(corners.layers, batch.corner, 0).astype(np.uint32)
+    stated = (layer_bits & (1 << layer)) != 0
     if corners.table_index is not None:
         index = take(corners.table_index, batch.corner, -1)
         for table, covered in covering_tables(batch.scene, batch.scope, index):

@@ -70,7 +70,7 @@ def stacked(layers: Iterable[Layer]) -> tuple[Layer, ...]:
 
 
 def entry_for(function: ImageMappingFunction, image: Image | None, blend: Colour | None) -> TextureMapping:
-    attributes = (image and image.attributes) or TextureAttributes()
+    attributes = image.attributes if image and image.attributes else TextureAttributes()
     return TextureMapping(
         index=1,
         parameterization="float-data",
@@ -85,9 +85,8 @@ def entry_for(function: ImageMappingFunction, image: Image | None, blend: Colour
 
 def on_screen(map: TextureMap, composition: str, when: str) -> Layer:
     """A texel to a pixel, for hatches and patterns."""
-    return Layer(
-        _TEXEL_FOR_TEXEL.model_copy(update={"composition": composition, "rendering_control": when}), map, "screen"
-    )
+    entry = _TEXEL_FOR_TEXEL.model_copy(update={"composition": composition, "rendering_control": when})
+    return Layer(entry, map, "screen")
 
 
 class Layers:
@@ -104,13 +103,16 @@ class Layers:
         layers = []
         for function in sorted(look.functions, key=lambda function: function.layer):
             image = self._scene.images.get(function.image)
-            domain = function.domain or look.domain or (image and image.domain)
-            if not (function.detail or function.bump) and self._options.domain in (domain or [self._options.domain]):
-                layer = self._layer(entry_for(function, image, look.blend_colour), self.map_of(function.image))
-                if not layer.is_stand_in:
-                    layer = replace(layer, intensity=function.intensity, gain=function.gain)
-                anchor = image.anchor if image else None
-                layers.append(replace(layer, source="function", function=function, image_anchor=anchor))
+            if function.detail or function.bump:
+                continue
+            domain = function.domain or look.domain or (image.domain if image else None)
+            if domain and self._options.domain not in domain:
+                continue
+            layer = self._layer(entry_for(function, image, look.blend_colour), self.map_of(function.image))
+            if not layer.is_stand_in:
+                layer = replace(layer, intensity=function.intensity, gain=function.gain)
+            anchor = image.anchor if image else None
+            layers.append(replace(layer, source="function", function=function, image_anchor=anchor))
         return tuple(layers)
 
     def of_entry(self, entry: TextureMapping) -> Layer:
@@ -125,5 +127,6 @@ class Layers:
         table = self._scene.colours
         constant = entry.background_colour if entry.composition == "decal-background" else entry.environment_colour
         red, green, blue, alpha = entry.clamp_colour.rgba(table)
-        clamp = red, green, blue, alpha if 3 in map.channels else 1.0  # it counts as a texel of this map
-        return Layer(entry, map, constant=constant.rgba(table), clamp=clamp)
+        if 3 not in map.channels:  # the clamp colour counts as a texel of this map
+            alpha = 1.0
+        return Layer(entry, map, constant=constant.rgba(table), clamp=(red, green, blue, alpha))

@@ -42,11 +42,14 @@ def make_map(pixels: Array, signature: Signature | None = None, dimensions: int 
     count = pixels.shape[2]
     signature = signature or _BY_CHANNELS[count]
     rgba = np.full((*pixels.shape[:2], 4), 255, np.uint8)
-    rgba[..., :3] = pixels[..., : 3 if count >= 3 else 1]
-    if signature.startswith("luminance") and count >= 3:
+    has_colour, has_alpha = count >= 3, count in (2, 4)
+    rgba[..., :3] = pixels[..., :3] if has_colour else pixels[..., :1]
+    if signature.startswith("luminance") and has_colour:
         rgba[..., :3] = pixels[..., :3].mean(axis=2, keepdims=True).round()
-    if signature == "alpha" or (3 in _SUPPLIES[signature] and count % 2 == 0):
-        rgba[..., 3] = pixels[..., -1 if count % 2 == 0 else 0]
+    if has_alpha and 3 in _SUPPLIES[signature]:
+        rgba[..., 3] = pixels[..., -1]
+    elif signature == "alpha":
+        rgba[..., 3] = pixels[..., 0]
     depth = min(depth, len(rgba)) if dimensions == 3 else 1
     height = 1 if dimensions == 1 else len(rgba) // depth
     levels = [rgba[: depth * height].reshape(depth, height, -1, 4)]
@@ -69,7 +72,9 @@ def _shrunk(texels: Array, height: int, width: int) -> Array:
 def _halved(level: Array) -> Array:
     depth, height, width = (max(size // 2, 1) for size in level.shape[:3])
     slices = np.array([_shrunk(each, height, width) for each in level]).reshape(len(level), -1, 4)
-    return (_shrunk(slices, depth, height * width) if len(level) > 1 else slices).reshape(depth, height, width, 4)
+    if len(level) > 1:
+        slices = _shrunk(slices, depth, height * width)
+    return slices.reshape(depth, height, width, 4)
 
 
 class Maps:
@@ -98,7 +103,8 @@ class Maps:
         if image.pixels is None:
             self._warn(name, "cannot be read" if image.problem else "was not found")
             return None
-        self._texels += image.header.width * image.header.height if image.header else 0
+        if image.header:
+            self._texels += image.header.width * image.header.height
         if self._texels > limits.TEXELS:
             message = f"with {name} the textures have more than {limits.TEXELS:,} texels, the limit for a preview"
             raise refusal("limit-exceeded", message, "preview a part with --node, or use --mode checker")
@@ -144,4 +150,4 @@ def hatch(style: int) -> TextureMap:
     y, x = np.indices((_HATCH_SPACING, _HATCH_SPACING))
     level, upright, rising, falling = y == 0, x == 0, x == y, (x + y) % _HATCH_SPACING == 0
     lines = {2: upright, 3: rising, 4: falling, 5: level | upright, 6: rising | falling}.get(style, level)
-    return make_map((lines * 255).astype(np.uint8)[..., None], "alpha")
+    return make_map(np.where(lines, 255, 0).astype(np.uint8)[..., None], "alpha")

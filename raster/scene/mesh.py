@@ -69,9 +69,15 @@ class Mesh:
         return result
 
 
-_POINTS_INTO = {"vertex": "position", "facet": "count", "billboards": "count"} | dict.fromkeys(
-    ("triangles", "segments", "points"), "vertex"
-)
+# For each column of indices, a column of the table that it indexes.
+_POINTS_INTO = {
+    "vertex": "position",
+    "facet": "count",
+    "billboards": "count",
+    "triangles": "vertex",
+    "segments": "vertex",
+    "points": "vertex",
+}
 
 
 def joined(meshes: list[Mesh]) -> Mesh:
@@ -85,8 +91,11 @@ def joined(meshes: list[Mesh]) -> Mesh:
             offsets = starts_of(np.array([len(getattr(mesh, _POINTS_INTO[name])) for mesh in meshes])).tolist()
             parts = [part + offset for part, offset in zip(parts, offsets, strict=False)]
         columns[name] = np.concatenate(parts)
-    coordinates = [
-        np.concatenate([m.coordinates[n] if n < len(m.coordinates) else np.zeros((len(m.vertex), 3)) for m in meshes])
-        for n in range(max(len(mesh.coordinates) for mesh in meshes))
-    ]
+    coordinates = []
+    for slot in range(max(len(mesh.coordinates) for mesh in meshes)):
+        parts = []
+        for mesh in meshes:
+            has_layer = slot < len(mesh.coordinates)
+            parts.append(mesh.coordinates[slot] if has_layer else np.zeros((len(mesh.vertex), 3)))
+        coordinates.append(np.concatenate(parts))
     return Mesh(shaders=meshes[0].shaders, coordinates=coordinates, **columns)

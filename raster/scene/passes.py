@@ -43,10 +43,10 @@ def list_draws(file: PlacedFile, facets: Facets, passes_for: PassesFor) -> Draws
     use, facet = spread(facets.first[row], np.diff(facets.first)[row])
     columns = scope[use], facets.form[facet], mark[use]
     firsts, kind = distinct(columns, len(use))
-    passes = [
-        [(visits.scopes[number], shader) for shader in passes_for(visits.scopes[number], Form(form), gravity)]
-        for number, form, gravity in zip(*(column[firsts].tolist() for column in columns), strict=True)
-    ]
+    passes = []
+    for number, form, severity in zip(*(column[firsts].tolist() for column in columns), strict=True):
+        in_force = visits.scopes[number]
+        passes.append([(in_force, shader) for shader in passes_for(in_force, Form(form), severity)])
     counts = np.array([len(each) for each in passes], np.int64)
     item, pass_ = spread(starts_of(counts)[kind], counts[kind])
     flat = [each for some in passes for each in some]
@@ -58,7 +58,7 @@ def list_draws(file: PlacedFile, facets: Facets, passes_for: PassesFor) -> Draws
 
 
 def _uses(file: PlacedFile, facets: Facets) -> tuple[Array, Array, Array]:
-    """The standing, row and scope of each primitive and feature that stands somewhere, in file order."""
+    """The placed node, row and scope of each primitive and feature that is placed, in file order."""
     visits, uses = file.visits, file.visits.uses
     at = np.array([each.visit for each in file.standings])
     counts = np.bincount(uses.visit, minlength=len(visits.node))
@@ -79,9 +79,9 @@ def _uses(file: PlacedFile, facets: Facets) -> tuple[Array, Array, Array]:
 
 def own_marks(file: PlacedFile, marks: Marks, row: Array, scope: Array) -> Array:
     """The gravest mark on each row itself, or on an image that is drawn on it."""
-    of_scope = [
-        max((marks.images.get(id, NO_MARK) for id in file.scene.images_drawn(each.appearance)), default=NO_MARK)
-        for each in file.visits.scopes
-    ]
+    of_scope = []
+    for each in file.visits.scopes:
+        images = file.scene.images_drawn(each.appearance)
+        of_scope.append(max((marks.images.get(id, NO_MARK) for id in images), default=NO_MARK))
     result: Array = np.maximum(take(marks.rows, row, NO_MARK), np.array(of_scope)[scope])
     return result

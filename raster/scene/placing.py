@@ -48,6 +48,8 @@ class PlacedFile:
 
 
 class _Stop(NamedTuple):
+    """A node of the graph of what is drawn, which spans all the files."""
+
     file: PlacedFile
     visit: int
     rows: tuple[int, ...] | None
@@ -81,11 +83,14 @@ def _starts(file: PlacedFile, name: str | None) -> list[tuple[_Stop, Array]]:
         return [(file.stop_at(visits.of(top)), np.eye(4)) for top in tops]
     starts = []
     for visit, rows in named(scene, visits, name):
-        matrix, above, mark = np.eye(4), visit, NO_MARK
-        while (above := visits.parent[above]) >= 0:
+        matrix, mark = np.eye(4), NO_MARK
+        above = visits.parent[visit]
+        while above >= 0:
             mark = file.stop_at(above, None, mark).mark
-            if (own := placements(scene.nodes[visits.node[above]])) is not None:
+            own = placements(scene.nodes[visits.node[above]])
+            if own is not None:
                 matrix = matrix @ own[0]
+            above = visits.parent[above]
         starts.append((file.stop_at(visit, rows, mark), matrix))
     if not starts:
         meant = nearest(name.rpartition("/")[2], sorted({node.label for node in scene.nodes}))
@@ -104,7 +109,8 @@ class _Walk:
         corners = np.diff(scene.primitives.corners.start)[visits.uses.primitive]
         corners_at = np.bincount(visits.uses.visit, corners, len(visits.node)).astype(np.int64).tolist()
         for visit, index in enumerate(visits.node):
-            if type(node := scene.nodes[index]) is Feature:
+            node = scene.nodes[index]
+            if type(node) is Feature:
                 corners_at[visit] += len(node.locations)
             elif is_switched_off(node):
                 corners_at[visit] = 0
@@ -115,7 +121,7 @@ class _Walk:
         return file
 
     def parents_first(self, starts: list[_Stop]) -> dict[_Stop, list[_Step]]:
-        """Every stop that is drawn, with the steps that lead on from it."""
+        """Every node that is drawn, with the edges to its children."""
         open_stops: dict[_Stop, list[_Step]] = {}
         finished: dict[_Stop, list[_Step]] = {}
         stack = [(stop, False) for stop in reversed(starts)]
@@ -124,7 +130,8 @@ class _Walk:
             if leaving:
                 finished[stop] = open_stops.pop(stop)
             elif stop not in finished:
-                steps = open_stops[stop] = []
+                steps: list[_Step] = []
+                open_stops[stop] = steps
                 for step in self._steps_from(stop):
                     if any(step.stop._replace(mark=mark) in open_stops for mark in range(step.stop.mark + 1)):
                         self._warnings.append(f"{step.stop.file.scene.source.path.name} leads back to itself")
@@ -151,13 +158,18 @@ class _Walk:
                 self.add_file(parent.load_external(external), key)
             except LoadError as error:
                 self._warnings.append(f"external {external.file.href} is left out: {error.faults[0].message}")
-        if (file := self.files[key]) is None:
+        file = self.files[key]
+        if file is None:
             return []
         scene, visits = file.scene, file.visits
         if external.node is None:
             stops = [file.stop_at(visits.of(root), None, mark) for root in file.choice.shown(scene.roots)]
-        elif not (stops := [file.stop_at(*found, mark) for found in named(scene, visits, external.node)][:1]):
-            self._warnings.append(f'external {external.file.href} is left out: it has no node "{external.node}"')
+        else:
+            found = next(named(scene, visits, external.node), None)
+            if found is None:
+                self._warnings.append(f'external {external.file.href} is left out: it has no node "{external.node}"')
+                return []
+            stops = [file.stop_at(*found, mark)]
         units = scaling([scene.metres_per_unit / parent.metres_per_unit] * 3)
         return [_Step(stop, units) for stop in stops]
 
@@ -182,7 +194,8 @@ def _refuse_if_too_many(starts: list[_Stop], steps: dict[_Stop, list[_Step]]) ->
 
 def _entering(outside: Array, matrix: Array) -> Array:
     inside = np.empty_like(outside)
-    inside[:], inside[:, WORLD] = np.eye(4), matrix @ outside[:, WORLD]
+    inside[:] = np.eye(4)
+    inside[:, WORLD] = matrix @ outside[:, WORLD]
     return inside
 
 
@@ -199,7 +212,8 @@ def _hand_down(starts: list[tuple[_Stop, Array]], steps: dict[_Stop, list[_Step]
     for stop, onward in steps.items():
         file, ways = stop.file, arrivals.pop(stop)
         here = ways[0] if len(ways) == 1 else np.concatenate(ways)
-        if (own := placements(file.scene.nodes[file.visits.node[stop.visit]])) is not None:
+        own = placements(file.scene.nodes[file.visits.node[stop.visit]])
+        if own is not None:
             here = (own[:, None, None] @ here).reshape(-1, 3, 4, 4)
         if _holds_anchors(file.visits, stop.visit):
             here = here.copy()
@@ -211,8 +225,9 @@ def _hand_down(starts: list[tuple[_Stop, Array]], steps: dict[_Stop, list[_Step]
 
 
 def placement_table(standings: list[Standing]) -> tuple[Array, Array, Array]:
-    """The distinct placements, and for each standing its first one and how many it has."""
+    """The distinct placements, and for each placed node its first one and how many it has."""
     arrays = {id(each.placements): each.placements for each in standings}
-    first = dict(zip(arrays, starts_of(np.array([len(array) for array in arrays.values()])).tolist(), strict=False))
+    starts = starts_of(np.array([len(array) for array in arrays.values()]))
+    first = dict(zip(arrays, starts.tolist(), strict=False))
     spans = np.array([(first[id(each.placements)], len(each.placements)) for each in standings])
     return np.concatenate(list(arrays.values())), spans[:, 0], spans[:, 1]

@@ -10,7 +10,8 @@ from ...schema.pex.textures import TextureMatrix
 
 def _along(points: Array, origin: Array, u: Array, v: Array) -> Array:
     """How many u and how many v lead from the origin to the foot of each point. NaN if they span no plane."""
-    du, dv, uu, uv, vv = dot(points - origin, u), dot(points - origin, v), dot(u, u), dot(u, v), dot(v, v)
+    du, dv = dot(points - origin, u), dot(points - origin, v)
+    uu, uv, vv = dot(u, u), dot(u, v), dot(v, v)
     determinant = uu * vv - uv**2
     scale = 1 / determinant if determinant > 1e-12 * uu * vv else np.nan
     result: Array = np.stack([du * vv - dv * uv, dv * uu - du * uv], axis=1) * scale
@@ -34,7 +35,9 @@ def in_anchor_frame(anchor: ImageAnchor, points: Array) -> Array:
 def wrapped_around(projection: str, x: Array, y: Array, z: Array) -> tuple[Array, Array]:
     """From the anchor's frame to s and t. This part is not linear, so it is worked out for each pixel."""
     s = np.arctan2(y, x) / (2 * np.pi) % 1
-    return s, 0.5 + (z / 2 if projection == "cylindrical" else np.arctan2(z, np.hypot(x, y)) / np.pi)
+    if projection == "cylindrical":
+        return s, 0.5 + z / 2
+    return s, 0.5 + np.arctan2(z, np.hypot(x, y)) / np.pi
 
 
 def tacked(tacks: Array, coordinates: Array, points: Array, anchored: tuple[Array, Array] | None) -> Array:
@@ -47,7 +50,8 @@ def tacked(tacks: Array, coordinates: Array, points: Array, anchored: tuple[Arra
         return result
     # As complex numbers, so that a turn is a product.
     at_tacks, at_points, pinned = (pairs @ np.array([1, 1j]) for pairs in (*anchored, coordinates))
-    turn = np.exp(1j * np.angle((pinned[second] - pinned[0]) * np.conj(at_tacks[second] - at_tacks[0]) + 0))
+    rotation = (pinned[second] - pinned[0]) * np.conj(at_tacks[second] - at_tacks[0])
+    turn = np.exp(1j * np.angle(rotation + 0))  # adding 0 clears a negative zero, whose angle is half a turn
     placed = pinned[0] + (at_points - at_tacks[0]) * turn
     return np.stack([placed.real, placed.imag], axis=1)
 

@@ -1,4 +1,4 @@
-"""How a surface answers to light."""
+"""How a surface reflects light."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, Self

@@ -33,12 +33,17 @@ class Choice:
 
     def _mask(self, name: str, switch: Switch) -> Sequence[int]:
         """A switch that lacks the mask asked for keeps its current one."""
-        number, key = switch.current, name if name in self._options.switch else ""
-        for candidate, mask in enumerate(switch.masks):
-            if key in self._options.switch and str(self._options.switch[key]) in (str(candidate), mask.name):
-                number = candidate
-                self.switches_set.add(key)
-        return sorted(set(switch.masks[number].show)) if 0 <= number < len(switch.masks) else ()
+        number = switch.current
+        key = name if name in self._options.switch else ""
+        if key in self._options.switch:
+            wanted = str(self._options.switch[key])
+            for candidate, mask in enumerate(switch.masks):
+                if wanted in (str(candidate), mask.name):
+                    number = candidate
+                    self.switches_set.add(key)
+        if not 0 <= number < len(switch.masks):
+            return ()
+        return sorted(set(switch.masks[number].show))
 
 
 def named(scene: Scene, visits: Visits, name: str) -> Iterator[tuple[int, tuple[int, ...] | None]]:
@@ -60,8 +65,14 @@ def named(scene: Scene, visits: Visits, name: str) -> Iterator[tuple[int, tuple[
     primitives, found = scene.primitives, set()
     rows_at: dict[int, list[int]] = {}
     for row, (own, base) in enumerate(zip(primitives.names, primitives.parent.tolist(), strict=True)):
-        visit = visits.first_to.get(int(primitives.node[row]), -1) if base in found or name.endswith(own or "/") else -1
-        if visit >= 0 and (base in found or matches(f"{visits.path(visit)}/{scene.primitive_label(row)}")):
+        on_found_face = base in found
+        if not (on_found_face or name.endswith(own or "/")):  # a quick test, as paths are slow to build
+            continue
+        visit = visits.first_to.get(int(primitives.node[row]), -1)
+        if visit < 0:
+            continue
+        if on_found_face or matches(f"{visits.path(visit)}/{scene.primitive_label(row)}"):
             found.add(row)
             rows_at.setdefault(visit, []).append(row)
-    yield from ((visit, tuple(rows)) for visit, rows in rows_at.items())
+    for visit, rows in rows_at.items():
+        yield visit, tuple(rows)

@@ -18,7 +18,6 @@ from .reflectance import Reflectance
 WHITE = (1.0, 1.0, 1.0, 1.0)
 _PLAIN_POINT = LightPointStyle(id="", min_pixels=3)
 _PLAIN_MATERIAL = Material(id="")
-_TERMS = {"none": 0, "ambient": 1, "ambient-diffuse": 2, "ambient-diffuse-specular": 3}
 _HALFWAY_TO_MIRROR = 4  # OpenGL's shininess is for the halfway vector, whose angle is half that of PEX's
 
 
@@ -96,7 +95,8 @@ class Shaders:
             colours = material.ambient, material.diffuse, material.specular, material.emissive
             fill = replace(fill, reflectance=Reflectance(*colours, concentration, "none" if fill.flat else "color"))
         if look.style == "outlined":
-            return [fill, fill.as_outline().in_colour(_rgba(look.alternate_colour) if look.alternate_colour else WHITE)]
+            outline_colour = _rgba(look.alternate_colour) if look.alternate_colour else WHITE
+            return [fill, fill.as_outline().in_colour(outline_colour)]
         return [fill]
 
     def _lights(self, base: Shader, look: Appearance) -> list[Shader]:
@@ -105,14 +105,19 @@ class Shaders:
         front = replace(front, opacity=base.opacity * min(style.intensity, 1))
         if style.directions == "all":
             return [front]
-        back = front.in_colour(_rgba(look.alternate_colour)) if look.alternate_colour else front
-        return [replace(front, faces=Faces.FRONT), replace(back, faces=Faces.BACK)][: 1 + (style.directions == "two")]
+        passes = [replace(front, faces=Faces.FRONT)]
+        if style.directions == "two":
+            back = front.in_colour(_rgba(look.alternate_colour)) if look.alternate_colour else front
+            passes.append(replace(back, faces=Faces.BACK))
+        return passes
 
     def _interior(self, base: Shader, look: Appearance, state: Interior) -> list[Shader]:
         front, back = self._scene.tables.sides(state)
         sides = {Faces.FRONT: front, Faces.BACK: back}
-        if state.culling in ("back-faces", "front-faces"):
-            del sides[Faces.BACK if state.culling == "back-faces" else Faces.FRONT]
+        if state.culling == "back-faces":
+            del sides[Faces.BACK]
+        elif state.culling == "front-faces":
+            del sides[Faces.FRONT]
         elif front is back:
             sides = {Faces.BOTH: front}
         drawn = {faces: side for faces, side in sides.items() if side.aspects["style"] != "empty"}
@@ -120,7 +125,7 @@ class Shaders:
 
     def _side(self, base: Shader, side: Side, look: Appearance) -> Shader:
         aspects, tables, colours = side.aspects, self._scene.tables, self._scene.colours
-        reflection, terms = aspects["reflection_attributes"], _TERMS[aspects["reflection_model"]]
+        reflection, model = aspects["reflection_attributes"], aspects["reflection_model"]
         shader = replace(
             base,
             colour=base.colour if look.colour else aspects["surface_colour"].rgba(colours),
@@ -137,13 +142,15 @@ class Shaders:
             tile = self._layers.map_of(pattern.image) or maps.placeholder()
             layers.insert(0, on_screen(tile, "replace", "pre-light"))
         shader = replace(shader, layers=tuple(layers))
-        if not terms or self._options.unlit:
+        if model == "none" or self._options.unlit:
             return shader
-        red, green, blue = (reflection.specular * (terms > 2) * c for c in reflection.specular_colour.rgba(colours)[:3])
+        diffuse = 0.0 if model == "ambient" else reflection.diffuse
+        specular = reflection.specular if model == "ambient-diffuse-specular" else 0.0
+        red, green, blue, _ = reflection.specular_colour.rgba(colours)
         reflectance = Reflectance(
             ambient=(reflection.ambient,) * 3,
-            diffuse=(reflection.diffuse * (terms > 1),) * 3,
-            specular=(red, green, blue),
+            diffuse=(diffuse,) * 3,
+            specular=(specular * red, specular * green, specular * blue),
             concentration=max(reflection.concentration, 0),
             interpolation=aspects["interpolation"],
             rig="none",

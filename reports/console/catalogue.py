@@ -55,7 +55,9 @@ def _formats_note(formats: Sequence[str]) -> str:
 
 
 def _explanation(rule: RuleText) -> str:
-    notes = [] if rule["profile"] == "default" else [f"It runs with `--profile {rule['profile']}`, or when selected."]
+    notes = []
+    if rule["profile"] != "default":
+        notes.append(f"It runs with `--profile {rule['profile']}`, or when selected.")
     if set(rule["formats"]) != set(_FORMAT_TITLES):
         notes.append(_formats_note(rule["formats"]))
     for name, value in rule["thresholds"].items():

@@ -28,12 +28,17 @@ def _inventory(facts: dict[str, Any]) -> Iterator[Line]:
         rows = [(_levels(each), in_bytes(each["texture_bytes"]), shortest(each["file"])) for each in facts[key]]
         if rows:
             width = max(len("triangles"), *(len(row[0]) for row in rows))
-            yield from ([], [(title, "bold underline")], [(f"  {'triangles':{width}}  {'textures':>10}  file", "dim")])
-            yield from ([(f"  {levels:{width}}  {memory:>10}  {file}", "")] for levels, memory, file in rows)
+            yield []
+            yield [(title, "bold underline")]
+            yield [(f"  {'triangles':{width}}  {'textures':>10}  file", "dim")]
+            for levels, memory, file in rows:
+                yield [(f"  {levels:{width}}  {memory:>10}  {file}", "")]
     for key, title in (("unused_images", "Images that nothing uses"), ("incomplete", "Files that were not read whole")):
         if facts[key]:
-            yield from ([], [(f"{title} ({len(facts[key]):,})", "bold underline")])
-            yield from ([(f"  {shortest(file)}", "")] for file in facts[key])
+            yield []
+            yield [(f"{title} ({len(facts[key]):,})", "bold underline")]
+            for file in facts[key]:
+                yield [(f"  {shortest(file)}", "")]
 
 
 def _levels(facts: dict[str, Any]) -> str:

@@ -25,7 +25,9 @@ def by_rule(report: Report) -> list[dict[str, Any]]:
 
 
 def write(report: Report, out: TextIO, extras: Extras) -> None:
-    lines: list[Line] = [[("findings    files     places  severity  rule", "dim")]] if report.findings else []
+    lines: list[Line] = []
+    if report.findings:
+        lines.append([("findings    files     places  severity  rule", "dim")])
     for row in by_rule(report):
         severity = (f"{row['severity']:10}", SEVERITY_STYLES[row["severity"]])
         lines.append([("{findings:8,} {files:8,} {places:10,}  ".format_map(row), ""), severity, (row["rule"], "")])

@@ -25,5 +25,9 @@ def write_lines(lines: Iterable[Line], out: TextIO) -> None:
 
 
 def _inert(line: Line) -> Line:
+    """Only the first piece that is not blank starts the line."""
     first = next((number for number, (text, _) in enumerate(line) if text.strip()), 0)
-    return [((inert_line if number == first else inert)(text), style) for number, (text, style) in enumerate(line)]
+    pieces = []
+    for number, (text, style) in enumerate(line):
+        pieces.append((inert_line(text) if number == first else inert(text), style))
+    return pieces

@@ -1,4 +1,4 @@
-"""The default report: findings grouped by file, each with its place, what is wrong and how to mend it."""
+"""The default report: findings grouped by file, each with its place, what is wrong and how to fix it."""
 
 from collections.abc import Iterator
 from itertools import groupby

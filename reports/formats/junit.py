@@ -21,7 +21,8 @@ def write(report: Report, out: TextIO, extras: Extras) -> None:
             etree.SubElement(case, tag, type=finding.rule, message=inert(finding.message)).text = _details(finding)
         if not failing:
             case = _case(suite, file)
-        if milder := [each for each in findings.get(file, ()) if each not in failing]:
+        milder = [each for each in findings.get(file, ()) if each not in failing]
+        if milder:
             etree.SubElement(case, "system-out").text = "\n\n".join(map(_details, milder))
     for element in (suites, suite):
         for name, path in (("tests", "*"), ("failures", "*/failure"), ("errors", "*/error")):

@@ -18,17 +18,23 @@ def write(report: Report, out: TextIO, extras: Extras) -> None:
         head += "\n| Rule | Severity | Findings | Reports that |\n|---|---|--:|---|\n"
         for (severity, rule), count in Counter((each.severity, each.rule) for each in ranked).items():
             head += f"| `{rule}` | {severity} | {count:,} | {extras.rule_text(rule)['summary']} |\n"
-    room, items, headings = MOST_CHARACTERS - len(head), {}, {}
+    room = MOST_CHARACTERS - len(head)
+    headings: dict[str, str] = {}  # by file
+    items: dict[str, str] = {}  # by fingerprint
     for finding in ranked:
         heading, item = f"\n### {_code(finding.file)}\n\n", _item(finding)
-        room -= len(item) + len(heading) * (finding.file not in headings)
+        room -= len(item)
+        if finding.file not in headings:
+            room -= len(heading)
         if room < 0:
             break
-        headings[finding.file], items[finding.fingerprint] = heading, item
+        headings[finding.file] = heading
+        items[finding.fingerprint] = item
     out.write(head)
     for file, findings in by_file(each for each in report.findings if each.fingerprint in items).items():
         out.write(headings[file] + "".join(items[finding.fingerprint] for finding in findings))
-    if left_out := ranked[len(items) :]:
+    left_out = ranked[len(items) :]
+    if left_out:
         out.write(f"\n**Left out to fit in a comment: {tally(left_out)}.** The HTML and JSON reports have them all.\n")
 
 

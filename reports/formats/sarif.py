@@ -57,8 +57,12 @@ def message(text: str) -> Json:
 
 def location(file: str, node: str, region: Json) -> Json:
     physical = {"artifactLocation": {"uri": quote(file, errors="surrogateescape")}}
-    logical = {"logicalLocations": [{"fullyQualifiedName": node}]} if node else {}
-    return {"physicalLocation": physical | ({"region": region} if region else {}), **logical}
+    if region:
+        physical["region"] = region
+    result: Json = {"physicalLocation": physical}
+    if node:
+        result["logicalLocations"] = [{"fullyQualifiedName": node}]
+    return result
 
 
 def _rule(text: RuleText) -> Json:
@@ -78,15 +82,15 @@ def _placed(finding: Finding) -> Json:
         {"id": number, **location(finding.file, each.node, _region(each))}
         for number, each in enumerate(finding.locations[1:], 1)
     ]
-    return {
-        "locations": [location(finding.file, finding.node, _region(finding.locations[0], finding.length))],
-        **({"relatedLocations": related} if related else {}),
-        "partialFingerprints": {"scenelint/v1": finding.fingerprint},
-    }
+    result: Json = {"locations": [location(finding.file, finding.node, _region(finding.locations[0], finding.length))]}
+    if related:
+        result["relatedLocations"] = related
+    result["partialFingerprints"] = {"scenelint/v1": finding.fingerprint}
+    return result
 
 
 def _region(place: Location, length: int | None = None) -> Json:
-    """None for a whole file, or for an object, whose bytes may be compressed."""
+    """Empty for a whole file, or for an object, whose bytes may be compressed."""
     if place.line is not None:
         return {"startLine": place.line}
     if place.offset or length:

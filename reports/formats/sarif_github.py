@@ -13,8 +13,9 @@ MOST_RESULTS = 25_000
 
 def write(report: Report, out: TextIO, extras: Extras) -> None:
     left_out = gravest_first(report.findings)[MOST_RESULTS:]
-    notice = f"GitHub takes {MOST_RESULTS:,} results, so the SARIF leaves out {tally(left_out)}." if left_out else ""
-    if notice:
+    notice = ""
+    if left_out:
+        notice = f"GitHub takes {MOST_RESULTS:,} results, so the SARIF leaves out {tally(left_out)}."
         extras.say(notice)
     dropped = {finding.fingerprint for finding in left_out}
     kept = [finding for finding in report.findings if finding.fingerprint not in dropped]

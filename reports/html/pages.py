@@ -35,9 +35,9 @@ def _part(name: str) -> str:
 
 
 def _source(picture: bytes | str) -> str:
-    return (
-        picture if isinstance(picture, str) else Markup(f"data:image/jpeg;base64,{base64.b64encode(picture).decode()}")
-    )
+    if isinstance(picture, str):
+        return picture
+    return Markup(f"data:image/jpeg;base64,{base64.b64encode(picture).decode()}")
 
 
 def _digest(text: str) -> Markup:

@@ -8,7 +8,9 @@ function filter() {
   const words = byId("text").value.toLowerCase().split(/\s+/);
   let count = 0;
   for (const [card, text] of cards) {
-    card.hidden = !words.every((word) => text.includes(word)) || ++count > room;
+    const matches = words.every((word) => text.includes(word));
+    if (matches) count += 1;
+    card.hidden = !matches || count > room;
   }
   byId("shown").value = `${count.toLocaleString("en")} of ${cards.length.toLocaleString("en")} files`;
   byId("more").hidden = count <= room;

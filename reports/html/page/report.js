@@ -30,9 +30,11 @@ function filter() {
         (!rule || article.dataset.rule === rule) &&
         words.every((word) => text.includes(word));
       article.hidden = !matches;
-      findingCount += matches;
+      if (matches) findingCount += 1;
     }
-    section.hidden = findingCount === before || ++fileCount > room;
+    const hasMatch = findingCount > before;
+    if (hasMatch) fileCount += 1;
+    section.hidden = !hasMatch || fileCount > room;
   }
   byId("shown").value = `${counted(findingCount, "finding")} in ${counted(fileCount, "file")}`;
   byId("nothing").hidden = fileCount > 0;

@@ -30,12 +30,12 @@ def test_only_new_findings_are_reported(baseline, write):
     result = run("check", *baseline)
     assert (result.exit_code, result.stdout) == (
         0,
-        "Passed: no new findings in 2 files. Baseline: 2 known, 0 mended.\n",
+        "Passed: no new findings in 2 files. Baseline: 2 known, 0 fixed.\n",
     )
     write(textured("other.rgb"), "sub/tower.flt")
     result = run("check", *baseline)
     assert result.exit_code == 1
-    assert result.stdout.endswith("Failed: 1 new error in 2 files. Baseline: 1 known, 1 mended.\n")
+    assert result.stdout.endswith("Failed: 1 new error in 2 files. Baseline: 1 known, 1 fixed.\n")
 
 
 def test_a_finding_stays_known_when_it_moves_or_shrinks_and_is_new_when_it_grows(baseline, write):
