@@ -10,10 +10,10 @@ from ..schema.base import Array
 from ..schema.nodes import Feature
 from ..schema.primitives import Kind, Primitives, Shape
 from ..schema.scene import Scene
-from .vectors import Rings, dot, length
+from .vectors import PolygonRanges, dot, length
 
 _ELLIPSE_SIDES = 96
-_LEAST_LIFT, _MOST_GAP = 1e-6, 1e-2  # of the size of the face that a subface lies on
+_MIN_OFFSET, _MAX_GAP = 1e-6, 1e-2  # of the size of the face that a subface lies on
 
 
 class Form(IntEnum):
@@ -28,8 +28,8 @@ _FORM_OF_KIND = {Kind.LINE: Form.LINE, Kind.POINT: Form.POINTS, Kind.LIGHT_POINT
 _FORM_OF_FEATURE = {"areal": Form.AREA, "linear": Form.LINE, "point": Form.POINTS}
 
 
-class Facets:
-    """Row r has the facets `first[r]` to `first[r + 1]`, and facet f the items `start[f]` to `start[f + 1]`.
+class DrawPolygons:
+    """Row r has the polygons `first[r]` to `first[r + 1]`, and polygon p the items `start[p]` to `start[p + 1]`.
 
     Rows are the primitives, then the features. An item is a `corner` and a `vertex` of the scene. Those that are
     generated here, for features and ellipses, are numbered on from the scene's own.
@@ -40,19 +40,19 @@ class Facets:
         features = {i: node for i, node in enumerate(scene.nodes) if type(node) is Feature and node.kind}
         self.row_of_feature = {index: len(primitives) + number for number, index in enumerate(features)}
         ellipses = np.flatnonzero(primitives.kind == Kind.ELLIPSE)
-        made_up = [
+        generated = [
             *_ellipse_outlines(primitives, ellipses),
             *(np.reshape(f.locations, (-1, 3)) for f in features.values()),
         ]
-        made_up_counts = np.array([len(outline) for outline in made_up], np.int64)
-        fresh = np.arange(made_up_counts.sum())
+        generated_counts = np.array([len(outline) for outline in generated], np.int64)
+        added = np.arange(generated_counts.sum())
 
         plain = np.flatnonzero((primitives.kind != Kind.MESH) & (primitives.kind != Kind.ELLIPSE))
         counts = np.diff(primitives.corners.start)[plain]
         blocks = [
             (plain, counts, ranges(primitives.corners.start[plain], counts)),
             *_mesh_pieces(primitives),
-            ([*ellipses, *self.row_of_feature.values()], made_up_counts, len(primitives.corners.vertex) + fresh),
+            ([*ellipses, *self.row_of_feature.values()], generated_counts, len(primitives.corners.vertex) + added),
         ]
         rows, counts, corners = (np.concatenate(column).astype(np.int64) for column in zip(*blocks, strict=True))
         order = np.argsort(rows, kind="stable")
@@ -61,9 +61,9 @@ class Facets:
         self.first = starts_of(np.bincount(self.row, minlength=len(primitives) + len(features)))
         self.start = starts_of(self.count)
         self.corner = corners[ranges(starts_of(counts)[order], self.count)]
-        vertex_of_corner = np.concatenate([primitives.corners.vertex, len(primitives.vertices.location) + fresh])
+        vertex_of_corner = np.concatenate([primitives.corners.vertex, len(primitives.vertices.location) + added])
         self.vertex = vertex_of_corner[self.corner]
-        self.location = np.concatenate([primitives.vertices.location, *made_up])
+        self.location = np.concatenate([primitives.vertices.location, *generated])
 
         of_kind = np.array([_FORM_OF_KIND.get(kind, Form.SURFACE) for kind in Kind], np.int8)
         of_feature = np.array([_FORM_OF_FEATURE[str(feature.kind)] for feature in features.values()], np.int8)
@@ -71,15 +71,15 @@ class Facets:
         self.form[(self.count == 2) & np.isin(self.form, (Form.SURFACE, Form.AREA))] = Form.LINE
         self.form[(self.count == 1) & (self.form != Form.LIGHTS)] = Form.POINTS
 
-    def points(self, chosen: Rings) -> Array:
+    def points(self, chosen: PolygonRanges) -> Array:
         result: Array = self.location[self.vertex[chosen.items]]
         return result
 
-    def lifts(self, parent: Array) -> Array:
-        """How far each facet must count as standing off its plane, for a subface to clear all that it lies on."""
-        lift = np.zeros(len(self.row))
+    def depth_offsets(self, parent: Array) -> Array:
+        """How far each polygon must count as raised off its plane, for a subface to clear all that it lies on."""
+        depth_offset = np.zeros(len(self.row))
         if not (parent >= 0).any():
-            return lift
+            return depth_offset
         # Pointer jumping finds the face at the bottom of each stack of subfaces, and how many lie between.
         base = np.where(parent < 0, np.arange(len(parent)), parent)
         level = np.where(parent < 0, 0, 1)
@@ -88,17 +88,17 @@ class Facets:
         families = np.isin(base, base[level > 0]) & (np.diff(self.first)[base] > 0)
         members = np.flatnonzero(np.isin(self.row, np.flatnonzero(families)))
         bases, family = np.unique(self.first[base[self.row[members]]], return_inverse=True)
-        member_ranges, base_rings = Rings(self.start, members), Rings(self.start, bases)
-        outline = self.points(base_rings)
-        size = length(base_rings.reduce(np.maximum, outline) - base_rings.reduce(np.minimum, outline))
+        member_ranges, base_ranges = PolygonRanges(self.start, members), PolygonRanges(self.start, bases)
+        outline = self.points(base_ranges)
+        size = length(base_ranges.reduce(np.maximum, outline) - base_ranges.reduce(np.minimum, outline))
         of_item = member_ranges.repeat(family)
-        from_centre = self.points(member_ranges) - base_rings.mean(outline)[of_item]
-        heights = dot(from_centre, base_rings.normals(outline)[of_item])
+        from_centre = self.points(member_ranges) - base_ranges.mean(outline)[of_item]
+        heights = dot(from_centre, base_ranges.normals(outline)[of_item])
         gap = np.zeros(len(bases))
         np.fmax.at(gap, of_item, 2 * np.abs(heights))
-        step = np.nan_to_num(np.minimum(gap, size * _MOST_GAP) + size * _LEAST_LIFT)
-        lift[members] = level[self.row[members]] * step[family]
-        return lift
+        step = np.nan_to_num(np.minimum(gap, size * _MAX_GAP) + size * _MIN_OFFSET)
+        depth_offset[members] = level[self.row[members]] * step[family]
+        return depth_offset
 
 
 def _ellipse_outlines(primitives: Primitives, rows: Array) -> Array:

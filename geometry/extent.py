@@ -17,10 +17,10 @@ from .levels import Levels
 from .transforms import placements
 
 _FILLED_STYLES = (None, "solid", "outlined")
-_MOST_LEVELS = 32
-_MOST_STANCES = 3 * limits.ORIENTATIONS  # of all the nodes together
-_MOST_PLACEMENTS = 10**100
-_MOST_TRANSFORMED_POINTS = 10**9
+_MAX_LEVELS = 32
+_MAX_TRANSFORMS = 3 * limits.ORIENTATIONS  # of all the nodes together
+_MAX_PLACEMENTS = 10**100
+_MAX_TRANSFORMED_POINTS = 10**9
 
 
 class Extent(NamedTuple):
@@ -29,33 +29,33 @@ class Extent(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class _Stances:
+class _WorldTransforms:
     """A node's transforms to the world: each distinct 3 x 3 part, and the span of its translations."""
 
     linear: Array
     low: Array
     high: Array
 
-    def below(self, matrices: Array) -> "_Stances | None":
+    def below(self, matrices: Array) -> "_WorldTransforms | None":
         if len(matrices) * len(self.linear) > limits.ORIENTATIONS:
             return None
         shift = (matrices[:, None, 3:, :3] @ self.linear)[:, :, 0]
         linear = matrices[:, None, :3, :3] @ self.linear
         low, high = (shift + self.low).reshape(-1, 3), (shift + self.high).reshape(-1, 3)
-        return _merged([_Stances(linear.reshape(-1, 3, 3), low, high)])
+        return _merged([_WorldTransforms(linear.reshape(-1, 3, 3), low, high)])
 
 
-def _merged(all_stances: list[_Stances | None]) -> _Stances | None:
-    known = list(dict.fromkeys(stances for stances in all_stances if stances))
-    if None in all_stances or sum(len(stances.linear) for stances in known) > limits.ORIENTATIONS:
+def _merged(all_transforms: list[_WorldTransforms | None]) -> _WorldTransforms | None:
+    known = list(dict.fromkeys(transforms for transforms in all_transforms if transforms))
+    if None in all_transforms or sum(len(transforms.linear) for transforms in known) > limits.ORIENTATIONS:
         return None
     if len(known) == 1 and len(known[0].linear) == 1:
         return known[0]
-    linear, group = np.unique(np.concatenate([stances.linear for stances in known]), axis=0, return_inverse=True)
+    linear, group = np.unique(np.concatenate([transforms.linear for transforms in known]), axis=0, return_inverse=True)
     low, high = np.full((len(linear), 3), np.inf), np.full((len(linear), 3), -np.inf)
-    np.minimum.at(low, group.ravel(), np.concatenate([stances.low for stances in known]))
-    np.maximum.at(high, group.ravel(), np.concatenate([stances.high for stances in known]))
-    return _Stances(linear, low, high)
+    np.minimum.at(low, group.ravel(), np.concatenate([transforms.low for transforms in known]))
+    np.maximum.at(high, group.ravel(), np.concatenate([transforms.high for transforms in known]))
+    return _WorldTransforms(linear, low, high)
 
 
 def triangle_counts(primitives: Primitives) -> Array:
@@ -73,16 +73,16 @@ def measure(scene: Scene) -> Extent:
     visits = Visits(scene)
     uses = visits.uses
     triangles, per_visit = _filled_triangles(scene, visits)
-    times, stances = _place(scene, visits)
+    times, transforms = _place(scene, visits)
     total = sum(count * per_visit[visit] for visit, count in times.items())
 
-    shared = {each: number for number, each in enumerate(dict.fromkeys(stances.values()))}
-    stance_of_visit = np.full(len(visits.node), -1)
-    stance_of_visit[list(stances)] = [shared[each] for each in stances.values()]
-    drawn = np.flatnonzero((triangles > 0) & (stance_of_visit[uses.visit] >= 0))
-    numbers, group = np.unique(stance_of_visit[uses.visit[drawn]], return_inverse=True)
-    distinct_stances = list(shared)
-    batches = zip((distinct_stances[n] for n in numbers), grouped(uses.primitive[drawn], group), strict=True)
+    shared = {each: number for number, each in enumerate(dict.fromkeys(transforms.values()))}
+    transforms_of_visit = np.full(len(visits.node), -1)
+    transforms_of_visit[list(transforms)] = [shared[each] for each in transforms.values()]
+    drawn = np.flatnonzero((triangles > 0) & (transforms_of_visit[uses.visit] >= 0))
+    numbers, group = np.unique(transforms_of_visit[uses.visit[drawn]], return_inverse=True)
+    distinct_transforms = list(shared)
+    batches = zip((distinct_transforms[n] for n in numbers), grouped(uses.primitive[drawn], group), strict=True)
     return Extent(total, _box(scene.primitives, list(batches)))
 
 
@@ -107,7 +107,7 @@ def triangles_by_level(scene: Scene, visits: Visits) -> list[int]:
     levels, order = Levels(scene.nodes), scene.parents_first()
     totals: list[int] = []
     before = None
-    for level in range(_MOST_LEVELS):
+    for level in range(_MAX_LEVELS):
         times: dict[int, Counter[int]] = defaultdict(Counter)  # by node, then by visit
         for root in levels.shown(scene.roots, level):
             times[root][visits.of(root)] += 1
@@ -118,7 +118,7 @@ def triangles_by_level(scene: Scene, visits: Visits) -> list[int]:
             node = scene.nodes[index]
             copies = node.transform.copies if node.transform else 0
             for visit, count in times[index].items():
-                count = min(count * (1 + copies), _MOST_PLACEMENTS)
+                count = min(count * (1 + copies), _MAX_PLACEMENTS)
                 total += count * per_visit[visit]
                 for child in levels.shown(node.children, level):
                     times[child][visits.of(child, visit)] += count
@@ -129,55 +129,55 @@ def triangles_by_level(scene: Scene, visits: Visits) -> list[int]:
     return totals
 
 
-def _place(scene: Scene, visits: Visits) -> tuple[dict[int, int], dict[int, _Stances | None]]:
+def _place(scene: Scene, visits: Visits) -> tuple[dict[int, int], dict[int, _WorldTransforms | None]]:
     """For each visit that is drawn: how many times, and under which transforms."""
-    world = _Stances(np.eye(3)[None], np.zeros((1, 3)), np.zeros((1, 3)))
-    arrivals: dict[int, dict[int, list[tuple[int, _Stances | None]]]] = {}  # by node, then by visit
+    world = _WorldTransforms(np.eye(3)[None], np.zeros((1, 3)), np.zeros((1, 3)))
+    incoming: dict[int, dict[int, list[tuple[int, _WorldTransforms | None]]]] = {}  # by node, then by visit
     for root in scene.roots:
-        arrivals.setdefault(root, {}).setdefault(visits.of(root), []).append((1, world))
-    times, stances = {}, {}
+        incoming.setdefault(root, {}).setdefault(visits.of(root), []).append((1, world))
+    times, transforms = {}, {}
     work = 0
     for index in scene.parents_first():
         node = scene.nodes[index]
         matrices = placements(node)
-        for visit, ways in arrivals.pop(index).items():
-            if work > _MOST_STANCES:
-                ways = [(count, None) for count, _ in ways]
-            if len(ways) == 1:
-                count, here = ways[0]
+        for visit, paths in incoming.pop(index).items():
+            if work > _MAX_TRANSFORMS:
+                paths = [(count, None) for count, _ in paths]
+            if len(paths) == 1:
+                count, here = paths[0]
             else:
-                count = sum(each for each, _ in ways)
-                here = _merged([each for _, each in ways])
+                count = sum(each for each, _ in paths)
+                here = _merged([each for _, each in paths])
             if matrices is not None:
                 count *= len(matrices)
                 here = here.below(matrices) if here else None
-            if here and (len(ways) > 1 or matrices is not None):
+            if here and (len(paths) > 1 or matrices is not None):
                 work += len(here.linear) - 1
-            if count > _MOST_PLACEMENTS:
+            if count > _MAX_PLACEMENTS:
                 raise refusal("limit-exceeded", "a node is placed more than 10^100 times", "nest fewer instances")
-            times[visit], stances[visit] = count, here
+            times[visit], transforms[visit] = count, here
             for child in node.children:
-                arrivals.setdefault(child, {}).setdefault(visits.of(child, visit), []).append((count, here))
-    return times, stances
+                incoming.setdefault(child, {}).setdefault(visits.of(child, visit), []).append((count, here))
+    return times, transforms
 
 
 def _box(
-    primitives: Primitives, batches: list[tuple[_Stances | None, Array]]
+    primitives: Primitives, batches: list[tuple[_WorldTransforms | None, Array]]
 ) -> tuple[list[float], list[float]] | None:
     start, work = primitives.corners.start, 0
     extremes = []
-    for stances, rows in batches:
-        if stances is None:
+    for transforms, rows in batches:
+        if transforms is None:
             return None
         vertices = primitives.corners.vertex[ranges(start[rows], start[rows + 1] - start[rows])]
         points = primitives.vertices.location[np.unique(vertices)]
         points = points[np.isfinite(points).all(axis=1)]
         if not len(points):
             continue
-        work += len(points) * len(stances.linear)
-        if work > _MOST_TRANSFORMED_POINTS:
+        work += len(points) * len(transforms.linear)
+        if work > _MAX_TRANSFORMED_POINTS:
             return None
-        for linear, low, high in zip(stances.linear, stances.low, stances.high, strict=True):
+        for linear, low, high in zip(transforms.linear, transforms.low, transforms.high, strict=True):
             world = points @ linear
             extremes += [world.min(axis=0) + low, world.max(axis=0) + high]
     finite = np.array([point for point in extremes if np.isfinite(point).all()])

@@ -1,36 +1,36 @@
-"""Cutting facets into triangles."""
+"""Cutting polygons into triangles."""
 
 import mapbox_earcut
 import numpy as np
 
 from ..schema.arrays import spread, starts_of
 from ..schema.base import Array
-from .draw_polygons import Facets
-from .vectors import Rings, dot, unit
+from .draw_polygons import DrawPolygons
+from .vectors import PolygonRanges, dot, unit
 
 _STRAIGHT = 1e-9
 
 
-def triangulate(facets: Facets, chosen: Array) -> tuple[Array, Array]:
-    """The n - 2 triangles of each chosen facet, as offsets among its n corners; and where each facet's begin."""
-    counts = np.zeros(len(facets.count), np.int64)
-    counts[chosen] = facets.count[chosen] - 2
+def triangulate(polygons: DrawPolygons, chosen: Array) -> tuple[Array, Array]:
+    """The n - 2 triangles of each chosen polygon, as offsets among its n corners; and where each polygon's begin."""
+    counts = np.zeros(len(polygons.count), np.int64)
+    counts[chosen] = polygons.count[chosen] - 2
     first = starts_of(counts)
-    facet, k = spread(np.zeros(len(counts), np.int64), counts)
+    polygon, k = spread(np.zeros(len(counts), np.int64), counts)
     # A fan from the last corner, which cuts a quadrilateral along the diagonal that OpenGL drivers choose.
-    triangles = np.stack([k, k + 1, facets.count[facet] - 1], axis=1).astype(np.int32)
+    triangles = np.stack([k, k + 1, polygons.count[polygon] - 1], axis=1).astype(np.int32)
 
     larger = np.flatnonzero(counts > 1)  # than a triangle
-    rings = Rings(facets.start, larger)
-    points = facets.points(rings)
-    normals = rings.normals(points)
-    edges = unit(rings.following(points) - points)
-    turns = dot(np.cross(edges, rings.following(edges)), rings.repeat(normals))
+    ranges = PolygonRanges(polygons.start, larger)
+    points = polygons.points(ranges)
+    normals = ranges.normals(points)
+    edges = unit(ranges.following(points) - points)
+    turns = dot(np.cross(edges, ranges.following(edges)), ranges.repeat(normals))
     # A repeated corner or a spike has no turn, and so can hide a dent.
-    suspect = (turns < -_STRAIGHT) | ((turns < _STRAIGHT) & (dot(edges, rings.following(edges)) <= 0))
-    may_be_concave = rings.reduce(np.logical_or, suspect) & normals.any(axis=1)
+    suspect = (turns < -_STRAIGHT) | ((turns < _STRAIGHT) & (dot(edges, ranges.following(edges)) <= 0))
+    may_be_concave = ranges.reduce(np.logical_or, suspect) & normals.any(axis=1)
     for number in np.flatnonzero(may_be_concave).tolist():
-        ears = _ears(points[rings.start[number] : rings.start[number + 1]], normals[number])
+        ears = _ears(points[ranges.start[number] : ranges.start[number + 1]], normals[number])
         slots = triangles[first[larger[number]] : first[larger[number] + 1]]
         slots[:] = 0
         slots[: len(ears)] = ears[: len(slots)]

@@ -23,15 +23,15 @@ def unit(vectors: Array) -> Array:
     return result
 
 
-def turned(vectors: Array, matrices: Array, which: Array) -> Array:
+def transform_vectors(vectors: Array, matrices: Array, which: Array) -> Array:
     """Each vector times the upper left 3 x 3 of its own matrix."""
     x, y, z = (vectors[:, [axis]] * matrices[which, axis, :3] for axis in range(3))
     result: Array = x + y + z
     return result
 
 
-def transformed(points: Array, matrices: Array, which: Array) -> Array:
-    result: Array = turned(points, matrices, which) + matrices[which, 3, :3]
+def transform_points(points: Array, matrices: Array, which: Array) -> Array:
+    result: Array = transform_vectors(points, matrices, which) + matrices[which, 3, :3]
     return result
 
 
@@ -43,7 +43,7 @@ def normal_matrices(matrices: Array) -> Array:
     return result
 
 
-class Rings:
+class PolygonRanges:
     """The items of some polygons, picked from a table in which polygon n owns items `start[n]` to `start[n + 1]`."""
 
     def __init__(self, start: Array, chosen: Array) -> None:

@@ -4,14 +4,14 @@ from PIL import Image, ImageDraw, ImageFont
 
 from .diagnostics import DENSITY_COLOURS
 
-_PLATE = (16, 18, 22)
+_BOX_COLOUR = (16, 18, 22)
 
 
 def _text_size(picture: Image.Image) -> int:
     return max(min(picture.size) // 36, 10)
 
 
-def _plate(picture: Image.Image, text: str, left: int, top: int, colour: tuple[int, int, int] = _PLATE) -> int:
+def _text_box(picture: Image.Image, text: str, left: int, top: int, colour: tuple[int, int, int] = _BOX_COLOUR) -> int:
     """Returns where it ends on the right."""
     size, draw = _text_size(picture), ImageDraw.Draw(picture)
     font = ImageFont.load_default(size)
@@ -25,12 +25,12 @@ def _plate(picture: Image.Image, text: str, left: int, top: int, colour: tuple[i
 
 def label(picture: Image.Image, text: str) -> None:
     """Also frames the picture, to part it from its neighbours."""
-    ImageDraw.Draw(picture).rectangle((0, 0, picture.width - 1, picture.height - 1), outline=_PLATE)
-    _plate(picture, text, 0, 0)
+    ImageDraw.Draw(picture).rectangle((0, 0, picture.width - 1, picture.height - 1), outline=_BOX_COLOUR)
+    _text_box(picture, text, 0, 0)
 
 
 def add_density_key(picture: Image.Image) -> None:
     top = picture.height - _text_size(picture) * 3 // 2 - 1
-    left = _plate(picture, "texels/m", 0, top)
+    left = _text_box(picture, "texels/m", 0, top)
     for density, colour in DENSITY_COLOURS.items():
-        left = _plate(picture, f"{density:g}", left, top, colour)
+        left = _text_box(picture, f"{density:g}", left, top, colour)

@@ -28,14 +28,14 @@ DENSITY_COLOURS = {
 
 _DIMMED = (0.1, 0.11, 0.13, 0.62)
 _PAINT_OPACITY = 0.85
-_DOT, _MOST_DOTTED = LightPointStyle(id="", min_pixels=5), 2000
+_DOT, _MAX_DOTTED = LightPointStyle(id="", min_pixels=5), 2000
 _UNTEXTURED = (0.55, 0.55, 0.55, 1.0)
 _WIRE, _BEHIND_WIRE = (0.85, 0.92, 1.0, 1.0), (0.09, 0.11, 0.14, 1.0)
 
 
 @dataclass
 class Marks:
-    """The gravest finding on each part of one scene."""
+    """The most severe finding on each part of one scene."""
 
     rows: Array
     nodes: dict[int, int] = field(default_factory=dict)  # each stands for all that is below it too
@@ -44,7 +44,7 @@ class Marks:
     @property
     def are_few(self) -> bool:
         """Few enough to be missed, were they only painted."""
-        return not (self.nodes or self.images) and int(np.count_nonzero(self.rows)) <= _MOST_DOTTED
+        return not (self.nodes or self.images) and int(np.count_nonzero(self.rows)) <= _MAX_DOTTED
 
 
 MarksOf = Callable[[Scene], Marks]
@@ -70,12 +70,12 @@ def in_mode(shader: Shader, options: Options, metres_per_unit: float) -> list[Sh
 def highlighted(shader: Shader, mark: int, dots: bool) -> list[Shader]:
     """A marked surface also gets an outline and corner dots that nothing hides, in case it is tiny or covered."""
     if mark == NO_MARK:
-        return [replace(shader, wash=_DIMMED)]
+        return [replace(shader, tint=_DIMMED)]
     colour = MARK_COLOURS[mark]
-    painted = replace(shader, wash=(*colour, _PAINT_OPACITY), faces=Faces.BOTH, opacity=1.0)
+    painted = replace(shader, tint=(*colour, _PAINT_OPACITY), faces=Faces.BOTH, opacity=1.0)
     if shader.draw != "fill":
         return [replace(painted, shows_through=True)]
-    outline = replace(painted.as_outline().in_colour((*colour, 1.0)), wash=None, shows_through=True)
+    outline = replace(painted.as_outline().in_colour((*colour, 1.0)), tint=None, shows_through=True)
     passes = [painted, outline]
     if dots:
         passes.append(replace(outline, draw="points", point=_DOT))
@@ -83,7 +83,7 @@ def highlighted(shader: Shader, mark: int, dots: bool) -> list[Shader]:
 
 
 def is_painted(shader: Shader) -> bool:
-    return shader.wash not in (None, _DIMMED)
+    return shader.tint not in (None, _DIMMED)
 
 
 def density_colours(density: Array) -> Array:

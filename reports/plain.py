@@ -48,7 +48,7 @@ def in_one_line(finding: Finding) -> str:
     return f"{finding.message}. At {place(finding)}{others(finding)}. Help: {finding.help}"
 
 
-def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
+def most_severe_first(findings: Iterable[Finding]) -> list[Finding]:
     """What a cap should keep."""
     return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 

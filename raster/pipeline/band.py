@@ -12,12 +12,12 @@ import numpy as np
 
 from ...schema.base import Array
 from .camera import DEPTH
-from .coverage import SUBPIXELS, cover, weigh
+from .coverage import SUBPIXELS, find_barycentrics, rasterize
 from .fragments import Fragments, interpolate
 from .jit import kernel
 from .screen import Screen
 from .shading import shade
-from .strokes import Lines, Points, Touch, Window
+from .strokes import Lines, Points, StrokeSamples, Window
 
 _SORTED_AT_ONCE = 2**19
 _OPAQUE = 0.9999
@@ -26,7 +26,7 @@ _OPAQUE = 0.9999
 class _Overlay(NamedTuple):
     pixel: Array
     depth: Array
-    facet: Array
+    polygon: Array
     colour: Array
 
 
@@ -56,11 +56,11 @@ class Band:
     def draw(self, offset: tuple[int, int]) -> Array:
         """Rows of red, green, blue and alpha, premultiplied. `offset` places the sample in its pixel, in subpixels."""
         count = self._width * self._rows
-        self._place = (self._width, self._first_row, self._rows, *offset)
-        self._nearest, self._winner = np.full(count, np.inf), np.full(count, -1, np.int32)
-        self._cover(self._opaque, self._winner, np.empty(0, np.int64), np.empty(0))
-        pixels = np.flatnonzero(self._winner >= 0)
-        colours = shade(self._screen.stage, self._fragments(self._winner[pixels], pixels))
+        self._band = (self._width, self._first_row, self._rows, *offset)
+        self._nearest, self._front_triangle = np.full(count, np.inf), np.full(count, -1, np.int32)
+        self._rasterize(self._opaque, self._front_triangle, np.empty(0, np.int64), np.empty(0))
+        pixels = np.flatnonzero(self._front_triangle >= 0)
+        colours = shade(self._screen.context, self._fragments(self._front_triangle[pixels], pixels))
         colours[3] = 1
         picture = colours
         if len(pixels) < count:
@@ -71,64 +71,66 @@ class Band:
         for overlay in chain(self._translucent_overlays(), self._stroke_overlays(offset)):
             waiting.append(overlay)
             if sum(len(each.pixel) for each in waiting) > _SORTED_AT_ONCE:
-                self._lay_over(picture, waiting)
+                self._blend_overlays(picture, waiting)
                 waiting = []
         if waiting:
-            self._lay_over(picture, waiting)
+            self._blend_overlays(picture, waiting)
         return picture
 
-    def _cover(self, pieces: Array, triangles: Array, pixels: Array, depths: Array) -> tuple[int, int]:
+    def _rasterize(self, pieces: Array, triangles: Array, pixels: Array, depths: Array) -> tuple[int, int]:
         screen, camera = self._screen, self._screen.camera
-        lift_by_depth, lift_flat = (1.0, 0.0) if camera.perspective else (0.0, 1.0)
-        rules = camera.depth_tolerance, lift_by_depth, lift_flat
+        offset_by_depth, offset_flat = (1.0, 0.0) if camera.perspective else (0.0, 1.0)
+        rules = camera.depth_tolerance, offset_by_depth, offset_flat
         geometry = screen.snapped, screen.pieces, screen.triangle_of, pieces, screen.clip, screen.mesh.triangle_vertices
-        return cover(*geometry, screen.lift, rules, self._place, self._nearest, triangles, pixels, depths)
+        return rasterize(*geometry, screen.depth_offset, rules, self._band, self._nearest, triangles, pixels, depths)
 
     def _fragments(self, triangles: Array, pixels: Array) -> Fragments:
         mesh, weights = self._screen.mesh, np.empty((3, 3, len(pixels)))
-        weigh(self._screen.clip, mesh.triangle_vertices, triangles, pixels, self._place, weights)
+        find_barycentrics(self._screen.clip, mesh.triangle_vertices, triangles, pixels, self._band, weights)
         on_picture = pixels + self._first_row * self._width
-        return Fragments(mesh, mesh.triangles, mesh.triangle_facet, triangles, on_picture, weights)
+        return Fragments(mesh, mesh.triangles, mesh.triangle_polygon, triangles, on_picture, weights)
 
     def _overlay(self, fragments: Fragments, pixels: Array, depths: Array) -> _Overlay:
-        colours = shade(self._screen.stage, fragments)
+        colours = shade(self._screen.context, fragments)
         seen = np.flatnonzero(colours[3])
-        return _Overlay(pixels[seen], depths[seen], fragments.facet[seen], colours.take(seen, axis=1))
+        return _Overlay(pixels[seen], depths[seen], fragments.polygon[seen], colours.take(seen, axis=1))
 
     def _translucent_overlays(self) -> Iterator[_Overlay]:
         pieces, room = self._translucent, 2 * len(self._nearest)
         while len(pieces):
             triangles, pixels, depths = np.empty(room, np.int32), np.empty(room, np.int64), np.empty(room)
-            done, count = self._cover(pieces, triangles, pixels, depths)
+            done, count = self._rasterize(pieces, triangles, pixels, depths)
             pieces = pieces[done:]
             yield self._overlay(self._fragments(triangles[:count], pixels[:count]), pixels[:count], depths[:count])
 
     def _stroke_overlays(self, offset: tuple[int, int]) -> Iterator[_Overlay]:
         window = Window(self._width, self._first_row, self._rows, (offset[0] / SUBPIXELS, offset[1] / SUBPIXELS))
         for strokes in self._screen.strokes:
-            for touch in strokes.touches(window):
-                yield self._stroke_overlay(strokes, touch)
+            for samples in strokes.samples(window):
+                yield self._stroke_overlay(strokes, samples)
 
-    def _stroke_overlay(self, strokes: Lines | Points, touch: Touch) -> _Overlay:
-        screen, mesh, facet = self._screen, self._screen.mesh, strokes.facet[touch.element]
-        depth = touch.depth - screen.facet_lift[facet] * (touch.depth if screen.camera.perspective else 1)
-        depth[mesh.of_shader("shows_through", facet)] = 0
+    def _stroke_overlay(self, strokes: Lines | Points, samples: StrokeSamples) -> _Overlay:
+        screen, mesh, polygon = self._screen, self._screen.mesh, strokes.polygon[samples.element]
+        depth = samples.depth - screen.polygon_depth_offset[polygon] * (
+            samples.depth if screen.camera.perspective else 1
+        )
+        depth[mesh.of_shader("shows_through", polygon)] = 0
         # A sample lies beside its line, where a surface that the line is on may be nearer by its slope.
-        excess = depth - self._nearest[touch.pixel] - screen.camera.depth_tolerance
-        doubtful = np.flatnonzero((excess > 0) & (self._winner[touch.pixel] >= 0))
-        under = self._fragments(self._winner[touch.pixel[doubtful]], touch.pixel[doubtful])
+        excess = depth - self._nearest[samples.pixel] - screen.camera.depth_tolerance
+        behind = np.flatnonzero((excess > 0) & (self._front_triangle[samples.pixel] >= 0))
+        under = self._fragments(self._front_triangle[samples.pixel[behind]], samples.pixel[behind])
         slopes = interpolate(screen.clip, mesh.triangle_vertices, under.element, under.weights)[1:, DEPTH]
-        excess[doubtful] -= np.abs(slopes).sum(axis=0) * touch.reach[doubtful]
+        excess[behind] -= np.abs(slopes).sum(axis=0) * samples.reach[behind]
         seen = np.flatnonzero(excess <= 0)
-        pixels, weights = touch.pixel[seen], np.zeros((3, 3, len(seen)))
-        weights[0, :2] = 1 - touch.along[seen], touch.along[seen]
-        element, on_picture = touch.element[seen].astype(np.int32), pixels + self._first_row * self._width
-        fragments = Fragments(mesh, strokes.corners, strokes.facet, element, on_picture, weights)
+        pixels, weights = samples.pixel[seen], np.zeros((3, 3, len(seen)))
+        weights[0, :2] = 1 - samples.along[seen], samples.along[seen]
+        element, on_picture = samples.element[seen].astype(np.int32), pixels + self._first_row * self._width
+        fragments = Fragments(mesh, strokes.corners, strokes.polygon, element, on_picture, weights)
         return self._overlay(fragments, pixels, np.minimum(depth[seen], self._nearest[pixels]))
 
-    def _lay_over(self, picture: Array, overlays: list[_Overlay]) -> None:
-        pixel, depth, facet, colour = (np.concatenate(column, axis=-1) for column in zip(*overlays, strict=True))
+    def _blend_overlays(self, picture: Array, overlays: list[_Overlay]) -> None:
+        pixel, depth, polygon, colour = (np.concatenate(column, axis=-1) for column in zip(*overlays, strict=True))
         tolerance = self._screen.camera.depth_tolerance
-        # Steps that are wide beside rounding errors, so that in one plane the later facet comes out on top.
-        order = np.lexsort((facet, np.rint(-depth / (tolerance * 50))))
+        # Steps that are wide beside rounding errors, so that in one plane the later polygon comes out on top.
+        order = np.lexsort((polygon, np.rint(-depth / (tolerance * 50))))
         _blend(order, pixel, depth, colour, tolerance * 50, self._nearest, picture)

@@ -35,7 +35,7 @@ def _edge(ax: int, ay: int, bx: int, by: int, x: int, y: int) -> tuple[int, int,
 
 
 @kernel("void(i4[:, ::1], i4[:, ::1], i1[::1], i8, i4[::1], i4[::1])")
-def survey(screen: Array, pieces: Array, faces: Array, width: int, top: Array, bottom: Array) -> None:
+def find_row_bounds(screen: Array, pieces: Array, faces: Array, width: int, top: Array, bottom: Array) -> None:
     """The first and last pixel row that each piece may touch. One that is culled or out of sight gets none."""
     for n in range(len(pieces)):
         a, b, c = pieces[n, 0], pieces[n, 1], pieces[n, 2]
@@ -52,14 +52,14 @@ def survey(screen: Array, pieces: Array, faces: Array, width: int, top: Array, b
     "UniTuple(i8, 2)(i4[:, ::1], i4[:, ::1], i4[::1], i8[::1], f8[:, ::1], i4[:, ::1], f8[::1], UniTuple(f8, 3),"
     "UniTuple(i8, 5), f8[::1], i4[::1], i8[::1], f8[::1])"
 )
-def cover(
+def rasterize(
     screen: Array,
     pieces: Array,
     triangle_of: Array,
     chosen: Array,
     clip: Array,
     vertices: Array,
-    lift: Array,
+    depth_offset: Array,
     depth_rules: Triple,
     band: tuple[int, int, int, int, int],
     nearest: Array,
@@ -73,7 +73,7 @@ def cover(
     that are not hidden are listed in the last three arrays until those are full. Returns how many pieces and samples.
     """
     width, first_row, rows, offset_x, offset_y = band
-    tolerance, lift_by_depth, lift_flat = depth_rules
+    tolerance, offset_by_depth, offset_flat = depth_rules
     listed = 0
     for done in range(len(chosen)):
         piece = chosen[done]
@@ -117,7 +117,7 @@ def cover(
                 depth = za + (v * (zb - za) + w * (zc - za)) / (u + v + w)
                 if not least <= depth <= most:  # snapping can put a sample just outside a steep triangle
                     depth = least if depth < least else most
-                depth -= lift[triangle] * (depth * lift_by_depth + lift_flat)
+                depth -= depth_offset[triangle] * (depth * offset_by_depth + offset_flat)
                 pixel = (top + j - first_row) * width + left + i
                 if depth <= nearest[pixel] + tolerance:
                     if len(pixels):
@@ -129,7 +129,7 @@ def cover(
 
 
 @kernel("void(f8[:, ::1], i4[:, ::1], i4[::1], i8[::1], UniTuple(i8, 5), f8[:, :, ::1])")
-def weigh(
+def find_barycentrics(
     clip: Array, vertices: Array, triangles: Array, pixels: Array, band: tuple[int, int, int, int, int], weights: Array
 ) -> None:
     """Perspective-correct `weights[0, corner, sample]`, with their change per pixel in x and y in 1 and 2."""

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...geometry.vectors import Rings
+from ...geometry.vectors import PolygonRanges
 from ...schema.base import Array
 from ..scene.mesh import Mesh
 from .jit import kernel
@@ -37,21 +37,23 @@ class Fragments:
 
     mesh: Mesh
     corners: Array  # (elements, 3)
-    element_facet: Array
+    element_polygon: Array
     element: Array  # this and the rest are by sample
     pixel: Array  # counted from the top left of the picture
     weights: Array  # (3, 3, samples): for each corner; then their change per pixel in x and in y
 
     def only(self, chosen: Array) -> "Fragments":
         weights = self.weights.take(chosen, axis=2)
-        return Fragments(self.mesh, self.corners, self.element_facet, self.element[chosen], self.pixel[chosen], weights)
+        return Fragments(
+            self.mesh, self.corners, self.element_polygon, self.element[chosen], self.pixel[chosen], weights
+        )
 
     @cached_property
-    def facet(self) -> Array:
-        result: Array = self.element_facet[self.element]
+    def polygon(self) -> Array:
+        result: Array = self.element_polygon[self.element]
         return result
 
-    def with_slopes(self, by_corner: Array) -> Array:
+    def with_derivatives(self, by_corner: Array) -> Array:
         return interpolate(by_corner, self.corners, self.element, self.weights)
 
     @cached_property
@@ -60,23 +62,23 @@ class Fragments:
 
 
 class Patch:
-    """Just the facets that some fragments lie on, for what is worked out anew in each view."""
+    """Just the polygons that some fragments lie on, for what is worked out anew in each view."""
 
     def __init__(self, fragments: Fragments) -> None:
         mesh, self._weights = fragments.mesh, fragments.weights
         elements, element = np.unique(fragments.element, return_inverse=True)
-        self.facets, facet = np.unique(fragments.element_facet[elements], return_inverse=True)
-        self.rings = Rings(mesh.start, self.facets)
-        self.vertices = mesh.vertex[self.rings.items]
-        self.facet_of_sample = facet[element]
-        shift = self.rings.start[:-1] - mesh.start[self.facets]
-        self._corners = (fragments.corners[elements] + shift[facet, None]).astype(np.int32)
+        self.polygons, polygon = np.unique(fragments.element_polygon[elements], return_inverse=True)
+        self.ranges = PolygonRanges(mesh.start, self.polygons)
+        self.vertices = mesh.vertex[self.ranges.items]
+        self.polygon_of_sample = polygon[element]
+        shift = self.ranges.start[:-1] - mesh.start[self.polygons]
+        self._corners = (fragments.corners[elements] + shift[polygon, None]).astype(np.int32)
         self._element = element.astype(np.int32)
 
-    def spread(self, by_corner: Array) -> Array:
+    def at_samples(self, by_corner: Array) -> Array:
         """A row for each column of `by_corner`."""
         result: Array = interpolate(by_corner, self._corners, self._element, self._weights[:1])[0]
         return result
 
-    def with_slopes(self, by_corner: Array) -> Array:
+    def with_derivatives(self, by_corner: Array) -> Array:
         return interpolate(by_corner, self._corners, self._element, self._weights)

@@ -10,13 +10,13 @@ from ...schema.lights import Light
 from ..options import Options
 from ..scene.mesh import Mesh
 from .band import Band
-from .billboards import turned_to
+from .billboards import face_billboards
 from .camera import Camera, aim
 from .coverage import SUBPIXELS
 from .screen import Screen
 
 _BAND_PIXELS = 2**16  # fixed, so that the picture does not depend on the number of cores
-_MOST_THREADS = 8
+_MAX_THREADS = 8
 
 
 def sample_offsets(count: int) -> list[tuple[int, int]]:
@@ -28,7 +28,7 @@ def sample_offsets(count: int) -> list[tuple[int, int]]:
 @np.errstate(all="ignore")
 def camera_for(mesh: Mesh, options: Options) -> Camera:
     camera = aim(options, mesh.position)
-    return aim(options, turned_to(camera, mesh)) if len(mesh.billboards) else camera
+    return aim(options, face_billboards(camera, mesh)) if len(mesh.billboards) else camera
 
 
 @np.errstate(all="ignore")
@@ -57,6 +57,6 @@ def draw_frame(mesh: Mesh, camera: Camera, lights: tuple[Light, ...], options: O
             part[..., channel] = (values * 255 + 0.5).reshape(len(part), width)
         return seen
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
         seen_by_band = list(pool.map(draw_band, range(0, height, rows)))
     return picture, any(seen_by_band)

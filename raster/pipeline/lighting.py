@@ -68,6 +68,6 @@ def illumination(surface: Reflectance, lights: tuple[Light, ...], position: Arra
         strength = np.where(facing > 0, _strength(lamp, position), 0)
         result[:, :3] += np.outer(strength * facing, np.multiply(lamp.colour, surface.diffuse))
         if any(surface.specular):
-            gleam = np.where(mirrored > 0, strength * np.abs(mirrored) ** surface.concentration, 0)
-            result[:, 3:] += np.outer(gleam, np.multiply(lamp.colour, surface.specular))
+            specular = np.where(mirrored > 0, strength * np.abs(mirrored) ** surface.concentration, 0)
+            result[:, 3:] += np.outer(specular, np.multiply(lamp.colour, surface.specular))
     return result

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from ...geometry.vectors import Rings, dot, length
+from ...geometry.vectors import PolygonRanges, dot, length
 from ...schema.base import Array
 from ...schema.lights import Light
 from ..scene.mesh import Mesh
-from .billboards import turned_to
+from .billboards import face_billboards
 from .camera import DEPTH, Camera, W, X, Y
 from .clipping import clip_triangles
-from .coverage import GUARD_PIXELS, SUBPIXELS, survey
-from .shading import Stage
+from .coverage import GUARD_PIXELS, SUBPIXELS, find_row_bounds
+from .shading import ShadingContext
 from .strokes import Lines, Points
 
-_MOST_LIFT = 0.5  # of the depth
+_MAX_OFFSET = 0.5  # of the depth
 _STEEPEST = 1e-3  # cosine
 
 
@@ -28,8 +28,8 @@ class Screen:
     """A piece is a triangle, or a part of one that clipping left. Pieces are in drawing order."""
 
     def __init__(self, mesh: Mesh, camera: Camera, lights: tuple[Light, ...]) -> None:
-        position = turned_to(camera, mesh)
-        self.mesh, self.camera, self.stage = mesh, camera, Stage(camera, position, lights)
+        position = face_billboards(camera, mesh)
+        self.mesh, self.camera, self.context = mesh, camera, ShadingContext(camera, position, lights)
         self.clip = camera.project(position)
         self.snapped, self.pieces = _snapped(self.clip), mesh.triangle_vertices
         self.triangle_of = np.arange(len(self.pieces), dtype=np.int32)
@@ -40,10 +40,14 @@ class Screen:
             self._clip_pieces(safe)
             faces, self.translucent = faces[self.triangle_of], self.translucent[self.triangle_of]
         self.top, self.bottom = np.empty((2, len(self.pieces)), np.int32)
-        survey(self.snapped, self.pieces, faces, camera.size[0], self.top, self.bottom)
+        find_row_bounds(self.snapped, self.pieces, faces, camera.size[0], self.top, self.bottom)
 
-        self.facet_lift = self._lifts(position)
-        self.lift = self.facet_lift[mesh.triangle_facet] if self.facet_lift.any() else np.zeros(len(mesh.triangles))
+        self.polygon_depth_offset = self._depth_offsets(position)
+        self.depth_offset = (
+            self.polygon_depth_offset[mesh.triangle_polygon]
+            if self.polygon_depth_offset.any()
+            else np.zeros(len(mesh.triangles))
+        )
         self.strokes: list[Lines | Points] = []
         if len(mesh.segments):
             self.strokes.append(Lines(mesh, camera, position, self.clip))
@@ -55,23 +59,25 @@ class Screen:
         ahead = (self.clip[:, DEPTH] >= self.camera.near)[self.pieces].any(axis=1)
         cut = np.flatnonzero(ahead & ~whole)
         corners, source = clip_triangles(self.clip[self.pieces[cut]], self.camera, GUARD_PIXELS)
-        fresh = len(self.snapped) + np.arange(3 * len(corners), dtype=np.int32).reshape(-1, 3)
+        added = len(self.snapped) + np.arange(3 * len(corners), dtype=np.int32).reshape(-1, 3)
         self.snapped = np.concatenate([self.snapped, _snapped(corners.reshape(-1, 4))])
         triangle_of = np.concatenate([np.flatnonzero(whole), cut[source]])
         order = np.argsort(triangle_of, kind="stable")
-        self.pieces = np.concatenate([self.pieces[whole], fresh])[order]
+        self.pieces = np.concatenate([self.pieces[whole], added])[order]
         self.triangle_of = triangle_of[order].astype(np.int32)
 
-    def _lifts(self, position: Array) -> Array:
-        """How much nearer its offset brings each facet: in perspective as a share of its depth, else in units."""
+    def _depth_offsets(self, position: Array) -> Array:
+        """How much nearer its offset brings each polygon: in perspective as a share of its depth, else in units."""
         mesh, camera = self.mesh, self.camera
-        lifts, lifted = np.zeros(len(mesh.lift)), np.flatnonzero(mesh.lift)
-        rings = Rings(mesh.start, lifted)
-        points = position[mesh.vertex[rings.items]]
-        normal, centre = rings.normals(points), rings.mean(points)
+        depth_offsets, raised = np.zeros(len(mesh.depth_offset)), np.flatnonzero(mesh.depth_offset)
+        ranges = PolygonRanges(mesh.start, raised)
+        points = position[mesh.vertex[ranges.items]]
+        normal, centre = ranges.normals(points), ranges.mean(points)
         cosine = np.where(normal.any(axis=1), np.abs(dot(normal, camera.towards_eye(centre))), 1)
         if camera.perspective:
-            lifts[lifted] = np.fmin(mesh.lift[lifted] / (cosine * length(camera.eye - centre)), _MOST_LIFT)
+            depth_offsets[raised] = np.fmin(
+                mesh.depth_offset[raised] / (cosine * length(camera.eye - centre)), _MAX_OFFSET
+            )
         else:
-            lifts[lifted] = mesh.lift[lifted] / np.maximum(cosine, _STEEPEST)
-        return lifts
+            depth_offsets[raised] = mesh.depth_offset[raised] / np.maximum(cosine, _STEEPEST)
+        return depth_offsets

@@ -26,7 +26,7 @@ _OFF_THE_GRID = 1e-3  # faces often lie exactly between two cubes
 
 
 @dataclass(frozen=True)
-class Stage:
+class ShadingContext:
     """What shading needs to know of a view."""
 
     camera: Camera
@@ -43,30 +43,30 @@ class Stage:
         return rigs(self.camera)
 
 
-def shade(stage: Stage, fragments: Fragments) -> Array:
+def shade(context: ShadingContext, fragments: Fragments) -> Array:
     """Rows of red, green, blue and alpha."""
-    shaders, number = fragments.mesh.shaders, fragments.mesh.shader[fragments.facet]
+    shaders, number = fragments.mesh.shaders, fragments.mesh.shader[fragments.polygon]
     if len(number) and number.min() == number.max():
-        return _Shading(stage, fragments, shaders[number[0]]).colours()
+        return _Shading(context, fragments, shaders[number[0]]).colours()
     colours = np.empty((4, len(number)), np.float32)
     # The shaders in use are numbered without gaps, in the smallest type, which sorts fastest.
     compact = np.cumsum(np.bincount(number) > 0) - 1
     group = compact[number].astype(np.min_scalar_type(len(shaders)))
     for members in grouped(np.arange(len(number)), group):
-        colours[:, members] = _Shading(stage, fragments.only(members), shaders[number[members[0]]]).colours()
+        colours[:, members] = _Shading(context, fragments.only(members), shaders[number[members[0]]]).colours()
     return colours
 
 
 class _Shading:
-    def __init__(self, stage: Stage, fragments: Fragments, shader: Shader) -> None:
-        self._stage, self._fragments, self._shader, self._mesh = stage, fragments, shader, fragments.mesh
+    def __init__(self, context: ShadingContext, fragments: Fragments, shader: Shader) -> None:
+        self._context, self._fragments, self._shader, self._mesh = context, fragments, shader, fragments.mesh
 
     def colours(self) -> Array:
         shader, fragments = self._shader, self._fragments
         if shader.vertex_colours and not shader.flat:
-            colour = fragments.patch.spread(self._corner_colours).astype(np.float32)
+            colour = fragments.patch.at_samples(self._corner_colours).astype(np.float32)
         else:
-            colour = np.ascontiguousarray(self._mesh.colour.take(fragments.facet, axis=0).T)
+            colour = np.ascontiguousarray(self._mesh.colour.take(fragments.polygon, axis=0).T)
         if shader.opacity != 1:
             colour[3] *= shader.opacity
         if shader.density_scale:
@@ -76,9 +76,9 @@ class _Shading:
             if shader.reflectance:
                 self._light(colour, shader.reflectance, textured)
             self._texture(colour, "post-light")
-        if shader.wash:
+        if shader.tint:
             grey = colour[:3].mean(axis=0)
-            colour[:3] = grey + (np.array(shader.wash[:3], np.float32)[:, None] - grey) * shader.wash[3]
+            colour[:3] = grey + (np.array(shader.tint[:3], np.float32)[:, None] - grey) * shader.tint[3]
         if shader.blended is False:
             colour[3] = colour[3] >= _CUT_OUT_ALPHA
         result: Array = np.fmin(np.fmax(colour, 0, out=colour), 1, out=colour)
@@ -87,58 +87,61 @@ class _Shading:
     @cached_property
     def _corner_colours(self) -> Array:
         patch = self._fragments.patch
-        of_facet, own = patch.rings.repeat(self._mesh.colour[patch.facets]), self._mesh.vertex_colour[patch.vertices]
-        return np.where(np.isnan(own), of_facet, own) if self._shader.vertex_colours else of_facet
+        of_polygon, own = (
+            patch.ranges.repeat(self._mesh.colour[patch.polygons]),
+            self._mesh.vertex_colour[patch.vertices],
+        )
+        return np.where(np.isnan(own), of_polygon, own) if self._shader.vertex_colours else of_polygon
 
     @cached_property
     def _points(self) -> Array:
-        result: Array = self._stage.position[self._fragments.patch.vertices]
+        result: Array = self._context.position[self._fragments.patch.vertices]
         return result
 
     @cached_property
     def _normals(self) -> tuple[Array, Array]:
-        """Of the facets and of their corners, on the side that is seen."""
+        """Of the polygons and of their corners, on the side that is seen."""
         patch = self._fragments.patch
-        rings = patch.rings
-        of_facet = rings.normals(self._points)
-        to_eye = self._stage.camera.towards_eye(rings.mean(self._points))
-        side = np.where(dot(of_facet, to_eye) < 0, -1, 1)[:, None]
+        ranges = patch.ranges
+        of_polygon = ranges.normals(self._points)
+        to_eye = self._context.camera.towards_eye(ranges.mean(self._points))
+        side = np.where(dot(of_polygon, to_eye) < 0, -1, 1)[:, None]
         own = self._mesh.normal[patch.vertices]
-        of_corner = np.where(own.any(axis=1, keepdims=True), own, rings.repeat(of_facet))
-        of_facet *= side
+        of_corner = np.where(own.any(axis=1, keepdims=True), own, ranges.repeat(of_polygon))
+        of_polygon *= side
         if self._shader.faces == Faces.FRONT:
-            return of_facet, of_corner
+            return of_polygon, of_corner
         # Exporters do not mind which way a two-sided face is wound, so its normals may be for either side.
-        turned_away = dot(of_facet, rings.mean(of_corner)) < 0
+        turned_away = dot(of_polygon, ranges.mean(of_corner)) < 0
         if self._shader.is_pex:  # there the winding matters, and the front is lit as its normals say
             turned_away &= side[:, 0] < 0
-        return of_facet, of_corner * rings.repeat(np.where(turned_away, -1, 1))[:, None]
+        return of_polygon, of_corner * ranges.repeat(np.where(turned_away, -1, 1))[:, None]
 
     def _light(self, colour: Array, surface: Reflectance, textured: bool) -> None:
-        stage, patch = self._stage, self._fragments.patch
-        lights = stage.lights_for(surface)
+        context, patch = self._context, self._fragments.patch
+        lights = context.lights_for(surface)
         if not lights:
             return
 
         def products(position: Array, normal: Array) -> Array:
-            return dot_products(lights, position, normal, stage.camera.towards_eye(position))
+            return dot_products(lights, position, normal, context.camera.towards_eye(position))
 
-        points, (of_facet, of_corner) = self._points, self._normals
+        points, (of_polygon, of_corner) = self._points, self._normals
         if surface.interpolation == "none":
-            centres = patch.rings.mean(points)
-            light = illumination(surface, lights, centres, products(centres, of_facet))[patch.facet_of_sample].T
+            centres = patch.ranges.mean(points)
+            light = illumination(surface, lights, centres, products(centres, of_polygon))[patch.polygon_of_sample].T
         elif surface.interpolation == "color":
             light = illumination(surface, lights, points, products(points, of_corner))
             if not textured:
-                colour[:3] = patch.spread(np.clip(self._corner_colours[:, :3] * light[:, :3] + light[:, 3:], 0, 1))
+                colour[:3] = patch.at_samples(np.clip(self._corner_colours[:, :3] * light[:, :3] + light[:, 3:], 0, 1))
                 return
-            light = patch.spread(light)
+            light = patch.at_samples(light)
         else:
-            here = patch.spread(points).T
+            here = patch.at_samples(points).T
             if surface.interpolation == "normal":
-                light = illumination(surface, lights, here, products(here, unit(patch.spread(of_corner).T))).T
+                light = illumination(surface, lights, here, products(here, unit(patch.at_samples(of_corner).T))).T
             else:
-                light = illumination(surface, lights, here, patch.spread(products(points, of_corner)).T).T
+                light = illumination(surface, lights, here, patch.at_samples(products(points, of_corner)).T).T
         colour[:3] = np.clip(colour[:3] * light[:3] + light[3:], 0, 1)
 
     def _texture(self, colour: Array, when: str) -> bool:
@@ -153,16 +156,16 @@ class _Shading:
         """As the sampler takes them."""
         fragments = self._fragments
         if layer.source == "screen":
-            width, height = self._stage.camera.size
+            width, height = self._context.camera.size
             row, column = np.divmod(fragments.pixel, width)
             on_screen = np.zeros((3, 3, len(row)))
             on_screen[0, :2] = np.array([column + 0.5, height - row - 0.5]) / layer.map.levels[0, 1:3, None]
             return on_screen
         if layer.source == "grid":
-            return fragments.patch.with_slopes(self._points * (_GRID_REPEATS / self._mesh.size) + _OFF_THE_GRID)
+            return fragments.patch.with_derivatives(self._points * (_GRID_REPEATS / self._mesh.size) + _OFF_THE_GRID)
         if layer.source == "entry" and layer.entry.is_reflection:
-            return fragments.patch.with_slopes(self._reflected(layer))
-        linear = fragments.with_slopes(self._mesh.coordinates[slot])
+            return fragments.patch.with_derivatives(self._reflected(layer))
+        linear = fragments.with_derivatives(self._mesh.coordinates[slot])
         if layer.function is None or layer.function.projection == "planar":
             return linear
         linear[1:] += linear[0]  # this pixel and its two neighbours
@@ -173,21 +176,21 @@ class _Shading:
         return linear
 
     def _reflected(self, layer: Layer) -> Array:
-        camera, rings = self._stage.camera, self._fragments.patch.rings
+        camera, ranges = self._context.camera, self._fragments.patch.ranges
         incident, normal = -camera.towards_eye(self._points), self._normals[1]
         if layer.entry.parameterization.endswith("vrc"):
             to_view = (camera.axes * [[1], [1], [-1]]).T  # z points back at the eye
             incident, normal = incident @ to_view, normal @ to_view
         values = projections.reflection_sphere(incident, normal, layer.entry.reflection_matrix)
         t0 = values[:, 0]
-        across_seam = rings.reduce(np.maximum, t0) - rings.reduce(np.minimum, t0) > 0.5
-        t0[rings.repeat(across_seam) & (t0 < 0.5)] += 1
+        across_seam = ranges.reduce(np.maximum, t0) - ranges.reduce(np.minimum, t0) > 0.5
+        t0[ranges.repeat(across_seam) & (t0 < 0.5)] += 1
         return projections.oriented(values, layer.entry.orientation_matrix)
 
     def _density(self, layer: Layer) -> Array:
         """Texels per unit of length: the root of how many a pixel covers, over the area that it covers."""
         size = np.where(np.arange(3) < layer.map.dimensions, layer.map.levels[0, 1:], 0)
         _, texels_x, texels_y = self._coordinates(0, layer).transpose(0, 2, 1) * size
-        _, world_x, world_y = self._fragments.patch.with_slopes(self._points).transpose(0, 2, 1)
+        _, world_x, world_y = self._fragments.patch.with_derivatives(self._points).transpose(0, 2, 1)
         result: Array = np.sqrt(length(np.cross(texels_x, texels_y)) / length(np.cross(world_x, world_y)))
         return result

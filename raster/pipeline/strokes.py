@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.vectors import Rings, dot
+from ...geometry.vectors import PolygonRanges, dot
 from ...schema.arrays import spread
 from ...schema.base import Array
 from ..scene.mesh import Mesh
@@ -15,7 +15,7 @@ from .clipping import clip_segments, cuts
 
 _BATCH = 2**19
 _JUST_INSIDE = -0.5  # pixels; where the picture's own edge cuts a hollow surface
-_LEAST_RADIUS = 0.7072  # reaches a sample from anywhere
+_MIN_RADIUS = 0.7072  # reaches a sample from anywhere
 
 
 class Window(NamedTuple):
@@ -27,7 +27,7 @@ class Window(NamedTuple):
     offset: tuple[float, float]
 
 
-class Touch(NamedTuple):
+class StrokeSamples(NamedTuple):
     """The samples of a window that some lines or points cover."""
 
     element: Array
@@ -54,19 +54,19 @@ class Lines:
     def __init__(self, mesh: Mesh, camera: Camera, position: Array, clip: Array) -> None:
         segments = mesh.segments
         faces = mesh.of_shader("faces", np.arange(len(mesh.count)))
-        sided = np.intersect1d(np.flatnonzero(faces), mesh.facet[segments[:, 0]])
-        rings, facing = Rings(mesh.start, sided), np.zeros(len(faces))
-        points = position[mesh.vertex[rings.items]]
-        facing[sided] = dot(rings.normals(points), camera.towards_eye(rings.mean(points)))
-        segments = segments[_is_seen(faces, facing)[mesh.facet[segments[:, 0]]]]
+        sided = np.intersect1d(np.flatnonzero(faces), mesh.polygon[segments[:, 0]])
+        ranges, facing = PolygonRanges(mesh.start, sided), np.zeros(len(faces))
+        points = position[mesh.vertex[ranges.items]]
+        facing[sided] = dot(ranges.normals(points), camera.towards_eye(ranges.mean(points)))
+        segments = segments[_is_seen(faces, facing)[mesh.polygon[segments[:, 0]]]]
 
-        ends, facet = clip[mesh.vertex[segments]], mesh.facet[segments[:, 0]]
-        hollow = np.flatnonzero(mesh.of_shader("is_pex", facet))
-        cut_ends, starts_on = cuts(ends[hollow], facet[hollow], camera, _JUST_INSIDE)
+        ends, polygon = clip[mesh.vertex[segments]], mesh.polygon[segments[:, 0]]
+        hollow = np.flatnonzero(mesh.of_shader("is_pex", polygon))
+        cut_ends, starts_on = cuts(ends[hollow], polygon[hollow], camera, _JUST_INSIDE)
         ends = np.concatenate([ends, cut_ends])
         segments = np.concatenate([segments, segments[hollow[starts_on]][:, [0, 0]]])
         # A cut along the near plane must not be lost to rounding.
-        ends[len(facet) :, :, DEPTH] = np.maximum(cut_ends[..., DEPTH], camera.near)
+        ends[len(polygon) :, :, DEPTH] = np.maximum(cut_ends[..., DEPTH], camera.near)
 
         span = clip_segments(ends, camera, 1)
         kept = np.flatnonzero(span[:, 0] <= span[:, 1])
@@ -75,9 +75,9 @@ class Lines:
         self._screen, self._w, self._depth = ends[..., :2] / ends[..., [W]], ends[..., W], ends[..., DEPTH]
         self._top, self._bottom = self._screen[..., 1].min(axis=1), self._screen[..., 1].max(axis=1)
         self.corners = np.ascontiguousarray(segments[kept][:, [0, 1, 1]])
-        self.facet = mesh.facet[self.corners[:, 0]]
+        self.polygon = mesh.polygon[self.corners[:, 0]]
 
-    def touches(self, window: Window) -> Iterator[Touch]:
+    def samples(self, window: Window) -> Iterator[StrokeSamples]:
         """One sample for each step along a line's longer direction."""
         above, below = window.first_row - 1, window.first_row + window.rows + 1
         chosen = np.flatnonzero((self._bottom >= above) & (self._top <= below))
@@ -99,24 +99,24 @@ class Lines:
             w, depth, span = self._w[element].T, self._depth[element].T, self._span[element].T
             part = part * w[0] / (part * w[0] + (1 - part) * w[1])  # from the screen back to space
             along, pixel = span[0] + part * (span[1] - span[0]), (y * window.width + x)[inside]
-            yield Touch(element, pixel, depth[0] + part * (depth[1] - depth[0]), along, np.ones(len(part)))
+            yield StrokeSamples(element, pixel, depth[0] + part * (depth[1] - depth[0]), along, np.ones(len(part)))
 
 
 class Points:
     def __init__(self, mesh: Mesh, camera: Camera, position: Array, clip: Array) -> None:
-        vertex, facet = mesh.vertex[mesh.points], mesh.facet[mesh.points]
+        vertex, polygon = mesh.vertex[mesh.points], mesh.polygon[mesh.points]
         facing = dot(mesh.normal[vertex], camera.towards_eye(position[vertex]))
-        kept = _is_seen(mesh.of_shader("faces", facet), facing) & (clip[vertex, DEPTH] >= camera.near)
+        kept = _is_seen(mesh.of_shader("faces", polygon), facing) & (clip[vertex, DEPTH] >= camera.near)
         self.corners = np.repeat(mesh.points[kept, None], 3, axis=1)
-        self.facet, own = facet[kept], clip[vertex[kept]]
+        self.polygon, own = polygon[kept], clip[vertex[kept]]
         styles = np.array([(each.point.size, each.point.min_pixels, each.point.max_pixels) for each in mesh.shaders])
-        size, least, most = styles[mesh.shader[self.facet]].T
+        size, least, most = styles[mesh.shader[self.polygon]].T
         true_size = size * mesh.point_scale[kept] * camera.scale / own[:, W]
         diameter = np.fmin(np.fmax(np.fmin(true_size, most), least), max(camera.size))
-        self._radius = np.fmax(diameter / 2, _LEAST_RADIUS)
+        self._radius = np.fmax(diameter / 2, _MIN_RADIUS)
         self._centre, self._depth = own[:, :2] / own[:, [W]], own[:, DEPTH]
 
-    def touches(self, window: Window) -> Iterator[Touch]:
+    def samples(self, window: Window) -> Iterator[StrokeSamples]:
         centre, radius = self._centre - window.offset - (0, window.first_row), self._radius[:, None]
         low = np.maximum(np.ceil(centre - radius), 0)
         sides = np.minimum(np.floor(centre + radius) + 1, (window.width, window.rows)) - low
@@ -129,4 +129,4 @@ class Points:
             element, place = chosen[point], low[point] + np.stack([column, row], axis=1)
             inside = np.hypot(*(place - centre[element]).T) <= self._radius[element]
             element, pixel = element[inside], place[inside] @ np.array([1, window.width])
-            yield Touch(element, pixel, self._depth[element], np.zeros(len(element)), self._radius[element] + 1)
+            yield StrokeSamples(element, pixel, self._depth[element], np.zeros(len(element)), self._radius[element] + 1)

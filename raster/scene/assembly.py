@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...geometry.draw_polygons import Facets, Form
+from ...geometry.draw_polygons import DrawPolygons, Form
 from ...geometry.triangulation import triangulate
-from ...geometry.vectors import Rings, length, normal_matrices, transformed, turned, unit
+from ...geometry.vectors import PolygonRanges, length, normal_matrices, transform_points, transform_vectors, unit
 from ...schema.arrays import grouped, spread, take
 from ...schema.base import Array
 from ...schema.scene import Scene
@@ -34,12 +34,12 @@ def assemble(scene: Scene, options: Options, marks_of: MarksOf | None, warnings:
     files = place(scene, options, marks_of, warnings)
     for file in files:
         rows = np.zeros(0, np.int64)
-        if file.standings:
-            facets = Facets(file.scene)
-            draws = _draws(file, facets, options, maps, scene.metres_per_unit)
-            if len(draws.facet):
-                meshes.append(_Builder(file.scene, facets, draws, warnings).build(numbers))
-            rows = facets.row[draws.facet]
+        if file.placed_nodes:
+            polygons = DrawPolygons(file.scene)
+            draws = _draws(file, polygons, options, maps, scene.metres_per_unit)
+            if len(draws.polygon):
+                meshes.append(_Builder(file.scene, polygons, draws, warnings).build(numbers))
+            rows = polygons.row[draws.polygon]
         count = _marked_but_left_out(file, file.marks, rows) if file.marks else 0
         if count:
             warnings.append(f"{file.scene.source.path.name}: {_LEFT_OUT.format(count)}")
@@ -71,7 +71,7 @@ def _is_silhouette(mesh: Mesh) -> bool:
     return bool(np.linalg.matrix_rank(mesh.position - mesh.position[0], rtol=1e-4) == 3)
 
 
-def _draws(file: PlacedFile, facets: Facets, options: Options, maps: Maps, metres: float) -> Draws:
+def _draws(file: PlacedFile, polygons: DrawPolygons, options: Options, maps: Maps, metres: float) -> Draws:
     shaders, marks = Shaders(file.scene, options, Layers(file.scene, options, maps)), file.marks
     dots = marks is not None and marks.are_few
 
@@ -82,47 +82,47 @@ def _draws(file: PlacedFile, facets: Facets, options: Options, maps: Maps, metre
                 passes += highlighted(shader, mark, dots) if marks else [shader]
         return passes
 
-    return list_draws(file, facets, passes_for)
+    return list_draws(file, polygons, passes_for)
 
 
 class _Builder:
-    def __init__(self, scene: Scene, facets: Facets, draws: Draws, warnings: list[str]) -> None:
-        self._scene, self._facets, self._draws, self._warnings = scene, facets, draws, warnings
+    def __init__(self, scene: Scene, polygons: DrawPolygons, draws: Draws, warnings: list[str]) -> None:
+        self._scene, self._polygons, self._draws, self._warnings = scene, polygons, draws, warnings
         self._shaders = [shader for _, shader in draws.passes]
-        self._rings = Rings(facets.start, draws.facet)
-        self._facet = self._rings.repeat(np.arange(len(draws.facet), dtype=np.int32))
+        self._ranges = PolygonRanges(polygons.start, draws.polygon)
+        self._polygon = self._ranges.repeat(np.arange(len(draws.polygon), dtype=np.int32))
         self._frames = draws.placements[:, WORLD]
 
-        # Corners share a vertex within a placement, unless it is turned or aimed with its facet.
-        stored = len(facets.location)
-        keys = self._rings.repeat(draws.placement) * stored + facets.vertex[self._rings.items]
-        apart = np.flatnonzero(self._rings.repeat(self._where(lambda s: bool(s.billboard or s.direction))))
+        # Corners share a vertex within a placement, unless it is turned or aimed with its polygon.
+        stored = len(polygons.location)
+        keys = self._ranges.repeat(draws.placement) * stored + polygons.vertex[self._ranges.items]
+        apart = np.flatnonzero(self._ranges.repeat(self._where(lambda s: bool(s.billboard or s.direction))))
         keys[apart] = len(self._frames) * stored + apart
         _, first, vertex = np.unique(keys, return_index=True, return_inverse=True)
-        self._vertex, self._first_facet = vertex.astype(np.int32), self._facet[first]
-        self._stored_vertex = facets.vertex[self._rings.items[first]]
-        self._placement = draws.placement[self._first_facet]
+        self._vertex, self._first_polygon = vertex.astype(np.int32), self._polygon[first]
+        self._stored_vertex = polygons.vertex[self._ranges.items[first]]
+        self._placement = draws.placement[self._first_polygon]
 
     def _where(self, test: Callable[[Shader], object]) -> Array:
-        """By facet."""
+        """By polygon."""
         result: Array = np.array([test(shader) for shader in self._shaders])[self._draws.pass_]
         return result
 
     def build(self, numbers: dict[Shader, int]) -> Mesh:
-        facets, draws, primitives = self._facets, self._draws, self._scene.primitives
-        position = transformed(facets.location[self._stored_vertex], self._frames, self._placement)
-        sound = np.abs(position).max(axis=1) < FARTHEST
-        drawn = self._rings.reduce(np.logical_and, sound[self._vertex])
-        if not sound.all():
-            lost = len(np.unique(facets.row[draws.facet[~drawn]]))
+        polygons, draws, primitives = self._polygons, self._draws, self._scene.primitives
+        position = transform_points(polygons.location[self._stored_vertex], self._frames, self._placement)
+        in_range = np.abs(position).max(axis=1) < FARTHEST
+        drawn = self._ranges.reduce(np.logical_and, in_range[self._vertex])
+        if not in_range.all():
+            lost = len(np.unique(polygons.row[draws.polygon[~drawn]]))
             self._warn(f"positions that are not finite keep {lost:,} of its primitives from being drawn")
             used = np.zeros(len(position), bool)
-            used[self._vertex[self._rings.repeat(drawn)]] = True
+            used[self._vertex[self._ranges.repeat(drawn)]] = True
             position[~used] = position[used][0] if used.any() else 0  # so that they do not count in framing
         vertex_colour = take(primitives.vertices.colour, self._stored_vertex, (np.nan,) * 4).astype(np.float32)
         colour = self._colours(vertex_colour)
         billboards = np.flatnonzero(self._where(lambda shader: bool(shader.billboard)))
-        points = np.flatnonzero(self._rings.repeat(drawn & self._where(lambda shader: shader.draw == "points")))
+        points = np.flatnonzero(self._ranges.repeat(drawn & self._where(lambda shader: shader.draw == "points")))
         stretch = length(self._frames[:, :3, :3]).max(axis=1)
         return Mesh(
             shaders=[],
@@ -130,17 +130,17 @@ class _Builder:
             normal=self._normals(),
             vertex_colour=vertex_colour,
             vertex=self._vertex,
-            facet=self._facet,
+            polygon=self._polygon,
             coordinates=self._coordinates(),
-            count=self._rings.counts,
+            count=self._ranges.counts,
             shader=self._where(lambda shader: numbers.setdefault(shader, len(numbers))).astype(np.int32),
             colour=colour,
-            lift=facets.lifts(primitives.parent)[draws.facet] * stretch[draws.placement],
+            depth_offset=polygons.depth_offsets(primitives.parent)[draws.polygon] * stretch[draws.placement],
             translucent=self._where(_may_be_translucent) | (colour[:, 3] < 1),
             triangles=self._triangles(drawn),
             segments=self._segments(drawn),
             points=points.astype(np.int32),
-            point_scale=stretch[draws.placement[self._facet[points]]],
+            point_scale=stretch[draws.placement[self._polygon[points]]],
             billboards=billboards,
             billboard_frames=self._frames[draws.placement[billboards]],
         )
@@ -151,66 +151,66 @@ class _Builder:
     def _normals(self) -> Array:
         normal = take(self._scene.primitives.vertices.normal, self._stored_vertex, (0.0,) * 3).astype(np.float64)
         if any(shader.direction for shader in self._shaders):
-            aimed = self._where(lambda shader: shader.direction or (0.0,) * 3)[self._first_facet]
+            aimed = self._where(lambda shader: shader.direction or (0.0,) * 3)[self._first_polygon]
             normal = np.where(aimed.any(axis=1, keepdims=True), aimed, normal)
-        normal[self._where(lambda shader: bool(shader.billboard))[self._first_facet]] = 0  # the facet's own will do
-        return unit(turned(normal, normal_matrices(self._frames), self._placement)).astype(np.float32)
+        normal[self._where(lambda shader: bool(shader.billboard))[self._first_polygon]] = 0  # the polygon's own will do
+        return unit(transform_vectors(normal, normal_matrices(self._frames), self._placement)).astype(np.float32)
 
     def _colours(self, vertex_colour: Array) -> Array:
-        """By facet. A flat one takes the mean of its vertex colours."""
-        own = take(self._scene.primitives.colour, self._facets.row[self._draws.facet], (np.nan,) * 4)
+        """By polygon. A flat one takes the mean of its vertex colours."""
+        own = take(self._scene.primitives.colour, self._polygons.row[self._draws.polygon], (np.nan,) * 4)
         has_own = self._where(lambda shader: shader.own_colour) & ~np.isnan(own[:, 0])
         colour = np.where(has_own[:, None], own, self._where(lambda shader: shader.colour)).astype(np.float32)
         flat = np.flatnonzero(self._where(lambda shader: shader.flat and shader.vertex_colours))
-        rings = Rings(self._rings.start, flat)
-        stated = vertex_colour[self._vertex[rings.items]]
-        colour[flat] = rings.mean(np.where(np.isnan(stated), rings.repeat(colour[flat]), stated))
+        ranges = PolygonRanges(self._ranges.start, flat)
+        stated = vertex_colour[self._vertex[ranges.items]]
+        colour[flat] = ranges.mean(np.where(np.isnan(stated), ranges.repeat(colour[flat]), stated))
         return colour
 
     def _coordinates(self) -> list[Array]:
-        facets, draws = self._facets, self._draws
+        polygons, draws = self._polygons, self._draws
         tables = [np.zeros((len(self._vertex), 3)) for _ in range(max(len(shader.layers) for shader in self._shaders))]
         numbers, group = np.unique(draws.pass_, return_inverse=True)
         for number, members in zip(numbers.tolist(), grouped(np.arange(len(group)), group), strict=True):
             scope, shader = draws.passes[number]
             if not shader.layers:
                 continue
-            rings = Rings(self._rings.start, members)
-            items = self._rings.items[rings.items]
+            ranges = PolygonRanges(self._ranges.start, members)
+            items = self._ranges.items[ranges.items]
             batch = Batch(
                 scene=self._scene,
                 scope=scope,
-                rings=rings,
-                rows=facets.row[draws.facet[members]],
+                ranges=ranges,
+                rows=polygons.row[draws.polygon[members]],
                 own_functions=draws.own_functions[members],
-                corner=facets.corner[items],
-                vertex=facets.vertex[items],
-                location=facets.location,
-                placement=rings.repeat(draws.placement[members]),
+                corner=polygons.corner[items],
+                vertex=polygons.vertex[items],
+                location=polygons.location,
+                placement=ranges.repeat(draws.placement[members]),
                 placements=draws.placements,
             )
             for table, layer in zip(tables, shader.layers, strict=False):
                 values = coordinates_of(batch, layer)
                 if values is not None:
-                    table[rings.items] = values
+                    table[ranges.items] = values
                     if np.isnan(values).any():
                         self._warn("some surfaces lack the coordinates for a texture, and are drawn without it")
         return tables
 
     def _triangles(self, drawn: Array) -> Array:
         filled = np.flatnonzero(drawn & self._where(lambda shader: shader.draw == "fill"))
-        stored = self._draws.facet[filled]
-        offsets, first = triangulate(self._facets, stored)
-        facet, triangle = spread(first[stored], self._rings.counts[filled] - 2)
-        result: Array = self._rings.start[filled[facet], None].astype(np.int32) + offsets[triangle]
+        stored = self._draws.polygon[filled]
+        offsets, first = triangulate(self._polygons, stored)
+        polygon, triangle = spread(first[stored], self._ranges.counts[filled] - 2)
+        result: Array = self._ranges.start[filled[polygon], None].astype(np.int32) + offsets[triangle]
         return result
 
     def _segments(self, drawn: Array) -> Array:
         closed = self._where(lambda shader: shader.draw == "outline")
         chosen = np.flatnonzero(drawn & (closed | self._where(lambda shader: shader.draw == "line")))
-        rings = Rings(self._rings.start, chosen)
-        segments = np.stack([rings.items, rings.following(rings.items)], axis=1).astype(np.int32)
-        closing = rings.start[1:] - 1  # each polygon's segment from its last corner to its first
+        ranges = PolygonRanges(self._ranges.start, chosen)
+        segments = np.stack([ranges.items, ranges.following(ranges.items)], axis=1).astype(np.int32)
+        closing = ranges.start[1:] - 1  # each polygon's segment from its last corner to its first
         return np.delete(segments, closing[~closed[chosen]], axis=0)
 
 

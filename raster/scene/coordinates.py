@@ -1,10 +1,10 @@
-"""The texture coordinates of placed facets, for every method that does not depend on the view."""
+"""The texture coordinates of placed polygons, for every method that does not depend on the view."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...geometry.vectors import Rings, normal_matrices, transformed, turned, unit
+from ...geometry.vectors import PolygonRanges, normal_matrices, transform_points, transform_vectors, unit
 from ...schema.arrays import take
 from ...schema.base import Array
 from ...schema.mapping import ImageMappingFunction
@@ -17,13 +17,13 @@ from .placing import FILE, HOLDER, WORLD
 
 @dataclass
 class Batch:
-    """Placed facets that have one scope and one shader. The arrays have a row for each corner."""
+    """Placed polygons that have one scope and one shader. The arrays have a row for each corner."""
 
     scene: Scene
     scope: Scope
-    rings: Rings
-    rows: Array  # by facet: its primitive
-    own_functions: Array  # by facet: the functions are the primitive's, not a node's
+    ranges: PolygonRanges
+    rows: Array  # by polygon: its primitive
+    own_functions: Array  # by polygon: the functions are the primitive's, not a node's
     corner: Array
     vertex: Array
     location: Array  # of all vertices
@@ -37,10 +37,10 @@ class Batch:
 
     def in_frame(self, frame: int, points: Array, corners: Array | slice = slice(None)) -> Array:
         """`points` are in the same coordinates as `corners`."""
-        moved = transformed(points, self.placements[:, frame], self.placement[corners])
+        moved = transform_points(points, self.placements[:, frame], self.placement[corners])
         if frame != HOLDER:
             return moved
-        return np.where(self.rings.repeat(self.own_functions)[corners, None], points, moved)
+        return np.where(self.ranges.repeat(self.own_functions)[corners, None], points, moved)
 
 
 def coordinates_of(batch: Batch, layer: Layer) -> Array | None:
@@ -69,11 +69,11 @@ def _of_entry(batch: Batch, layer: Layer) -> Array:
     if method.startswith("vertex-coord"):
         return batch.local if method.endswith("mc") else batch.in_frame(WORLD, batch.local)
     normal = unit(take(vertices.normal, batch.vertex, (0.0,) * 3))
-    normal = np.where(normal.any(axis=1, keepdims=True), normal, batch.rings.repeat(batch.rings.normals(batch.local)))
+    normal = np.where(normal.any(axis=1, keepdims=True), normal, batch.ranges.repeat(batch.ranges.normals(batch.local)))
     if method.endswith("mc"):
         return normal
     used, which = np.unique(batch.placement, return_inverse=True)
-    return unit(turned(normal, normal_matrices(batch.placements[used, WORLD]), which))
+    return unit(transform_vectors(normal, normal_matrices(batch.placements[used, WORLD]), which))
 
 
 def _of_function(batch: Batch, layer: Layer, function: ImageMappingFunction) -> Array:
@@ -84,26 +84,26 @@ def _of_function(batch: Batch, layer: Layer, function: ImageMappingFunction) -> 
             return np.full((len(batch.corner), 3), np.nan)
         return projections.in_anchor_frame(function.anchor, batch.in_frame(HOLDER, batch.local))
     values, stated = _stated(batch, function.layer)
-    unstated = ~batch.rings.reduce(np.logical_or, stated)
+    unstated = ~batch.ranges.reduce(np.logical_or, stated)
     if not unstated.any():
         return values
     local = batch.local
     anchored = projections.planar(anchor, batch.in_frame(frame, local)) if anchor else np.full_like(values, np.nan)
-    values = np.where(batch.rings.repeat(unstated)[:, None], anchored, values)
+    values = np.where(batch.ranges.repeat(unstated)[:, None], anchored, values)
 
     tacks, vertices = batch.scene.primitives.tack_points, batch.scene.primitives.vertices
     has_tacks = take(np.diff(tacks.start), batch.rows, 0) > 0
-    for facet in np.flatnonzero(unstated & has_tacks).tolist():
-        pins = [pin for pin in tacks.of(batch.rows[facet]) if int(tacks.layers[pin]) & (1 << function.layer)]
+    for polygon in np.flatnonzero(unstated & has_tacks).tolist():
+        pins = [pin for pin in tacks.of(batch.rows[polygon]) if int(tacks.layers[pin]) & (1 << function.layer)]
         if not pins:
             continue
-        own = slice(batch.rings.start[facet], batch.rings.start[facet + 1])
+        own = slice(batch.ranges.start[polygon], batch.ranges.start[polygon + 1])
         points = vertices.location[tacks.vertex[pins]]
         guide = None
         if anchor:
             in_frame = batch.in_frame(frame, points, np.full(len(pins), own.start))
             guide = projections.planar(anchor, in_frame), anchored[own]
-        values[own] = projections.tacked(points, tacks.coordinates[function.layer][pins], local[own], guide)
+        values[own] = projections.from_tack_points(points, tacks.coordinates[function.layer][pins], local[own], guide)
     return values
 
 

@@ -99,16 +99,16 @@ class Layers:
             return maps.coordinate_checker()
         return self._maps.of(id, self._scene.images.get(id))
 
-    def of_functions(self, look: Appearance) -> tuple[Layer, ...]:
+    def of_functions(self, appearance: Appearance) -> tuple[Layer, ...]:
         layers = []
-        for function in sorted(look.functions, key=lambda function: function.layer):
+        for function in sorted(appearance.functions, key=lambda function: function.layer):
             image = self._scene.images.get(function.image)
             if function.detail or function.bump:
                 continue
-            domain = function.domain or look.domain or (image.domain if image else None)
+            domain = function.domain or appearance.domain or (image.domain if image else None)
             if domain and self._options.domain not in domain:
                 continue
-            layer = self._layer(entry_for(function, image, look.blend_colour), self.map_of(function.image))
+            layer = self._layer(entry_for(function, image, appearance.blend_colour), self.map_of(function.image))
             if not layer.is_stand_in:
                 layer = replace(layer, intensity=function.intensity, gain=function.gain)
             anchor = image.anchor if image else None

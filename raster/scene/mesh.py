@@ -17,22 +17,22 @@ class Mesh:
     position: Array
     normal: Array  # zero for none
     vertex_colour: Array  # NaN for none
-    # By corner. Those of a facet follow each other.
+    # By corner. Those of a polygon follow each other.
     vertex: Array
-    facet: Array
+    polygon: Array
     coordinates: list[Array]  # one table for the first layer of every shader, one for the second, and so on
-    # By facet:
+    # By polygon:
     count: Array
     shader: Array
     colour: Array
-    lift: Array
+    depth_offset: Array
     translucent: Array
     # Corners:
     triangles: Array
     segments: Array
     points: Array
     point_scale: Array  # for each of those: how much its placement enlarges it
-    # Facets that turn to the eye, and the matrix that places each:
+    # Polygons that turn to the eye, and the matrix that places each:
     billboards: Array
     billboard_frames: Array
 
@@ -46,17 +46,17 @@ class Mesh:
         return result
 
     @cached_property
-    def triangle_facet(self) -> Array:
-        result: Array = self.facet[self.triangles[:, 0]]
+    def triangle_polygon(self) -> Array:
+        result: Array = self.polygon[self.triangles[:, 0]]
         return result
 
     @cached_property
     def triangle_faces(self) -> Array:
-        return self.of_shader("faces", self.triangle_facet).astype(np.int8)
+        return self.of_shader("faces", self.triangle_polygon).astype(np.int8)
 
     @cached_property
     def triangle_translucent(self) -> Array:
-        result: Array = self.translucent[self.triangle_facet]
+        result: Array = self.translucent[self.triangle_polygon]
         return result
 
     @cached_property
@@ -64,15 +64,15 @@ class Mesh:
         """The longest side of the box around it."""
         return float(np.ptp(self.position, axis=0).max()) or 1.0
 
-    def of_shader(self, name: str, facets: Array) -> Array:
-        result: Array = np.array([getattr(shader, name) for shader in self.shaders])[self.shader[facets]]
+    def of_shader(self, name: str, polygons: Array) -> Array:
+        result: Array = np.array([getattr(shader, name) for shader in self.shaders])[self.shader[polygons]]
         return result
 
 
 # For each column of indices, a column of the table that it indexes.
 _POINTS_INTO = {
     "vertex": "position",
-    "facet": "count",
+    "polygon": "count",
     "billboards": "count",
     "triangles": "vertex",
     "segments": "vertex",

@@ -1,11 +1,11 @@
-"""Listing what one file draws: each facet, once for each of its passes and placements."""
+"""Listing what one file draws: each polygon, once for each of its passes and placements."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...geometry.draw_polygons import Facets, Form
+from ...geometry.draw_polygons import DrawPolygons, Form
 from ...schema.arrays import distinct, spread, starts_of, take
 from ...schema.base import Array
 from ...schema.visits import Scope
@@ -18,30 +18,30 @@ PassesFor = Callable[[Scope, Form, int], list[Shader]]
 
 @dataclass
 class Draws:
-    """The arrays have a row for each facet that is drawn, in drawing order."""
+    """The arrays have a row for each polygon that is drawn, in drawing order."""
 
     passes: list[tuple[Scope, Shader]]
     placements: Array
-    facet: Array
+    polygon: Array
     pass_: Array
     placement: Array
     own_functions: Array
 
 
-def list_draws(file: PlacedFile, facets: Facets, passes_for: PassesFor) -> Draws:
+def list_draws(file: PlacedFile, polygons: DrawPolygons, passes_for: PassesFor) -> Draws:
     visits = file.visits
-    placements, first_placement, placement_count = placement_table(file.standings)
-    standing, row, scope = _uses(file, facets)
-    visit = np.array([each.visit for each in file.standings])[standing]
-    mark = np.array([each.mark for each in file.standings])[standing]
+    placements, first_placement, placement_count = placement_table(file.placed_nodes)
+    placed_node, row, scope = _uses(file, polygons)
+    visit = np.array([each.visit for each in file.placed_nodes])[placed_node]
+    mark = np.array([each.mark for each in file.placed_nodes])[placed_node]
     if file.marks:
         mark = np.maximum(mark, own_marks(file, file.marks, row, scope))
     functions: dict[object, int] = {}
     group_of_scope = np.array([functions.setdefault(s.appearance.functions, len(functions)) for s in visits.scopes])
     own_functions = group_of_scope[scope] != group_of_scope[np.array(visits.scope)[visit]]
 
-    use, facet = spread(facets.first[row], np.diff(facets.first)[row])
-    columns = scope[use], facets.form[facet], mark[use]
+    use, polygon = spread(polygons.first[row], np.diff(polygons.first)[row])
+    columns = scope[use], polygons.form[polygon], mark[use]
     firsts, kind = distinct(columns, len(use))
     passes = []
     for number, form, severity in zip(*(column[firsts].tolist() for column in columns), strict=True):
@@ -52,33 +52,33 @@ def list_draws(file: PlacedFile, facets: Facets, passes_for: PassesFor) -> Draws
     flat = [each for some in passes for each in some]
     order = np.argsort(np.array([shader.priority for _, shader in flat], np.int64)[pass_], kind="stable")
     item, pass_ = item[order], pass_[order]
-    stands = standing[use[item]]
-    copy, placement = spread(first_placement[stands], placement_count[stands])
-    return Draws(flat, placements, facet[item[copy]], pass_[copy], placement, own_functions[use[item[copy]]])
+    node_of_item = placed_node[use[item]]
+    copy, placement = spread(first_placement[node_of_item], placement_count[node_of_item])
+    return Draws(flat, placements, polygon[item[copy]], pass_[copy], placement, own_functions[use[item[copy]]])
 
 
-def _uses(file: PlacedFile, facets: Facets) -> tuple[Array, Array, Array]:
+def _uses(file: PlacedFile, polygons: DrawPolygons) -> tuple[Array, Array, Array]:
     """The placed node, row and scope of each primitive and feature that is placed, in file order."""
     visits, uses = file.visits, file.visits.uses
-    at = np.array([each.visit for each in file.standings])
+    at = np.array([each.visit for each in file.placed_nodes])
     counts = np.bincount(uses.visit, minlength=len(visits.node))
-    standing, use = spread(starts_of(counts)[at], counts[at])
+    placed_node, use = spread(starts_of(counts)[at], counts[at])
     wanted = np.ones(len(use), bool)
     features = []
-    for number, (visit, rows, *_) in enumerate(file.standings):
+    for number, (visit, rows, *_) in enumerate(file.placed_nodes):
         if rows is not None:
-            own = slice(*np.searchsorted(standing, [number, number + 1]))
+            own = slice(*np.searchsorted(placed_node, [number, number + 1]))
             wanted[own] = np.isin(uses.primitive[use[own]], rows)
-        elif visits.node[visit] in facets.row_of_feature:
-            features.append((number, facets.row_of_feature[visits.node[visit]], visits.scope[visit]))
-    table = np.stack([standing, uses.primitive[use], uses.scope[use]], axis=1)[wanted]
+        elif visits.node[visit] in polygons.row_of_feature:
+            features.append((number, polygons.row_of_feature[visits.node[visit]], visits.scope[visit]))
+    table = np.stack([placed_node, uses.primitive[use], uses.scope[use]], axis=1)[wanted]
     table = np.concatenate([table, np.array(features, np.int64).reshape(-1, 3)])
-    standing, row, scope = table[np.argsort(table[:, 1], kind="stable")].T
-    return standing, row, scope
+    placed_node, row, scope = table[np.argsort(table[:, 1], kind="stable")].T
+    return placed_node, row, scope
 
 
 def own_marks(file: PlacedFile, marks: Marks, row: Array, scope: Array) -> Array:
-    """The gravest mark on each row itself, or on an image that is drawn on it."""
+    """The most severe mark on each row itself, or on an image that is drawn on it."""
     of_scope = []
     for each in file.visits.scopes:
         images = file.scene.images_drawn(each.appearance)

@@ -40,7 +40,7 @@ def wrapped_around(projection: str, x: Array, y: Array, z: Array) -> tuple[Array
     return s, 0.5 + np.arctan2(z, np.hypot(x, y)) / np.pi
 
 
-def tacked(tacks: Array, coordinates: Array, points: Array, anchored: tuple[Array, Array] | None) -> Array:
+def from_tack_points(tacks: Array, coordinates: Array, points: Array, anchored: tuple[Array, Array] | None) -> Array:
     """`anchored` is what the planar anchor gives for the tack points and for the points; fewer than three need it."""
     second = int(length(tacks - tacks[0]).argmax())
     third = int(length(np.cross(tacks - tacks[0], tacks[second] - tacks[0])).argmax())

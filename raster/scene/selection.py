@@ -14,7 +14,7 @@ def is_switched_off(node: Node) -> bool:
     return system is not None and (system.state == "off" or not system.enabled)
 
 
-class Choice:
+class Selection:
     def __init__(self, scene: Scene, options: Options) -> None:
         self._nodes, self._options, self._levels = scene.nodes, options, Levels(scene.nodes)
         self.switches_set: set[str] = set()  # the keys of `options.switch` that had an effect

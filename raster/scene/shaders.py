@@ -45,7 +45,7 @@ class Shader:
     direction: Vector | None = None  # of lights
     is_pex: bool = False
     # For the modes that show faults:
-    wash: Rgba | None = None  # laid over the result, once that is made grey
+    tint: Rgba | None = None  # laid over the result, once that is made grey
     shows_through: bool = False
     density_scale: float | None = None  # units per metre, if the texel density is drawn
 
@@ -64,54 +64,55 @@ class Shaders:
     def __init__(self, scene: Scene, options: Options, layers: Layers) -> None:
         self._scene, self._options, self._layers = scene, options, layers
 
-    def passes(self, look: Appearance, form: Form) -> list[Shader]:
-        return [replace(shader, layers=stacked(shader.layers)) for shader in self._passes(look, form)]
+    def passes(self, appearance: Appearance, form: Form) -> list[Shader]:
+        return [replace(shader, layers=stacked(shader.layers)) for shader in self._passes(appearance, form)]
 
-    def _passes(self, look: Appearance, form: Form) -> list[Shader]:
-        if look.hidden or self._options.time in (look.hide_at or ()):
+    def _passes(self, appearance: Appearance, form: Form) -> list[Shader]:
+        if appearance.hidden or self._options.time in (appearance.hide_at or ()):
             return []
-        material = self._scene.materials.get(look.material or "", _PLAIN_MATERIAL)
+        material = self._scene.materials.get(appearance.material or "", _PLAIN_MATERIAL)
         base = Shader(
-            colour=_rgba(look.colour) if look.colour else WHITE,
-            vertex_colours=look.vertex_colours is not False and self._scene.primitives.vertices.colour is not None,
-            opacity=(1 - (look.transparency or 0)) * (1 if self._options.unlit else material.alpha),
-            blended=look.blended,
-            billboard=look.billboard,
-            priority=look.priority or 0,
+            colour=_rgba(appearance.colour) if appearance.colour else WHITE,
+            vertex_colours=appearance.vertex_colours is not False
+            and self._scene.primitives.vertices.colour is not None,
+            opacity=(1 - (appearance.transparency or 0)) * (1 if self._options.unlit else material.alpha),
+            blended=appearance.blended,
+            billboard=appearance.billboard,
+            priority=appearance.priority or 0,
         )
-        if form == Form.LIGHTS or look.style == "light-points":
-            return self._lights(base, look)
-        base = replace(base, layers=self._layers.of_functions(look))
+        if form == Form.LIGHTS or appearance.style == "light-points":
+            return self._lights(base, appearance)
+        base = replace(base, layers=self._layers.of_functions(appearance))
         if form == Form.POINTS:
             return [replace(base, draw="points")]
-        if form == Form.LINE or look.style in ("open-line", "closed-line"):
-            return [replace(base, draw="outline" if look.style == "closed-line" else "line")]
-        if look.interior:
-            return self._interior(base, look, look.interior)
-        two_sided = form == Form.AREA if look.two_sided is None else look.two_sided
-        fill = replace(base, faces=Faces.BOTH if two_sided else Faces.FRONT, flat=bool(look.flat_shaded))
-        if look.lit is not False and not self._options.unlit:
+        if form == Form.LINE or appearance.style in ("open-line", "closed-line"):
+            return [replace(base, draw="outline" if appearance.style == "closed-line" else "line")]
+        if appearance.interior:
+            return self._interior(base, appearance, appearance.interior)
+        two_sided = form == Form.AREA if appearance.two_sided is None else appearance.two_sided
+        fill = replace(base, faces=Faces.BOTH if two_sided else Faces.FRONT, flat=bool(appearance.flat_shaded))
+        if appearance.lit is not False and not self._options.unlit:
             concentration = max(material.shininess / _HALFWAY_TO_MIRROR, 1)
             colours = material.ambient, material.diffuse, material.specular, material.emissive
             fill = replace(fill, reflectance=Reflectance(*colours, concentration, "none" if fill.flat else "color"))
-        if look.style == "outlined":
-            outline_colour = _rgba(look.alternate_colour) if look.alternate_colour else WHITE
+        if appearance.style == "outlined":
+            outline_colour = _rgba(appearance.alternate_colour) if appearance.alternate_colour else WHITE
             return [fill, fill.as_outline().in_colour(outline_colour)]
         return [fill]
 
-    def _lights(self, base: Shader, look: Appearance) -> list[Shader]:
-        style = self._scene.light_point_styles.get(look.light_point_style or "", _PLAIN_POINT)
-        front = replace(base, draw="points", point=style, direction=look.direction, billboard=None)
+    def _lights(self, base: Shader, appearance: Appearance) -> list[Shader]:
+        style = self._scene.light_point_styles.get(appearance.light_point_style or "", _PLAIN_POINT)
+        front = replace(base, draw="points", point=style, direction=appearance.direction, billboard=None)
         front = replace(front, opacity=base.opacity * min(style.intensity, 1))
         if style.directions == "all":
             return [front]
         passes = [replace(front, faces=Faces.FRONT)]
         if style.directions == "two":
-            back = front.in_colour(_rgba(look.alternate_colour)) if look.alternate_colour else front
+            back = front.in_colour(_rgba(appearance.alternate_colour)) if appearance.alternate_colour else front
             passes.append(replace(back, faces=Faces.BACK))
         return passes
 
-    def _interior(self, base: Shader, look: Appearance, state: Interior) -> list[Shader]:
+    def _interior(self, base: Shader, appearance: Appearance, state: Interior) -> list[Shader]:
         front, back = self._scene.tables.sides(state)
         sides = {Faces.FRONT: front, Faces.BACK: back}
         if state.culling == "back-faces":
@@ -121,14 +122,14 @@ class Shaders:
         elif front is back:
             sides = {Faces.BOTH: front}
         drawn = {faces: side for faces, side in sides.items() if side.aspects["style"] != "empty"}
-        return [self._side(replace(base, faces=faces), side, look) for faces, side in drawn.items()]
+        return [self._side(replace(base, faces=faces), side, appearance) for faces, side in drawn.items()]
 
-    def _side(self, base: Shader, side: Side, look: Appearance) -> Shader:
+    def _side(self, base: Shader, side: Side, appearance: Appearance) -> Shader:
         aspects, tables, colours = side.aspects, self._scene.tables, self._scene.colours
         reflection, model = aspects["reflection_attributes"], aspects["reflection_model"]
         shader = replace(
             base,
-            colour=base.colour if look.colour else aspects["surface_colour"].rgba(colours),
+            colour=base.colour if appearance.colour else aspects["surface_colour"].rgba(colours),
             opacity=base.opacity * min(max(1 - reflection.transmission, 0), 1),
             flat=aspects["interpolation"] == "none",
             is_pex=True,

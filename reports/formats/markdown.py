@@ -6,19 +6,19 @@ from typing import TextIO
 
 from ...schema.findings import Finding, Report
 from .. import Extras
-from ..plain import by_file, gravest_first, inert, position, tally, verdict
+from ..plain import by_file, inert, most_severe_first, position, tally, verdict
 
-MOST_CHARACTERS = 60_000  # a comment on GitHub holds 65,536
+MAX_CHARACTERS = 60_000  # a comment on GitHub holds 65,536
 
 
 def write(report: Report, out: TextIO, extras: Extras) -> None:
-    ranked = gravest_first(report.findings)
+    ranked = most_severe_first(report.findings)
     head = f"## scenelint\n\n**{verdict(report)}**\n"
     if ranked:
         head += "\n| Rule | Severity | Findings | Reports that |\n|---|---|--:|---|\n"
         for (severity, rule), count in Counter((each.severity, each.rule) for each in ranked).items():
             head += f"| `{rule}` | {severity} | {count:,} | {extras.rule_text(rule)['summary']} |\n"
-    room = MOST_CHARACTERS - len(head)
+    room = MAX_CHARACTERS - len(head)
     headings: dict[str, str] = {}  # by file
     items: dict[str, str] = {}  # by fingerprint
     for finding in ranked:

@@ -4,18 +4,18 @@ from typing import TextIO
 
 from ...schema.findings import Finding, Report
 from .. import Extras
-from ..plain import gravest_first, tally
+from ..plain import most_severe_first, tally
 from .json import write_json
 from .sarif import Json, location, log
 
-MOST_RESULTS = 25_000
+MAX_RESULTS = 25_000
 
 
 def write(report: Report, out: TextIO, extras: Extras) -> None:
-    left_out = gravest_first(report.findings)[MOST_RESULTS:]
+    left_out = most_severe_first(report.findings)[MAX_RESULTS:]
     notice = ""
     if left_out:
-        notice = f"GitHub takes {MOST_RESULTS:,} results, so the SARIF leaves out {tally(left_out)}."
+        notice = f"GitHub takes {MAX_RESULTS:,} results, so the SARIF leaves out {tally(left_out)}."
         extras.say(notice)
     dropped = {finding.fingerprint for finding in left_out}
     kept = [finding for finding in report.findings if finding.fingerprint not in dropped]

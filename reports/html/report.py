@@ -5,12 +5,12 @@ from typing import TextIO
 
 from ...schema.findings import SEVERITIES, Report
 from .. import Extras
-from ..plain import by_file, gravest_first, verdict
+from ..plain import by_file, most_severe_first, verdict
 from .pages import write_page
 
 
 def write(report: Report, out: TextIO, extras: Extras) -> None:
-    ranked = gravest_first(report.findings)
+    ranked = most_severe_first(report.findings)
     files = by_file(ranked)
     write_page(
         "report",

@@ -127,8 +127,8 @@ def test_a_line_that_passes_behind_the_eye_is_clipped(write_xml):
 
 @pytest.mark.parametrize("lens", [{"ortho": 8}, {"ortho": None, "fov": 90}])
 def test_nothing_behind_the_eye_is_drawn(write_xml, lens):
-    looks = {"two_sided": "true"}
-    behind = [shape(rectangle(-99, -99, 99, 99, 3)[:count], RED, **looks) for count in (1, 2, 4)]
+    appearance = {"two_sided": "true"}
+    behind = [shape(rectangle(-99, -99, 99, 99, 3)[:count], RED, **appearance) for count in (1, 2, 4)]
     path = write_xml(group(shape(rectangle(-99, -99, 99, 99), GREEN), *behind, shape([(4, 4, 3)], RED)))
     assert colours(plan(path, eye=(4, 4, 2), **lens)) == {GREEN}
 

@@ -33,10 +33,10 @@ ALL = rectangle(0, 0, 8, 8)
 HALF_GREY = (128, 128, 128)
 
 
-def textured(points, **looks):
+def textured(points, **appearance):
     uvs = [(0, 0), (1, 0), (1, 1), (0, 1)]
     corners = [vertex(p, element("TextureCoordinate", s=s, t=t)) for p, (s, t) in zip(points, uvs, strict=True)]
-    return element("Polygon", function(), *corners, **looks)
+    return element("Polygon", function(), *corners, **appearance)
 
 
 def test_samples_on_the_top_and_left_edges_are_inside(write_xml):
@@ -144,10 +144,10 @@ def test_crossing_faces_meet_where_they_are_equally_deep(write_xml):
     assert (colours(pixels[:, :3]), colours(pixels[:, 3:])) == ({GREEN}, {RED})
 
 
-@pytest.mark.parametrize(("looks", "winner"), [({}, GREEN), ({"priority": 1}, RED)])
-def test_in_one_plane_the_later_face_wins(write_xml, looks, winner):
+@pytest.mark.parametrize(("appearance", "winner"), [({}, GREEN), ({"priority": 1}, RED)])
+def test_in_one_plane_the_later_face_wins(write_xml, appearance, winner):
     first, second = ([(x, y, x / 3 + y / 7) for x, y, _ in rectangle(-n, -n, n, n)] for n in (50, 71))
-    path = write_xml(group(shape(first, RED, **looks), shape(second, GREEN)))
+    path = write_xml(group(shape(first, RED, **appearance), shape(second, GREEN)))
     assert colours(plan(path, ortho=None, eye=(9, -3, 20))) == {winner}
 
 
@@ -197,9 +197,9 @@ def test_a_point_is_three_pixels_across(write_xml):
     assert cells(plan(write_xml(group(point, shape([(5.5, 6.5)]))))) == block(0, 0, 3, 3) | block(4, 5, 7, 8)
 
 
-def lights(*content, style=None, **looks):
+def lights(*content, style=None, **appearance):
     library = element("LightPointStyleLibrary", element("LightPointStyle", id="s", **style or {}))
-    return library, element("LightPoints", *content, light_point_style="s", **looks)
+    return library, element("LightPoints", *content, light_point_style="s", **appearance)
 
 
 @pytest.mark.parametrize(
@@ -261,14 +261,14 @@ def test_crossing_panes_are_sorted_at_each_pixel(write_xml):
 
 
 @pytest.mark.parametrize(
-    ("looks", "reds"),
+    ("appearance", "reds"),
     [({}, [0, 51, 102, 127, 128, 153, 204, 255]), ({"blended": "false"}, [0] * 4 + [255] * 4)],
     ids=["blended", "cut out"],
 )
-def test_the_alpha_of_a_texture_lets_what_is_behind_through(write_xml, tmp_path, looks, reds):
+def test_the_alpha_of_a_texture_lets_what_is_behind_through(write_xml, tmp_path, appearance, reds):
     texels = [[(*RED, alpha) for alpha in (0, 51, 102, 127, 128, 153, 204, 255)]] * 8
     Image.fromarray(np.uint8(texels)).save(tmp_path / "wall.png")
-    pixels = plan(write_xml(group(textured(rectangle(0, 0, 8, 8, 1), **looks), shape(ALL, BLUE))))
+    pixels = plan(write_xml(group(textured(rectangle(0, 0, 8, 8, 1), **appearance), shape(ALL, BLUE))))
     assert pixels[3].tolist() == [[red, 0, 255 - red] for red in reds]
 
 

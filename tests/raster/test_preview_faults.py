@@ -49,9 +49,9 @@ def mapped(points, repeats=1, image="plain"):
     return element("Polygon", function(image), *corners)
 
 
-def unmapped(points, **looks):
+def unmapped(points, **appearance):
     """It has a function and no coordinates, which is an error."""
-    return shape(points, WHITE, function(), **looks)
+    return shape(points, WHITE, function(), **appearance)
 
 
 lacking_coordinates = pytest.mark.filterwarnings("ignore:.*lack the coordinates")
@@ -73,7 +73,7 @@ def test_findings_are_painted_by_severity(write, options, expected):
 
 
 @lacking_coordinates
-def test_the_gravest_finding_decides(write):
+def test_the_most_severe_finding_decides(write):
     db = flt.Database("WALL.png")
     assert hues(write(db.file(db.face("both", panel(0), 0), db.face("one", panel(1), 0, UVS))))[:2] == ["red", "amber"]
 

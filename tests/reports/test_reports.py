@@ -90,14 +90,14 @@ def test_sarif_and_junit_are_valid_and_regions_lie_inside_their_files(write, tmp
 
 
 @pytest.mark.usefixtures("_mixed")
-def test_caps_keep_the_gravest_and_say_what_they_left_out(monkeypatch):
-    monkeypatch.setattr("scenelint.reports.formats.sarif_github.MOST_RESULTS", 2)
+def test_caps_keep_the_most_severe_and_say_what_they_left_out(monkeypatch):
+    monkeypatch.setattr("scenelint.reports.formats.sarif_github.MAX_RESULTS", 2)
     result = run("check", "--format", "sarif-github", "--fail-on", "warning")
     (log,) = json.loads(result.stdout)["runs"]
     assert [each["level"] for each in log["results"]] == ["error", "error"]
     assert "leaves out 1 warning" in result.stderr
     assert "leaves out 1 warning" in log["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
-    monkeypatch.setattr("scenelint.reports.formats.markdown.MOST_CHARACTERS", len(report("markdown")) - 1)
+    monkeypatch.setattr("scenelint.reports.formats.markdown.MAX_CHARACTERS", len(report("markdown")) - 1)
     text = report("markdown")
     assert ("Left out to fit in a comment: 1 warning." in text, "d.xml" in text, "`b.flt`" in text) == (
         True,

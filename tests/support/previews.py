@@ -20,17 +20,17 @@ def vertex(point, *content):
     return element("Vertex", *content, **dict(zip("xyz", map(float, (*point, 0)), strict=False)))
 
 
-def shape(points, rgb=WHITE, *content, tag="Polygon", **looks):
-    return element(tag, paint(rgb), *map(vertex, points), *content, **looks)
+def shape(points, rgb=WHITE, *content, tag="Polygon", **appearance):
+    return element(tag, paint(rgb), *map(vertex, points), *content, **appearance)
 
 
 def rectangle(left, bottom, right, top, z=0):
     return [(left, bottom, z), (right, bottom, z), (right, top, z), (left, top, z)]
 
 
-def cell(x, y=0, rgb=WHITE, **looks):
+def cell(x, y=0, rgb=WHITE, **appearance):
     """A square that fills one pixel of the plan."""
-    return shape(rectangle(x, y, x + 1, y + 1), rgb, **looks)
+    return shape(rectangle(x, y, x + 1, y + 1), rgb, **appearance)
 
 
 def group(*content, **attributes):

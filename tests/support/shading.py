@@ -178,14 +178,14 @@ def read_level(level, t, weighted, boundaries=("wrap",) * 3, clamp=BLACK):
 def read_mipmap(base, t, depth, minify, magnify="single-base", **edges):
     levels = mipmap(base)
     last = len(levels) - 1
-    texels, _, choice = (minify if depth > 0 else magnify).partition("-")
+    texels, _, mipmap_method = (minify if depth > 0 else magnify).partition("-")
 
     def at(number):
         return read_level(levels[min(number, last)], t, texels == "weighted", **edges)
 
-    if choice == "base":
+    if mipmap_method == "base":
         return at(0)
-    if choice == "in-mipmap":
+    if mipmap_method == "in-mipmap":
         return at(math.ceil(depth + 0.5) - 1)
     share = depth - math.floor(depth)
     return (1 - share) * at(math.floor(depth)) + share * at(math.floor(depth) + 1)

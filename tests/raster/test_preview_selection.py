@@ -79,7 +79,7 @@ SWITCHES = (
 
 
 @pytest.mark.parametrize(
-    ("choice", "expected"),
+    ("selection", "expected"),
     [
         (None, [1, 2, 4]),
         (0, [0, 4]),
@@ -89,14 +89,14 @@ SWITCHES = (
         ({"": 1, "door": 0}, [0, 5]),
     ],
 )
-def test_switches(write_xml, choice, expected):
-    assert columns(plan(write_xml(*SWITCHES), switch=choice)) == expected
+def test_switches(write_xml, selection, expected):
+    assert columns(plan(write_xml(*SWITCHES), switch=selection)) == expected
 
 
-@pytest.mark.parametrize("choice", [3, "ajar", {"gate": 0}, {"door": "on"}])
-def test_a_mask_that_no_switch_has_is_an_error(write_xml, choice):
+@pytest.mark.parametrize("selection", [3, "ajar", {"gate": 0}, {"door": "on"}])
+def test_a_mask_that_no_switch_has_is_an_error(write_xml, selection):
     with pytest.raises(ValueError, match="switch: no switch"):
-        plan(write_xml(*SWITCHES), switch=choice)
+        plan(write_xml(*SWITCHES), switch=selection)
 
 
 LEVELS = {
