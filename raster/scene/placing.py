@@ -1,6 +1,5 @@
 """Where each part of a scene, and of the files that it refers to, stands in the world."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -18,6 +17,7 @@ from ...schema.visits import Visits
 from ...schema.wording import nearest
 from ..diagnostics import NO_MARK, Marks, MarksOf
 from ..options import OptionError, Options
+from .externals import Externals, Folders
 from .selection import Selection, is_switched_off, named
 
 # A placement is three matrices. They lead from a node's own coordinates to those of:
@@ -40,11 +40,16 @@ class PlacedFile:
     visits: Visits
     corners_at: list[int]  # by visit
     marks: Marks | None
+    above_externals: set[int]  # the nodes that are externals or lead to one
     placed_nodes: list[PlacedNode] = field(default_factory=list)
 
-    def node_at(self, visit: int, rows: tuple[int, ...] | None = None, mark_above: int = NO_MARK) -> "_DrawNode":
-        own = self.marks.nodes.get(self.visits.node[visit], NO_MARK) if self.marks else NO_MARK
-        return _DrawNode(self, visit, rows, max(own, mark_above))
+    def node_at(self, visit: int, rows: tuple[int, ...] | None, mark_above: int, folders: Folders) -> "_DrawNode":
+        index = self.visits.node[visit]
+        own = self.marks.nodes.get(index, NO_MARK) if self.marks else NO_MARK
+        return _DrawNode(self, visit, rows, max(own, mark_above), folders if index in self.above_externals else ())
+
+
+_Part = tuple[PlacedFile, int, tuple[int, ...] | None]  # a drawn node, however it was reached
 
 
 class _DrawNode(NamedTuple):
@@ -54,6 +59,11 @@ class _DrawNode(NamedTuple):
     visit: int
     rows: tuple[int, ...] | None
     mark: int  # so that only those placements of a shared part are painted that lie below a marked node
+    folders: Folders  # for the externals below it; empty if there are none, so that every chain shares the node
+
+    @property
+    def part(self) -> _Part:
+        return self.file, self.visit, self.rows
 
 
 class _Edge(NamedTuple):
@@ -63,35 +73,35 @@ class _Edge(NamedTuple):
 
 def place(scene: Scene, options: Options, marks_of: MarksOf | None, warnings: list[str]) -> list[PlacedFile]:
     """The first file is `scene`. A scene past the limits is refused before anything is expanded."""
-    traversal = _Traversal(options, marks_of, warnings)
-    top = traversal.add_file(scene, (os.path.realpath(scene.source.path),))
+    traversal = _Traversal(Externals(scene, warnings), options, marks_of, warnings)
+    top = traversal.file_of(scene)
     starts = _starts(top, options.node)
     edges = traversal.parents_first([start for start, _ in starts])
     for key, mask in options.switch.items():
-        if not any(key in file.selection.switches_set for file in traversal.files.values() if file):
+        if not any(key in file.selection.switches_set for file in traversal.files.values()):
             which = f'named "{key}" ' if key else ""
             raise OptionError(f'switch: no switch {which}that is drawn has the mask "{mask}"')
     _refuse_if_too_many([start for start, _ in starts], edges)
     _propagate_placements(starts, edges)
-    return [file for file in traversal.files.values() if file]
+    return list(traversal.files.values())
 
 
 def _starts(file: PlacedFile, name: str | None) -> list[tuple[_DrawNode, Array]]:
-    scene, visits = file.scene, file.visits
+    scene, visits, folders = file.scene, file.visits, file.scene.source.folders
     if name is None:  # a file of nothing but models shows those
         tops = file.selection.shown(scene.roots) if scene.roots else scene.models.values()
-        return [(file.node_at(visits.of(top)), np.eye(4)) for top in tops]
+        return [(file.node_at(visits.of(top), None, NO_MARK, folders), np.eye(4)) for top in tops]
     starts = []
     for visit, rows in named(scene, visits, name):
         matrix, mark = np.eye(4), NO_MARK
         above = visits.parent[visit]
         while above >= 0:
-            mark = file.node_at(above, None, mark).mark
+            mark = file.node_at(above, None, mark, folders).mark
             own = placements(scene.nodes[visits.node[above]])
             if own is not None:
                 matrix = matrix @ own[0]
             above = visits.parent[above]
-        starts.append((file.node_at(visit, rows, mark), matrix))
+        starts.append((file.node_at(visit, rows, mark, folders), matrix))
     if not starts:
         meant = nearest(name.rpartition("/")[2], sorted({node.label for node in scene.nodes}))
         hint = f'did you mean "{meant}"?' if meant else "`scenelint info --tree` lists them"
@@ -100,11 +110,17 @@ def _starts(file: PlacedFile, name: str | None) -> list[tuple[_DrawNode, Array]]
 
 
 class _Traversal:
-    def __init__(self, options: Options, marks_of: MarksOf | None, warnings: list[str]) -> None:
+    def __init__(self, externals: Externals, options: Options, marks_of: MarksOf | None, warnings: list[str]) -> None:
         self._options, self._marks_of, self._warnings = options, marks_of, warnings
-        self.files: dict[tuple[object, ...], PlacedFile | None] = {}
+        self._externals = externals
+        self.files: dict[int, PlacedFile] = {}  # by the id of the scene
 
-    def add_file(self, scene: Scene, key: tuple[object, ...]) -> PlacedFile:
+    def file_of(self, scene: Scene) -> PlacedFile:
+        if id(scene) not in self.files:
+            self.files[id(scene)] = self._new_file(scene)
+        return self.files[id(scene)]
+
+    def _new_file(self, scene: Scene) -> PlacedFile:
         visits = Visits(scene)
         corners = np.diff(scene.primitives.corners.start)[visits.uses.primitive]
         corners_at = np.bincount(visits.uses.visit, corners, len(visits.node)).astype(np.int64).tolist()
@@ -117,23 +133,24 @@ class _Traversal:
         self._warnings += (f"{scene.source.path.name}: {f.message}; what was read is drawn" for f in scene.losses)
         self._warnings += (f"{scene.source.path.name}: {fault.message}" for fault in scene.omissions)
         marks = self._marks_of(scene) if self._marks_of else None
-        file = self.files[key] = PlacedFile(scene, Selection(scene, self._options), visits, corners_at, marks)
-        return file
+        return PlacedFile(scene, Selection(scene, self._options), visits, corners_at, marks, _above_externals(scene))
 
     def parents_first(self, starts: list[_DrawNode]) -> dict[_DrawNode, list[_Edge]]:
         """Every node that is drawn, with the edges to its children."""
-        ancestors: dict[_DrawNode, list[_Edge]] = {}
+        ancestors: dict[_Part, list[_Edge]] = {}
         finished: dict[_DrawNode, list[_Edge]] = {}
         stack = [(drawn, False) for drawn in reversed(starts)]
         while stack:
             drawn, leaving = stack.pop()
             if leaving:
-                finished[drawn] = ancestors.pop(drawn)
+                finished[drawn] = ancestors.pop(drawn.part)
+                if len(finished) > limits.PLACED_NODES:  # each is placed at least once
+                    raise _too_many(limits.PLACED_NODES, "nodes")
             elif drawn not in finished:
                 edges: list[_Edge] = []
-                ancestors[drawn] = edges
+                ancestors[drawn.part] = edges
                 for edge in self._edges_from(drawn):
-                    if any(edge.child._replace(mark=mark) in ancestors for mark in range(edge.child.mark + 1)):
+                    if edge.child.part in ancestors:
                         self._warnings.append(f"{edge.child.file.scene.source.path.name} leads back to itself")
                     else:
                         edges.append(edge)
@@ -141,37 +158,45 @@ class _Traversal:
         return dict(reversed(finished.items()))
 
     def _edges_from(self, drawn: _DrawNode) -> Iterator[_Edge]:
-        file, visit, rows, mark = drawn
+        file, visit, rows, mark, folders = drawn
         node = file.scene.nodes[file.visits.node[visit]]
         if type(node) is External:
-            yield from self._edges_into(file.scene, node, mark)
+            yield from self._edges_into(file.scene, node, mark, folders)
         elif node.children and rows is None:
             for child in file.selection.shown(node.children, node):
-                yield _Edge(file.node_at(file.visits.of(child, visit), None, mark))
+                yield _Edge(file.node_at(file.visits.of(child, visit), None, mark, folders))
 
-    def _edges_into(self, parent: Scene, external: External, mark: int) -> list[_Edge]:
-        owners = [(library, parent.source.inherited.get(library, parent.source.path)) for library in external.inherits]
-        key = (os.path.realpath(external.file.path or external.file.href), *owners)
-        if key not in self.files:
-            self.files[key] = None
-            try:
-                self.add_file(parent.load_external(external), key)
-            except LoadError as error:
-                self._warnings.append(f"external {external.file.href} is left out: {error.faults[0].message}")
-        file = self.files[key]
-        if file is None:
+    def _edges_into(self, parent: Scene, external: External, mark: int, parent_folders: Folders) -> list[_Edge]:
+        scene, folders = self._externals.load(parent, parent_folders, external)
+        if scene is None:
             return []
-        scene, visits = file.scene, file.visits
+        file = self.file_of(scene)
+        visits = file.visits
         if external.node is None:
-            children = [file.node_at(visits.of(root), None, mark) for root in file.selection.shown(scene.roots)]
+            roots = file.selection.shown(scene.roots)
+            children = [file.node_at(visits.of(root), None, mark, folders) for root in roots]
         else:
             found = next(named(scene, visits, external.node), None)
             if found is None:
                 self._warnings.append(f'external {external.file.href} is left out: it has no node "{external.node}"')
                 return []
-            children = [file.node_at(*found, mark)]
+            children = [file.node_at(*found, mark, folders)]
         units = scaling([scene.metres_per_unit / parent.metres_per_unit] * 3)
         return [_Edge(child, units) for child in children]
+
+
+def _above_externals(scene: Scene) -> set[int]:
+    found = set(scene.externals)
+    if found:
+        for index in reversed(scene.parents_first(with_models=True)):
+            if not found.isdisjoint(scene.nodes[index].children):
+                found.add(index)
+    return found
+
+
+def _too_many(limit: int, what: str) -> LoadError:
+    message = f"with its instances placed the scene has more than {limit:,} {what}, the limit for a preview"
+    return refusal("limit-exceeded", message, "preview a part with --node, or a coarser level with --lod")
 
 
 def _refuse_if_too_many(starts: list[_DrawNode], edges: dict[_DrawNode, list[_Edge]]) -> None:
@@ -181,13 +206,10 @@ def _refuse_if_too_many(starts: list[_DrawNode], edges: dict[_DrawNode, list[_Ed
         transform = drawn.file.scene.nodes[drawn.file.visits.node[drawn.visit]].transform
         count = times[drawn] * (1 + (transform.copies if transform else 0))
         placed, corners = placed + count, corners + count * drawn.file.corners_at[drawn.visit]
-        for total, limit, what in (
-            (placed, limits.PLACED_NODES, "nodes"),
-            (corners, limits.PLACED_CORNERS, "vertices"),
-        ):
-            if total > limit:
-                message = f"with its instances placed the scene has more than {limit:,} {what}, the limit for a preview"
-                raise refusal("limit-exceeded", message, "preview a part with --node, or a coarser level with --lod")
+        if placed > limits.PLACED_NODES:
+            raise _too_many(limits.PLACED_NODES, "nodes")
+        if corners > limits.PLACED_CORNERS:
+            raise _too_many(limits.PLACED_CORNERS, "vertices")
         for edge in outgoing:
             times[edge.child] += count
 
