@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from ...schema.faults import LoadError
-from ...schema.images import FileReference
+from ...schema.files import FileReference
 from ...schema.nodes import External
 from ...schema.scene import Scene
 
