@@ -19,7 +19,7 @@ TRIANGLES, FILES_PER_FOLDER = 200, 100
 
 
 def make_terrains(top: Path, count: int, tools: Path) -> list[Path]:
-    """Copies of one terrain. scenelint shares no work between files of the same content."""
+    """Copies of one terrain. Each is checked by itself."""
     files = [top / f"tile{number // FILES_PER_FOLDER}" / f"{number}.flt" for number in range(count)]
     for number, file in enumerate(files):
         if number % FILES_PER_FOLDER:

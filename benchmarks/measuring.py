@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 SCENELINT = (sys.executable, "-m", "scenelint")
+RELEASE = "fa4f483"
 
 
 class Run(NamedTuple):
@@ -20,11 +21,12 @@ class Run(NamedTuple):
     output: str
 
 
-def measure(*command: str | Path) -> Run:
-    """The whole process: wall time and peak resident memory."""
+def measure(*command: str | Path, folder: Path | None = None) -> Run:
+    """The whole process: wall time, and the peak resident memory of it or of its largest child."""
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, env=os.environ | {"OSG_NOTIFY_LEVEL": "FATAL"})
+        environment = os.environ | {"OSG_NOTIFY_LEVEL": "FATAL"}
+        process = subprocess.Popen(command, stdout=output, env=environment, cwd=folder)
         _, status, usage = os.wait4(process.pid, 0)
         seconds, process.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
         output.seek(0)
@@ -59,6 +61,15 @@ def arguments(description: str | None, runs: int = 3) -> argparse.ArgumentParser
     parser.add_argument("--tools", type=Path, default=Path(__file__).parents[2] / "shared" / "tools")
     parser.add_argument("--runs", type=int, default=runs)
     return parser
+
+
+def released_scenelint(scratch: Path) -> tuple[str | Path, ...]:
+    """The command for the first release, which is installed from Git's history beside today's libraries."""
+    source, target = scratch / "release-source", scratch / "release"
+    subprocess.check_call(["git", "clone", "--quiet", "--no-checkout", Path(__file__).parents[1], source])
+    subprocess.check_call(["git", "-C", source, "checkout", "--quiet", "--detach", RELEASE])
+    subprocess.check_call([sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", target, source])
+    return "env", f"PYTHONPATH={target}", *SCENELINT
 
 
 def peer_program(tools: Path) -> str:

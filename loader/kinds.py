@@ -7,7 +7,8 @@ from pathlib import Path
 from ..schema import formats
 from .resolve.storage import AnyPath, open_file
 
-SCENE_SUFFIXES = (".flt", ".stf", ".xml")
+_FORMATS = {".flt": formats.OPENFLIGHT, ".stf": formats.STF, ".xml": formats.XML}
+SCENE_SUFFIXES = tuple(_FORMATS)
 IMAGE_SUFFIXES = (
     *(".rgb", ".rgba", ".int", ".inta", ".bw", ".sgi"),
     *(".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".gif", ".dds", ".tga"),
@@ -15,27 +16,27 @@ IMAGE_SUFFIXES = (
 
 
 def format_of(path: AnyPath) -> formats.Format:
-    return {".xml": formats.XML, ".stf": formats.STF}.get(os.path.splitext(path)[1].lower(), formats.OPENFLIGHT)
+    return _FORMATS.get(os.fspath(path)[-4:].lower(), formats.OPENFLIGHT)
 
 
-def is_scene_file(path: Path) -> bool:
+def is_scene_file(path: AnyPath) -> bool:
     """Whether a file met in a folder is ours to check."""
-    if path.suffix.lower() not in SCENE_SUFFIXES:
+    if not os.fspath(path).lower().endswith(SCENE_SUFFIXES):
         return False
     if format_of(path) is formats.XML:
         from .xml.detection import is_scene_xml
 
-        return is_scene_xml(path)
+        return is_scene_xml(Path(path))
     return True
 
 
-def root_file(path: Path) -> Path:
+def root_file(path: AnyPath) -> str:
     """The file to load for this one. They differ where a scene is spread over several files."""
     if format_of(path) is formats.STF:
         from .stf.root_file import root_file_of
 
-        return root_file_of(path)
-    return path
+        return str(root_file_of(Path(path)))
+    return os.fspath(path)
 
 
 def is_foreign(path: Path) -> bool:

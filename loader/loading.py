@@ -31,7 +31,7 @@ class Loader:
         return [*map(Path, self._resolver.tracker.current.files)]
 
     def load(self, path: Path) -> Scene:
-        return self.load_in(self.context_alone(root_file(path)))
+        return self.load_in(self.context_alone(Path(root_file(path))))
 
     def load_external(self, parent: Scene, external: External) -> Scene:
         return self.load_in(self.context_of(parent, external))

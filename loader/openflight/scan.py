@@ -4,12 +4,15 @@ Splitting a file into records takes a third of the time of loading it, and most 
 the bytes are first searched for what looks like one, and only a file that may have one is split.
 """
 
+import re
 from collections.abc import Iterator
+from io import BufferedReader
 from pathlib import Path
 
 import numpy as np
 
 from ...schema import limits
+from ...schema.base import Array
 from ..context import Context
 from ..palettes import Palettes, scan_of_parent
 from ..resolve.storage import open_file, size_of
@@ -19,25 +22,22 @@ from .opcodes import Op
 from .records import text
 
 _CHUNK_BYTES = 2**17  # few enough to stay in the processor's cache
-_PATH_BYTES = 200
+_OVERLAP = 204  # a record, to the end of its path
 _USUAL_LENGTHS = (96, 208, 212, 216)
+_WITH_A_SUFFIX = re.compile(r"[^\0-\x1f]+\.[A-Za-z][A-Za-z0-9]{1,4}(<.*>)?\s*")
 
 
 def scan(path: Path) -> FileScan:
     if not 0 < (size_of(path) or 0) <= limits.OPENFLIGHT_BYTES:
         return FileScan()
+    images: dict[str, None] = {}
     with open_file(path) as file:
-        data = file.read(_CHUNK_BYTES)
-        units = units_in_header(data)
-        images = []
-        while data:
-            following = file.read(_CHUNK_BYTES)
-            for opcode, href in _likely_paths(data, following[: 4 + _PATH_BYTES]):
-                if opcode == Op.EXTERNAL_REFERENCE:
-                    return _scan_records(path)
-                images.append(href)
-            data = following
-    return FileScan(units, tuple(dict.fromkeys(images)))
+        units = units_in_header(file.peek())
+        for opcode, href in _likely_paths(file):
+            if opcode == Op.EXTERNAL_REFERENCE:
+                return _scan_records(path)
+            images[href] = None
+    return FileScan(units, tuple(images))
 
 
 def read_palettes(context: Context) -> Palettes:
@@ -55,18 +55,26 @@ def _palettes(database: Database) -> Palettes:
     return Palettes(database.images, database.materials, database.light_point_styles, colours)
 
 
-def _likely_paths(chunk: bytes, following: bytes) -> Iterator[tuple[int, str]]:
-    """The opcode and path of each external reference or texture record under 1,024 bytes, and of a few look-alikes."""
-    data = chunk + following.ljust(4 + _PATH_BYTES, b"\0")
-    values, size = np.frombuffer(data, np.uint8), len(chunk)
-    is_likely = values[1 : size + 1] - np.uint8(Op.EXTERNAL_REFERENCE) < 2  # the texture palette's opcode is the next
-    is_likely &= values[:size] == 0
-    is_likely &= values[2 : size + 2] < 4
-    is_likely &= values[4 : size + 4] != 0  # the path's first character
+def _likely_paths(file: BufferedReader) -> Iterator[tuple[int, str]]:
+    """The opcode and path of each external reference or texture record under 1,024 bytes, and of rare look-alikes."""
+    data = bytearray(_CHUNK_BYTES + _OVERLAP)
+    filled = file.readinto(data)
+    while filled:
+        data[filled:] = bytes(len(data) - filled)
+        for start in _likely_starts(np.frombuffer(data, np.uint8, min(filled, _CHUNK_BYTES) + 4)):
+            href = text(data[start + 4 : start + _OVERLAP])
+            if int.from_bytes(data[start + 2 : start + 4]) in _USUAL_LENGTHS or _WITH_A_SUFFIX.fullmatch(href):
+                yield data[start + 1], href
+        kept = max(filled - _CHUNK_BYTES, 0)
+        data[:_OVERLAP] = data[_CHUNK_BYTES:]
+        filled = kept and kept + file.readinto(memoryview(data)[kept:])
+
+
+def _likely_starts(values: Array) -> list[int]:
+    is_likely = values[1:-3] - np.uint8(Op.EXTERNAL_REFERENCE) < 2  # the texture palette's opcode is the next
+    is_likely &= values[:-4] == 0
+    is_likely &= values[2:-2] < 4
+    is_likely &= (values[2:-2] | values[3:-1]) != 0
     starts = np.flatnonzero(is_likely)
-    lengths = values[starts + 2].astype(np.int32) * 256 + values[starts + 3]
-    is_long_enough = lengths > 4
-    for start, length in zip(starts[is_long_enough].tolist(), lengths[is_long_enough].tolist(), strict=True):
-        href = text(data[start + 4 : start + 4 + _PATH_BYTES])
-        if length in _USUAL_LENGTHS or "." in href:
-            yield data[start + 1], href
+    with_a_path: list[int] = starts[values[starts + 4] != 0].tolist()
+    return with_a_path

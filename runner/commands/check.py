@@ -68,11 +68,11 @@ class Run:
         search = ParentSearch(self.project, planner, inputs, roots)
         # A shard must come to the same plan as the others, so it checks all that could send it in search of parents.
         suspects = search.roots_with_parents if self.shard else roots
-        scheduler.check([*share(with_descendants(roots), self.shard, self.project), *with_descendants(suspects)])
-        if doubtful := self._doubtful(scheduler, suspects):
-            roots = search.roots_under_parents(doubtful, partial(self._doubtful, scheduler))
         jobs = with_descendants(roots)
-        scheduler.check(share(jobs, self.shard, self.project))
+        scheduler.check([*share(jobs, self.shard, self.project), *with_descendants(suspects)])
+        if doubtful := self._doubtful(scheduler, suspects):
+            jobs = with_descendants(search.roots_under_parents(doubtful, partial(self._doubtful, scheduler)))
+            scheduler.check(share(jobs, self.shard, self.project))
         return jobs
 
     def _doubtful(self, scheduler: Scheduler, tops: list[Job]) -> list[Job]:

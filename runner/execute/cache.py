@@ -61,14 +61,15 @@ class Cache:
 
     def get(self, keys: Iterable[str]) -> dict[str, Any]:
         """The values of those keys that it has."""
-        values = {}
+        sound = {}
         for key, value, checksum, day in self._rows(list(keys)):
-            if isinstance(value, bytes) and isinstance(day, int) and checksum == _checksum(key, value):
-                with suppress(ValueError, RecursionError):
-                    values[key] = json.loads(value)
-                    if self._today - day > _RENEWED_DAYS:
-                        self._unsaved[key] = _Entry(value, ())
-        return values
+            if (type(key), type(value), type(day)) == (str, bytes, int) and checksum == _checksum(key, value):
+                sound[key] = value
+                if self._today - day > _RENEWED_DAYS:
+                    self._unsaved[key] = _Entry(value, ())
+        with suppress(ValueError, RecursionError):
+            return dict(zip(sound, json.loads(b"[%b]" % b",".join(sound.values())), strict=True))  # one parse is faster
+        return {}
 
     def put(self, key: str, value: object, *sources: Collection[str]) -> None:
         self._unsaved[key] = _Entry(json.dumps(value).encode(), sources)
@@ -128,8 +129,8 @@ class Cache:
                 self._write(rows)
 
 
-def _checksum(key: object, value: bytes) -> int:
-    return zlib.crc32(value, zlib.crc32(ascii(key).encode()))
+def _checksum(key: str, value: bytes) -> int:
+    return zlib.crc32(value, zlib.crc32(key.encode()))
 
 
 def _means_damage(error: Exception) -> bool:

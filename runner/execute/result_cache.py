@@ -53,18 +53,18 @@ class ResultCache:
 
     def scans(self, paths: list[str]) -> dict[str, FileScan]:
         hashes = self._hashes.of(paths)
-        keys = {path: self._scan_key(path) for path in paths if hashes[path]}
+        keys = {path: _scan_key(path, content) for path in paths if (content := hashes[path])}
         stored = {key: FileScan.from_json(values) for key, values in self._cache.get(set(keys.values())).items()}
         return {path: stored[key] for path, key in keys.items() if key in stored}
 
     def put_scan(self, path: str, scan: FileScan) -> None:
-        if self._hashes.of([path])[path]:
-            self._cache.put(self._scan_key(path), scan, [path])
+        if content := self._hashes.of([path])[path]:
+            self._cache.put(_scan_key(path, content), scan, [path])
 
     def results(self, requests: Mapping[Job, CheckRequest]) -> dict[Job, FileResult]:
         """Those that are stored, and whose dependencies are as they were."""
         hashes = self._hashes.of(job.path for job in requests)
-        keys = {job: self._result_key(job, request) for job, request in requests.items() if hashes[job.path]}
+        keys = {job: self._result_key(job, requests[job], content) for job in requests if (content := hashes[job.path])}
         stored = self._cache.get(keys.values())
         self._hashes.of(self._path(name) for entry in stored.values() for name in entry["files"])
         results = {}
@@ -99,10 +99,7 @@ class ResultCache:
             for folder, name, any_case, found in entry["lookups"]
         )
 
-    def _scan_key(self, path: str) -> str:
-        return cache_key("scan", format_of(path).name, self._hashes.of(())[path])
-
-    def _result_key(self, job: Job, request: CheckRequest) -> str:
+    def _result_key(self, job: Job, request: CheckRequest, content: str) -> str:
         config = self._project.config_of(job.path)
         found = [
             (href, file.path and self._name(file.path), file.absolute, file.wrong_case, file.by_name)
@@ -112,7 +109,7 @@ class ResultCache:
         return cache_key(
             "result",
             relative_name(job.path, self._project.root),
-            self._hashes.of(())[job.path],
+            content,
             self._config_key(config),
             found,
             {library: self._palette_key(palette) for library, palette in job.palettes.items()},
@@ -140,3 +137,7 @@ class ResultCache:
         """The owner, and then each image and `.attr` file."""
         images = [image.path for image in palette.images if image.path]
         return [palette.owner, *map(str, images), *map(str, filter(None, map(self._resolver.attr_of, images)))]
+
+
+def _scan_key(path: str, content: str) -> str:
+    return cache_key("scan", format_of(path).name, content)

@@ -1,10 +1,8 @@
 """Sharing requests out among workers, where there is enough work to pay for them."""
 
 import os
-import pickle
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future
 from contextlib import ExitStack
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -16,6 +14,8 @@ from ..project.search import resolver_for
 from .results import Checked, CheckRequest, ScanRequest, Task
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from .check_file import Worker
 
 _Request = TypeVar("_Request", ScanRequest, CheckRequest)
@@ -74,6 +74,8 @@ class Workers(ExitStack):
         if pool is None:
             yield from ((index, getattr(self._own_worker, method)(each)) for index, each in enumerate(requests))
             return
+        from concurrent.futures import BrokenExecutor  # late, like all that a cached run can do without
+
         task, lost = self._pickled_task, []
         futures = {
             pool.submit(task, method, [requests[i] for i in batch]): batch for batch in _batches(work, pool.size)
@@ -114,6 +116,8 @@ class Workers(ExitStack):
     @cached_property
     def _pickled_task(self) -> bytes:
         """Unlike that of any other run, since a cluster's workers serve many and must forget what they have seen."""
+        import pickle
+
         return pickle.dumps((self._task, os.urandom(16)))
 
 
@@ -124,6 +128,8 @@ def run_batch(task: bytes, method: str, requests: Sequence[ScanRequest | CheckRe
 
 @lru_cache(maxsize=16)
 def _worker_for(pickled_task: bytes, _thread: int) -> "Worker":
+    import pickle
+
     from .check_file import Worker
 
     task, _ = pickle.loads(pickled_task)

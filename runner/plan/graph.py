@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 Scan = Callable[[list[str]], Mapping[str, FileScan]]  # gives at least those files' scans
 _Palettes = dict["Library", InheritedPalette]
 
+_SEARCHES_KEPT = 4096  # neighbours name the same textures
+
 
 @dataclass
 class Planner:
@@ -32,6 +34,7 @@ class Planner:
     def __post_init__(self) -> None:
         self.real_path = real_path_finder()
         self._as_path = cache(Path)
+        self.find = lru_cache(_SEARCHES_KEPT)(self._find)
 
     def plan(self, inputs: Iterable[str]) -> list[Job]:
         """The jobs of the inputs that no other input leads to. The order of the inputs makes no difference."""
@@ -54,14 +57,14 @@ class Planner:
                 covered.update(job.real_path for job in with_descendants(roots[-1:], seen))
         return roots
 
-    def find(self, href: str, folders: tuple[str, ...]) -> FileReference:
+    def _find(self, href: str, folders: tuple[str, ...]) -> FileReference:
         return self.resolver.find(href, tuple(map(self._as_path, folders)))
 
 
 def _folder_order(path: str) -> tuple[list[str], str]:
     """A folder's own files come before its subfolders, as a master usually lies above its tiles."""
-    folder, name = os.path.split(path)
-    return folder.split(os.sep), name
+    *folders, name = path.split(os.sep)
+    return folders, name
 
 
 def _uncovered(roots: list[Job]) -> list[Job]:
@@ -121,22 +124,22 @@ class _Graph:
         if "images" not in inherited:
             hrefs += scan.images
         found = {href: planner.find(href, folders) for href in hrefs}
-        job = Job(path, planner.real_path(path), folders, inherited, found, {})
+        job = Job(path, planner.real_path(path), folders, inherited, found, {}, [])
         below = self._follow_externals(job, scan) if scan.externals else []
 
         # Jobs that find the same files are one job, whichever folders they searched and whoever owns their palettes.
         key = path, _palettes_key(inherited), *found.values(), *job.references.values()
-        targets = (reference.target for reference in job.references.values())
-        is_cut_here = any(isinstance(each, Problem) and each.rule != "unknown-external-format" for each in targets)
-        return _Subtree(
-            self._jobs.setdefault(key, job),
-            depth=max((child.depth + 1 for child in below), default=0),
-            is_local=all(file.local for file in found.values()) and all(child.is_local for child in below),
-            is_cut=is_cut_here or any(child.is_cut for child in below),
-        )
+        depth, is_local, is_cut = 0, all(file.local for file in found.values()), False
+        for child in below:
+            depth = max(depth, child.depth + 1)
+            is_local &= child.is_local
+            is_cut |= child.is_cut
+        for target, _, _ in job.references.values():
+            is_cut |= isinstance(target, Problem) and target.rule != "unknown-external-format"
+        return _Subtree(self._jobs.setdefault(key, job), depth, is_local, is_cut)
 
     def _follow_externals(self, job: Job, scan: FileScan) -> list[_Subtree]:
-        """Fills in the job's references."""
+        """Fills in the job's references and children."""
         nodes: dict[ReferenceKey, set[str]] = {}
         for href, node, inherits in scan.externals:
             nodes.setdefault((href, inherits), set()).update([] if node is None else [node])
@@ -157,6 +160,7 @@ class _Graph:
             below.append(self._subtree(path, folders, palettes))
             needs_summary = bool(names) or "images" in palettes or scans[path].units != scan.units
             job.references[href, inherits] = Reference(below[-1].job, frozenset(names), needs_summary)
+            job.children.append(below[-1].job)
         del self._open[job.real_path]
         return below
 
@@ -191,5 +195,7 @@ class _Graph:
 
 def _palettes_key(palettes: _Palettes) -> Hashable:
     """A material's textures count only if the file that holds it holds the texture palette too."""
+    if not palettes:
+        return ()
     owner_of_images = palettes["images"].owner if "images" in palettes else None
     return tuple((library, each.digest, each.owner == owner_of_images) for library, each in sorted(palettes.items()))

@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...schema.files import FileReference
@@ -43,11 +42,7 @@ class Job:
     palettes: dict["Library", InheritedPalette]
     found: dict[str, FileReference]  # what each of its own paths leads to
     references: dict[ReferenceKey, Reference]
-
-    @cached_property
-    def children(self) -> list["Job"]:
-        targets = (reference.target for reference in self.references.values())
-        return list(dict.fromkeys(target for target in targets if isinstance(target, Job)))
+    children: list["Job"]
 
 
 def with_descendants(tops: Iterable[Job], seen: set[Job] | None = None) -> list[Job]:
@@ -62,7 +57,8 @@ def with_descendants(tops: Iterable[Job], seen: set[Job] | None = None) -> list[
         elif job not in seen:
             seen.add(job)
             stack.append((job, True))
-            stack.extend((child, False) for child in reversed(job.children))
+            for child in reversed(job.children):
+                stack.append((child, False))
     return order
 
 

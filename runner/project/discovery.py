@@ -4,7 +4,6 @@ import errno
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from ...loader.kinds import is_scene_file, root_file
 from ...loader.resolve.storage import exists, is_archive, is_container, members_of, names_in, split
@@ -23,25 +22,25 @@ def find_inputs(project: Project, force_exclude: bool = False) -> list[str]:
             continue
         if is_container(path):
             inputs += scenes_below(path, None if is_left_out else project)
-        elif not force_exclude or is_scene_file(Path(path)):
-            inputs.append(str(root_file(Path(path))))
+        elif not force_exclude or is_scene_file(path):
+            inputs.append(root_file(path))
     return list(dict.fromkeys(inputs))
 
 
 def scenes_below(top: str, project: Project | None = None) -> Iterator[str]:
     """What could not be listed is among them, so that it is reported as unreadable and not skipped in silence."""
     unlisted: list[str] = []
-    for file in map(Path, files_below(top, project, unlisted)):
+    for file in files_below(top, project, unlisted):
         if is_scene_file(file):
-            yield str(root_file(file))
+            yield root_file(file)
     yield from unlisted
 
 
 def scenes_beside(files: Iterable[str]) -> Iterator[str]:
     for folder in dict.fromkeys(map(os.path.dirname, files)):
         with suppress(OSError):
-            paths = (Path(folder, name) for name in sorted(names_in(folder)) if not is_hidden(name))
-            yield from (str(root_file(path)) for path in paths if is_scene_file(path))
+            paths = (os.path.join(folder, name) for name in sorted(names_in(folder)) if not is_hidden(name))
+            yield from (root_file(path) for path in paths if is_scene_file(path))
 
 
 def files_below(top: str, project: Project | None = None, unlisted: list[str] | None = None) -> Iterator[str]:

@@ -21,19 +21,21 @@ def is_below(path: str, folder: str) -> bool:
 
 def is_hidden(name: str) -> bool:
     """Hidden entries are tools' own: .git, .venv, and the ._name.flt that macOS leaves on shared drives."""
+    if not (name.startswith(".") or "/." in name):
+        return False
     return any(step.startswith(".") and step not in (".", "..") for step in name.split("/"))
 
 
 def real_path_finder() -> Callable[[str], str]:
     """`os.path.realpath` for one run, which resolves each folder only once."""
-    real_folder = cache(os.path.realpath)
+    if os.name == "nt":  # which also corrects the letter case of a file's name
+        return cache(os.path.realpath)
+    real_folder = cache(lambda folder: os.path.realpath(folder or os.sep).rstrip(os.sep))
 
     @cache
     def real_path(path: str) -> str:
-        if os.name == "nt" or os.path.islink(path):  # Windows also corrects a name's letter case
-            return os.path.realpath(path)
-        folder, name = os.path.split(path)
-        return os.path.join(real_folder(folder), name)
+        folder, _, name = path.rpartition(os.sep)
+        return os.path.realpath(path) if os.path.islink(path) else f"{real_folder(folder)}{os.sep}{name}"
 
     return real_path
 

@@ -85,6 +85,7 @@ class Project:
             f"/{relative_name(each, self.cwd)}" if is_below(each, self.cwd) else each for each in flags.exclude
         ]
         self._nearest: dict[str, Config | None] = {}
+        self._of_file: dict[str, Config] = {}
         start = _common_folder(self.paths) or self.cwd
         fallback = self._named() if flags.config else self._at_or_above(start) or self._at_or_above(self.cwd)
         self.fallback = fallback or Config(Settings(), flags, self.cwd)
@@ -92,6 +93,10 @@ class Project:
         marked = marked or self._outermost_settings(start)
         self.is_marked = marked is not None
         self.root = marked or (self.cwd if is_below(start, self.cwd) and not _is_home_or_top(self.cwd) else start)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker gets the project with each batch, and needs no list of all its files."""
+        return vars(self) | {"paths": [], "_of_file": {}}
 
     @property
     def settings_files(self) -> set[str]:
@@ -127,7 +132,9 @@ class Project:
         return self._at_or_above(folder) or self.fallback
 
     def config_of(self, file: str) -> Config:
-        return self.config_in(os.path.dirname(file))
+        if file not in self._of_file:
+            self._of_file[file] = self.config_in(os.path.dirname(file))
+        return self._of_file[file]
 
     def baseline_for(self, config: Config) -> str | None:
         """Settings that name no baseline keep that of the settings above them."""

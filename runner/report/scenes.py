@@ -19,7 +19,7 @@ class CheckedScenes:
         for job in sorted(results, key=lambda job: -len(results[job].findings)):
             self._jobs.setdefault(job.real_path, job)
 
-    def request(self, path: Path) -> CheckRequest | None:
+    def request(self, path: str | Path) -> CheckRequest | None:
         """What the file was checked with. None if the run did not check it."""
         job = self._jobs.get(os.path.realpath(path))
         return None if job is None else request_for(job, self._results, set())

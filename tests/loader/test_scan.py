@@ -36,7 +36,7 @@ def test_a_reference_at_the_border_of_two_chunks(shift, write):
 
 
 @pytest.mark.parametrize(
-    ("length", "href"), [(216, "c"), (208, "child"), (220, "child.flt"), (1020, "c.x"), (20, "c.flt")]
+    ("length", "href"), [(216, "c"), (208, "child"), (220, "child.flt"), (1020, "c.ive"), (20, "c.flt")]
 )
 def test_references_of_unusual_length_or_name(length, href, write):
     assert_scan_agrees(write(flt.Database().file(flt.record(63, length, path=(4, "16s", href)))))
