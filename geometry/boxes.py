@@ -10,7 +10,8 @@ _PAIRS_AT_ONCE = 1 << 14
 # Sound geometry needs a few dozen for each box. The search ends early in a heap where nearly everything overlaps.
 _PAIRS_PER_BOX, _PAIRS_AT_LEAST = 40, 4_000_000
 _BITS = 20
-_SPREAD = sum((np.arange(1024) >> bit & 1) << 3 * bit for bit in range(10))
+# Each number of 10 bits with two zeros between its bits, so that three of them can be interleaved.
+_SPREAD = sum(((np.arange(1024) >> bit) & 1) << (3 * bit) for bit in range(10))
 
 
 def _curve_order(group: Array, centre: Array) -> Array:
@@ -19,7 +20,8 @@ def _curve_order(group: Array, centre: Array) -> Array:
     cells = (centre / max(centre.max(), 1e-150) * (2**_BITS - 1)).astype(np.int64)
     code = np.zeros(len(group), np.int64)
     for axis, cell in enumerate(cells):
-        code |= (np.take(_SPREAD, cell >> 10) << 30 | np.take(_SPREAD, cell & 1023)) << axis
+        high_bits, low_bits = np.take(_SPREAD, cell >> 10), np.take(_SPREAD, cell & 1023)
+        code |= ((high_bits << 30) | low_bits) << axis
     return np.lexsort((code, group))
 
 
@@ -36,23 +38,28 @@ def overlapping_boxes(group: Array, low: Array, high: Array) -> Iterator[tuple[A
     # A binary tree over that order, with the group as one more axis. Node n has the children 2n and 2n + 1.
     levels = [(np.vstack([low, group]).take(order, 1), np.vstack([high, group]).take(order, 1))]
     while levels[-1][0].shape[1] > 1:
-        levels.append((_halved(levels[-1][0], np.minimum), _halved(levels[-1][1], np.maximum)))
+        lows, highs = levels[-1]
+        levels.append((_halved(lows, np.minimum), _halved(highs, np.maximum)))
 
     allowance = _PAIRS_AT_LEAST + _PAIRS_PER_BOX * len(group)
     root = np.zeros(1, np.int64)
     stack = [(len(levels) - 1, root, root)]
     while stack and allowance > 0:
-        level, a, b = stack.pop()
-        allowance -= len(a)
+        level, first, second = stack.pop()
+        allowance -= len(first)
         if level == 0:
-            yield order[a[a != b]], order[b[a != b]]
+            different = first != second
+            yield order[first[different]], order[second[different]]
             continue
         lows, highs = levels[level - 1]
-        a, b = (2 * a[:, None] + (0, 0, 1, 1)).ravel(), (2 * b[:, None] + (0, 1, 0, 1)).ravel()
-        meet = (a <= b) & (b < lows.shape[1])
+        # Each pair of nodes gives four pairs of children.
+        first = (2 * first[:, None] + (0, 0, 1, 1)).ravel()
+        second = (2 * second[:, None] + (0, 1, 0, 1)).ravel()
+        meet = (first <= second) & (second < lows.shape[1])
         for below, above in zip(lows, highs, strict=True):
-            a, b = a[meet], b[meet]
-            meet = (below.take(a) <= above.take(b)) & (below.take(b) <= above.take(a))
-        a, b = a[meet], b[meet]
-        for begin in range(0, len(a), _PAIRS_AT_ONCE):
-            stack.append((level - 1, a[begin : begin + _PAIRS_AT_ONCE], b[begin : begin + _PAIRS_AT_ONCE]))
+            first, second = first[meet], second[meet]
+            meet = (below.take(first) <= above.take(second)) & (below.take(second) <= above.take(first))
+        first, second = first[meet], second[meet]
+        for begin in range(0, len(first), _PAIRS_AT_ONCE):
+            part = slice(begin, begin + _PAIRS_AT_ONCE)
+            stack.append((level - 1, first[part], second[part]))

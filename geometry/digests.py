@@ -10,7 +10,7 @@ _HALF = np.uint64(32)
 
 def mixed(first: Array, second: Array) -> Array:
     """A digest of two, in which their order matters."""
-    digest: Array = (first ^ first >> _HALF) * _ODD + second
+    digest: Array = (first ^ (first >> _HALF)) * _ODD + second
     digest ^= digest >> _HALF
     digest *= _ODD
     digest ^= digest >> _HALF

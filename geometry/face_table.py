@@ -8,7 +8,6 @@ import numpy as np
 from ..schema.appearance import Appearance
 from ..schema.arrays import grouped, spread, starts_of
 from ..schema.base import Array
-from ..schema.faults import Fault
 from ..schema.primitives import Kind, Primitives, Shape
 from ..schema.scene import Scene
 from ..schema.visits import Visits
@@ -26,13 +25,14 @@ class Facets:
     """
 
     def __init__(self, scene: Scene, visits: Visits) -> None:
-        self.scene, primitives, uses = scene, scene.primitives, visits.uses
+        primitives, uses = scene.primitives, visits.uses
+        self.scene, self._uses = scene, uses
         self.looks = [scope.appearance for scope in visits.scopes]
-        self._uses = uses
-        filled = np.array([not look.hidden and look.style in (None, "solid", "outlined") for look in self.looks])
+        filled = np.array([_is_filled(look) for look in self.looks])
         use = filled.take(uses.scope).nonzero()[0].astype(np.int32)
-        if len(visits.first_to) < len(visits.node):
-            use = use[np.sort(np.unique(uses.primitive[use], return_index=True)[1])]
+        if len(visits.first_to) < len(visits.node):  # some nodes are visited more than once
+            _, first_use = np.unique(uses.primitive[use], return_index=True)
+            use = use[np.sort(first_use)]
         damaged = _damaged(scene)
         self.are_complete = damaged is None  # if not, how facets lie to each other cannot be judged
         if damaged is not None:
@@ -48,9 +48,10 @@ class Facets:
         if len(primitives.parts.primitive):
             use_of_row = np.full(len(primitives), -1, np.int32)
             use_of_row[rows] = use
-            self._corner, part, *more = _mesh_facets(primitives, use_of_row[primitives.parts.primitive] >= 0)
-            more = [use_of_row[primitives.parts.primitive[part]], *more]
-            columns = [np.concatenate(pair) for pair in zip(columns, more, strict=True)]
+            use_of_part = use_of_row[primitives.parts.primitive]
+            self._corner, part, mesh_first, mesh_count = _mesh_facets(primitives, use_of_part >= 0)
+            mesh_columns = [use_of_part[part], mesh_first, mesh_count]
+            columns = [np.concatenate(pair) for pair in zip(columns, mesh_columns, strict=True)]
             shape = primitives.parts.shape[part]
             self.in_strip = np.append(self.in_strip, (shape == Shape.TRIANGLE_STRIP) | (shape == Shape.QUAD_STRIP))
         self._use, self._first, self.count = columns
@@ -62,6 +63,10 @@ class Facets:
 
     def nodes(self, chosen: Array) -> Array:
         return self.scene.primitives.node.take(self.row.take(chosen))
+
+    def visits(self, chosen: Array) -> Array:
+        result: Array = self._uses.visit[self._use[chosen]]
+        return result
 
     @cached_property
     def _scopes_in_use(self) -> list[int]:
@@ -91,9 +96,11 @@ class Facets:
         for rings in self.rings(np.arange(len(self))):
             sums[rings.facets] = place.take(rings.vertices).sum(axis=0)
         ordered = np.sort(sums)
-        if not (same := ordered[1:] == ordered[:-1]).any():
+        same = ordered[1:] == ordered[:-1]
+        if not same.any():
             return np.zeros(0, np.int64)
-        return np.sort(np.argsort(sums)[np.append(same, False) | np.append(False, same)])
+        equals_a_neighbour = np.append(same, False) | np.append(False, same)
+        return np.sort(np.argsort(sums)[equals_a_neighbour])
 
     def rings(self, chosen: Array) -> Iterator[Rings]:
         """Some facets, in batches that have one number of corners."""
@@ -105,25 +112,20 @@ class Facets:
             sides = int(self.count[members[0]])
             step = max(_CORNERS_AT_ONCE // sides, 1)
             for begin in range(0, len(members), step):
-                batch = members[begin : begin + step]
-                corners = self._first.take(batch) + np.arange(sides)[:, None]
-                yield Rings(self.scene.primitives, batch, corners if self._corner is None else self._corner[corners])
+                facets = members[begin : begin + step]
+                corners = self._first.take(facets) + np.arange(sides)[:, None]
+                if self._corner is not None:
+                    corners = self._corner[corners]
+                yield Rings(self.scene.primitives, facets, corners)
 
     def where(self, chosen: Array, test: Callable[[Rings], Array | np.bool_]) -> Array:
-        """Those of some facets that a test picks, which gives a truth value for each of a batch."""
+        """The chosen facets that pass a test. The test takes a batch, and gives a truth value for each facet."""
         found = [rings.facets[test(rings)] for rings in self.rings(chosen)]
         return np.concatenate(found) if found else chosen
 
-    def faults(self, found: Array, message: str, help: str, *, cause: str) -> Iterator[Fault]:
-        """One for the polygons and one for the meshes, which fold together. The message follows the word for each."""
-        if not len(found):
-            return
-        in_mesh = self.scene.primitives.kind[self.row[found]] == Kind.MESH
-        polygon = self.scene.source.format.polygon
-        for members, what in ((found[~in_mesh], polygon), (found[in_mesh], f"a {polygon} of a mesh")):
-            if len(members):
-                rows, visits = self.row[members], self._uses.visit[self._use[members]]
-                yield Fault(cause=cause, message=f"{what} {message}", help=help, primitives=rows, visits=visits)
+
+def _is_filled(look: Appearance) -> bool:
+    return not look.hidden and look.style in (None, "solid", "outlined")
 
 
 def _damaged(scene: Scene) -> Array | None:
@@ -136,8 +138,11 @@ def _damaged(scene: Scene) -> Array | None:
     nowhere = np.logical_not((np.abs(location) < _FARTHEST).all(axis=1))
     damaged[primitives.corners.owners(np.flatnonzero(nowhere[primitives.corners.vertex]))] = True
     for fault in losses:
-        # A short vertex pool is reported at its record, and takes corners out of a mesh that it does not name.
-        damaged[primitives.kind == Kind.MESH if fault.primitives is None else fault.primitives] = True
+        if fault.primitives is None:
+            # A short vertex pool is reported at its record, and takes corners out of a mesh that it does not name.
+            damaged[primitives.kind == Kind.MESH] = True
+        else:
+            damaged[fault.primitives] = True
     return damaged if losses or damaged.any() else None
 
 
@@ -152,9 +157,11 @@ def _mesh_facets(primitives: Primitives, wanted: Array) -> tuple[Array, Array, A
 
     # A quad strip lists its corners in the order of a triangle strip.
     whole = np.where(parts.shape == Shape.QUAD_STRIP, counts // 2 * 2, counts)
-    part, nth = spread(np.zeros_like(counts), np.maximum(whole - 2, 0) * (wanted & ~is_polygon))
+    triangle_counts = np.where(wanted & ~is_polygon, np.maximum(whole - 2, 0), 0)
+    part, nth = spread(np.zeros_like(counts), triangle_counts)
     in_fan = (parts.shape == Shape.TRIANGLE_FAN)[part]
     triangles = np.empty((len(part), 3), np.int32)
+    # Every second triangle of a strip has its first two corners swapped, so that all face the same way.
     triangles[:, 0] = np.where(in_fan, 0, nth + nth % 2)
     triangles[:, 1] = np.where(in_fan, nth + 1, nth + 1 - nth % 2)
     triangles[:, 2] = nth + 2

@@ -44,6 +44,7 @@ def gather(column: Array, indices: Array) -> Array:
 
 
 def _greatest(vectors: Array) -> Array:
+    """The longest vector of each facet."""
     return vectors[:, dot(vectors, vectors).argmax(axis=0), np.arange(vectors.shape[-1])]
 
 
@@ -63,7 +64,7 @@ class Rings:
 
     @cached_property
     def spokes(self) -> Array:
-        """From the first corner to each, which keeps the precision of a facet that is far from the origin."""
+        """The corners relative to the first, which keeps the precision of a facet that is far from the origin."""
         result: Array = self.points - self.points[:, :1]
         return result
 
@@ -95,7 +96,7 @@ class Rings:
 
     @property
     def is_broad(self) -> Array:
-        """A sliver is hardly seen, and which way it faces is a matter of chance."""
+        """Not a sliver. A sliver is hardly seen, and which way it faces is a matter of chance."""
         result: Array = length(self.area_vector) > np.maximum(_SLIVER * self.size, self.tolerance) * self.size
         return result
 
@@ -106,7 +107,8 @@ class Rings:
         # The halves of a bow tie cancel out, and then its largest triangle tells the plane.
         largest = _greatest(self._fan)
         largest *= np.where(dot(largest, self.area_vector) < 0, -1, 1)
-        return unit(np.where(2 * length(self.area_vector) > length(largest), self.area_vector, largest))
+        is_reliable = 2 * length(self.area_vector) > length(largest)
+        return unit(np.where(is_reliable, self.area_vector, largest))
 
     @cached_property
     def heights(self) -> Array:

@@ -25,11 +25,12 @@ class Outlines:
                 crosses[doubtful] = _edges_cross(rings.only(doubtful))
             is_plain = rings.has_area & ~crosses
             self.crosses[rings.facets] = crosses
-            self.dent[rings.facets] = dent * is_plain
-            self.warp[rings.facets] = np.ptp(rings.heights, axis=0) / np.maximum(rings.size, 1e-150) * is_plain
+            self.dent[rings.facets] = np.where(is_plain, dent, 0)
+            warp = np.ptp(rings.heights, axis=0) / np.maximum(rings.size, 1e-150)
+            self.warp[rings.facets] = np.where(is_plain, warp, 0)
 
 
-def _wedge(a: Array, b: Array) -> Array:
+def _cross_2d(a: Array, b: Array) -> Array:
     result: Array = a[0] * b[1] - a[1] * b[0]
     return result
 
@@ -48,10 +49,12 @@ def _turns(rings: Rings) -> tuple[Array, Array]:
     is_tiny = (spans > 0) & (spans <= _clearance(spans.mean(axis=0), rings.tolerance))
     if not is_real.all():
         # An edge between repeated corners takes the direction of the one before it.
-        latest = np.maximum.accumulate(np.where(is_real, np.arange(len(is_real))[:, None], -1))
-        edges = np.take_along_axis(edges, np.where(latest < 0, latest[-1], latest)[None], axis=1)
+        number_if_real = np.where(is_real, np.arange(len(is_real))[:, None], -1)
+        latest = np.maximum.accumulate(number_if_real)
+        latest = np.where(latest < 0, latest[-1], latest)  # before the first real edge comes the last
+        edges = np.take_along_axis(edges, latest[None], axis=1)
     after = following(edges)
-    leftwards = _wedge(edges, after)
+    leftwards = _cross_2d(edges, after)
     turns = np.degrees(np.arctan2(leftwards, dot(edges, after)))
     is_spike = np.abs(turns) > 179.9
     turns[is_spike & (np.abs(leftwards) <= rings.tolerance * rings.size)] = 0  # straight back is neither way
@@ -68,14 +71,15 @@ def _edges_cross(rings: Rings) -> Array:
     def straddles(edge: Array, line: Array) -> Array:
         origin = start[:, line]
         direction = end[:, line] - origin
-        sides = _wedge(direction, start[:, edge] - origin), _wedge(direction, end[:, edge] - origin)
+        sides = _cross_2d(direction, start[:, edge] - origin), _cross_2d(direction, end[:, edge] - origin)
         margin = clearance[edge] * spans[line]
         result: Array = (np.minimum(*sides) < -margin) & (np.maximum(*sides) > margin)
         return result
 
     crosses = np.zeros(len(rings.facets), bool)
-    for a, b in overlapping_boxes(ring, np.minimum(start, end), np.maximum(start, end)):
-        crosses[ring[a[straddles(a, b) & straddles(b, a)]]] = True
+    for first, second in overlapping_boxes(ring, np.minimum(start, end), np.maximum(start, end)):
+        crossing = straddles(first, second) & straddles(second, first)
+        crosses[ring[first[crossing]]] = True
         if crosses.all():
             break
     return crosses

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from ..schema.appearance import Appearance
 from ..schema.faults import Fault, Place
 from ..schema.formats import STF
 from ..schema.mapping import ImageAnchor
@@ -33,17 +34,22 @@ def all_anchors(context: RuleContext) -> Iterator[AnchorUse]:
         if image.anchor:
             place = context.image_place(image).model_copy(update={"position": image.anchor.position})
             yield AnchorUse(image.anchor, "planar", context.image_label(image.id), Holder(places=(place,)))
-    for look, holder in context.appearance_uses(lambda look: any(function.anchor for function in look.functions)):
+    for look, holder in context.appearance_uses(_has_anchor):
         for function in look.functions:
-            if anchor := function.anchor:
-                label = context.image_label(function.image)
-                if holder.rows is not None and len(holder.rows) > 1:
-                    yield AnchorUse(
-                        anchor, function.projection, label, holder, context.address_note("anchor", anchor.position)
-                    )
-                else:
-                    place = _only_place(context, holder).model_copy(update={"position": anchor.position})
-                    yield AnchorUse(anchor, function.projection, label, Holder(places=(place,)))
+            anchor = function.anchor
+            if not anchor:
+                continue
+            label = context.image_label(function.image)
+            if holder.rows is not None and len(holder.rows) > 1:
+                note = context.address_note("anchor", anchor.position)
+                yield AnchorUse(anchor, function.projection, label, holder, note)
+            else:
+                place = _only_place(context, holder).model_copy(update={"position": anchor.position})
+                yield AnchorUse(anchor, function.projection, label, Holder(places=(place,)))
+
+
+def _has_anchor(look: Appearance) -> bool:
+    return any(function.anchor for function in look.functions)
 
 
 def _only_place(context: RuleContext, holder: Holder) -> Place:
@@ -55,7 +61,8 @@ def _only_place(context: RuleContext, holder: Holder) -> Place:
 
 def _degrees_at_first(anchor: ImageAnchor) -> float:
     first, second, third = anchor.locations
-    (ax, ay, az), (bx, by, bz) = ([to - at for at, to in zip(first, end, strict=True)] for end in (second, third))
+    ax, ay, az = (end - start for start, end in zip(first, second, strict=True))
+    bx, by, bz = (end - start for start, end in zip(first, third, strict=True))
     cross = math.hypot(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
     return math.degrees(math.atan2(cross, ax * bx + ay * by + az * bz))
 
@@ -70,7 +77,9 @@ def _flaw(anchor: ImageAnchor, projection: str, leeway: float) -> Flaw | None:
     angle = _degrees_at_first(anchor)
     if math.sin(math.radians(angle)) < _STRAIGHT_SINE:
         return "collinear"
-    return "non-orthogonal" if projection != "planar" and abs(angle - 90) > leeway else None
+    if projection != "planar" and abs(angle - 90) > leeway:
+        return "non-orthogonal"
+    return None
 
 
 def _flawed(context: RuleContext, flaw: Flaw, leeway: float = 0) -> Iterator[AnchorUse]:

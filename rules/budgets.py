@@ -24,7 +24,10 @@ def too_many_triangles(context: RuleContext, *, most: float | None = None) -> It
 
     Simplify the model, or move detail into textures.
     """
-    if most is not None and (count := max(triangles_by_level(context.scene, context.visits), default=0)) > most:
+    if most is None:
+        return
+    count = max(triangles_by_level(context.scene, context.visits), default=0)
+    if count > most:
         message = f"the file draws {counted(count, 'triangle')}; the budget is {most:,.0f}"
         yield _over(context, message, "simplify the model, or move detail into textures")
 
@@ -40,12 +43,13 @@ def too_much_texture_memory(context: RuleContext, *, most: float | None = None) 
     """
     if most is None:
         return
-    sizes = {
-        image.file.path if image.file else image.id: (image.header.memory, context.image_label(image.id))
-        for image in context.used_images
-        if image.header
-    }
-    if (total := sum(size for size, _ in sizes.values())) > most * 2**20:
+    sizes = {}
+    for image in context.used_images:
+        if image.header:
+            source = image.file.path if image.file else image.id
+            sizes[source] = image.header.memory, context.image_label(image.id)
+    total = sum(size for size, _ in sizes.values())
+    if total > most * 2**20:
         size, name = max(sizes.values())
         message = f"the textures take {in_bytes(total)}; the budget is {in_bytes(most * 2**20)}"
         yield _over(context, message, f"scale some down; the largest is {name}, at {in_bytes(size)}")
@@ -61,7 +65,8 @@ def too_many_nodes(context: RuleContext, *, most: float | None = None) -> Iterat
 
     Merge small objects, and remove groups that have one child.
     """
-    if most is not None and (count := len(context.scene.nodes)) > most:
+    count = len(context.scene.nodes)
+    if most is not None and count > most:
         message = f"the file has {counted(count, 'node')}; the budget is {most:,.0f}"
         yield _over(context, message, "merge small objects, and remove groups that have one child")
 
@@ -75,9 +80,13 @@ def too_large_extent(context: RuleContext, *, most: float | None = None) -> Iter
 
     Check the units and look for stray geometry, or split the file.
     """
-    if most is not None and (box := context.extent.box):
-        sides = (context.scene.metres_per_unit * (high - low) for low, high in zip(*box, strict=True))
-        length, axis = max(zip(sides, "xyz", strict=True))
-        if length > most:
-            message = f"the geometry spans {length:,.6g} m along {axis}; the budget is {most:,.6g} m"
-            yield _over(context, message, "check the file's units and look for stray geometry, or split the file")
+    if most is None:
+        return
+    box = context.extent.box
+    if box is None:
+        return
+    sides = [context.scene.metres_per_unit * (high - low) for low, high in zip(*box, strict=True)]
+    length, axis = max(zip(sides, "xyz", strict=True))
+    if length > most:
+        message = f"the geometry spans {length:,.6g} m along {axis}; the budget is {most:,.6g} m"
+        yield _over(context, message, "check the file's units and look for stray geometry, or split the file")

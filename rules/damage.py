@@ -143,8 +143,11 @@ def non_finite_value(context: RuleContext) -> Iterator[Fault]:
         return holder.fault(f"{what.words} is not a finite number{aside}", "give it a real value", cause=what.cause)
 
     for what, rows in _non_finite_primitives(context):
-        if len(rows) and len(rows := _drawn(context, rows, lit=what == _NORMAL)):
-            yield fault(what, Holder(rows=rows))
+        if not len(rows):
+            continue
+        drawn = _drawn(context, rows, only_lit=what == _NORMAL)
+        if len(drawn):
+            yield fault(what, Holder(rows=drawn))
     for index, node in enumerate(context.scene.nodes):
         for what, values in _numbers_of(node):
             if not all(map(math.isfinite, values)):
@@ -154,10 +157,13 @@ def non_finite_value(context: RuleContext) -> Iterator[Fault]:
             yield fault(_ANCHOR, use.holder, use.aside)
 
 
-def _drawn(context: RuleContext, rows: Array, lit: bool) -> Array:
-    looks, uses = (scope.appearance for scope in context.visits.scopes), context.visits.uses
-    counts = np.array([not look.hidden and not (lit and look.lit is False) for look in looks])
-    return rows[np.isin(rows, uses.primitive[counts[uses.scope]])]
+def _drawn(context: RuleContext, rows: Array, only_lit: bool) -> Array:
+    uses = context.visits.uses  # first, since this adds the scopes of the primitives
+    looks = [scope.appearance for scope in context.visits.scopes]
+    is_drawn = np.array([not look.hidden for look in looks])
+    if only_lit:
+        is_drawn &= np.array([look.lit is not False for look in looks])
+    return rows[np.isin(rows, uses.primitive[is_drawn[uses.scope]])]
 
 
 def _bad_rows(values: Array) -> Array | None:
@@ -168,17 +174,16 @@ def _bad_rows(values: Array) -> Array | None:
 def _non_finite_primitives(context: RuleContext) -> Iterator[tuple[_Value, Array]]:
     primitives, coordinate = context.scene.primitives, context.scene.source.format.coordinate
     normals = primitives.vertices.normal
-    bad_locations, bad_normals = (
-        _bad_rows(primitives.vertices.location),
-        None if normals is None else _bad_rows(normals),
-    )
+    bad_locations = _bad_rows(primitives.vertices.location)
+    bad_normals = None if normals is None else _bad_rows(normals)
     for corners in primitives.corner_tables:
         if bad_locations is not None:
             yield _POSITION, corners.owners(np.flatnonzero(bad_locations[corners.vertex]))
         if bad_normals is not None:
             yield _NORMAL, corners.owners(np.flatnonzero(bad_normals[corners.vertex]))
         for layer, values in corners.coordinates.items():
-            if (bad := _bad_rows(values)) is not None:
+            bad = _bad_rows(values)
+            if bad is not None:
                 what = _Value(
                     cause=f"a value in the {coordinate} of layer {layer}",
                     words=f"a value in the {coordinate} of layer {layer}",
@@ -191,7 +196,8 @@ def _numbers_of(node: Node) -> Iterator[tuple[_Value, tuple[float, ...]]]:
         yield _MATRIX, node.transform.matrix
     if type(node) is Feature:
         yield _FEATURE, tuple(value for location in node.locations for value in location)
-    if (type(node) is Geometry or type(node) is Feature) and (lod := node.lod):
+    if (type(node) is Geometry or type(node) is Feature) and node.lod:
+        lod = node.lod
         far = 0.0 if lod.far == math.inf else lod.far  # a level may be visible from any distance
         yield _LOD, (lod.near, far, *lod.centre)
     if type(node) is Geometry:
@@ -200,4 +206,4 @@ def _numbers_of(node: Node) -> Iterator[tuple[_Value, tuple[float, ...]]]:
             yield _DOF, (*frame, *(motion.current for motion in dof.motions))
         for table in node.tables:
             coordinates = (each for entry in table.entries for each in entry.coordinates)
-            yield _TABLE, tuple(v for each in coordinates for v in (each.s, each.t))
+            yield _TABLE, tuple(value for each in coordinates for value in (each.s, each.t))

@@ -18,11 +18,13 @@ def _domain(function: ImageMappingFunction, look: Appearance) -> tuple[Domain, .
 
 
 def _stated(look: Appearance) -> list[tuple[Domain, ...]]:
-    return [domain for domain in (look.domain, *(function.domain for function in look.functions)) if domain is not None]
+    domains = [look.domain, *(function.domain for function in look.functions)]
+    return [domain for domain in domains if domain is not None]
 
 
 def _has_other_sensors(context: RuleContext) -> bool:
-    return any(name != "OTW" for look in context.appearances for domain in _stated(look) for name in domain)
+    domains = (domain for look in context.appearances for domain in _stated(look))
+    return any(name != "OTW" for domain in domains for name in domain)
 
 
 @rule("warning", family="domains", formats=(STF, XML))
@@ -56,7 +58,9 @@ def missing_presentation_domain(context: RuleContext) -> Iterator[Fault]:
 
     if strict or _has_other_sensors(context):
         yield from where_in_force(context, judge)
-    for image in context.own_images if strict else ():
+    if not strict:
+        return
+    for image in context.own_images:
         if image.anchor and image.domain is None:
             label = context.image_label(image.id)
             yield Fault(
@@ -80,8 +84,11 @@ def overlapping_presentation_domains(context: RuleContext) -> Iterator[Fault]:
     yield from context.loader_faults("overlapping-presentation-domains")
 
     def judge(look: Appearance) -> Iterator[Complaint]:
-        for first, second in combinations([each for each in look.functions if not (each.detail or each.bump)], 2):
-            if shared := [name for name in _domain(first, look) or () if name in (_domain(second, look) or ())]:
+        functions = [function for function in look.functions if not (function.detail or function.bump)]
+        for first, second in combinations(functions, 2):
+            first_domain, second_domain = _domain(first, look) or (), _domain(second, look) or ()
+            shared = [name for name in first_domain if name in second_domain]
+            if shared:
                 labels = [context.image_label(first.image), context.image_label(second.image)]
                 yield Complaint(
                     cause=f"two functions ({listed(labels)}) are both for the domain {listed(shared)}",

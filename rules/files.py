@@ -42,7 +42,9 @@ def _externals(context: RuleContext) -> Iterator[_Link]:
 
 def _found(context: RuleContext) -> Iterator[_Link]:
     """A path that leads nowhere has one fault, not several."""
-    return (link for link in (*(link for link, _ in _textures(context)), *_externals(context)) if link.file.path)
+    links = [link for link, _ in _textures(context)]
+    links += _externals(context)
+    return (link for link in links if link.file.path)
 
 
 def _not_found(link: _Link) -> Fault:
@@ -194,7 +196,8 @@ def path_case(context: RuleContext) -> Iterator[Fault]:
     for link in _found(context):
         if link.file.wrong_case and link.file.path:
             steps = [step for step in link.file.href.replace("\\", "/").split("/") if step not in ("", ".", "..")]
-            on_disk = "/".join(link.file.path.parts[-1 if link.file.by_name else -len(steps) :])
+            count = 1 if link.file.by_name else len(steps)
+            on_disk = "/".join(link.file.path.parts[-count:])
             help = "use the same letter case in both; Linux tells them apart"
             yield link.fault(f"is spelt {on_disk} on disk", help, cause=link.file.href)
     yield from context.loader_faults("path-case")

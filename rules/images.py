@@ -1,7 +1,7 @@
 """Image files that load, but not well."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from ..schema.faults import Fault
@@ -90,6 +90,16 @@ def _digest(image: Image) -> bytes | None:
     return None
 
 
+def _identical(images: Iterable[Image]) -> list[list[Image]]:
+    """The groups of two or more that have the same bytes."""
+    by_digest: dict[bytes, list[Image]] = {}
+    for image in images:
+        digest = _digest(image)
+        if digest:
+            by_digest.setdefault(digest, []).append(image)
+    return [same for same in by_digest.values() if len(same) > 1]
+
+
 @rule("note", family="images", profile="strict")
 def duplicate_image(context: RuleContext) -> Iterator[Fault]:
     """One scene uses identical images under two names.
@@ -100,20 +110,23 @@ def duplicate_image(context: RuleContext) -> Iterator[Fault]:
 
     Use one of the images throughout, and delete the others.
     """
+    # Only images that agree in their header and use are worth reading. Two entries for one file count as one.
     alike: dict[object, dict[object, Image]] = {}
     for image, header in _pictures(context):
-        use = image.attributes, image.anchor and image.anchor.locations, image.domain, image.signature, image.depth
-        alike.setdefault((header, use), {}).setdefault(image.pixels if image.file else image.id, image)
-    for candidates in (images.values() for images in alike.values() if len(images) > 1):
-        by_digest: dict[bytes, list[Image]] = {}
-        for image in candidates:
-            if digest := _digest(image):
-                by_digest.setdefault(digest, []).append(image)
-        for first, *copies in (sorted(same, key=_key) for same in by_digest.values() if len(same) > 1):
+        anchor = image.anchor.locations if image.anchor else None
+        use = image.attributes, anchor, image.domain, image.signature, image.depth
+        source = image.pixels if image.file else image.id
+        alike.setdefault((header, use), {}).setdefault(source, image)
+    for candidates in alike.values():
+        if len(candidates) < 2:
+            continue
+        for same in _identical(candidates.values()):
+            first, *copies = sorted(same, key=_key)
+            names = listed([_name(image) for image in (first, *copies)])
             wasted = in_bytes(sum(copy.header.memory for copy in copies if copy.header))
             yield Fault(
                 cause=_key(first),
-                message=f"{listed([*map(_name, [first, *copies])])} are the same image, which wastes {wasted}",
+                message=f"{names} are the same image, which wastes {wasted}",
                 help=f"use {_name(first)} throughout",
                 places=tuple(map(context.image_place, copies)),
             )
@@ -145,7 +158,9 @@ def attr_size_mismatch(context: RuleContext) -> Iterator[Fault]:
     """
     for image, header in _pictures(context):
         attributes = image.attributes
-        stated = (attributes.width, attributes.height) if attributes and not attributes.flaws else (0, 0)
+        if not attributes or attributes.flaws:
+            continue
+        stated = attributes.width, attributes.height
         if any(stated) and stated != (header.width, header.height):
             complaint = f"is {header.width} x {header.height} pixels, but its .attr file says {stated[0]} x {stated[1]}"
             yield _fault(context, image, complaint, "save the texture's attributes again from the editor")

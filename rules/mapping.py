@@ -1,4 +1,4 @@
-"""The SEDRIS constraint "Image Mapping Functions and Texture Coordinates". `pairing` decides which rule applies."""
+"""The SEDRIS constraint "Image Mapping Functions and Texture Coordinates". `UvBindings` decides which rule applies."""
 
 from collections.abc import Iterator, Sequence
 
@@ -65,28 +65,30 @@ def _miscount(context: RuleContext, case: Case) -> tuple[str, str, str]:
     words, primitive = context.scene.source.format, context.scene.word_for(case.kind)
     on_vertices = case.vertices.differs_from(case.layers)
     coverage = case.vertices if on_vertices else case.tack_points
-    missing = [function for function in case.functions if not coverage.every >> function.layer & 1]
+    complete_layers = bits_of(coverage.every)
+    missing = [function for function in case.functions if function.layer not in complete_layers]
     spare_layers = bits_of(coverage.some & ~case.layers)
     spare = [f"layer {layer}" for layer in spare_layers]
     found = (coverage.every if missing else coverage.some).bit_count()
-    holders = "its vertices have" if on_vertices else "its tack points have"
+    who_has = "its vertices have" if on_vertices else "its tack points have"
     if case.kind == Kind.POINT and on_vertices:
-        holders = "it has"
+        who_has = "it has"
     elif coverage.every != coverage.some:
-        holders = f"some of {holders}"
+        who_has = f"some of {who_has}"
 
     clauses, helps = [], []
     if missing:
         layers = [f"layer {function.layer} ({context.image_label(function.image)})" for function in missing]
         clauses.append(f"{listed(layers, most=8)} {'has' if len(missing) == 1 else 'have'} none")
         numbers = listed([f"layer {function.layer}" for function in missing], most=8)
-        helps.append(f"map {numbers} onto the {primitive}, or remove the layer{'s' * (len(missing) > 1)}")
+        noun = "layer" if len(missing) == 1 else "layers"
+        helps.append(f"map {numbers} onto the {primitive}, or remove the {noun}")
     if spare:
         clauses.append(f"{listed(spare, most=8)} {'has' if len(spare) == 1 else 'have'} no {words.function}")
         helps.append(f"give {listed(spare, most=8)} an image, or remove the spare {words.coordinate}s")
     wanted, has = counted(len(case.functions), words.function), counted(found, words.coordinate)
     joint = "and" if found == len(case.functions) else "but"
-    message = f"{primitive} has {wanted} {joint} {holders} {has}; {', and '.join(clauses)}"
+    message = f"{primitive} has {wanted} {joint} {who_has} {has}; {', and '.join(clauses)}"
     cause = f"{len(case.functions)} {found} {on_vertices} {_unpaired_key(context, missing, spare_layers)}"
     return cause, message, "; ".join(helps)
 
@@ -155,7 +157,8 @@ def _nodes_with_functions(context: RuleContext) -> Iterator[tuple[int, tuple[Ima
     visits, seen = context.visits, set()
     for index, number in zip(visits.node, visits.scope, strict=True):
         scope = visits.scopes[number]
-        if (functions := scope.appearance.functions) and not scope.unknown and (index, functions) not in seen:
+        functions = scope.appearance.functions
+        if functions and not scope.unknown and (index, functions) not in seen:
             seen.add((index, functions))
             node = context.scene.nodes[index]
             yield index, functions, isinstance(node, Feature) and node.kind is not None
@@ -182,7 +185,11 @@ def feature_without_anchor(context: RuleContext) -> Iterator[Fault]:
     faults = []
     for index, functions, is_primitive in _nodes_with_functions(context):
         if isinstance(context.scene.nodes[index], Feature) and not any(map(needs_own_anchor, functions)):
-            unanchored = {context.image_label(f.image): f for f in functions if lacks_anchor(f, context.scene)}
+            unanchored = {
+                context.image_label(function.image): function
+                for function in functions
+                if lacks_anchor(function, context.scene)
+            }
             for image, function in unanchored.items():
                 aside = context.address_note("function", function.position)
                 fault = Fault(
@@ -206,9 +213,8 @@ def non_planar_without_anchor(context: RuleContext) -> Iterator[Fault]:
     """
 
     def unanchored(functions: Sequence[ImageMappingFunction]) -> Iterator[Fault]:
-        for (projection, id), function in {
-            (f.projection, f.image): f for f in functions if needs_own_anchor(f)
-        }.items():
+        distinct = {(each.projection, each.image): each for each in functions if needs_own_anchor(each)}
+        for (projection, id), function in distinct.items():
             image, label = context.scene.images.get(id), context.image_label(id)
             aside = "; its image's anchor marks three corners and cannot serve" if image and image.anchor else ""
             aside += context.address_note("function", function.position)
@@ -218,16 +224,15 @@ def non_planar_without_anchor(context: RuleContext) -> Iterator[Fault]:
                 help="give the function an anchor: the centre, the top or pole, and a point on the seam",
             )
 
-    faults = [
-        (fault.model_copy(update={"primitives": breach.primitives, "visits": breach.visits}), True)
-        for breach in context.pairing.breaches("non-planar-without-anchor")
-        for fault in unanchored(breach.case.functions)
-    ]
-    faults += [
-        (fault.model_copy(update={"places": (context.node_place(index),)}), is_primitive)
-        for index, functions, is_primitive in _nodes_with_functions(context)
-        for fault in unanchored(functions)
-    ]
+    faults = []
+    for breach in context.pairing.breaches("non-planar-without-anchor"):
+        for fault in unanchored(breach.case.functions):
+            placed = fault.model_copy(update={"primitives": breach.primitives, "visits": breach.visits})
+            faults.append((placed, True))
+    for index, functions, is_primitive in _nodes_with_functions(context):
+        for fault in unanchored(functions):
+            placed = fault.model_copy(update={"places": (context.node_place(index),)})
+            faults.append((placed, is_primitive))
     return _on_features_or_else_holders(faults)
 
 
@@ -248,7 +253,8 @@ def non_planar_with_coordinates(context: RuleContext) -> Iterator[Fault]:
             source = f"{function.projection} function ({label})"
             primitive = context.scene.word_for(case.kind)
             help = f"remove the {what}, or move the {primitive} out from under that function"
-            message = f"{primitive} has {what} below a {source}{_culprit(context, breach, bool(case.vertices.some), 0)}"
+            note = _culprit(context, breach, on_vertices=bool(case.vertices.some), allowed_layers=0)
+            message = f"{primitive} has {what} below a {source}{note}"
             if case.vertices.some:
                 cause = f"texture coordinates {function.projection} function ({label})"
             else:

@@ -30,15 +30,23 @@ def _has_all_nodes(context: RuleContext) -> bool:
 def _switches(context: RuleContext) -> Iterator[tuple[int, Switch, int]]:
     """Each with the number of its children. One without any has nothing to get wrong."""
     switches = kinds_of(context).switches
-    for index, switch in switches.items() if switches and _has_all_nodes(context) else ():
-        if count := len(context.scene.nodes[index].children):
+    if not switches or not _has_all_nodes(context):
+        return
+    for index, switch in switches.items():
+        count = len(context.scene.nodes[index].children)
+        if count:
             yield index, switch, count
+
+
+def _round_up(count: int, multiple: int) -> int:
+    return math.ceil(count / multiple) * multiple
 
 
 def _strays(mask: SwitchMask, count: int) -> list[int]:
     """The children that it shows and that do not exist. A writer may fill the rest of the last word with ones."""
     strays = sorted({child for child in mask.show if not 0 <= child < count})
-    return [] if strays == list(range(count, count + -count % _MASK_WORD)) else strays
+    padding = list(range(count, _round_up(count, _MASK_WORD)))
+    return [] if strays == padding else strays
 
 
 def _misfit(switch: Switch, count: int) -> tuple[str, str] | None:
@@ -64,7 +72,8 @@ def switch_mask_mismatch(context: RuleContext) -> Iterator[Fault]:
     """
     for index, switch, count in _switches(context):
         if misfit := _misfit(switch, count):
-            yield context.node_fault(index, f"switch {misfit[1]}", "set its masks again", cause=misfit[0])
+            cause, complaint = misfit
+            yield context.node_fault(index, f"switch {complaint}", "set its masks again", cause=cause)
 
 
 @rule("note", family="nodes", profile="strict")
@@ -78,7 +87,8 @@ def unreachable_switch_child(context: RuleContext) -> Iterator[Fault]:
     """
     for index, switch, count in _switches(context):
         shown = {child for mask in switch.masks for child in mask.show}
-        if (unshown := [str(child) for child in range(count) if child not in shown]) and not _misfit(switch, count):
+        unshown = [str(child) for child in range(count) if child not in shown]
+        if unshown and not _misfit(switch, count):
             message = f"no mask of the switch shows child {listed(unshown, joint='or')}, counted from 0"
             yield context.node_fault(index, message, "show it in a mask, or delete it", cause="")
 
@@ -93,8 +103,11 @@ def dof_outside_limits(context: RuleContext) -> Iterator[Fault]:
     Correct the limits, or the current value.
     """
     for index, dof in kinds_of(context).dofs.items():
-        for motion in (motion for motion in dof.motions if motion.limited and math.isfinite(motion.current)):
-            slack, limits = _LIMIT_ROUNDING * max(abs(motion.current), 1), f"{motion.min:g} to {motion.max:g}"
+        for motion in dof.motions:
+            if not motion.limited or not math.isfinite(motion.current):
+                continue
+            slack = _LIMIT_ROUNDING * max(abs(motion.current), 1)
+            limits = f"{motion.min:g} to {motion.max:g}"
             if motion.min > motion.max + slack:
                 message = f"the {motion.kind} limits of the degree of freedom run backwards, from {limits}"
                 help = "swap the minimum and the maximum"
@@ -109,7 +122,8 @@ def _frame_flaw(dof: DegreeOfFreedom) -> tuple[str, str] | None:
     points = dof.origin, dof.x_axis_point, dof.xy_plane_point
     if _UNPLACED in points:
         return "were never placed", "were never placed"
-    (ax, ay, az), (bx, by, bz) = ([b - a for a, b in zip(dof.origin, point, strict=True)] for point in points[1:])
+    ax, ay, az = (end - start for start, end in zip(dof.origin, dof.x_axis_point, strict=True))
+    bx, by, bz = (end - start for start, end in zip(dof.origin, dof.xy_plane_point, strict=True))
     lengths = math.hypot(ax, ay, az) * math.hypot(bx, by, bz)
     area = math.hypot(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
     if math.isfinite(lengths) and area <= _SINGLE_PRECISION * lengths:
@@ -144,13 +158,15 @@ def singular_matrix(context: RuleContext) -> Iterator[Fault]:
 
     Replace a scale of 0 with a small one. To make a flat shadow, flatten the vertices themselves.
     """
-    if not (transforms := kinds_of(context).transforms):
+    transforms = kinds_of(context).transforms
+    if not transforms:
         return
     matrices = np.array([transform.matrix for transform in transforms.values()]).reshape(-1, 4, 4)
     finite = np.isfinite(matrices).all(axis=(1, 2))
     nodes, matrices = np.array(list(transforms))[finite], matrices[finite]
     linear = matrices[:, :3, :3]
-    linear = linear / np.maximum(np.abs(linear).max(axis=(1, 2), keepdims=True), np.finfo(float).tiny)
+    largest = np.abs(linear).max(axis=(1, 2), keepdims=True)
+    linear = linear / np.maximum(largest, np.finfo(float).tiny)
     ranks = np.full(len(nodes), 3)
     doubtful = np.abs(np.linalg.det(linear)) < 100 * _SINGLE_PRECISION  # far quicker than the rank
     if doubtful.any():
@@ -191,6 +207,7 @@ def empty_node(context: RuleContext) -> Iterator[Fault]:
     faulty = {place.position for fault in scene.faults for place in fault.places}
     without_primitives = np.flatnonzero(np.bincount(scene.primitives.node, minlength=len(scene.nodes)) == 0)
     for index in without_primitives.tolist():
-        if _is_bare(node := scene.nodes[index]) and index not in blanks and node.position not in faulty:
+        node = scene.nodes[index]
+        if _is_bare(node) and index not in blanks and node.position not in faulty:
             message = "the node holds nothing"
             yield context.node_fault(index, message, "delete it, unless the simulator looks it up", cause="")

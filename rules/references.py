@@ -104,27 +104,34 @@ def _undefined(
 ) -> Iterator[Fault]:
     """For each id in one field of the appearances that is not among the known ones."""
     scene, primitives = context.scene, context.scene.primitives
-    looks: dict[str, list[int]] = {}
+    numbers: dict[str, list[int]] = {}  # of the primitives' appearances
     places: dict[str, list[Place]] = {}
     for number, look in enumerate(primitives.appearances):
-        if (id := getattr(look, field)) is not None and id not in known and not look.hidden:
-            looks.setdefault(id, []).append(number)
+        id = getattr(look, field)
+        if id is not None and id not in known and not look.hidden:
+            numbers.setdefault(id, []).append(number)
     for name, look in scene.property_sets.items():
-        if (id := getattr(look, field)) is not None and id not in known:
+        id = getattr(look, field)
+        if id is not None and id not in known:
             places.setdefault(id, []).append(Place(label=name))
     for index in kinds_of(context).styled:
-        if (id := getattr(scene.nodes[index].appearance, field)) is not None and id not in known:
+        id = getattr(scene.nodes[index].appearance, field)
+        if id is not None and id not in known:
             places.setdefault(id, []).append(context.node_place(index))
     owner = scene.source.inherited.get(library)
-    for id in looks | places:
+    for id in numbers | places:
         if scene.source.origin == OPENFLIGHT.name:
-            message = f"{what} {id} is not in the {what} palette{f' inherited from {owner.name}' if owner else ''}"
+            message = f"{what} {id} is not in the {what} palette"
+            if owner:
+                message += f" inherited from {owner.name}"
             help = "add it to the palette, or apply another; if the palette is inherited, check the parent too"
         else:
-            message = f'{what} "{id}" is not defined{f" in {owner.name}, whose library is inherited" if owner else ""}'
-            meant = nearest(id, list(known)) if len(looks) + len(places) < _MOST_SUGGESTIONS else None
+            message = f'{what} "{id}" is not defined'
+            if owner:
+                message += f" in {owner.name}, whose library is inherited"
+            meant = nearest(id, list(known)) if len(numbers) + len(places) < _MOST_SUGGESTIONS else None
             help = f'did you mean "{meant}"?' if meant else "add it to the library"
-        rows = np.flatnonzero(np.isin(primitives.appearance, looks[id])) if id in looks else None
+        rows = np.flatnonzero(np.isin(primitives.appearance, numbers[id])) if id in numbers else None
         yield Fault(cause=id, message=message, help=help, places=tuple(places.get(id, ())), primitives=rows)
 
 

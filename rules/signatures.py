@@ -35,7 +35,8 @@ def unsuitable_mapping_method(context: RuleContext) -> Iterator[Fault]:
         for function in look.functions:
             signature, method = _signature(context.scene.images.get(function.image)), function.method
             replace_only = signature in _REPLACE_ONLY and method != "replace"
-            if not function.bump and (replace_only or (signature in _WITHOUT_COLOUR and method == "decal")):
+            lacks_colour = signature in _WITHOUT_COLOUR and method == "decal"
+            if not function.bump and (replace_only or lacks_colour):
                 label = context.image_label(function.image)
                 yield Complaint(
                     cause=f"the {method} method is not defined for {label}, whose signature is {signature}",

@@ -27,12 +27,16 @@ def invalid_nesting(context: RuleContext) -> Iterator[Fault]:
     """
     yield from context.loader_faults("invalid-nesting")
     scene, primitives = context.scene, context.scene.primitives
-    if not len(rows := np.flatnonzero(primitives.parent >= 0)):
+    rows = np.flatnonzero(primitives.parent >= 0)
+    if not len(rows):
         return
     inner, outer = primitives.kind[rows], primitives.kind[primitives.parent[rows]]
     for base, allowed in _MAY_NEST.items():
         for kind in Kind:
-            if kind not in allowed and len(found := rows[(outer == base) & (inner == kind)]):
+            if kind in allowed:
+                continue
+            found = rows[(outer == base) & (inner == kind)]
+            if len(found):
                 yield Fault(
                     cause=f"{scene.word_for(kind)} is nested in a {scene.word_for(base)}, which it cannot lie on",
                     message=f"{scene.word_for(kind)} is nested in a {scene.word_for(base)}, which it cannot lie on",
@@ -52,13 +56,16 @@ def repeated_line_vertex(context: RuleContext) -> Iterator[Fault]:
     """
     yield from context.loader_faults("repeated-line-vertex")
     primitives = context.scene.primitives
-    if not len(lines := np.flatnonzero(primitives.kind == Kind.LINE)):
+    lines = np.flatnonzero(primitives.kind == Kind.LINE)
+    if not len(lines):
         return
     start = primitives.corners.start
     line, corners = spread(start[lines], start[lines + 1] - start[lines])
     points = np.column_stack([line, primitives.vertices.location[primitives.corners.vertex[corners]]])
     points = points[np.lexsort(points.T[::-1])]
-    if len(repeats := points[1:][(points[1:] == points[:-1]).all(axis=1), 0]):
+    is_repeat = (points[1:] == points[:-1]).all(axis=1)
+    if is_repeat.any():
+        repeats = points[1:][is_repeat, 0]
         yield Fault(
             cause="",
             message="line has two vertices at one position",
@@ -81,8 +88,10 @@ def empty_model(context: RuleContext) -> Iterator[Fault]:
     if scene.source.origin != XML.name:  # the scene cannot tell a placeholder from a mistake
         return
     childless = [index for index in scene.models.values() if not scene.nodes[index].children]
+    if not childless:
+        return
     faulty = {place.node for fault in scene.faults for place in fault.places}  # its content may be what is at fault
-    for index in np.setdiff1d(childless, scene.primitives.node).tolist() if childless else ():
+    for index in np.setdiff1d(childless, scene.primitives.node).tolist():
         if index not in faulty:
             label = scene.nodes[index].label
             cause = f'model "{label}" holds nothing'

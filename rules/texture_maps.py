@@ -24,7 +24,8 @@ def mipmap_magnification(context: RuleContext) -> Iterator[Fault]:
     Use `single-base` or `weighted-base`.
     """
     for mapping in context.scene.tables.texture_mappings:
-        if "mipmap" in (method := mapping.supported().mag_sample):
+        method = mapping.supported().mag_sample
+        if "mipmap" in method:
             help = f"use {method.partition('-')[0]}-base"
             yield entry_of(mapping).fault("", f"mag-sample cannot be the mipmap method {method} (BadValue)", help)
 
@@ -112,7 +113,8 @@ def missing_vertex_data(context: RuleContext) -> Iterator[Fault]:
             message = f"fp-data-index {mapping.fp_data_index} is out of range (BadValue)"
             yield entry_of(mapping).fault("", message, "count from 0")
     for state, rows, visits in states_in_use(context):
-        for mapping in (each for side in scene.tables.sides(state) for each in scene.tables.textures_on(side)):
+        active = [mapping for side in scene.tables.sides(state) for mapping in scene.tables.textures_on(side)]
+        for mapping in active:
             image = scene.images.get(mapping.image or "")
             if image and mapping.parameterization == "nurb-uv":
                 column, needed, what = primitives.vertices.uv, 2, "a uv"

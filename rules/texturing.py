@@ -24,7 +24,7 @@ def _faults(context: RuleContext, coat: Coat, found: Array, what: str, help: str
     layer, label = coat.function.layer, context.image_label(coat.function.image)
     words = "texture coordinates" if context.follows_sedris else "UVs"
     message = f"has {words} for layer {layer} ({label}) {what}"
-    return context.facets.faults(found, message, help, cause=f"layer {layer} ({label}) {cause}".strip())
+    return context.face_faults(found, message, help, cause=f"layer {layer} ({label}) {cause}".strip())
 
 
 def _clamped_axes(function: ImageMappingFunction) -> list[int]:
@@ -36,7 +36,8 @@ def _beyond(context: RuleContext, coat: Coat, axes: list[int], low: float, high:
         values = gather(coat.coordinates, rings.corners)[axes]
         return np.asarray(((values < low) | (values > high)).any(axis=(0, 1)))
 
-    return context.facets.where(context.facets.where(coat.facets, is_outside), lambda rings: rings.has_area)
+    outside = context.facets.where(coat.facets, is_outside)
+    return context.facets.where(outside, lambda rings: rings.has_area)
 
 
 @rule("warning", family="texturing")
@@ -71,7 +72,7 @@ def uvs_outside_clamped_image(context: RuleContext, *, margin: float = _CLAMP_MA
         if not _clamped_axes(function):
             return False
         image = context.scene.images.get(function.image)
-        is_opaque = image and image.header and image.header.channels % 2
+        is_opaque = image and image.header and image.header.channels % 2 == 1  # alpha is a second or fourth channel
         return bool(is_opaque) or (function.layer == 0 and function.method != "decal")
 
     for coat in context.coats.of(may_smear):
@@ -98,12 +99,21 @@ def _fit(coat: Coat, rings: Rings, texels: Array) -> _Fit:
     x, y = rings.flat - rings.flat.mean(axis=1, keepdims=True)
     s, t = (uv - uv[:, :1]) * texels[:, None, None]
     xx, xy, yy = dot(x, x), dot(x, y), dot(y, y)
-    # The gradients of s and t, short of a common factor.
-    a, b, c, d = (g for v in (s, t) for g in (yy * dot(x, v) - xy * dot(y, v), xx * dot(y, v) - xy * dot(x, v)))
-    turned, mirrored = np.hypot(a + d, b - c), np.hypot(a - d, b + c)
+
+    def gradient(values: Array) -> tuple[Array, Array]:
+        """By least squares, short of a factor that all values share."""
+        along_x, along_y = dot(x, values), dot(y, values)
+        return yy * along_x - xy * along_y, xx * along_y - xy * along_x
+
+    ds_dx, ds_dy = gradient(s)
+    dt_dx, dt_dy = gradient(t)
+    # The singular values of a 2 x 2 matrix are half the sum and half the difference of these two.
+    turned = np.hypot(ds_dx + dt_dy, ds_dy - dt_dx)
+    mirrored = np.hypot(ds_dx - dt_dy, ds_dy + dt_dx)
     stretch = (turned + mirrored) / np.abs(turned - mirrored)
     is_point = np.ptp(uv, axis=1).max(axis=0) <= _POINT
-    return _Fit(*(column[judged] for column in (rings.facets, stretch, is_point, uv[0, 0] + 1j * uv[1, 0])))
+    spot = uv[0, 0] + 1j * uv[1, 0]
+    return _Fit(rings.facets[judged], stretch[judged], is_point[judged], spot[judged])
 
 
 def _fits(context: RuleContext) -> Iterator[tuple[Coat, _Fit]]:
@@ -112,8 +122,10 @@ def _fits(context: RuleContext) -> Iterator[tuple[Coat, _Fit]]:
         texels = np.array([image.header.width, image.header.height] if image.header else [2, 2])
         if image.dimensions == 2 and texels.min() > 1:  # a ramp of colours is meant to be drawn out
             chosen = coat.facets[~context.outlines.crosses[coat.facets]]
-            if fits := [_fit(coat, rings, texels) for rings in context.facets.rings(chosen)]:
-                yield coat, _Fit(*map(np.concatenate, zip(*fits, strict=True)))
+            fits = [_fit(coat, rings, texels) for rings in context.facets.rings(chosen)]
+            if fits:
+                columns = [np.concatenate(parts) for parts in zip(*fits, strict=True)]
+                yield coat, _Fit(*columns)
 
 
 @rule("warning", family="texturing", profile="strict")
@@ -128,7 +140,8 @@ def collapsed_uvs(context: RuleContext) -> Iterator[Fault]:
     """
     for coat, fit in _fits(context):
         is_swatch = (fit.spot != 0) & (len(np.unique(fit.spot[fit.is_point])) > 1)
-        points, lines = fit.facets[fit.is_point & ~is_swatch], fit.facets[~fit.is_point & (fit.stretch > _COLLAPSED)]
+        points = fit.facets[fit.is_point & ~is_swatch]
+        lines = fit.facets[~fit.is_point & (fit.stretch > _COLLAPSED)]
         what, help = "that are all the same", "map it, or give it a plain colour"
         yield from _faults(context, coat, points, what, help, cause="point")
         what, help = "that lie on one line", "map it from the side that it faces"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -25,7 +26,7 @@ def _switch_of(model: Model, index: int) -> Switch | None:
 
 
 def _dofs(model: Model) -> dict[int, DegreeOfFreedom]:
-    return {i: node.dof for i, node in enumerate(model.scene.nodes) if isinstance(node, Geometry) and node.dof}
+    return {index: node.dof for index, node in enumerate(model.scene.nodes) if isinstance(node, Geometry) and node.dof}
 
 
 @cdb_rule("error")
@@ -39,7 +40,8 @@ def cdb_invalid_switch(model: Model) -> Iterator[Fault]:
     """
     requirement = "V6-27 switch-mask"
     for index, tag in model.tagged("Switch").items():
-        if not (switch := _switch_of(model, index)):
+        switch = _switch_of(model, index)
+        if not switch:
             complaint = f"<CDB:Switch> is on this {model.kind_of(index)}, not on a switch"
             cause = f"<CDB:Switch> is on this {model.kind_of(index)}, not on a switch"
             yield from model.faults(index, complaint, "V6 §6.9", "move the tag to the switch node", cause=cause)
@@ -70,12 +72,15 @@ def cdb_invalid_transitions(model: Model) -> Iterator[Fault]:
     Correct the list. For three states it might be `25 75`.
     """
     for index, tag in model.tagged("Switch").items():
-        if tag.name not in _TRANSITIONS or not (switch := _switch_of(model, index)):
+        switch = _switch_of(model, index)
+        if tag.name not in _TRANSITIONS or not switch:
             continue
         element, requirement, order = _TRANSITIONS[tag.name]
-        words, states = dict(tag.values).get(element, "").split(), len(model.scene.nodes[index].children)
+        words = dict(tag.values).get(element, "").split()
+        states = len(model.scene.nodes[index].children)
         help = "list a percentage for each state but the first, in rising order"
-        if wrong := [word for word in words if not re.fullmatch(r"\+?\d+(\.\d*)?", word) or float(word) > 99]:
+        wrong = [word for word in words if not re.fullmatch(r"\+?\d+(\.\d*)?", word) or float(word) > 99]
+        if wrong:
             complaint = f'<{element}> has "{wrong[0][:40]}", not 0 to 99'
             cause = f'<{element}> has "{wrong[0][:40]}", not 0 to 99'
             yield from model.faults(index, complaint, requirement, help, cause=cause)
@@ -85,7 +90,7 @@ def cdb_invalid_transitions(model: Model) -> Iterator[Fault]:
             cause = f"<{element}> lists {count_in_cause(len(words), 'value')} for {count_in_cause(states, 'state')}"
             cause += f", not {states - 1}"
             yield from model.faults(index, complaint, requirement, help, cause=cause)
-        elif (values := [*map(float, words)]) != sorted(set(values)):
+        elif any(float(earlier) >= float(later) for earlier, later in pairwise(words)):
             complaint = f"the values of <{element}> do not rise"
             cause = f"the values of <{element}> do not rise"
             yield from model.faults(index, complaint, order, help, cause=cause)
@@ -107,13 +112,17 @@ def cdb_invalid_articulation(model: Model) -> Iterator[Fault]:
             complaint = "the DOF node limits no motion"
             cause = "the DOF node limits no motion"
             yield from model.faults(index, complaint, requirement, "set the limits that it has", cause=cause)
+    if len(dofs) < 2:
+        return
     zones = {*model.tagged("Zone"), *model.garbled}
     at_once: dict[int, int] = {}  # how many show together at and below a node, short of the next zones
-    for index in reversed(model.scene.parents_first()) if len(dofs) > 1 else ():
+    for index in reversed(model.scene.parents_first()):
         children = [child for child in nodes[index].children if child not in zones]
         exclusive = {child for child in children if _switch_of(model, index) or lod_of(nodes[child])}
         together = sum(at_once[child] for child in children if child not in exclusive)
-        at_once[index] = min(2, (index in dofs) + together + max((at_once[child] for child in exclusive), default=0))
+        own = 1 if index in dofs else 0
+        in_one_state = max((at_once[child] for child in exclusive), default=0)
+        at_once[index] = min(2, own + together + in_one_state)
         if index in zones and index not in model.garbled and at_once[index] > 1:
             complaint = "the zone has more than one DOF node"
             cause = "the zone has more than one DOF node"
@@ -131,8 +140,11 @@ def cdb_angle_out_of_range(model: Model) -> Iterator[Fault]:
     """
     for index, dof in _dofs(model).items():
         for motion in dof.motions:
-            worst = max([motion.current, *([motion.min, motion.max] if motion.limited else [])], key=abs)
-            if (most := _MOST_DEGREES.get(motion.kind)) and abs(worst) > most + _ROUNDING:
+            angles = [motion.current]
+            if motion.limited:
+                angles += [motion.min, motion.max]
+            worst, most = max(angles, key=abs), _MOST_DEGREES.get(motion.kind)
+            if most and abs(worst) > most + _ROUNDING:
                 complaint = f"the {motion.kind} reaches {worst:g} degrees, beyond ±{most}"
                 help = "restate the angle within that range"
                 yield from model.faults(index, complaint, "V6-10 roll-pitch-yaw", help, cause=motion.kind)

@@ -109,7 +109,8 @@ def cdb_wrong_archive(model: Model) -> Iterator[Fault]:
     Pack the file. Ignore this rule while you work on unpacked files.
     """
     for what, path, name, place in _files(model):
-        if name.is_valid and name.dataset in ARCHIVED and path.parent.name != (archive := f"{name.tile}.zip"):
+        archive = f"{name.tile}.zip"
+        if name.is_valid and name.dataset in ARCHIVED and path.parent.name != archive:
             complaint = f"{what} {name.text} is not in the archive {archive}"
             help = "pack it at the top of that archive"
             yield from model.faults(place, complaint, "V1-68 GS archives", help, cause=archive)

@@ -29,13 +29,14 @@ def _mismatches(model: Model, faces: Array, night: Texture, base: Texture) -> It
     if not own or not other:
         return
     name, help = night.name.text, "make it from a copy of the base"
+    wanted = 2 if other.channels <= 2 else 4
     if (own.width, own.height) != (other.width, other.height):
         complaint = f"night map {name} is {own.width} x {own.height}, "
         complaint += f"but its base {base.name.text} is {other.width} x {other.height}"
         cause = f"night map {name} is {own.width} x {own.height}, "
         cause += f"but its base {base.name.text} is {other.width} x {other.height}"
         yield from model.faults(faces, complaint, _NIGHT_MAPS, help, cause=cause)
-    elif own.channels != (wanted := 2 if other.channels <= 2 else 4):
+    elif own.channels != wanted:
         complaint = f"night map {name} has {counted(own.channels, 'channel')}, "
         complaint += f"but its base's colour and an alpha make {wanted}"
         cause = f"night map {name} has {count_in_cause(own.channels, 'channel')}, "
@@ -45,8 +46,9 @@ def _mismatches(model: Model, faces: Array, night: Texture, base: Texture) -> It
 
 def _with_other_uvs(model: Model, layer: int) -> Array:
     """A mask of the primitives whose UVs differ between the base and a layer. Those that lack some are not in it."""
-    corners, both = model.scene.primitives.corners, 1 | 1 << layer
-    differs = corners.layers & both == both
+    corners = model.scene.primitives.corners
+    both = 1 | (1 << layer)
+    differs = (corners.layers & both) == both
     if differs.any():
         own, base = corners.coordinates[layer], corners.coordinates[0]
         differs &= ~np.isclose(own, base, atol=_UV_ROUNDING, equal_nan=True).all(axis=1)
@@ -71,7 +73,8 @@ def cdb_invalid_night_map(model: Model) -> Iterator[Fault]:
 
     Make the night map from a copy of the base texture, and give its layer the base's UVs.
     """
-    if not (nights := model.with_texture_kind(_NIGHT)):
+    nights = model.with_texture_kind(_NIGHT)
+    if not nights:
         return
     primitives = model.scene.primitives
     users: dict[tuple[str, int, str | None], list[int]] = {}  # appearances, by night map, layer and base
@@ -79,7 +82,8 @@ def cdb_invalid_night_map(model: Model) -> Iterator[Fault]:
         for function in look.functions:
             if function.image in nights:
                 users.setdefault((function.image, function.layer, _base_of(look)), []).append(number)
-    other_uvs = {layer: _with_other_uvs(model, layer) for layer in {layer for _, layer, _ in users if layer}}
+    upper_layers = {layer for _, layer, _ in users if layer}
+    other_uvs = {layer: _with_other_uvs(model, layer) for layer in upper_layers}
     for (id, layer, base), numbers in users.items():
         faces, name = np.isin(primitives.appearance, numbers), model.palette[id].name.text
         if not layer or base is None:
@@ -119,7 +123,8 @@ def cdb_wrong_blending(model: Model) -> Iterator[Fault]:
     Set the mode, so that the model looks the same in every reader.
     """
     for image, _, name, place in model.textures:
-        wanted, stated = _METHODS.get(name.kind or 0), image.attributes and image.attributes.method
+        wanted = _METHODS.get(name.kind or 0)
+        stated = image.attributes.method if image.attributes else None
         help = f"set the environment mode in its .attr to {wanted}"
         if name.kind == _NIGHT and stated != wanted:
             complaint = f"night map {name.text} must have an .attr that says decal; "
@@ -142,9 +147,11 @@ def cdb_unflagged_shadow(model: Model) -> Iterator[Fault]:
 
     Move the face to an object of its own, and set that object's shadow flag.
     """
-    if shadows := model.with_texture_kind(_SHADOW):
+    shadows = model.with_texture_kind(_SHADOW)
+    if shadows:
         scene = model.scene
-        flagged = model.below(i for i, node in enumerate(scene.nodes) if "shadow" in (node.appearance.roles or ()))
+        objects = [index for index, node in enumerate(scene.nodes) if "shadow" in (node.appearance.roles or ())]
+        flagged = model.below(objects)
         faces = model.with_look(lambda look: _base_of(look) in shadows) & ~flagged[scene.primitives.node]
         complaint = "a face with a shadow map is not under a shadow object"
         cause = "a face with a shadow map is not under a shadow object"

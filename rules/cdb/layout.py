@@ -26,9 +26,11 @@ def cdb_off_centre_origin(model: Model, *, fraction: float = 0.1) -> Iterator[Fa
     """
     if model.is_2d or model.is_part or model.name.dataset in INTERIORS or model.context.externals:
         return
-    if box := model.context.extent.box:
+    box = model.context.extent.box
+    if box:
         low, high = np.array(box)[:, :2]
-        centre, side = low / 2 + high / 2, (high / 2 - low / 2).max() * 2
+        centre = low / 2 + high / 2  # halved first, so that huge coordinates do not overflow
+        side = (high / 2 - low / 2).max() * 2
         if np.abs(centre).max() > fraction * side:
             complaint = f"the centre of the bounding rectangle is at x = {centre[0]:.4g}, y = {centre[1]:.4g}, not at 0"
             yield from model.faults(0, complaint, "V6-8 model-origin", "centre the model in X and Y", cause="")
@@ -43,19 +45,21 @@ def cdb_misnumbered_layers(model: Model) -> Iterator[Fault]:
     Renumber the priorities from 0, without gaps.
     """
     nodes, primitives = model.scene.nodes, model.scene.primitives
-    layers = {i: {nodes[child].appearance.priority or 0 for child in node.children} for i, node in enumerate(nodes)}
+    layers = [{nodes[child].appearance.priority or 0 for child in node.children} for node in nodes]
     priorities = np.array([look.priority or 0 for look in primitives.appearances], np.int64)
     if priorities.any():
         pairs = np.stack([primitives.node, priorities[primitives.appearance]], axis=1)[primitives.parent < 0]
         for index, priority in np.unique(pairs, axis=0).tolist():
             layers[index].add(priority)
-    for index, numbers in layers.items():
+    for index, numbers in enumerate(layers):
+        if len(numbers) < 2:
+            continue
         # Layer 0 of a 2D model is the terrain, and need not have a node.
-        if len(numbers) > 1 and (ordered := sorted(numbers | {0} if model.is_2d else numbers)) != [
-            *range(len(ordered))
-        ]:
-            complaint = f"the children have relative priorities {listed([*map(str, sorted(numbers))], 8)}"
-            cause = f"the children have relative priorities {list_in_cause([*map(str, sorted(numbers))], 8)}"
+        present = numbers | {0} if model.is_2d else numbers
+        if present != set(range(len(present))):
+            stated = [str(number) for number in sorted(numbers)]
+            complaint = f"the children have relative priorities {listed(stated, 8)}"
+            cause = f"the children have relative priorities {list_in_cause(stated, 8)}"
             help = "number the layers from 0, without gaps"
             yield from model.faults(index, complaint, "V6-12 geometry-layer-constraint", help, cause=cause)
 
@@ -70,10 +74,16 @@ def cdb_outside_tile(model: Model) -> Iterator[Fault]:
     Convert the coordinates, or clip the model to the tile.
     """
     name = model.name
-    if not model.is_2d or name.latitude is None or name.lod is None or not (box := model.context.extent.box):
+    if not model.is_2d or name.latitude is None or name.lod is None:
         return
-    latitude = int(name.latitude[1:]) - (name.latitude[0] == "S")  # of the edge that is nearer the equator
-    size = np.array([next(w for end, w in _GEOCELL_WIDTHS.items() if latitude < end), 1]) / 2 ** max(name.lod, 0)
+    box = model.context.extent.box
+    if box is None:
+        return
+    latitude = int(name.latitude[1:])
+    if name.latitude.startswith("S"):
+        latitude -= 1  # the edge that is nearer the equator decides the width
+    geocell_width = next(width for end, width in _GEOCELL_WIDTHS.items() if latitude < end)
+    size = np.array([geocell_width, 1]) / 2 ** max(name.lod, 0)
     low, high = np.array(box)[:, :2]
     if (low < -_TILE_MARGIN * size).any() or (high > (1 + _TILE_MARGIN) * size).any():
         complaint = f"the model runs from ({low[0]:g}, {low[1]:g}) to ({high[0]:g}, {high[1]:g}), "
@@ -109,7 +119,7 @@ def cdb_invalid_2d_model(model: Model) -> Iterator[Fault]:
     cause = "a 2D model has subfaces"
     yield from model.faults(primitives.parent >= 0, complaint, "V6 §6.2", "make them a further layer", cause=cause)
     for at, comment in model.all_comments:
-        if any(tag.kind != "Zone" and (tag.values[1:] or tag.values[0][1]) for tag in comment.tags):
+        if any(tag.kind != "Zone" and tag.has_content for tag in comment.tags):
             complaint = "a node that is no zone has attributes"
             cause = "a node that is no zone has attributes"
             yield from model.faults(at, complaint, "V6-5 2dmodels", "move them to the zone", cause=cause)

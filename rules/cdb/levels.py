@@ -1,8 +1,8 @@
 """Levels of detail: their significant sizes, their vertices, and the CDB LOD that each is filed at."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -29,11 +29,15 @@ def _size_of(scene: Scene, index: int) -> float | None:
 
 
 def _cdb_lod(size: float) -> int:
-    return next((lod for lod in range(COARSEST_LOD, FINEST_LOD) if size > 111_319 / 2 ** (lod + 11)), FINEST_LOD)
+    for lod in range(COARSEST_LOD, FINEST_LOD):
+        if size > 111_319 / 2 ** (lod + 11):  # the bounds of Table 3-1
+            return lod
+    return FINEST_LOD
 
 
 def _model_lod(vertices: int) -> int:
-    return sum(vertices > most for most in _MOST_VERTICES[:-1])
+    """The first level that allows so many vertices, or else the last."""
+    return min(bisect_left(_MOST_VERTICES, vertices), len(_MOST_VERTICES) - 1)
 
 
 def _sizes_in_force(scene: Scene) -> Array:
@@ -61,7 +65,8 @@ def _coarsest(scene: Scene) -> _Coarsest:
     sizes = np.where(hidden, 0, _sizes_in_force(scene)[primitives.node])
     size = float(sizes.max(initial=0))
     used = np.zeros(len(primitives.vertices.location), bool)
-    used[corners.vertex[np.repeat((sizes == size) & ~hidden, np.diff(corners.start))]] = True
+    is_coarsest = (sizes == size) & ~hidden
+    used[corners.vertex[np.repeat(is_coarsest, np.diff(corners.start))]] = True
     return _Coarsest(size, len(np.unique(primitives.vertices.location[used], axis=0)))
 
 
@@ -76,14 +81,20 @@ class _Representation(NamedTuple):
 
 def _representations(model: Model) -> list[_Representation]:
     """The files of an entry file, coarsest first. None at all if one is in doubt, since it might be the coarsest."""
-    found, sizes = [], _sizes_in_force(model.scene) if model.is_entry else np.zeros(0)
-    for index, external in model.context.externals.items() if model.is_entry else ():
-        name, child = Name(external.file.name, MODEL_PATTERNS), None
+    if not model.is_entry:
+        return []
+    found, sizes = [], _sizes_in_force(model.scene)
+    for index, external in model.context.externals.items():
+        name = Name(external.file.name, MODEL_PATTERNS)
         if name.pattern and (name.dataset != GT_GEOMETRY or (name.index or 1) > 1):
             continue
-        with suppress(LoadError):
-            child = model.scene.load_external(external) if name.lod is not None else None
-        if child is None or name.lod is None or not child.source.complete:
+        if name.lod is None:
+            return []
+        try:
+            child = model.scene.load_external(external)
+        except LoadError:
+            return []
+        if child is None or not child.source.complete:
             return []
         counts = _coarsest(child).vertices, len(child.primitives.corners.vertex)
         found.append(_Representation(index, name.text, name.lod, float(sizes[index]), *counts))
@@ -116,7 +127,11 @@ def cdb_invalid_significant_size(model: Model) -> Iterator[Fault]:
             complaint = f"significant size {size:g} is not less than the {outer:g} of the LOD node above"
             cause = f"significant size {size:g} is not less than the {outer:g} of the LOD node above"
             yield from model.faults(index, complaint, _SIZE, "make the inner level's size the smaller", cause=cause)
-        levels = [(child, each) for child in node.children if (each := _size_of(scene, child)) and each <= _GEOCELL]
+        levels = []
+        for child in node.children:
+            child_size = _size_of(scene, child)
+            if child_size and child_size <= _GEOCELL:
+                levels.append((child, child_size))
         # The children of a switch or an animation exclude each other already, and their order has another meaning.
         if not (isinstance(node, Geometry) and (node.switch or node.animation)):
             for (_, earlier), (child, later) in pairwise(levels):
@@ -140,7 +155,9 @@ def cdb_too_many_vertices(model: Model) -> Iterator[Fault]:
 
     Add a coarser level.
     """
-    if model.is_2d or any(lod_of(node) and not _size_of(model.scene, i) for i, node in enumerate(model.scene.nodes)):
+    if model.is_2d:
+        return
+    if any(lod_of(node) and not _size_of(model.scene, index) for index, node in enumerate(model.scene.nodes)):
         return
     is_whole = model.name.dataset in (GT_ENTRY, MOVING) and not model.is_part
     most = _MOST_VERTICES[0 if is_whole else -1]
@@ -165,7 +182,9 @@ def cdb_wrong_lod(model: Model) -> Iterator[Fault]:
     """
     requirement, help = "V1-41, Table 3-1, and V6 §6.8", "rename and move the file, or correct the significant size"
     files = [each for each in _representations(model) if each.size > 0]
-    for each in files if all(math.isfinite(each.size) for each in files) else ():
+    if not all(math.isfinite(each.size) for each in files):  # one is under no LOD node, so they cannot be ranked
+        files = []
+    for each in files:
         least, most = _cdb_lod(each.size * _ROUNDING), _cdb_lod(each.size / _ROUNDING)
         if each is files[0]:
             coarsest = min(max(each.lod, least), most)  # where it belongs, so that its fault is not the others' too
@@ -179,6 +198,7 @@ def cdb_wrong_lod(model: Model) -> Iterator[Fault]:
             yield from model.faults(each.node, complaint, requirement, help, cause=each.name)
     if model.name.dataset == GS_GEOMETRY and model.name.lod is not None and any(map(lod_of, model.scene.nodes)):
         size = _coarsest(model.scene).size
-        if size and model.name.lod < (least := _cdb_lod(size * _ROUNDING)):
+        least = _cdb_lod(size * _ROUNDING)
+        if size and model.name.lod < least:
             complaint = f"the model is at {lod_name(model.name.lod)}, but significant size {size:g} calls for "
             yield from model.faults(0, f"{complaint}{lod_name(least)} or finer", requirement, help, cause="")

@@ -70,13 +70,15 @@ class Model:
         scene, read = self.scene, cache(read_comment)
         found: list[tuple[int | Place, Comment]] = list(self.comments.items())
         for row, text in scene.primitives.comments.items():
-            if any(comment := read(text)):
+            comment = read(text)
+            if comment.tags or comment.error:
                 node, position = int(scene.primitives.node[row]), int(scene.primitives.position[row])
                 found.append((Place(position=position, node=node, label=scene.primitive_label(row)), comment))
         return found
 
     def tagged(self, kind: str) -> dict[int, Tag]:
-        return {index: tag for index, comment in self.comments.items() if (tag := comment.tag(kind))}
+        tags = {index: comment.tag(kind) for index, comment in self.comments.items()}
+        return {index: tag for index, tag in tags.items() if tag}
 
     @property
     def garbled(self) -> list[int]:
@@ -96,8 +98,8 @@ class Model:
     def with_look(self, test: Callable[[Appearance], object]) -> Array:
         """A mask of the primitives whose own appearance passes the test."""
         primitives = self.scene.primitives
-        mask: Array = np.array([bool(test(look)) for look in primitives.appearances], bool)[primitives.appearance]
-        return mask
+        passes = np.array([bool(test(look)) for look in primitives.appearances], bool)
+        return passes.take(primitives.appearance)
 
     def with_offset(self, offsets: Array | Sequence[int]) -> Array:
         return np.isin(self.scene.primitives.position, offsets)
@@ -105,12 +107,14 @@ class Model:
     @cached_property
     def palette(self) -> dict[str, Texture]:
         """The entries that were found, used or not: a simulator may switch to any of them."""
-        textures = (
-            Texture(image, path, Name(path.name, TEXTURE_PATTERNS), self.context.image_place(image))
-            for image in self.scene.images.values()
-            if (path := image.file and image.file.path)
-        )
-        return {each.image.id: each for each in textures if each.name.dataset not in MATERIAL_MAPS}
+        textures = {}
+        for image in self.scene.images.values():
+            if not image.file or not image.file.path:
+                continue
+            name = Name(image.file.path.name, TEXTURE_PATTERNS)
+            if name.dataset not in MATERIAL_MAPS:
+                textures[image.id] = Texture(image, image.file.path, name, self.context.image_place(image))
+        return textures
 
     @property
     def textures(self) -> list[Texture]:

@@ -69,9 +69,9 @@ class Name:
             self._match = re.fullmatch(rf"{expression}\.\w+", text, re.ASCII)
         fields = self._match.groupdict() if self._match else {}
         self.is_valid = bool(fields)
-        self.kind, self.index, self.width = (
-            int(fields[f]) if f in fields else None for f in ("kind", "index", "width")
-        )
+        self.kind = int(fields["kind"]) if "kind" in fields else None
+        self.index = int(fields["index"]) if "index" in fields else None
+        self.width = int(fields["width"]) if "width" in fields else None
         self.lod = int(fields["lod"][1:].replace("C", "-")) if "lod" in fields else None
         self.latitude: str | None = fields.get("latitude")
         self.texture: str | None = fields.get("texture")

@@ -36,7 +36,8 @@ def cdb_not_openflight(context: RuleContext) -> Iterator[Fault]:
 
     Export the model as OpenFlight 16.0, or exclude the file if it is not part of the datastore.
     """
-    if (format := context.scene.source.format) != OPENFLIGHT:
+    format = context.scene.source.format
+    if format != OPENFLIGHT:
         message = f"an {format.name.upper()} scene is not a CDB model, and is not checked as one (CDB Volume 6)"
         yield Fault(cause="", message=message, help="export it as OpenFlight 16.0", places=(Place(),))
 
@@ -49,7 +50,8 @@ def cdb_unsupported_revision(model: Model) -> Iterator[Fault]:
 
     Save the model as OpenFlight 16.0.
     """
-    if (revision := model.scene.source.revision) != 1600:
+    revision = model.scene.source.revision
+    if revision != 1600:
         complaint = f"the format revision is {revision}, and only 1600 is listed as supported"
         yield from model.faults(_HEADER, complaint, _ANNEX, "save the model as OpenFlight 16.0", cause="")
 
@@ -144,7 +146,8 @@ def cdb_ignored_content(model: Model) -> Iterator[Fault]:
     help = "model it in another way if it is meant to show"
     ignored = {offset: kind for offset, kind in model.facts.kinds.items() if kind in _IGNORED}
     for index, node in enumerate(model.scene.nodes):
-        if (kind := ignored.get(node.position or 0)) and kind != "light point":
+        kind = ignored.get(node.position or 0)
+        if kind and kind != "light point":
             complaint = f"{kind} records are ignored by CDB readers"
             cause = f"{kind} records are ignored by CDB readers"
             yield from model.faults(index, complaint, _ANNEX, help, cause=cause)

@@ -59,7 +59,8 @@ def cdb_unsupported_external_option(model: Model) -> Iterator[Fault]:
             complaint = "the external reference is to be viewed as a box, which CDB does not support"
             cause = "the external reference is to be viewed as a box, which CDB does not support"
             yield from model.faults(index, complaint, requirement, "clear the option", cause=cause)
-        if lent := [library for library, entries in palettes.items() if entries and library in external.inherits]:
+        lent = [library for library, entries in palettes.items() if entries and library in external.inherits]
+        if lent:
             words = listed([_PALETTE_WORDS[library] for library in lent])
             complaint = f"the external reference hands down this file's {words} palette, which CDB does not support"
             keys = list_in_cause([_PALETTES_IN_CAUSES[library] for library in lent])

@@ -13,6 +13,12 @@ class Tag(NamedTuple):
     def name(self) -> str:
         return self.attributes.get("name", "").strip()
 
+    @property
+    def has_content(self) -> bool:
+        """Text, or child elements."""
+        (_, text), *children = self.values
+        return bool(text or children)
+
 
 class Comment(NamedTuple):
     tags: tuple[Tag, ...] = ()
@@ -53,5 +59,6 @@ def read_comment(text: str) -> Comment:
     for element in wrapper:
         if element.prefix == "CDB":
             values = tuple((etree.QName(each).localname, (each.text or "").strip()) for each in (element, *element))
-            tags.append(Tag(values[0][0], {str(key): str(value) for key, value in element.items()}, values))
+            attributes = {str(key): str(value) for key, value in element.items()}
+            tags.append(Tag(etree.QName(element).localname, attributes, values))
     return Comment(tuple(tags))

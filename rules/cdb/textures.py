@@ -33,7 +33,8 @@ def _size_problem(texture: Texture, header: ImageHeader) -> tuple[str, str] | No
         complaint = f"texture {name} is {width} x {height}, and each side must be a power of two"
         cause = f"texture {name} is {width} x {height}, and each side must be a power of two"
         return complaint, cause
-    if exponent is not None and max(width, height) != (side := 2**exponent):
+    if exponent is not None and max(width, height) != 2**exponent:
+        side = 2**exponent
         complaint = f"texture {name} is {width} x {height}, but W{exponent:02} says that the longer side is {side}"
         cause = f"texture {name} is {width} x {height}, but W{exponent:02} says that the longer side is {side}"
         return complaint, cause
@@ -113,7 +114,8 @@ def cdb_missing_mipmap(model: Model) -> Iterator[Fault]:
     Generate the missing files.
     """
     for texture, header in _readable(model):
-        if (missing := _missing_mipmaps(model, texture, header)).keys() - {1}:
+        missing = _missing_mipmaps(model, texture, header)
+        if any(side > 1 for side in missing):  # the last one alone is left to `cdb-one-texel-side`
             complaint = f"texture {texture.name.text} lacks {counted(len(missing), 'mipmap')}: "
             complaint += listed(list(missing.values()))
             help = "put a file for each halving beside it"
@@ -136,7 +138,9 @@ def cdb_one_texel_side(model: Model) -> Iterator[Fault]:
             complaint = f"texture {texture.name.text} is {header.width} x {header.height}; {dispute}"
             cause = f"texture {texture.name.text} is {header.width} x {header.height}; {cause_ending}"
             yield from model.faults(texture.place, complaint, "V6 §6.13", "make each side at least 2", cause=cause)
-        elif (missing := _missing_mipmaps(model, texture, header)).keys() == {1}:
+            continue
+        missing = _missing_mipmaps(model, texture, header)
+        if missing.keys() == {1}:
             complaint = f"texture {texture.name.text} lacks its 1 x 1 mipmap, {missing[1]}; {dispute}"
             cause = f"texture {texture.name.text} lacks its 1 x 1 mipmap, {missing[1]}; {cause_ending}"
             yield from model.faults(texture.place, complaint, "V6-40 texture-mipmap", "add the file", cause=cause)
@@ -154,11 +158,16 @@ def cdb_incomplete_texture_set(model: Model) -> Iterator[Fault]:
     in_palette = {image.file.name for image in model.scene.images.values() if image.file}  # reported as missing
     judged = set()
     for _, path, name, place in model.textures:
-        if name.kind in _SETS and name.dataset not in ARCHIVED and (key := name.changed("index", "nnn")) not in judged:
-            judged.add(key)
-            count, what, requirement = _SETS[name.kind]
-            files = {f"T{index:03}": name.changed("index", f"{index:03}") for index in range(1, count + 1)}
-            absent = [t for t, f in files.items() if f not in in_palette and not model.inspector.has_beside(path, f)]
-            if absent:
-                complaint = f"the {what} set {key} lacks {listed(absent)}"
-                yield from model.faults(place, complaint, requirement, f"put all {count} in its folder", cause=key)
+        key = name.changed("index", "nnn")
+        if name.kind not in _SETS or name.dataset in ARCHIVED or key in judged:
+            continue
+        judged.add(key)
+        count, what, requirement = _SETS[name.kind]
+        absent = []
+        for index in range(1, count + 1):
+            file = name.changed("index", f"{index:03}")
+            if file not in in_palette and not model.inspector.has_beside(path, file):
+                absent.append(f"T{index:03}")
+        if absent:
+            complaint = f"the {what} set {key} lacks {listed(absent)}"
+            yield from model.faults(place, complaint, requirement, f"put all {count} in its folder", cause=key)

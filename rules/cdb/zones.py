@@ -41,6 +41,17 @@ def cdb_invalid_comment(model: Model) -> Iterator[Fault]:
                 yield from model.faults(index, *words, cause=cause)
 
 
+def _top_nodes(model: Model) -> list[int]:
+    """The nodes below the header that hold something. The header, node 0, is among them if it has faces of its own."""
+    nodes = model.scene.nodes
+    with_primitives = set(model.scene.primitives.node.tolist())
+    tops = [0] if 0 in with_primitives else []
+    for index in nodes[0].children:
+        if nodes[index].children or index in with_primitives or type(nodes[index]) is not Geometry:
+            tops.append(index)
+    return tops
+
+
 @cdb_rule("error")
 def cdb_missing_global_zone(model: Model) -> Iterator[Fault]:
     """A model does not lie wholly under one zone.
@@ -50,11 +61,9 @@ def cdb_missing_global_zone(model: Model) -> Iterator[Fault]:
 
     Put the model under one group with a bounding box and the comment `<CDB:Zone name="..."/>`.
     """
-    nodes, zones = model.scene.nodes, model.tagged("Zone")
-    filled = set(model.scene.primitives.node.tolist())
-    tops = [i for i in nodes[0].children if nodes[i].children or i in filled or type(nodes[i]) is not Geometry]
-    tops = [0] if 0 in zones else [0] * (0 in filled) + tops
-    if model.is_entry or not tops or {0, *tops} & {*model.garbled}:
+    zones = model.tagged("Zone")
+    tops = [0] if 0 in zones else _top_nodes(model)
+    if model.is_entry or not tops or not {0, *tops}.isdisjoint(model.garbled):
         return
     outside = [index for index in tops if index not in zones] or tops[1:]
     if outside:
@@ -79,7 +88,8 @@ def cdb_invalid_zone(model: Model) -> Iterator[Fault]:
     """
     requirement = "V6-13 model-zone-bounding-box"
     for index, zone in model.tagged("Zone").items():
-        if (kind := model.kind_of(index)) != "group":
+        kind = model.kind_of(index)
+        if kind != "group":
             complaint = f"a zone must be a group, not this {kind}"
             cause = f"a zone must be a group, not this {kind}"
             yield from model.faults(index, complaint, requirement, "tag a group", cause=cause)
@@ -91,7 +101,8 @@ def cdb_invalid_zone(model: Model) -> Iterator[Fault]:
             complaint = "the zone has no name"
             cause = "the zone has no name"
             yield from model.faults(index, complaint, "V6-14 zone-name", 'add name="..." to its tag', cause=cause)
-        if (volume := zone.attributes.get("volume", "closed")) not in ("closed", "open"):
+        volume = zone.attributes.get("volume", "closed")
+        if volume not in ("closed", "open"):
             complaint = f'the zone\'s volume is "{volume}"'
             cause = f'the zone\'s volume is "{volume}"'
             yield from model.faults(index, complaint, "V6 §6.5", 'use "closed" or "open"', cause=cause)
@@ -107,7 +118,8 @@ def cdb_invalid_attribute(model: Model) -> Iterator[Fault]:
     Correct the value.
     """
     for at, comment in model.all_comments:
-        for name, text in (value for tag in comment.tags for value in tag.values if value[0] in _VALUES):
+        values = [(name, text) for tag in comment.tags for name, text in tag.values if name in _VALUES]
+        for name, text in values:
             expression, wanted, requirement = _VALUES[name]
             if not re.fullmatch(expression, text):
                 complaint = f'<{name}> is "{text[:40]}", not {wanted}'
@@ -126,7 +138,8 @@ def cdb_invalid_point(model: Model) -> Iterator[Fault]:
     """
     nodes, points = model.scene.nodes, model.tagged("Point")
     for index, point in points.items():
-        if (kind := model.kind_of(index)) != "group":
+        kind = model.kind_of(index)
+        if kind != "group":
             complaint = f"a point must be a group, not this {kind}"
             cause = f"a point must be a group, not this {kind}"
             yield from model.faults(index, complaint, "V6 §6.6", "tag a group", cause=cause)
@@ -138,10 +151,8 @@ def cdb_invalid_point(model: Model) -> Iterator[Fault]:
             complaint = "the point has no name"
             cause = "the point has no name"
             yield from model.faults(index, complaint, "V6 §6.6", 'add name="..." to its tag', cause=cause)
-    origins, requirement = (
-        [i for i, point in points.items() if point.name == "DIS_Origin"],
-        "V6-23 model-point-damage-states",
-    )
+    origins = [index for index, point in points.items() if point.name == "DIS_Origin"]
+    requirement = "V6-23 model-point-damage-states"
     for index in origins[1:]:
         complaint = "DIS_Origin is defined more than once"
         cause = "DIS_Origin is defined more than once"
@@ -156,11 +167,12 @@ def cdb_invalid_point(model: Model) -> Iterator[Fault]:
 def _has_alternatives_above(model: Model, visits: Visits, index: int) -> bool:
     """A level of detail without siblings, or a switch with one child, gives way to nothing else."""
     nodes, visit = model.scene.nodes, visits.first_to.get(index, -1)
-    while visit >= 0 and (above := visits.parent[visit]) >= 0:
+    while visit >= 0 and visits.parent[visit] >= 0:
+        above = visits.parent[visit]
         node, parent = nodes[visits.node[visit]], nodes[visits.node[above]]
         if isinstance(parent, Geometry) and parent.switch and len(parent.children) > 1:
             return True
-        if lod_of(node) and sum(bool(lod_of(nodes[child])) for child in parent.children) > 1:
+        if lod_of(node) and len([child for child in parent.children if lod_of(nodes[child])]) > 1:
             return True
         visit = above
     return False
@@ -175,12 +187,12 @@ def cdb_invalid_footprint(model: Model) -> Iterator[Fault]:
 
     Move the faces into such a zone, and set both flags.
     """
-    holder, zones = model.scene.primitives.node, model.tagged("Zone")
+    node_of, zones = model.scene.primitives.node, model.tagged("Zone")
     flagged = model.with_look(lambda look: "footprint" in (look.roles or ()))
     hidden = model.with_look(lambda look: look.hidden)
-    strays = flagged & ~model.below(model.garbled)[holder]
+    strays = flagged & ~model.below(model.garbled)[node_of]
     for name, requirement in ("Footprint", "V6-17 model-footprint-zones"), ("Cutout", "V6-19 model-cutout-zones"):
-        inside = model.below(index for index, zone in zones.items() if zone.name == name)[holder]
+        inside = model.below(index for index, zone in zones.items() if zone.name == name)[node_of]
         strays &= ~inside
         help = "set the hidden and cut-out flags"
         complaint = f"geometry in a {name} zone does not have the hidden flag"

@@ -18,6 +18,7 @@ from ...schema.faults import Fault, LoadError, Place
 from ...schema.formats import OPENFLIGHT
 from ...schema.images import Image
 from ...schema.nodes import External, Instance
+from ...schema.primitives import Kind
 from ...schema.scene import Scene
 from ...schema.visits import Uses, Visits
 from .texture_layers import Coats
@@ -67,7 +68,7 @@ class _SharedVisits(Visits):
 
 
 class Holder(NamedTuple):
-    """Where an appearance is stated: at a node or a property set, or on all the primitives that share it."""
+    """Where something is stated: at a node, a property set or an image, or on all the primitives that share it."""
 
     places: tuple[Place, ...] = ()
     rows: Array | None = None
@@ -158,19 +159,22 @@ class RuleContext:
     @cached_property
     def used_image_ids(self) -> frozenset[str]:
         scene, looks = self.scene, self.appearances
-        # Any entry of a library that is lent to another file may be used there.
-        lent = {library for external in self.externals.values() for library in external.inherits}
-        materials = scene.materials if "materials" in lent else {look.material for look in looks}
-        styles = scene.light_point_styles if "light-point-styles" in lent else {x.light_point_style for x in looks}
+        materials = {look.material for look in looks}
+        styles = {look.light_point_style for look in looks}
+        # Any entry of a library that another file inherits may be used there.
+        passed_down = {library for external in self.externals.values() for library in external.inherits}
+        if "materials" in passed_down:
+            materials = set(scene.materials)
+        if "light-point-styles" in passed_down:
+            styles = set(scene.light_point_styles)
         ids: list[str | None] = [image for id in materials for image in scene.images_sampled("materials", id)]
         ids += [image for id in styles for image in scene.images_sampled("light-point-styles", id)]
         ids += [entry.image for entry in scene.tables.texture_mappings]
         ids += [entry.image for entry in scene.tables.patterns]
         for look in looks:
             ids += [look.detail_image, *(function.image for function in look.functions)]
-        return self.images_used_by_children.union(
-            scene.source.images_used_elsewhere, (id for id in ids if id is not None)
-        )
+        used_here = {id for id in ids if id is not None}
+        return self.images_used_by_children.union(used_here, scene.source.images_used_elsewhere)
 
     @property
     def own_images(self) -> list[Image]:
@@ -183,14 +187,18 @@ class RuleContext:
 
     def image_label(self, id: str) -> str:
         """What its author calls an image: the id if they chose one, or else the file name."""
-        image = self.scene.images.get(id)
         if self.scene.source.format != OPENFLIGHT:
             return id
-        return (image and image.file and image.file.name) or f"{self.scene.source.format.image} {id}"
+        image = self.scene.images.get(id)
+        if image and image.file and image.file.name:
+            return image.file.name
+        return f"{self.scene.source.format.image} {id}"
 
     def address_note(self, what: str, position: int | None) -> str:
         """For a message: the address of the part at fault, where parts have addresses of their own."""
-        address = position is not None and self.scene.source.format.locate(position).get("address")
+        if position is None:
+            return ""
+        address = self.scene.source.format.locate(position).get("address")
         return f" (see the {what} at {address})" if address else ""
 
     def image_place(self, image: Image) -> Place:
@@ -236,3 +244,14 @@ class RuleContext:
 
     def node_fault(self, index: int, message: str, help: str, *, cause: str) -> Fault:
         return Fault(cause=cause, message=message, help=help, places=(self.node_place(index),))
+
+    def face_faults(self, found: Array, message: str, help: str, *, cause: str) -> Iterator[Fault]:
+        """One for the polygons and one for the meshes, which fold together. The message follows the word for each."""
+        if not len(found):
+            return
+        facets, polygon = self.facets, self.scene.source.format.polygon
+        in_mesh = self.scene.primitives.kind[facets.row[found]] == Kind.MESH
+        for members, what in ((found[~in_mesh], polygon), (found[in_mesh], f"a {polygon} of a mesh")):
+            if len(members):
+                rows, visits = facets.row[members], facets.visits(members)
+                yield Fault(cause=cause, message=f"{what} {message}", help=help, primitives=rows, visits=visits)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...schema.base import Array
 from ...schema.faults import Fault, LoadError, Place
 from ...schema.findings import INTERNAL_ERROR, Finding, Location, Severity
 from ...schema.formats import Format
@@ -32,11 +33,17 @@ class Policy(NamedTuple):
         else:
             # A mistake in a rule's formats must not hide what a loader saw.
             faults = context.loader_faults(rule)
-        return _outside(self.ignored_nodes[rule], faults, context) if rule in self.ignored_nodes else faults
+        if rule in self.ignored_nodes:
+            return _without_ignored_nodes(self.ignored_nodes[rule], faults, context)
+        return faults
+
+
+def _start_of_file(format: Format) -> int:
+    return 1 if format.unit == "line" else 0
 
 
 def internal_error(format: Format, what: str, cause: str = "") -> Finding:
-    place = format.locate(int(format.unit == "line"))
+    place = format.locate(_start_of_file(format))
     return Finding(
         rule=INTERNAL_ERROR,
         cause=cause,
@@ -134,24 +141,31 @@ class FileEngine:
 
     def _spots(self, faults: list[Fault], context: RuleContext | None) -> tuple[int, list[_Spot]]:
         """How many places the faults have between them, and the first few."""
-        start_of_file = 1 if self.format.unit == "line" else 0
+        start_of_file = _start_of_file(self.format)
         places = sorted((place for fault in faults for place in fault.places), key=lambda place: place.position or 0)
         count = len(places)
         spots = [
             _Spot(place.position or start_of_file, _place_path(context, place), place.length)
             for place in places[: self.max_locations]
         ]
-        parts = [(fault.primitives, fault.visits) for fault in faults if fault.primitives is not None]
+        parts = [(fault.primitives, _visits_of(fault)) for fault in faults if fault.primitives is not None]
         if parts and context:
             primitives = context.scene.primitives
             rows, first = np.unique(np.concatenate([rows for rows, _ in parts]), return_index=True)
-            visits = np.concatenate([np.full(len(rows), -1) if via is None else via for rows, via in parts])[first]
+            visits = np.concatenate([visits for _, visits in parts])[first]
             count += len(rows)
             for row, visit in zip(rows[: self.max_locations].tolist(), visits.tolist(), strict=False):
                 path = _path(context, int(primitives.node[row]), context.scene.primitive_label(row), visit)
                 length = None if primitives.length is None else int(primitives.length[row])
                 spots.append(_Spot(int(primitives.position[row]), path, length))
         return count, sorted(spots, key=lambda spot: spot.position)[: self.max_locations]
+
+
+def _visits_of(fault: Fault) -> Array:
+    """One for each of its primitives. -1 stands for the first visit to the primitive's node."""
+    if fault.visits is not None:
+        return fault.visits
+    return np.full(0 if fault.primitives is None else len(fault.primitives), -1)
 
 
 def _first_position(fault: Fault, context: RuleContext | None) -> int:
@@ -161,24 +175,27 @@ def _first_position(fault: Fault, context: RuleContext | None) -> int:
 
 
 def _place_path(context: RuleContext | None, place: Place) -> str:
-    return place.label if context is None or place.node is None else _path(context, place.node, place.label)
+    if context is None or place.node is None:
+        return place.label
+    return _path(context, place.node, place.label)
 
 
 def _path(context: RuleContext, node: int, label: str, visit: int = -1) -> str:
     return "/".join(filter(None, [context.node_path(node, visit), label]))
 
 
-def _outside(is_ignored: NodeTest, faults: Iterable[Fault], context: RuleContext) -> Iterator[Fault]:
+def _without_ignored_nodes(is_ignored: NodeTest, faults: Iterable[Fault], context: RuleContext) -> Iterator[Fault]:
     """The faults without their places at ignored nodes."""
     scene = context.scene
     for fault in faults:
         places = tuple(place for place in fault.places if not is_ignored(_place_path(context, place)))
         rows, visits = fault.primitives, fault.visits
         if rows is not None:
-            via = [-1] * len(rows) if visits is None else visits.tolist()
-            uses = zip(scene.primitives.node[rows].tolist(), rows.tolist(), via, strict=True)
+            uses = zip(scene.primitives.node[rows].tolist(), rows.tolist(), _visits_of(fault).tolist(), strict=True)
             paths = (_path(context, node, scene.primitive_label(row), visit) for node, row, visit in uses)
             kept = np.array([not is_ignored(path) for path in paths], bool)
-            rows, visits = rows[kept] if kept.any() else None, None if visits is None else visits[kept]
+            rows = rows[kept] if kept.any() else None
+            if visits is not None:
+                visits = visits[kept]
         if places or rows is not None:
             yield fault.model_copy(update={"places": places, "primitives": rows, "visits": visits})

@@ -22,22 +22,24 @@ def where_in_force(context: RuleContext, judge: Callable[[Appearance], Iterable[
     """Places each complaint that `judge` has for an appearance at the primitives and features that have it."""
     visits, nodes = context.visits, context.scene.nodes
     uses = visits.uses  # this adds the scopes of the primitives
-    complaints = {
-        number: found
-        for number, scope in enumerate(visits.scopes)
-        if scope.appearance.functions and not scope.unknown and (found := list(judge(scope.appearance)))
-    }
+    complaints: dict[int, list[Complaint]] = {}  # by scope
+    for number, scope in enumerate(visits.scopes):
+        if scope.appearance.functions and not scope.unknown:
+            found = list(judge(scope.appearance))
+            if found:
+                complaints[number] = found
     if not complaints:
         return
     faulty = np.flatnonzero(np.isin(uses.scope, list(complaints)))
     numbers, group = np.unique(uses.scope[faulty], return_inverse=True)
     for number, members in zip(numbers.tolist(), grouped(faulty, group), strict=True):
-        rows, ways = uses.primitive[members], uses.visit[members]
+        rows, row_visits = uses.primitive[members], uses.visit[members]
         for cause, message, help in complaints[number]:
-            yield Fault(cause=cause, message=message, help=help, primitives=rows, visits=ways)
+            yield Fault(cause=cause, message=message, help=help, primitives=rows, visits=row_visits)
     features: dict[Complaint, dict[int, None]] = {}
     for index, number in zip(visits.node, visits.scope, strict=True):
-        if number in complaints and type(node := nodes[index]) is Feature and node.kind:
+        node = nodes[index]
+        if number in complaints and type(node) is Feature and node.kind:
             for complaint in complaints[number]:
                 features.setdefault(complaint, {})[index] = None
     for (cause, message, help), indices in features.items():

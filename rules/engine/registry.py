@@ -32,7 +32,8 @@ class Rule:
 
     @property
     def text(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "check"} | {"thresholds": self.thresholds}
+        fields = {name: value for name, value in vars(self).items() if name != "check"}
+        return fields | {"thresholds": self.thresholds}
 
 
 def _unknown(name: str, known: list[str]) -> SettingsError:

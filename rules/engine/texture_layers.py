@@ -1,5 +1,6 @@
 """The textures that facets take by their own coordinates, a layer at a time."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple, get_args
@@ -37,13 +38,15 @@ class Coats:
     def reach(self, function: ImageMappingFunction) -> float:
         """No coordinate of its layer is further from 0 than this."""
         reach = float(self._reach[function.layer])
-        return reach if reach >= 0 else float("inf")
+        return math.inf if math.isnan(reach) else reach
 
     def of(self, wanted: Callable[[ImageMappingFunction], bool]) -> Iterator[Coat]:
         facets = self._facets
         scopes: dict[ImageMappingFunction, list[int]] = {}
         for number, look in facets.looks_in_use.items():
-            for function in () if self._visits.scopes[number].unknown else look.functions:
+            if self._visits.scopes[number].unknown:
+                continue
+            for function in look.functions:
                 if function.projection == "planar" and function.layer in self._coordinates and wanted(function):
                     scopes.setdefault(function, []).append(number)
         if not scopes:
@@ -64,7 +67,8 @@ class Coats:
                 is_sound[breach.primitives] = False
         for layer, values in self._coordinates.items():
             if not np.isfinite(self._reach[layer]):
-                is_sound[corners.owners(np.flatnonzero(~np.isfinite(values).all(axis=1)))] = False
+                bad_corners = np.flatnonzero(~np.isfinite(values).all(axis=1))
+                is_sound[corners.owners(bad_corners)] = False
         return is_sound.take(self._facets.row)
 
     def _with_tables(self) -> dict[int, Array]:

@@ -35,7 +35,7 @@ class Coverage(NamedTuple):
     some: int
 
     def differs_from(self, layers: int) -> bool:
-        return self.exists and not self.every == self.some == layers
+        return self.exists and (self.every != layers or self.some != layers)
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,8 @@ class Case:
 
 
 class Breach(NamedTuple):
+    """The primitives of a case that breaks a mapping rule."""
+
     case: Case
     primitives: Array
     visits: Array
@@ -105,6 +107,8 @@ def _verdict(case: Case, scene: Scene) -> Verdict | None:
 
 
 class Pairing:
+    """Which primitives break which mapping rule."""
+
     def __init__(self, scene: Scene, visits: Visits) -> None:
         self._scene, self._visits, self._uses = scene, visits, visits.uses
         self._table_layers: dict[int, Array] = {}
@@ -133,12 +137,20 @@ class Pairing:
             bad_index,
         )
         first, group = distinct(columns, len(rows))
-        cases = [
-            Case(self._visits.scopes[row[0]], row[1], Coverage(*row[2:5]), Coverage(*row[5:8]), *row[8:])
-            for row in zip(*(column[first].tolist() for column in columns), strict=True)
-        ]
+        cases = []
+        for row in zip(*(column[first].tolist() for column in columns), strict=True):
+            case = Case(
+                scope=self._visits.scopes[row[0]],
+                kind=row[1],
+                vertices=Coverage(*row[2:5]),
+                tack_points=Coverage(*row[5:8]),
+                few_tack_points=row[8],
+                bad_index=row[9],
+            )
+            cases.append(case)
         verdicts = [_verdict(case, self._scene) for case in cases]
-        faulty = np.flatnonzero(np.array([verdict is not None for verdict in verdicts], bool)[group])
+        is_faulty = np.array([verdict is not None for verdict in verdicts], bool)
+        faulty = np.flatnonzero(is_faulty[group])
         numbers, group = np.unique(group[faulty], return_inverse=True)
         breaches: dict[Verdict, list[Breach]] = {}
         for number, members in zip(numbers.tolist(), grouped(faulty, group), strict=True):
@@ -153,10 +165,12 @@ class Pairing:
         count, every, some = (column[rows] for column in _coverage(corners))
         bad_index = np.full(len(rows), -1, np.int32)
         if corners.table_index is not None:
-            indexed = np.flatnonzero(reduce_rows(np.maximum, corners.table_index, corners.start, -1)[rows] >= 0)
+            highest_index = reduce_rows(np.maximum, corners.table_index, corners.start, -1)
+            indexed = np.flatnonzero(highest_index[rows] >= 0)
             scopes, group = np.unique(self._uses.scope[indexed], return_inverse=True)
             for scope, members in zip(scopes.tolist(), grouped(indexed, group), strict=True):
-                chosen, starts = ranges(corners.start[rows[members]], count[members]), starts_of(count[members])
+                chosen = ranges(corners.start[rows[members]], count[members])
+                starts = starts_of(count[members])
                 layers, left = self._look_up(
                     self._visits.scopes[scope], corners.layers[chosen], corners.table_index[chosen]
                 )
@@ -165,7 +179,8 @@ class Pairing:
                 bad_index[members] = reduce_rows(np.maximum, left, starts)
         if len(primitives.morphs.vertex):
             morph_count, morph_every, morph_some = (column[rows] for column in _coverage(primitives.morphs))
-            every, some = np.where(morph_count > 0, every & morph_every, every), some | morph_some
+            every = np.where(morph_count > 0, every & morph_every, every)
+            some = some | morph_some
         return count, every, some, bad_index
 
     def _look_up(self, scope: Scope, layers: Array, index: Array) -> tuple[Array, Array]:
@@ -184,4 +199,5 @@ class Pairing:
 
 def _coverage(corners: Corners) -> tuple[Array, Array, Array]:
     every = reduce_rows(np.bitwise_and, corners.layers, corners.start)
-    return np.diff(corners.start), every, reduce_rows(np.bitwise_or, corners.layers, corners.start)
+    some = reduce_rows(np.bitwise_or, corners.layers, corners.start)
+    return np.diff(corners.start), every, some

@@ -30,7 +30,8 @@ def conflicting_lod_ranges(context: RuleContext) -> Iterator[Fault]:
     End each range where the next begins.
     """
     one_branch_per_level = context.scene.source.origin == STF.name
-    for earlier, later in (pair for family in families(context) for pair in rivals(family)):
+    pairs = [pair for family in families(context) for pair in rivals(family)]
+    for earlier, later in pairs:
         help = "end each range where the next begins"
         if later.lod.far > earlier.lod.far:
             if not (earlier.lod.transition > 0 and later.lod.transition > 0):
@@ -94,7 +95,8 @@ def lod_range_gap(context: RuleContext, *, percent: float = 0.1) -> Iterator[Fau
 
 def _is_filled(start: float, end: float, spans: list[tuple[float, float]]) -> bool:
     """By families that lie about within the gap. Those that reach far beyond it belong to other things."""
-    for near, far in spans[bisect_left(spans, (start / OVERLAP,)) : bisect_left(spans, (end,))]:
+    first, last = bisect_left(spans, (start / OVERLAP,)), bisect_left(spans, (end,))
+    for near, far in spans[first:last]:
         if not is_beyond(near, start) and far <= end * OVERLAP:
             start = max(start, far)
     return not is_beyond(end, start)
@@ -111,7 +113,8 @@ def heavier_coarse_lod(context: RuleContext, *, ratio: float = 1.0) -> Iterator[
     Swap the ranges, or simplify the coarser level.
     """
     for step in steps(context):
-        if step.after > ratio * step.before > 0:
+        allowed = ratio * step.before
+        if 0 < allowed < step.after:
             message = (
                 f"the level of detail for {step.coarser} has {counted(int(step.after), 'triangle')}, "
                 f"and the finer one for {step.finer} has {step.before:,.0f}"
@@ -145,26 +148,32 @@ def lod_beyond_parent_range(context: RuleContext) -> Iterator[Fault]:
     Narrow the inner range, or widen the outer one.
     """
     nodes = context.scene.nodes
-    if not (levels := ranged_levels(context)):
+    levels = ranged_levels(context)
+    if not levels:
         return
     # Of the levels that a shared node inherits, only the latest to start and the first to end matter.
     tightest: dict[int, list[Level]] = {}
     for index in context.scene.parents_first(with_models=True):
         above = tightest.pop(index, [])
-        if (level := levels.get(index)) and (lod := level.lod).near < lod.far:
+        level = levels.get(index)
+        if level and level.lod.near < level.lod.far:
+            lod = level.lod
             for outer in above:
                 sticks_out = is_beyond(outer.lod.near, lod.near) or is_beyond(lod.far, outer.lod.far)
                 if sticks_out and outer.lod.centre == lod.centre:
                     cause = f"the level of detail for {_key(level)} reaches outside the one above it, for {_key(outer)}"
                     message = f"the level of detail for {level} reaches outside the one above it, for {outer}"
-                    yield context.node_fault(
-                        level.node, message, "keep the inner range within the outer one", cause=cause
-                    )
+                    help = "keep the inner range within the outer one"
+                    yield context.node_fault(level.node, message, help, cause=cause)
                     break
             above = [level]
-        for child in nodes[index].children if above and type(nodes[index]) is not Instance else ():
-            both = above + tightest.get(child, [])
-            tightest[child] = [max(both, key=lambda each: each.lod.near), min(both, key=lambda each: each.lod.far)]
+        if not above or type(nodes[index]) is Instance:
+            continue
+        for child in nodes[index].children:
+            inherited = above + tightest.get(child, [])
+            latest_start = max(inherited, key=lambda each: each.lod.near)
+            first_end = min(inherited, key=lambda each: each.lod.far)
+            tightest[child] = [latest_start, first_end]
 
 
 @rule("error", family="levels-of-detail", formats=(STF,))

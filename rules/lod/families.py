@@ -31,7 +31,8 @@ def is_beyond(distance: float, other: float) -> bool:
 
 def ranged_levels(context: RuleContext) -> dict[int, Level]:
     """By node."""
-    return {level.node: level for level in map(Level._make, kinds_of(context).levels.items()) if level.is_ranged}
+    levels = [Level(node, lod) for node, lod in kinds_of(context).levels.items()]
+    return {level.node: level for level in levels if level.is_ranged}
 
 
 @cached_view
@@ -40,12 +41,13 @@ def sibling_levels(context: RuleContext) -> list[list[Level]]:
     scene, kinds = context.scene, kinds_of(context)
     if not kinds.levels:
         return []
-    broods = [node.children for index, node in enumerate(scene.nodes) if node.children and index not in kinds.choosers]
-    return [
-        [Level(child, kinds.levels[child]) for child in dict.fromkeys(children) if child in kinds.levels]
-        for children in (scene.roots, *broods)
-        if not kinds.levels.keys().isdisjoint(children)
-    ]
+    groups = [node.children for index, node in enumerate(scene.nodes) if node.children and index not in kinds.choosers]
+    found = []
+    for siblings in (scene.roots, *groups):
+        if not kinds.levels.keys().isdisjoint(siblings):
+            nodes = [node for node in dict.fromkeys(siblings) if node in kinds.levels]
+            found.append([Level(node, kinds.levels[node]) for node in nodes])
+    return found
 
 
 @cached_view
@@ -53,12 +55,16 @@ def families(context: RuleContext) -> list[list[Level]]:
     """The ranged levels of each thing: siblings with one centre, nearest first."""
     found: list[list[Level]] = []
     for siblings in sibling_levels(context):
-        levels = sorted((each for each in siblings if each.is_ranged), key=lambda each: (each.lod.near, -each.lod.far))
+        levels = [level for level in siblings if level.is_ranged]
+        levels.sort(key=lambda level: (level.lod.near, -level.lod.far))
         by_centre: dict[object, list[Level]] = {}
         for level in levels:
             by_centre.setdefault(level.lod.centre, []).append(level)
         is_one_thing = len(by_centre) > 1 and not context.follows_sedris and _are_close(levels)
-        found += [levels] if is_one_thing else by_centre.values()
+        if is_one_thing:
+            found.append(levels)
+        else:
+            found.extend(by_centre.values())
     return found
 
 
@@ -69,7 +75,7 @@ def _are_close(levels: list[Level]) -> bool:
 
 
 def rivals(family: list[Level]) -> Iterator[tuple[Level, Level]]:
-    """Each level that starts before an earlier one has ended, after that one."""
+    """Pairs of an earlier level and a later one that starts before it has ended."""
     farthest = None
     for level in family:
         if level.lod.near < level.lod.far and not level.lod.additive:

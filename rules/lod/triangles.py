@@ -36,7 +36,8 @@ def steps(context: RuleContext) -> Iterator[Step]:
     handovers: list[_Handover] = [*_by_size(context)]
     last_levels: list[Level] = []
     for family in families(context):
-        handovers += (own := _by_distance(family))
+        own = _by_distance(family)
+        handovers += own
         replaced = {level.node for handover in own for level in handover.going}
         last_levels += [level for level in family if level.node not in replaced]
     if not handovers:
@@ -47,7 +48,8 @@ def steps(context: RuleContext) -> Iterator[Step]:
     for level in last_levels:
         elsewhere[level.lod.far] += most[level.node]
     for going, coming in handovers:
-        if before := sum(most[level.node] for level in going):
+        before = sum(most[level.node] for level in going)
+        if before:
             before += elsewhere[going[0].lod.far]
             yield Step(going[0], coming[0], before, sum(least[level.node] for level in coming))
 
@@ -64,19 +66,24 @@ def _by_distance(family: list[Level]) -> list[_Handover]:
         near, far = level.lod.near, level.lod.far
         slot = bisect_left(starts, far)
         around = starts[max(slot - 1, 0) : slot + 1]
-        if later := [start for start in around if start > near and far <= start * OVERLAP + level.lod.transition]:
-            by_start[min(later, key=lambda start: abs(start - far))].going.append(level)
+        later = [start for start in around if start > near and far <= start * OVERLAP + level.lod.transition]
+        if later:
+            nearest = min(later, key=lambda start: abs(start - far))
+            by_start[nearest].going.append(level)
     return [handover for handover in by_start.values() if handover.going]
 
 
 def _by_size(context: RuleContext) -> Iterator[_Handover]:
-    """STF does not say which way its indices and scales run."""
-    for siblings in sibling_levels(context) if context.scene.source.origin != STF.name else ():
+    """Each level without distances hands over to those of the next larger significant size."""
+    if context.scene.source.origin == STF.name:  # it does not say which way its indices and scales run
+        return
+    for siblings in sibling_levels(context):
         by_size: dict[float, list[Level]] = {}
         for level in siblings:
             if not (level.is_ranged or level.lod.additive) and level.lod.significant_size > 0:
                 by_size.setdefault(level.lod.significant_size, []).append(level)
-        yield from (_Handover(by_size[fine], by_size[coarse]) for fine, coarse in pairwise(sorted(by_size)))
+        for fine, coarse in pairwise(sorted(by_size)):
+            yield _Handover(by_size[fine], by_size[coarse])
 
 
 def _bounds(context: RuleContext) -> tuple[dict[int, float], dict[int, float]]:
@@ -97,5 +104,6 @@ def _bounds(context: RuleContext) -> tuple[dict[int, float], dict[int, float]]:
             low += max((least[child] for child in node.children if child in kinds.levels), default=0)
             high += sum(most[child] for child in node.children)
         copies = 1 + node.transform.copies if node.transform else 1
-        least[index], most[index] = min(low * copies, _CEILING), high * float(copies)
+        least[index] = min(low * copies, _CEILING)
+        most[index] = high * float(copies)
     return least, most

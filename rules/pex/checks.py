@@ -47,9 +47,11 @@ def _unsupported(entry: Entry) -> Iterator[tuple[_Term, str, str]]:
     for name, value in entry.values.items():
         field = _Term(key=spelt(name), words=spelt(name))
         stated.append((field, value, words.ENUMERATIONS.get(name.removeprefix("back_"))))
-    if approximation := entry.values.get("surface_approximation"):
+    approximation = entry.values.get("surface_approximation")
+    if approximation:
         stated.append((_METHOD, approximation.method, words.APPROXIMATIONS))
-    if characteristics := entry.values.get("surface_characteristics"):
+    characteristics = entry.values.get("surface_characteristics")
+    if characteristics:
         stated.append((_TYPE, characteristics.type, words.CHARACTERISTICS))
         if characteristics.type == "iso-curves":
             stated.append((_PLACEMENT, characteristics.placement, words.PLACEMENTS))
@@ -151,9 +153,12 @@ def invalid_tolerance(context: RuleContext) -> Iterator[Fault]:
         kind = approximation.method.rpartition("-")[0]
         for axis in {"chordal-size": "uv", "deviation": "u", "relative": "u"}.get(kind, ""):
             tolerance = getattr(approximation, f"{axis}_tolerance")
-            if not (0 <= tolerance <= 1 if kind == "relative" else tolerance > 0):
+            if kind == "relative":
+                is_allowed, help = 0 <= tolerance <= 1, "use 0 to 1"
+            else:
+                is_allowed, help = tolerance > 0, "use a number above 0"
+            if not is_allowed:
                 message = f"{approximation.method} cannot have the {axis}-tolerance {tolerance:g} (BadValue)"
-                help = "use 0 to 1" if kind == "relative" else "use a number above 0"
                 yield entry.fault(f"{approximation.method} {axis} {tolerance:g}", message, help)
 
 
@@ -168,9 +173,11 @@ def invalid_surface_characteristics(context: RuleContext) -> Iterator[Fault]:
     """
     for entry in (*table_entries(context), *interiors(context)):
         record = entry.values.get("surface_characteristics")
-        if not record or (needed := _DATA_RECORDS.get(record.type)) is None:
+        if not record or record.type not in _DATA_RECORDS:
             continue
-        if {name for name, value in record if value is not None} != {"type", *needed}:
+        needed = _DATA_RECORDS[record.type]
+        stated = {name for name, value in record if value is not None}
+        if stated != {"type", *needed}:
             help = f"state exactly {listed(list(map(spelt, needed)))}" if needed else "state only the type"
             message = f"the data record has the wrong size for type {record.type} (BadValue)"
             yield entry.fault(f"size {record.type}", message, help)
@@ -196,7 +203,8 @@ def table_index_out_of_range(context: RuleContext) -> Iterator[Fault]:
     for entry in interiors(context):
         for name, value in entry.values.items():
             if value is not None and name.endswith(("bundle_index", "active_textures")):
-                for index in value if isinstance(value, tuple) else [value]:
+                indices = value if isinstance(value, tuple) else (value,)
+                for index in indices:
                     if index not in INDICES:
                         message = f"{spelt(name)} {index} is out of range (BadPEXOutputCommand)"
                         yield entry.fault(f"{name} {index}", message, help)
@@ -209,8 +217,9 @@ def _selected(tables: Tables, state: Interior) -> Iterator[tuple[_Term, int, Con
             yield _BUNDLE, index, tables.bundle_at
     for side in tables.sides(state):
         if side.aspects["style"] == "texture":
-            active = (index for index in side.active_textures or () if index in INDICES)
-            yield from ((_MAPPING, index, tables.texture_mapping_at) for index in active)
+            for index in side.active_textures or ():
+                if index in INDICES:
+                    yield _MAPPING, index, tables.texture_mapping_at
         elif side.aspects["style"] == "hatch":
             yield _HATCH, side.aspects["style_index"], HATCH_STYLES
         elif side.aspects["style"] == "pattern":
@@ -276,5 +285,6 @@ def masked_out_field(context: RuleContext) -> Iterator[Fault]:
     Add the field to the mask, or remove it.
     """
     for bundle in context.scene.tables.bundles:
-        if lost := [spelt(name) for name in bundle.stated if name not in bundle.values]:
+        lost = [spelt(name) for name in bundle.stated if name not in bundle.values]
+        if lost:
             yield entry_of(bundle).fault("", f"its mask leaves out {listed(lost)}", "widen the mask, or state less")

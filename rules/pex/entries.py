@@ -74,5 +74,6 @@ def states_in_use(context: RuleContext) -> Iterator[tuple[Interior, Array, Array
         if scope.appearance.interior:
             numbers.setdefault(scope.appearance.interior, []).append(number)
     for state, scopes in numbers.items():
-        if (chosen := np.isin(uses.scope, scopes)).any():
+        chosen = np.isin(uses.scope, scopes)
+        if chosen.any():
             yield state, uses.primitive[chosen], uses.visit[chosen]

@@ -9,17 +9,22 @@ from ..engine.context import RuleContext
 
 
 def companies(context: RuleContext, chosen: Array) -> Array:
-    """A number that facets share if they always show together, in one frame, and nothing says which goes on top."""
+    """A number that facets share if they always show together, in one space, and nothing says which goes on top."""
     facets = context.facets
     numbers: dict[object, int] = {}
     of_scope = np.zeros(len(facets.looks), np.int64)
     for scope, look in facets.looks_in_use.items():
-        sensors = frozenset(each for function in look.functions for each in function.domain or look.domain or ())
+        sensors: set[str] = set()
+        for function in look.functions:
+            sensors.update(function.domain or look.domain or ())
         is_marker = bool({"footprint", "roofline", "shadow"}.intersection(look.roles or ()))
-        key = look.priority or 0, look.billboard, look.hide_at or (), sensors - {"OTW"}, is_marker
+        other_sensors = frozenset(sensors - {"OTW"})
+        key = look.priority or 0, look.billboard, look.hide_at or (), other_sensors, is_marker
         of_scope[scope] = numbers.setdefault(key, len(numbers))
     base = context.scene.primitives.parent[facets.row[chosen]]
-    return distinct((context.frames.number[facets.nodes(chosen)], of_scope[facets.scope[chosen]], base), len(chosen))[1]
+    space = context.frames.space[facets.nodes(chosen)]
+    _, group = distinct((space, of_scope[facets.scope[chosen]], base), len(chosen))
+    return group
 
 
 def paints(context: RuleContext) -> Array:

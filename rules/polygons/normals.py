@@ -41,17 +41,19 @@ def missing_normal(context: RuleContext) -> Iterator[Fault]:
     is_xml = context.scene.source.origin == XML.name
 
     def needs_normals(look: Appearance) -> bool:
-        return bool(is_xml and look.lit and not look.flat_shaded) if context.follows_sedris else _is_lit(look)
+        if context.follows_sedris:
+            return bool(is_xml and look.lit and not look.flat_shaded)
+        return _is_lit(look)
 
     found = facets.having(needs_normals)
     if has_normal is not None:
-        present = has_normal.take
         smooth = facets.having(lambda look: _is_lit(look) and not look.flat_shaded)
-        found = np.union1d(found, facets.where(smooth, lambda rings: present(rings.vertices).any(axis=0)))
-        found = facets.where(found, lambda rings: ~present(rings.vertices).all(axis=0))
+        with_some = facets.where(smooth, lambda rings: has_normal.take(rings.vertices).any(axis=0))
+        found = np.union1d(found, with_some)
+        found = facets.where(found, lambda rings: ~has_normal.take(rings.vertices).all(axis=0))
     help = "calculate its normals, or make it unlit"
     message = "is lit, but has vertices without normals"
-    yield from facets.faults(_with_area(context, found), message, help, cause="")
+    yield from context.face_faults(_with_area(context, found), message, help, cause="")
 
 
 @rule("warning", family="polygons")
@@ -63,14 +65,17 @@ def zero_normal(context: RuleContext) -> Iterator[Fault]:
     Calculate the normals again. Normals cancel out where a vertex is shared by polygons that stand back to back.
     """
     facets, vertices = context.facets, context.scene.primitives.vertices
-    if vertices.normal is None or vertices.has_normal is None or not len(lit := facets.having(_is_lit)):
+    if vertices.normal is None or vertices.has_normal is None:
         return
-    x, y, z = (np.abs(vertices.normal) < _SHORTEST).T
-    if (is_zero := x & y & z & vertices.has_normal).any():
+    lit = facets.having(_is_lit)
+    if not len(lit):
+        return
+    is_tiny = np.abs(vertices.normal) < _SHORTEST
+    is_zero = is_tiny[:, 0] & is_tiny[:, 1] & is_tiny[:, 2] & vertices.has_normal  # far quicker than `all`
+    if is_zero.any():
         found = _with_area(context, facets.where(lit, lambda rings: is_zero[rings.vertices].any(axis=0)))
-        yield from facets.faults(
-            found, "is lit, but has a normal of no length", "calculate its normals again", cause=""
-        )
+        message = "is lit, but has a normal of no length"
+        yield from context.face_faults(found, message, "calculate its normals again", cause="")
 
 
 @rule("warning", family="polygons")
@@ -93,11 +98,13 @@ def reversed_normals(context: RuleContext, *, degrees: float = 120.0) -> Iterato
     def point_back(rings: Rings, corners: int | None) -> Array:
         normals = gather(column, rings.vertices[:corners])
         norms = length(normals)
-        return np.asarray(((dot(normals, rings.normal[:, None]) < cosine * norms) & (norms > _SHORTEST)).all(axis=0))
+        is_backwards = (dot(normals, rings.normal[:, None]) < cosine * norms) & (norms > _SHORTEST)
+        return np.asarray(is_backwards.all(axis=0))
 
     one_sided = facets.having(lambda look: _is_lit(look) and not look.two_sided and not look.billboard)
     suspects = facets.where(one_sided, lambda rings: point_back(rings, 1))  # one corner clears most
-    if len(found := facets.where(suspects, lambda rings: point_back(rings, None) & rings.is_broad)):
+    found = facets.where(suspects, lambda rings: point_back(rings, None) & rings.is_broad)
+    if len(found):
         found = found[~context.outlines.crosses[found] & ~context.frames.is_mirrored[facets.nodes(found)]]
         help = "reverse its vertices if it faces the wrong way, or else calculate its normals again"
-        yield from facets.faults(found, "has normals that point out of its back", help, cause="")
+        yield from context.face_faults(found, "has normals that point out of its back", help, cause="")

@@ -26,6 +26,7 @@ def _copies(context: RuleContext) -> tuple[Array, Array]:
     if not len(chosen) or not facets.are_complete:
         return chosen[:0], chosen[:0]
     place = digests(context.scene.primitives.vertices.location)
+    # For the front and the back of each facet: a digest of its edges as seen from there, and whether it is drawn.
     sides, shows = np.zeros((len(facets), 2), np.uint64), np.zeros((len(facets), 2), bool)
     for rings in facets.rings(chosen):
         here = place[rings.vertices]
@@ -85,7 +86,7 @@ def coincident_polygon(context: RuleContext) -> Iterator[Fault]:
     Delete one. To draw one over the other, make it a subface or give it a higher priority.
     """
     message = "has the vertices of an earlier one but another look, so they will flicker"
-    return context.facets.faults(_copies_that_look(context, alike=False), message, _LAYER_HELP, cause="")
+    return context.face_faults(_copies_that_look(context, alike=False), message, _LAYER_HELP, cause="")
 
 
 @rule("warning", family="polygons", profile="strict")
@@ -98,7 +99,7 @@ def duplicate_polygon(context: RuleContext) -> Iterator[Fault]:
     Delete the copy. If it is there for collisions or picking, hide it.
     """
     found = _copies_that_look(context, alike=True)
-    return context.facets.faults(found, "is a copy of an earlier one", "delete it", cause="")
+    return context.face_faults(found, "is a copy of an earlier one", "delete it", cause="")
 
 
 class _Triangles(NamedTuple):
@@ -111,7 +112,7 @@ def _triangles(context: RuleContext, chosen: Array) -> _Triangles:
     owners, fans = [np.zeros(0, np.int64)], [np.zeros((3, 3, 0))]
     for rings in context.facets.rings(chosen):
         points, nth = rings.points[:, :, rings.has_area], np.arange(len(rings.corners) - 2)
-        fan = points[:, [0 * nth, nth + 1, nth + 2]].reshape(3, 3, -1)
+        fan = points[:, [np.zeros_like(nth), nth + 1, nth + 2]].reshape(3, 3, -1)
         fans.append(fan + (1 - _SHRUNK) * (fan.mean(axis=1, keepdims=True) - fan))
         owners.append(np.tile(rings.facets[rings.has_area], len(nth)))
     return _Triangles(np.concatenate(owners), np.concatenate(fans, axis=2))
@@ -166,4 +167,4 @@ def coplanar_overlap(context: RuleContext, *, metres: float = 0.001) -> Iterator
         fight &= ~_clear_of(first, up, second) & ~_clear_of(second, other_up, first)
         found[np.maximum(facet[a], facet[b])[fight]] = True
     message = "overlaps another in the same plane, so they will flicker"
-    yield from facets.faults(np.flatnonzero(found), message, _LAYER_HELP, cause="")
+    yield from context.face_faults(np.flatnonzero(found), message, _LAYER_HELP, cause="")

@@ -98,7 +98,7 @@ def t_junction(context: RuleContext) -> Iterator[Fault]:
     for seams in _seams(context, edges, _TOUCHING * length(edges.end - edges.start)):
         found[edges.facet[seams.longer[seams.touch.all(axis=0) & seams.is_split]]] = True
     message = "has a neighbour's vertex part of the way along an edge"
-    return context.facets.faults(np.flatnonzero(found), message, "split the edge at that vertex", cause="")
+    return context.face_faults(np.flatnonzero(found), message, "split the edge at that vertex", cause="")
 
 
 @rule("warning", family="polygons", profile="strict")
@@ -137,4 +137,4 @@ def terrain_crack(context: RuleContext, *, metres: float = 2.0) -> Iterator[Faul
         gapes[seams.longer[narrow & (gap <= most[seams.longer])]] = True
         sealed[seams.longer[touch.all(axis=0)]] = sealed[seams.shorter[touch.all(axis=0)]] = True
     help = "weld the vertices along the seam"
-    return facets.faults(edges.facet[gapes & ~sealed], "does not quite meet the ground beside it", help, cause="")
+    return context.face_faults(edges.facet[gapes & ~sealed], "does not quite meet the ground beside it", help, cause="")

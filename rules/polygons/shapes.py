@@ -28,7 +28,7 @@ def zero_area_polygon(context: RuleContext) -> Iterator[Fault]:
     Delete it, or weld its vertices.
     """
     found = context.facets.where(_meant_to_show(context), lambda rings: ~rings.has_area)
-    return context.facets.faults(found, "has no area", "delete it, or weld its vertices", cause="")
+    return context.face_faults(found, "has no area", "delete it, or weld its vertices", cause="")
 
 
 @rule("note", family="polygons", profile="strict")
@@ -49,7 +49,7 @@ def repeated_vertex(context: RuleContext) -> Iterator[Fault]:
 
     facets, chosen = context.facets, _meant_to_show(context)
     found = facets.where(chosen[facets.count[chosen] > 3], repeats)
-    return facets.faults(found, "has two vertices in a row at one position", "remove one of them", cause="")
+    return context.face_faults(found, "has two vertices in a row at one position", "remove one of them", cause="")
 
 
 @rule("warning", family="polygons")
@@ -63,7 +63,7 @@ def self_crossing_polygon(context: RuleContext) -> Iterator[Fault]:
     """
     help = "put its vertices in order around the outline, or split it"
     found = context.outlines.crosses.nonzero()[0]
-    return context.facets.faults(found, "has edges that cross each other", help, cause="")
+    return context.face_faults(found, "has edges that cross each other", help, cause="")
 
 
 @rule("warning", family="polygons", profile="strict")
@@ -76,9 +76,10 @@ def warped_polygon(context: RuleContext, *, ratio: float = 0.02) -> Iterator[Fau
     Cut it into triangles along the fold that you mean, or flatten it.
     """
     warp = context.outlines.warp
-    if len(found := (warp > max(ratio, 1e-6)).nonzero()[0]):
+    found = np.flatnonzero(warp > max(ratio, 1e-6))
+    if len(found):
         message = f"is not flat: it is out of plane by up to {100 * warp[found].max():.2g}% of its size"
-        yield from context.facets.faults(found, message, "cut it into triangles, or flatten it", cause="")
+        yield from context.face_faults(found, message, "cut it into triangles, or flatten it", cause="")
 
 
 @rule("warning", family="polygons", profile="strict")
@@ -91,7 +92,7 @@ def concave_polygon(context: RuleContext, *, degrees: float = 1.0) -> Iterator[F
     Cut it into convex pieces.
     """
     found = (context.outlines.dent > max(degrees, 0.01)).nonzero()[0]
-    return context.facets.faults(found, "is concave", "cut it into convex pieces", cause="")
+    return context.face_faults(found, "is concave", "cut it into convex pieces", cause="")
 
 
 @rule("warning", family="polygons")
@@ -114,8 +115,10 @@ def subface_off_plane(context: RuleContext, *, metres: float = 0.05) -> Iterator
     low, high = np.zeros((2, len(primitives)))
     for rings in facets.rings(np.flatnonzero(np.isin(facets.row, parent) & is_whole)):
         rows = facets.row[rings.facets]
-        origin[:, rows], normal[:, rows] = rings.points[:, 0], rings.normal * rings.has_area
-        low[rows], high[rows] = rings.heights.min(axis=0) - rings.tolerance, rings.heights.max(axis=0) + rings.tolerance
+        origin[:, rows] = rings.points[:, 0]
+        normal[:, rows] = np.where(rings.has_area, rings.normal, 0)
+        low[rows] = rings.heights.min(axis=0) - rings.tolerance
+        high[rows] = rings.heights.max(axis=0) + rings.tolerance
 
     def is_off(rings: Rings) -> Array:
         base = parent[rings.facets]
@@ -126,4 +129,4 @@ def subface_off_plane(context: RuleContext, *, metres: float = 0.05) -> Iterator
 
     found = facets.where(np.flatnonzero(parent >= 0), is_off)
     help = "project it onto its parent, or move it up beside its parent"
-    yield from facets.faults(found, "is a subface, but does not lie in its parent's plane", help, cause="")
+    yield from context.face_faults(found, "is a subface, but does not lie in its parent's plane", help, cause="")
