@@ -12,14 +12,14 @@ from ..schema.primitives import Kind, Primitives, Shape
 from ..schema.scene import Scene
 from ..schema.visits import Visits
 from .digests import digests
-from .polygon_batch import Rings
+from .polygon_batch import PolygonBatch
 
 _CORNERS_AT_ONCE = 1 << 15  # few enough to stay in the processor's cache
 _FARTHEST = 1e30  # beyond this, products of coordinates overflow
 
 
-class Facets:
-    """Columns with a row for each facet. What is hidden, drawn as lines or reported as damaged is left out.
+class FaceTable:
+    """Columns with a row for each face. What is hidden, drawn as lines or reported as damaged is left out.
 
     A primitive that inherits different things along different paths is taken as it is first drawn.
     """
@@ -27,14 +27,14 @@ class Facets:
     def __init__(self, scene: Scene, visits: Visits) -> None:
         primitives, uses = scene.primitives, visits.uses
         self.scene, self._uses = scene, uses
-        self.looks = [scope.appearance for scope in visits.scopes]
-        filled = np.array([_is_filled(look) for look in self.looks])
+        self.appearances = [scope.appearance for scope in visits.scopes]
+        filled = np.array([_is_filled(appearance) for appearance in self.appearances])
         use = filled.take(uses.scope).nonzero()[0].astype(np.int32)
         if len(visits.first_to) < len(visits.node):  # some nodes are visited more than once
             _, first_use = np.unique(uses.primitive[use], return_index=True)
             use = use[np.sort(first_use)]
         damaged = _damaged(scene)
-        self.are_complete = damaged is None  # if not, how facets lie to each other cannot be judged
+        self.are_complete = damaged is None  # if not, how faces lie to each other cannot be judged
         if damaged is not None:
             use = use[~damaged[uses.primitive[use]]]
 
@@ -49,7 +49,7 @@ class Facets:
             use_of_row = np.full(len(primitives), -1, np.int32)
             use_of_row[rows] = use
             use_of_part = use_of_row[primitives.parts.primitive]
-            self._corner, part, mesh_first, mesh_count = _mesh_facets(primitives, use_of_part >= 0)
+            self._corner, part, mesh_first, mesh_count = _mesh_faces(primitives, use_of_part >= 0)
             mesh_columns = [use_of_part[part], mesh_first, mesh_count]
             columns = [np.concatenate(pair) for pair in zip(columns, mesh_columns, strict=True)]
             shape = primitives.parts.shape[part]
@@ -74,27 +74,27 @@ class Facets:
         return numbers
 
     @property
-    def looks_in_use(self) -> dict[int, Appearance]:
+    def appearances_in_use(self) -> dict[int, Appearance]:
         """By scope."""
-        return {number: self.looks[number] for number in self._scopes_in_use}
+        return {number: self.appearances[number] for number in self._scopes_in_use}
 
     def mask(self, test: Callable[[Appearance], object]) -> Array:
-        """Whether each facet's appearance passes a test."""
-        passes = np.zeros(len(self.looks), bool)
-        passes[[number for number in self._scopes_in_use if test(self.looks[number])]] = True
+        """Whether each face's appearance passes a test."""
+        passes = np.zeros(len(self.appearances), bool)
+        passes[[number for number in self._scopes_in_use if test(self.appearances[number])]] = True
         return passes.take(self.scope)
 
     def having(self, test: Callable[[Appearance], object]) -> Array:
-        """The facets whose appearance passes a test."""
+        """The faces whose appearance passes a test."""
         return self.mask(test).nonzero()[0]
 
     @cached_property
     def with_shared_corners(self) -> Array:
-        """The facets whose corners are in the places of another's, in any order."""
+        """The faces whose corners are in the places of another's, in any order."""
         place = digests(self.scene.primitives.vertices.location)
         sums = np.empty(len(self), np.uint64)
-        for rings in self.rings(np.arange(len(self))):
-            sums[rings.facets] = place.take(rings.vertices).sum(axis=0)
+        for batch in self.batches(np.arange(len(self))):
+            sums[batch.faces] = place.take(batch.vertices).sum(axis=0)
         ordered = np.sort(sums)
         same = ordered[1:] == ordered[:-1]
         if not same.any():
@@ -102,8 +102,8 @@ class Facets:
         equals_a_neighbour = np.append(same, False) | np.append(False, same)
         return np.sort(np.argsort(sums)[equals_a_neighbour])
 
-    def rings(self, chosen: Array) -> Iterator[Rings]:
-        """Some facets, in batches that have one number of corners."""
+    def batches(self, chosen: Array) -> Iterator[PolygonBatch]:
+        """Some faces, in batches that have one number of corners."""
         if not len(chosen):
             return
         counts = self.count.take(chosen)
@@ -112,20 +112,20 @@ class Facets:
             sides = int(self.count[members[0]])
             step = max(_CORNERS_AT_ONCE // sides, 1)
             for begin in range(0, len(members), step):
-                facets = members[begin : begin + step]
-                corners = self._first.take(facets) + np.arange(sides)[:, None]
+                faces = members[begin : begin + step]
+                corners = self._first.take(faces) + np.arange(sides)[:, None]
                 if self._corner is not None:
                     corners = self._corner[corners]
-                yield Rings(self.scene.primitives, facets, corners)
+                yield PolygonBatch(self.scene.primitives, faces, corners)
 
-    def where(self, chosen: Array, test: Callable[[Rings], Array | np.bool_]) -> Array:
-        """The chosen facets that pass a test. The test takes a batch, and gives a truth value for each facet."""
-        found = [rings.facets[test(rings)] for rings in self.rings(chosen)]
+    def where(self, chosen: Array, test: Callable[[PolygonBatch], Array | np.bool_]) -> Array:
+        """The chosen faces that pass a test. The test takes a batch, and gives a truth value for each face."""
+        found = [batch.faces[test(batch)] for batch in self.batches(chosen)]
         return np.concatenate(found) if found else chosen
 
 
-def _is_filled(look: Appearance) -> bool:
-    return not look.hidden and look.style in (None, "solid", "outlined")
+def _is_filled(appearance: Appearance) -> bool:
+    return not appearance.hidden and appearance.style in (None, "solid", "outlined")
 
 
 def _damaged(scene: Scene) -> Array | None:
@@ -146,8 +146,8 @@ def _damaged(scene: Scene) -> Array | None:
     return damaged if losses or damaged.any() else None
 
 
-def _mesh_facets(primitives: Primitives, wanted: Array) -> tuple[Array, Array, Array, Array]:
-    """All corners followed by those of the triangles; and each facet's part, first entry in that, and corner count."""
+def _mesh_faces(primitives: Primitives, wanted: Array) -> tuple[Array, Array, Array, Array]:
+    """All corners followed by those of the triangles; and each face's part, first entry in that, and corner count."""
     parts, start = primitives.parts, primitives.corners.start
     counts = parts.count.astype(np.int64)
     before = starts_of(counts)[:-1]

@@ -10,7 +10,7 @@ from .transforms import dof_matrix
 _EVEN = 1.01
 
 
-class Frames:
+class NodeTransforms:
     """Columns by node. A node with several parents is taken under one of them, but is mirrored if it is under any.
 
     Nodes have the same `space` if they are always drawn together, in one system of coordinates.

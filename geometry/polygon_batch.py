@@ -1,4 +1,4 @@
-"""The geometry of a batch of facets. Arrays are shaped (axis, corner, facet), or the last of those that they need."""
+"""The geometry of a batch of faces. Arrays are shaped (axis, corner, face), or the last of those that they need."""
 
 from functools import cached_property
 
@@ -7,7 +7,7 @@ import numpy as np
 from ..schema.base import Array
 from ..schema.primitives import Primitives
 
-ROUNDING = 1e-6  # of a facet's size: about what passing through 32-bit numbers does to it
+ROUNDING = 1e-6  # of a face's size: about what passing through 32-bit numbers does to it
 _SLIVER = 1e-3
 _NEXT, _PREVIOUS = np.array([1, 2, 0]), np.array([2, 0, 1])
 
@@ -39,39 +39,39 @@ def following(values: Array) -> Array:
 
 
 def gather(column: Array, indices: Array) -> Array:
-    """Rows of a column of vectors, for indices shaped (corner, facet)."""
+    """Rows of a column of vectors, for indices shaped (corner, face)."""
     return np.ascontiguousarray(column.take(indices, 0).transpose(2, 0, 1), np.float64)
 
 
 def _greatest(vectors: Array) -> Array:
-    """The longest vector of each facet."""
+    """The longest vector of each face."""
     return vectors[:, dot(vectors, vectors).argmax(axis=0), np.arange(vectors.shape[-1])]
 
 
-class Rings:
-    """Facets that have the same number of corners."""
+class PolygonBatch:
+    """Faces that have the same number of corners."""
 
-    def __init__(self, primitives: Primitives, facets: Array, corners: Array) -> None:
-        self._primitives, self.facets, self.corners = primitives, facets, corners
+    def __init__(self, primitives: Primitives, faces: Array, corners: Array) -> None:
+        self._primitives, self.faces, self.corners = primitives, faces, corners
         self.vertices: Array = primitives.corners.vertex.take(corners)
 
-    def only(self, chosen: Array) -> "Rings":
-        return Rings(self._primitives, self.facets[chosen], self.corners[:, chosen])
+    def only(self, chosen: Array) -> "PolygonBatch":
+        return PolygonBatch(self._primitives, self.faces[chosen], self.corners[:, chosen])
 
     @cached_property
     def points(self) -> Array:
         return gather(self._primitives.vertices.location, self.vertices)
 
     @cached_property
-    def spokes(self) -> Array:
-        """The corners relative to the first, which keeps the precision of a facet that is far from the origin."""
+    def offsets(self) -> Array:
+        """The corners relative to the first, which keeps the precision of a face that is far from the origin."""
         result: Array = self.points - self.points[:, :1]
         return result
 
     @cached_property
     def size(self) -> Array:
         """The diagonal of the box around it."""
-        return length(self.spokes.max(axis=1) - self.spokes.min(axis=1))
+        return length(self.offsets.max(axis=1) - self.offsets.min(axis=1))
 
     @cached_property
     def tolerance(self) -> Array:
@@ -81,7 +81,7 @@ class Rings:
 
     @cached_property
     def _fan(self) -> Array:
-        return cross(self.spokes[:, 1:-1], self.spokes[:, 2:])
+        return cross(self.offsets[:, 1:-1], self.offsets[:, 2:])
 
     @cached_property
     def area_vector(self) -> Array:
@@ -113,11 +113,11 @@ class Rings:
     @cached_property
     def heights(self) -> Array:
         """Of the corners above the plane through the first."""
-        return dot(self.spokes, self.normal[:, None])
+        return dot(self.offsets, self.normal[:, None])
 
     @cached_property
     def flat(self) -> Array:
-        """The corners in two axes of the facet's plane, seen from its front."""
-        along = unit(_greatest(self.spokes))
+        """The corners in two axes of the face's plane, seen from its front."""
+        along = unit(_greatest(self.offsets))
         across = cross(self.normal, along)
-        return np.array([dot(self.spokes, along[:, None]), dot(self.spokes, across[:, None])])
+        return np.array([dot(self.offsets, along[:, None]), dot(self.offsets, across[:, None])])

@@ -1,33 +1,33 @@
-"""What is wrong with the outline of each facet that has over three corners. A triangle is always flat and convex."""
+"""What is wrong with the outline of each face that has over three corners. A triangle is always flat and convex."""
 
 import numpy as np
 
 from ..schema.base import Array
 from .boxes import overlapping_boxes
-from .face_table import Facets
-from .polygon_batch import Rings, dot, following, length
+from .face_table import FaceTable
+from .polygon_batch import PolygonBatch, dot, following, length
 
 
-class Outlines:
-    """Columns by facet. One that crosses itself or has no area is neither dented nor warped."""
+class PolygonDefects:
+    """Columns by face. One that crosses itself or has no area is neither dented nor warped."""
 
-    def __init__(self, facets: Facets) -> None:
-        self.crosses = np.zeros(len(facets), bool)
-        self.dent = np.zeros(len(facets), np.float32)  # the sharpest inward turn, in degrees
-        self.warp = np.zeros(len(facets), np.float32)  # thickness over size
-        for rings in facets.rings((facets.count > 3).nonzero()[0]):
-            turns, unsure = _turns(rings)
+    def __init__(self, faces: FaceTable) -> None:
+        self.crosses = np.zeros(len(faces), bool)
+        self.dent = np.zeros(len(faces), np.float32)  # the sharpest inward turn, in degrees
+        self.warp = np.zeros(len(faces), np.float32)  # thickness over size
+        for batch in faces.batches((faces.count > 3).nonzero()[0]):
+            turns, unsure = _turns(batch)
             dent = -turns.min(axis=0)
             # A simple outline turns once around. One that does and has no dent is convex.
             crosses = (np.abs(np.abs(turns.sum(axis=0)) - 360) > 180) & ~unsure
-            doubtful = ~crosses & (unsure | ((dent > 0.01) & (len(rings.corners) > 4)))
+            doubtful = ~crosses & (unsure | ((dent > 0.01) & (len(batch.corners) > 4)))
             if doubtful.any():
-                crosses[doubtful] = _edges_cross(rings.only(doubtful))
-            is_plain = rings.has_area & ~crosses
-            self.crosses[rings.facets] = crosses
-            self.dent[rings.facets] = np.where(is_plain, dent, 0)
-            warp = np.ptp(rings.heights, axis=0) / np.maximum(rings.size, 1e-150)
-            self.warp[rings.facets] = np.where(is_plain, warp, 0)
+                crosses[doubtful] = _edges_cross(batch.only(doubtful))
+            is_plain = batch.has_area & ~crosses
+            self.crosses[batch.faces] = crosses
+            self.dent[batch.faces] = np.where(is_plain, dent, 0)
+            warp = np.ptp(batch.heights, axis=0) / np.maximum(batch.size, 1e-150)
+            self.warp[batch.faces] = np.where(is_plain, warp, 0)
 
 
 def _cross_2d(a: Array, b: Array) -> Array:
@@ -41,12 +41,12 @@ def _clearance(span: Array, tolerance: Array) -> Array:
     return result
 
 
-def _turns(rings: Rings) -> tuple[Array, Array]:
+def _turns(batch: PolygonBatch) -> tuple[Array, Array]:
     """Degrees to the left at each corner, and which outlines have a spike or a tiny edge, whose turn is unsure."""
-    edges = following(rings.flat) - rings.flat
+    edges = following(batch.flat) - batch.flat
     spans = length(edges)
-    is_real = spans > rings.tolerance
-    is_tiny = (spans > 0) & (spans <= _clearance(spans.mean(axis=0), rings.tolerance))
+    is_real = spans > batch.tolerance
+    is_tiny = (spans > 0) & (spans <= _clearance(spans.mean(axis=0), batch.tolerance))
     if not is_real.all():
         # An edge between repeated corners takes the direction of the one before it.
         number_if_real = np.where(is_real, np.arange(len(is_real))[:, None], -1)
@@ -57,16 +57,16 @@ def _turns(rings: Rings) -> tuple[Array, Array]:
     leftwards = _cross_2d(edges, after)
     turns = np.degrees(np.arctan2(leftwards, dot(edges, after)))
     is_spike = np.abs(turns) > 179.9
-    turns[is_spike & (np.abs(leftwards) <= rings.tolerance * rings.size)] = 0  # straight back is neither way
+    turns[is_spike & (np.abs(leftwards) <= batch.tolerance * batch.size)] = 0  # straight back is neither way
     return turns, np.asarray((is_spike | is_tiny).any(axis=0) | ~is_real.any(axis=0))
 
 
-def _edges_cross(rings: Rings) -> Array:
+def _edges_cross(batch: PolygonBatch) -> Array:
     """The cut that leads to a hole and back only touches itself, so it does not count."""
-    start, end = rings.flat.reshape(2, -1), following(rings.flat).reshape(2, -1)
-    ring = np.tile(np.arange(len(rings.facets)), len(rings.corners))
+    start, end = batch.flat.reshape(2, -1), following(batch.flat).reshape(2, -1)
+    face = np.tile(np.arange(len(batch.faces)), len(batch.corners))
     spans = length(end - start)
-    clearance = _clearance(spans, rings.tolerance[ring])
+    clearance = _clearance(spans, batch.tolerance[face])
 
     def straddles(edge: Array, line: Array) -> Array:
         origin = start[:, line]
@@ -76,10 +76,10 @@ def _edges_cross(rings: Rings) -> Array:
         result: Array = (np.minimum(*sides) < -margin) & (np.maximum(*sides) > margin)
         return result
 
-    crosses = np.zeros(len(rings.facets), bool)
-    for first, second in overlapping_boxes(ring, np.minimum(start, end), np.maximum(start, end)):
+    crosses = np.zeros(len(batch.faces), bool)
+    for first, second in overlapping_boxes(face, np.minimum(start, end), np.maximum(start, end)):
         crossing = straddles(first, second) & straddles(second, first)
-        crosses[ring[first[crossing]]] = True
+        crosses[face[first[crossing]]] = True
         if crosses.all():
             break
     return crosses

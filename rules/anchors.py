@@ -8,7 +8,7 @@ from ..schema.appearance import Appearance
 from ..schema.faults import Fault, Place
 from ..schema.formats import STF
 from ..schema.mapping import ImageAnchor
-from .engine.context import Holder, RuleContext
+from .engine.context import RuleContext, Site
 from .engine.registry import rule
 
 Flaw = Literal["coincident", "collinear", "non-orthogonal"]
@@ -21,11 +21,11 @@ class AnchorUse(NamedTuple):
     anchor: ImageAnchor
     projection: str
     image: str  # its label
-    holder: Holder
-    aside: str = ""  # for the message: where the anchor is, if the holder does not say
+    site: Site
+    note: str = ""  # for the message: where the anchor is, if the site does not say
 
     def fault(self, message: str, help: str, *, cause: str) -> Fault:
-        return self.holder.fault(message + self.aside, help, cause=cause)
+        return self.site.fault(message + self.note, help, cause=cause)
 
 
 def all_anchors(context: RuleContext) -> Iterator[AnchorUse]:
@@ -33,29 +33,29 @@ def all_anchors(context: RuleContext) -> Iterator[AnchorUse]:
     for image in context.own_images:
         if image.anchor:
             place = context.image_place(image).model_copy(update={"position": image.anchor.position})
-            yield AnchorUse(image.anchor, "planar", context.image_label(image.id), Holder(places=(place,)))
-    for look, holder in context.appearance_uses(_has_anchor):
-        for function in look.functions:
+            yield AnchorUse(image.anchor, "planar", context.image_label(image.id), Site(places=(place,)))
+    for appearance, site in context.appearance_uses(_has_anchor):
+        for function in appearance.functions:
             anchor = function.anchor
             if not anchor:
                 continue
             label = context.image_label(function.image)
-            if holder.rows is not None and len(holder.rows) > 1:
+            if site.rows is not None and len(site.rows) > 1:
                 note = context.address_note("anchor", anchor.position)
-                yield AnchorUse(anchor, function.projection, label, holder, note)
+                yield AnchorUse(anchor, function.projection, label, site, note)
             else:
-                place = _only_place(context, holder).model_copy(update={"position": anchor.position})
-                yield AnchorUse(anchor, function.projection, label, Holder(places=(place,)))
+                place = _only_place(context, site).model_copy(update={"position": anchor.position})
+                yield AnchorUse(anchor, function.projection, label, Site(places=(place,)))
 
 
-def _has_anchor(look: Appearance) -> bool:
-    return any(function.anchor for function in look.functions)
+def _has_anchor(appearance: Appearance) -> bool:
+    return any(function.anchor for function in appearance.functions)
 
 
-def _only_place(context: RuleContext, holder: Holder) -> Place:
-    if holder.rows is None:
-        return holder.places[0]
-    row = int(holder.rows[0])
+def _only_place(context: RuleContext, site: Site) -> Place:
+    if site.rows is None:
+        return site.places[0]
+    row = int(site.rows[0])
     return Place(node=int(context.scene.primitives.node[row]), label=context.scene.primitive_label(row))
 
 

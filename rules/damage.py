@@ -11,7 +11,7 @@ from ..schema.faults import Fault
 from ..schema.formats import OPENFLIGHT, STF
 from ..schema.nodes import Feature, Geometry, Node
 from .anchors import all_anchors
-from .engine.context import Holder, RuleContext
+from .engine.context import RuleContext, Site
 from .engine.registry import rule
 
 
@@ -76,7 +76,7 @@ def unbalanced_hierarchy(context: RuleContext) -> Iterator[Fault]:
     With a push left open the file was probably cut off. With a pop too many, runtimes stop early or hang nodes
     under the wrong parent. Only the first mismatch is reported, since the others follow from it.
 
-    Restore the file from a good copy, or mend the exporter.
+    Restore the file from a good copy, or fix the exporter.
     """
     return context.loader_faults("unbalanced-hierarchy")
 
@@ -124,7 +124,7 @@ def internal_error(context: RuleContext) -> Iterator[Fault]:
     It is a bug, or the process ran out of memory. The other rules and files are still checked, and the exit status is
     2. This finding cannot be ignored or put in a baseline.
 
-    `SCENELINT_DEBUG=1` shows where it happened. Exclude the file until the bug is mended.
+    `SCENELINT_DEBUG=1` shows where it happened. Exclude the file until the bug is fixed.
     """
     return context.loader_faults("internal-error")
 
@@ -139,30 +139,30 @@ def non_finite_value(context: RuleContext) -> Iterator[Fault]:
     Find the operation that divided by zero, often a scale to nothing or the normal of a face without area.
     """
 
-    def fault(what: _Value, holder: Holder, aside: str = "") -> Fault:
-        return holder.fault(f"{what.words} is not a finite number{aside}", "give it a real value", cause=what.cause)
+    def fault(what: _Value, site: Site, note: str = "") -> Fault:
+        return site.fault(f"{what.words} is not a finite number{note}", "give it a real value", cause=what.cause)
 
     for what, rows in _non_finite_primitives(context):
         if not len(rows):
             continue
         drawn = _drawn(context, rows, only_lit=what == _NORMAL)
         if len(drawn):
-            yield fault(what, Holder(rows=drawn))
+            yield fault(what, Site(rows=drawn))
     for index, node in enumerate(context.scene.nodes):
         for what, values in _numbers_of(node):
             if not all(map(math.isfinite, values)):
-                yield fault(what, Holder(places=(context.node_place(index),)))
+                yield fault(what, Site(places=(context.node_place(index),)))
     for use in all_anchors(context):
         if not np.isfinite(use.anchor.locations).all():
-            yield fault(_ANCHOR, use.holder, use.aside)
+            yield fault(_ANCHOR, use.site, use.note)
 
 
 def _drawn(context: RuleContext, rows: Array, only_lit: bool) -> Array:
     uses = context.visits.uses  # first, since this adds the scopes of the primitives
-    looks = [scope.appearance for scope in context.visits.scopes]
-    is_drawn = np.array([not look.hidden for look in looks])
+    appearances = [scope.appearance for scope in context.visits.scopes]
+    is_drawn = np.array([not appearance.hidden for appearance in appearances])
     if only_lit:
-        is_drawn &= np.array([look.lit is not False for look in looks])
+        is_drawn &= np.array([appearance.lit is not False for appearance in appearances])
     return rows[np.isin(rows, uses.primitive[is_drawn[uses.scope]])]
 
 

@@ -8,22 +8,22 @@ from ..schema.faults import Fault
 from ..schema.formats import STF, XML
 from ..schema.mapping import Domain, ImageMappingFunction
 from ..schema.wording import listed
-from .engine.context import Holder, RuleContext
-from .engine.in_force import Complaint, where_in_force
+from .engine.context import RuleContext, Site
+from .engine.in_force import Problem, where_in_force
 from .engine.registry import rule
 
 
-def _domain(function: ImageMappingFunction, look: Appearance) -> tuple[Domain, ...] | None:
-    return look.domain if function.domain is None else function.domain
+def _domain(function: ImageMappingFunction, appearance: Appearance) -> tuple[Domain, ...] | None:
+    return appearance.domain if function.domain is None else function.domain
 
 
-def _stated(look: Appearance) -> list[tuple[Domain, ...]]:
-    domains = [look.domain, *(function.domain for function in look.functions)]
+def _stated(appearance: Appearance) -> list[tuple[Domain, ...]]:
+    domains = [appearance.domain, *(function.domain for function in appearance.functions)]
     return [domain for domain in domains if domain is not None]
 
 
 def _has_other_sensors(context: RuleContext) -> bool:
-    domains = (domain for look in context.appearances for domain in _stated(look))
+    domains = (domain for appearance in context.appearances for domain in _stated(appearance))
     return any(name != "OTW" for domain in domains for name in domain)
 
 
@@ -45,12 +45,12 @@ def missing_presentation_domain(context: RuleContext) -> Iterator[Fault]:
     yield from context.loader_faults("missing-presentation-domain")
     scene, strict = context.scene, context.scene.source.origin == STF.name
 
-    def judge(look: Appearance) -> Iterator[Complaint]:
-        for function in look.functions:
+    def judge(appearance: Appearance) -> Iterator[Problem]:
+        for function in appearance.functions:
             image = scene.images.get(function.image)
-            if _domain(function, look) is None and (strict or not (image and image.domain)):
+            if _domain(function, appearance) is None and (strict or not (image and image.domain)):
                 label = context.image_label(function.image)
-                yield Complaint(
+                yield Problem(
                     cause=f"function ({label}) has no presentation domain, and inherits none",
                     message=f"function ({label}) has no presentation domain, and inherits none",
                     help="add one to the function, or to a group above it",
@@ -83,14 +83,14 @@ def overlapping_presentation_domains(context: RuleContext) -> Iterator[Fault]:
     """
     yield from context.loader_faults("overlapping-presentation-domains")
 
-    def judge(look: Appearance) -> Iterator[Complaint]:
-        functions = [function for function in look.functions if not (function.detail or function.bump)]
+    def judge(appearance: Appearance) -> Iterator[Problem]:
+        functions = [function for function in appearance.functions if not (function.detail or function.bump)]
         for first, second in combinations(functions, 2):
-            first_domain, second_domain = _domain(first, look) or (), _domain(second, look) or ()
+            first_domain, second_domain = _domain(first, appearance) or (), _domain(second, appearance) or ()
             shared = [name for name in first_domain if name in second_domain]
             if shared:
                 labels = [context.image_label(first.image), context.image_label(second.image)]
-                yield Complaint(
+                yield Problem(
                     cause=f"two functions ({listed(labels)}) are both for the domain {listed(shared)}",
                     message=f"two functions ({listed(labels)}) are both for the domain {listed(shared)}",
                     help="give each its own domain, or mark one as a detail mapping",
@@ -108,7 +108,7 @@ def empty_presentation_domain(context: RuleContext) -> Iterator[Fault]:
     Name at least one channel; `OTW` is the view out of the window.
     """
     yield from context.loader_faults("empty-presentation-domain")
-    holders = [Holder(places=(context.image_place(image),)) for image in context.own_images if image.domain == ()]
-    holders += [holder for _, holder in context.appearance_uses(lambda look: () in _stated(look))]
-    for holder in holders:
-        yield holder.fault("a presentation domain is empty", "name a domain in it", cause="")
+    sites = [Site(places=(context.image_place(image),)) for image in context.own_images if image.domain == ()]
+    sites += [site for _, site in context.appearance_uses(lambda appearance: () in _stated(appearance))]
+    for site in sites:
+        yield site.fault("a presentation domain is empty", "name a domain in it", cause="")

@@ -22,8 +22,8 @@ class _Link(NamedTuple):
     def folder(self) -> str:
         return self.file.href.removesuffix(self.file.name)
 
-    def fault(self, complaint: str, help: str, *, cause: str) -> Fault:
-        message = f"{self.what} {self.file.href or '(no path)'} {complaint}"
+    def fault(self, detail: str, help: str, *, cause: str) -> Fault:
+        message = f"{self.what} {self.file.href or '(no path)'} {detail}"
         # A tool that saves the file again may spell the same path in its own way.
         cause = posixpath.normpath(cause.strip().replace("\\", "/")).casefold()
         return Fault(cause=cause, message=message, help=help, places=(self.place,))
@@ -49,10 +49,10 @@ def _found(context: RuleContext) -> Iterator[_Link]:
 
 def _not_found(link: _Link) -> Fault:
     if link.file.absolute:
-        complaint, help = "was not found, there or beside this file", "add the file, and give a relative path to it"
+        detail, help = "was not found, there or beside this file", "add the file, and give a relative path to it"
     else:
-        complaint, help = "was not found", "add the file, or correct the path; it is relative to this file's folder"
-    return link.fault(complaint, help, cause=link.file.href)
+        detail, help = "was not found", "add the file, or correct the path; it is relative to this file's folder"
+    return link.fault(detail, help, cause=link.file.href)
 
 
 @rule("error", family="files")
@@ -139,7 +139,7 @@ def external_in_other_units(context: RuleContext) -> Iterator[Fault]:
 
     OpenFlight does not say what should happen. OpenSceneGraph and scenelint's previews convert each file by its own
     header; a runtime that takes the numbers as they are draws a model in feet over three times too large. A scale on
-    the reference mends it for one kind of runtime, and breaks it for the other. Scene XML always converts, so its
+    the reference fixes it for one kind of runtime, and breaks it for the other. Scene XML always converts, so its
     references are not reported.
 
     Convert the model to its parent's units, or ignore this rule if your simulator converts them.
@@ -228,5 +228,5 @@ def misplaced_file(context: RuleContext) -> Iterator[Fault]:
     """
     for link in _found(context):
         if link.file.by_name and not link.file.absolute:
-            complaint = "is not at that path; it was found only by its file name"
-            yield link.fault(complaint, f"correct the path, or move the file to {link.folder}", cause=link.folder)
+            detail = "is not at that path; it was found only by its file name"
+            yield link.fault(detail, f"correct the path, or move the file to {link.folder}", cause=link.folder)

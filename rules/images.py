@@ -20,12 +20,12 @@ def _key(image: Image) -> str:
     return image.file.href if image.file else f'"{image.id}"'
 
 
-def _fault(context: RuleContext, image: Image, complaint: str, help: str) -> Fault:
-    message = f"{context.scene.source.format.image} {_name(image)} {complaint}"
+def _fault(context: RuleContext, image: Image, detail: str, help: str) -> Fault:
+    message = f"{context.scene.source.format.image} {_name(image)} {detail}"
     return Fault(cause=_key(image), message=message, help=help, places=(context.image_place(image),))
 
 
-def _pictures(context: RuleContext) -> Iterator[tuple[Image, ImageHeader]]:
+def _drawn_images(context: RuleContext) -> Iterator[tuple[Image, ImageHeader]]:
     """Grids of heights or material codes are not drawn as they are, so they may have any size."""
     return ((image, image.header) for image in context.used_images if image.header and image.signature != "data")
 
@@ -59,11 +59,11 @@ def oversized_image(context: RuleContext, *, pixels: float = 8192) -> Iterator[F
 
     Scale it down or cut it into tiles, or set `pixels` to what your image generator takes.
     """
-    for image, header in _pictures(context):
+    for image, header in _drawn_images(context):
         width, height = _sides(image, header)
         if max(width, height) > pixels:
-            complaint = f"is {width} x {height} pixels; the most for a side is {pixels:g}"
-            yield _fault(context, image, complaint, "scale it down, or cut it into tiles")
+            detail = f"is {width} x {height} pixels; the most for a side is {pixels:g}"
+            yield _fault(context, image, detail, "scale it down, or cut it into tiles")
 
 
 @rule("warning", family="images", profile="strict")
@@ -75,7 +75,7 @@ def non_power_of_two_image(context: RuleContext) -> Iterator[Fault]:
 
     Resize it so that each side is a power of two, such as 512 x 256.
     """
-    for image, header in _pictures(context):
+    for image, header in _drawn_images(context):
         width, height = _sides(image, header)
         if width.bit_count() > 1 or height.bit_count() > 1:
             yield _fault(context, image, f"is {width} x {height} pixels", "make each side a power of two")
@@ -112,7 +112,7 @@ def duplicate_image(context: RuleContext) -> Iterator[Fault]:
     """
     # Only images that agree in their header and use are worth reading. Two entries for one file count as one.
     alike: dict[object, dict[object, Image]] = {}
-    for image, header in _pictures(context):
+    for image, header in _drawn_images(context):
         anchor = image.anchor.locations if image.anchor else None
         use = image.attributes, anchor, image.domain, image.signature, image.depth
         source = image.pixels if image.file else image.id
@@ -143,8 +143,8 @@ def invalid_attr_file(context: RuleContext) -> Iterator[Fault]:
     """
     for image in context.used_images:
         if image.attributes and image.attributes.flaws:
-            complaint = f"has an .attr file with {listed(image.attributes.flaws, most=3)}"
-            yield _fault(context, image, complaint, "save the texture's attributes again from the editor")
+            detail = f"has an .attr file with {listed(image.attributes.flaws, most=3)}"
+            yield _fault(context, image, detail, "save the texture's attributes again from the editor")
 
 
 @rule("warning", family="images", profile="strict")
@@ -156,11 +156,11 @@ def attr_size_mismatch(context: RuleContext) -> Iterator[Fault]:
 
     Open the texture in the editor, and save its attributes again.
     """
-    for image, header in _pictures(context):
+    for image, header in _drawn_images(context):
         attributes = image.attributes
         if not attributes or attributes.flaws:
             continue
         stated = attributes.width, attributes.height
         if any(stated) and stated != (header.width, header.height):
-            complaint = f"is {header.width} x {header.height} pixels, but its .attr file says {stated[0]} x {stated[1]}"
-            yield _fault(context, image, complaint, "save the texture's attributes again from the editor")
+            detail = f"is {header.width} x {header.height} pixels, but its .attr file says {stated[0]} x {stated[1]}"
+            yield _fault(context, image, detail, "save the texture's attributes again from the editor")

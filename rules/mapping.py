@@ -11,20 +11,20 @@ from ..schema.primitives import Kind
 from ..schema.wording import counted, listed
 from .engine.context import RuleContext
 from .engine.registry import rule
-from .engine.uv_bindings import Breach, Case, lacks_anchor, needs_own_anchor
+from .engine.uv_bindings import Case, Violation, lacks_anchor, needs_own_anchor
 
 
-def _fault(breach: Breach, cause: str, message: str, help: str) -> Fault:
-    return Fault(cause=cause, message=message, help=help, primitives=breach.primitives, visits=breach.visits)
+def _fault(violation: Violation, cause: str, message: str, help: str) -> Fault:
+    return Fault(cause=cause, message=message, help=help, primitives=violation.primitives, visits=violation.visits)
 
 
-def _culprit(context: RuleContext, breach: Breach, on_vertices: bool, allowed_layers: int) -> str:
+def _first_wrong_corner(context: RuleContext, violation: Violation, on_vertices: bool, allowed_layers: int) -> str:
     """Names the first vertex or tack point of the first primitive that has other layers than those."""
     primitives = context.scene.primitives
     corners = primitives.corners if on_vertices else primitives.tack_points
-    if corners.position is None or (on_vertices and breach.case.kind == Kind.POINT):
+    if corners.position is None or (on_vertices and violation.case.kind == Kind.POINT):
         return ""
-    own = corners.of(breach.primitives.min())
+    own = corners.of(violation.primitives.min())
     corner = next((corner for corner in own if corners.layers[corner] != allowed_layers), own[0])
     return context.address_note("vertex" if on_vertices else "tack point", int(corners.position[corner]))
 
@@ -51,14 +51,15 @@ def texture_coordinate_count(context: RuleContext) -> Iterator[Fault]:
 
     Map the missing layer, or remove the texture or the spare coordinates.
     """
-    for breach in context.pairing.breaches("texture-coordinate-count"):
-        case = breach.case
+    for violation in context.uv_bindings.violations("texture-coordinate-count"):
+        case = violation.case
         if any(function.projection != "planar" for function in case.functions):
-            yield _fault(breach, *_planar_beside_non_planar(context, case))
+            yield _fault(violation, *_planar_beside_non_planar(context, case))
         else:
             cause, message, help = _miscount(context, case)
             on_vertices = case.vertices.differs_from(case.layers)
-            yield _fault(breach, cause, message + _culprit(context, breach, on_vertices, case.layers), help)
+            message += _first_wrong_corner(context, violation, on_vertices, case.layers)
+            yield _fault(violation, cause, message, help)
 
 
 def _miscount(context: RuleContext, case: Case) -> tuple[str, str, str]:
@@ -129,11 +130,11 @@ def anchor_without_coordinates(context: RuleContext) -> Iterator[Fault]:
 
     Give the vertices coordinates, or ignore this rule if everything that reads your data evaluates anchors.
     """
-    for breach in context.pairing.breaches("anchor-without-coordinates"):
-        images, primitive = _images(context, breach.case.functions), context.scene.word_for(breach.case.kind)
+    for violation in context.uv_bindings.violations("anchor-without-coordinates"):
+        images, primitive = _images(context, violation.case.functions), context.scene.word_for(violation.case.kind)
         message = f"{primitive} has no texture coordinates; only an anchor places {images}"
-        cause = _key(context, breach.case.functions)
-        yield _fault(breach, cause, message, "give every vertex one texture coordinate per function")
+        cause = _key(context, violation.case.functions)
+        yield _fault(violation, cause, message, "give every vertex one texture coordinate per function")
 
 
 @rule("error", family="mapping")
@@ -145,11 +146,11 @@ def tack_points_without_coordinates(context: RuleContext) -> Iterator[Fault]:
 
     Give the vertices coordinates, or ignore this rule if everything that reads your data evaluates tack points.
     """
-    for breach in context.pairing.breaches("tack-points-without-coordinates"):
-        images, primitive = _images(context, breach.case.functions), context.scene.word_for(breach.case.kind)
+    for violation in context.uv_bindings.violations("tack-points-without-coordinates"):
+        images, primitive = _images(context, violation.case.functions), context.scene.word_for(violation.case.kind)
         message = f"{primitive} has no texture coordinates on its vertices; only tack points place {images}"
-        cause = _key(context, breach.case.functions)
-        yield _fault(breach, cause, message, "give every vertex one texture coordinate per function")
+        cause = _key(context, violation.case.functions)
+        yield _fault(violation, cause, message, "give every vertex one texture coordinate per function")
 
 
 def _nodes_with_functions(context: RuleContext) -> Iterator[tuple[int, tuple[ImageMappingFunction, ...], bool]]:
@@ -164,7 +165,7 @@ def _nodes_with_functions(context: RuleContext) -> Iterator[tuple[int, tuple[Ima
             yield index, functions, isinstance(node, Feature) and node.kind is not None
 
 
-def _on_features_or_else_holders(faults: list[tuple[Fault, bool]]) -> Iterator[Fault]:
+def _where_in_effect_or_else_topmost(faults: list[tuple[Fault, bool]]) -> Iterator[Fault]:
     """A function is reported where it takes effect; if that is nowhere, at the topmost node that has it."""
     reported = {fault.cause for fault, in_effect in faults if in_effect}
     for fault, in_effect in faults:
@@ -191,15 +192,15 @@ def feature_without_anchor(context: RuleContext) -> Iterator[Fault]:
                 if lacks_anchor(function, context.scene)
             }
             for image, function in unanchored.items():
-                aside = context.address_note("function", function.position)
+                note = context.address_note("function", function.position)
                 fault = Fault(
                     cause=image,
-                    message=f"feature uses {image}, but neither the function nor the image has an anchor{aside}",
+                    message=f"feature uses {image}, but neither the function nor the image has an anchor{note}",
                     help="add an image anchor to the function or to the image",
                     places=(context.node_place(index),),
                 )
                 faults.append((fault, is_primitive))
-    return _on_features_or_else_holders(faults)
+    return _where_in_effect_or_else_topmost(faults)
 
 
 @rule("error", family="mapping")
@@ -216,24 +217,24 @@ def non_planar_without_anchor(context: RuleContext) -> Iterator[Fault]:
         distinct = {(each.projection, each.image): each for each in functions if needs_own_anchor(each)}
         for (projection, id), function in distinct.items():
             image, label = context.scene.images.get(id), context.image_label(id)
-            aside = "; its image's anchor marks three corners and cannot serve" if image and image.anchor else ""
-            aside += context.address_note("function", function.position)
+            note = "; its image's anchor marks three corners and cannot serve" if image and image.anchor else ""
+            note += context.address_note("function", function.position)
             yield Fault(
                 cause=f"{projection} {label}",
-                message=f"{projection} function ({label}) has no anchor of its own{aside}",
+                message=f"{projection} function ({label}) has no anchor of its own{note}",
                 help="give the function an anchor: the centre, the top or pole, and a point on the seam",
             )
 
     faults = []
-    for breach in context.pairing.breaches("non-planar-without-anchor"):
-        for fault in unanchored(breach.case.functions):
-            placed = fault.model_copy(update={"primitives": breach.primitives, "visits": breach.visits})
+    for violation in context.uv_bindings.violations("non-planar-without-anchor"):
+        for fault in unanchored(violation.case.functions):
+            placed = fault.model_copy(update={"primitives": violation.primitives, "visits": violation.visits})
             faults.append((placed, True))
     for index, functions, is_primitive in _nodes_with_functions(context):
         for fault in unanchored(functions):
             placed = fault.model_copy(update={"places": (context.node_place(index),)})
             faults.append((placed, is_primitive))
-    return _on_features_or_else_holders(faults)
+    return _where_in_effect_or_else_topmost(faults)
 
 
 @rule("error", family="mapping")
@@ -245,21 +246,21 @@ def non_planar_with_coordinates(context: RuleContext) -> Iterator[Fault]:
 
     Remove the coordinates and tack points, or move the geometry that needs them out from under the function.
     """
-    for breach in context.pairing.breaches("non-planar-with-coordinates"):
-        case = breach.case
+    for violation in context.uv_bindings.violations("non-planar-with-coordinates"):
+        case = violation.case
         if function := case.scope.non_planar:
             what = "texture coordinates" if case.vertices.some else "tack points"
             label = context.image_label(function.image)
             source = f"{function.projection} function ({label})"
             primitive = context.scene.word_for(case.kind)
             help = f"remove the {what}, or move the {primitive} out from under that function"
-            note = _culprit(context, breach, on_vertices=bool(case.vertices.some), allowed_layers=0)
+            note = _first_wrong_corner(context, violation, on_vertices=bool(case.vertices.some), allowed_layers=0)
             message = f"{primitive} has {what} below a {source}{note}"
             if case.vertices.some:
                 cause = f"texture coordinates {function.projection} function ({label})"
             else:
                 cause = f"tack points {function.projection} function ({label})"
-            yield _fault(breach, cause, message, help)
+            yield _fault(violation, cause, message, help)
 
 
 @rule("warning", family="mapping")
@@ -271,10 +272,10 @@ def undefined_mapping(context: RuleContext) -> Iterator[Fault]:
 
     Add an anchor or three tack points.
     """
-    for breach in context.pairing.breaches("undefined-mapping"):
-        unanchored = [function for function in breach.case.functions if lacks_anchor(function, context.scene)]
+    for violation in context.uv_bindings.violations("undefined-mapping"):
+        unanchored = [function for function in violation.case.functions if lacks_anchor(function, context.scene)]
         message = f"ellipse uses {_images(context, unanchored)} with no anchor and fewer than three tack points"
-        yield _fault(breach, _key(context, unanchored), message, "add an image anchor, or three tack points")
+        yield _fault(violation, _key(context, unanchored), message, "add an image anchor, or three tack points")
 
 
 @rule("warning", family="mapping")
@@ -287,13 +288,13 @@ def conflicting_property_sets(context: RuleContext) -> Iterator[Fault]:
     """
     sets = context.scene.property_sets
 
-    def offering(look: Appearance) -> list[str]:
-        return [id for id in dict.fromkeys(look.property_sets) if id in sets and sets[id].functions]
+    def offering(appearance: Appearance) -> list[str]:
+        return [id for id in dict.fromkeys(appearance.property_sets) if id in sets and sets[id].functions]
 
-    def has_conflict(look: Appearance) -> bool:
-        return not look.functions and len(offering(look)) > 1
+    def has_conflict(appearance: Appearance) -> bool:
+        return not appearance.functions and len(offering(appearance)) > 1
 
-    for look, holder in context.appearance_uses(has_conflict):
-        ids = offering(look)
+    for appearance, site in context.appearance_uses(has_conflict):
+        ids = offering(appearance)
         message = f"property sets {listed(ids)} each hold functions; only those of {ids[0]} are used"
-        yield holder.fault(message, "keep the functions in one set", cause=" ".join(ids))
+        yield site.fault(message, "keep the functions in one set", cause=" ".join(ids))

@@ -42,22 +42,22 @@ def _round_up(count: int, multiple: int) -> int:
     return math.ceil(count / multiple) * multiple
 
 
-def _strays(mask: SwitchMask, count: int) -> list[int]:
+def _missing_children(mask: SwitchMask, count: int) -> list[int]:
     """The children that it shows and that do not exist. A writer may fill the rest of the last word with ones."""
-    strays = sorted({child for child in mask.show if not 0 <= child < count})
+    missing = sorted({child for child in mask.show if not 0 <= child < count})
     padding = list(range(count, _round_up(count, _MASK_WORD)))
-    return [] if strays == padding else strays
+    return [] if missing == padding else missing
 
 
-def _misfit(switch: Switch, count: int) -> tuple[str, str] | None:
-    """A cause and a complaint."""
+def _mask_mismatch(switch: Switch, count: int) -> tuple[str, str] | None:
+    """A cause, and the end of a message."""
     if not switch.masks:
         return "no masks", "has children, but no mask to show them"
     if not 0 <= switch.current < len(switch.masks):
         return "current mask", f"starts with mask {switch.current}, but its masks are 0 to {len(switch.masks) - 1}"
     for number, mask in enumerate(switch.masks):
-        if strays := _strays(mask, count):
-            return "children", f"shows child {strays[0]} in mask {number}, but its children are 0 to {count - 1}"
+        if missing := _missing_children(mask, count):
+            return "children", f"shows child {missing[0]} in mask {number}, but its children are 0 to {count - 1}"
     return None
 
 
@@ -71,9 +71,9 @@ def switch_mask_mismatch(context: RuleContext) -> Iterator[Fault]:
     Set each mask again, and choose the current one.
     """
     for index, switch, count in _switches(context):
-        if misfit := _misfit(switch, count):
-            cause, complaint = misfit
-            yield context.node_fault(index, f"switch {complaint}", "set its masks again", cause=cause)
+        if mismatch := _mask_mismatch(switch, count):
+            cause, detail = mismatch
+            yield context.node_fault(index, f"switch {detail}", "set its masks again", cause=cause)
 
 
 @rule("note", family="nodes", profile="strict")
@@ -88,7 +88,7 @@ def unreachable_switch_child(context: RuleContext) -> Iterator[Fault]:
     for index, switch, count in _switches(context):
         shown = {child for mask in switch.masks for child in mask.show}
         unshown = [str(child) for child in range(count) if child not in shown]
-        if unshown and not _misfit(switch, count):
+        if unshown and not _mask_mismatch(switch, count):
             message = f"no mask of the switch shows child {listed(unshown, joint='or')}, counted from 0"
             yield context.node_fault(index, message, "show it in a mask, or delete it", cause="")
 
@@ -118,7 +118,7 @@ def dof_outside_limits(context: RuleContext) -> Iterator[Fault]:
 
 
 def _frame_flaw(dof: DegreeOfFreedom) -> tuple[str, str] | None:
-    """A cause and a complaint."""
+    """A cause, and the end of a message."""
     points = dof.origin, dof.x_axis_point, dof.xy_plane_point
     if _UNPLACED in points:
         return "were never placed", "were never placed"
@@ -144,8 +144,8 @@ def degenerate_dof_frame(context: RuleContext) -> Iterator[Fault]:
     """
     for index, dof in kinds_of(context).dofs.items():
         if flaw := _frame_flaw(dof):
-            cause, complaint = flaw
-            message = f"the origin, x-axis point and xy-plane point of the degree of freedom {complaint}"
+            cause, detail = flaw
+            message = f"the origin, x-axis point and xy-plane point of the degree of freedom {detail}"
             yield context.node_fault(index, message, "place them so that they form a triangle", cause=cause)
 
 
@@ -196,14 +196,14 @@ def empty_node(context: RuleContext) -> Iterator[Fault]:
 
     It is left over from editing, or its content was lost in an export. Not reported: a blank state of a switch or frame
     of an animation, and a marker, which has a transform or a comment. OpenFlight files with light sources, sounds, text
-    or roads are passed over.
+    or roads are skipped.
 
     Delete it, unless the simulator looks it up by name.
     """
     scene = context.scene
     if not _has_all_nodes(context) or _LEAF_RECORDS & scene.source.records.keys():
         return
-    blanks = {child for index in kinds_of(context).choosers for child in scene.nodes[index].children}
+    blanks = {child for index in kinds_of(context).selectors for child in scene.nodes[index].children}
     faulty = {place.position for fault in scene.faults for place in fault.places}
     without_primitives = np.flatnonzero(np.bincount(scene.primitives.node, minlength=len(scene.nodes)) == 0)
     for index in without_primitives.tolist():

@@ -78,7 +78,7 @@ def undefined_image(context: RuleContext) -> Iterator[Fault]:
 def undefined_property_set(context: RuleContext) -> Iterator[Fault]:
     """A property set is used that the library does not have.
 
-    The set might have held image mapping functions, so the mapping rules pass over whatever depends on it. In STF
+    The set might have held image mapping functions, so the mapping rules skip whatever depends on it. In STF
     this is a Property Set Index that is 0, or beyond the end of its group's primary table.
 
     Correct the id, or add the set to the library.
@@ -106,12 +106,12 @@ def _undefined(
     scene, primitives = context.scene, context.scene.primitives
     numbers: dict[str, list[int]] = {}  # of the primitives' appearances
     places: dict[str, list[Place]] = {}
-    for number, look in enumerate(primitives.appearances):
-        id = getattr(look, field)
-        if id is not None and id not in known and not look.hidden:
+    for number, appearance in enumerate(primitives.appearances):
+        id = getattr(appearance, field)
+        if id is not None and id not in known and not appearance.hidden:
             numbers.setdefault(id, []).append(number)
-    for name, look in scene.property_sets.items():
-        id = getattr(look, field)
+    for name, appearance in scene.property_sets.items():
+        id = getattr(appearance, field)
         if id is not None and id not in known:
             places.setdefault(id, []).append(Place(label=name))
     for index in kinds_of(context).styled:
@@ -185,7 +185,7 @@ def undefined_table_index(context: RuleContext) -> Iterator[Fault]:
 
     Correct the index, or add the entry.
     """
-    for case, primitives, visits in context.pairing.breaches("undefined-table-index"):
+    for case, primitives, visits in context.uv_bindings.violations("undefined-table-index"):
         primitive = context.scene.word_for(case.kind)
         yield Fault(
             cause="beyond the tables" if case.scope.tables else "no table",

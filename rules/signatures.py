@@ -7,7 +7,7 @@ from ..schema.faults import Fault
 from ..schema.formats import STF, XML
 from ..schema.images import Image, Signature
 from .engine.context import RuleContext
-from .engine.in_force import Complaint, where_in_force
+from .engine.in_force import Problem, where_in_force
 from .engine.registry import rule
 
 _BY_CHANNELS: dict[int, Signature] = {1: "luminance", 2: "luminance-alpha"}
@@ -31,14 +31,14 @@ def unsuitable_mapping_method(context: RuleContext) -> Iterator[Fault]:
     Change the method, or use an image of another kind.
     """
 
-    def judge(look: Appearance) -> Iterator[Complaint]:
-        for function in look.functions:
+    def judge(appearance: Appearance) -> Iterator[Problem]:
+        for function in appearance.functions:
             signature, method = _signature(context.scene.images.get(function.image)), function.method
             replace_only = signature in _REPLACE_ONLY and method != "replace"
             lacks_colour = signature in _WITHOUT_COLOUR and method == "decal"
             if not function.bump and (replace_only or lacks_colour):
                 label = context.image_label(function.image)
-                yield Complaint(
+                yield Problem(
                     cause=f"the {method} method is not defined for {label}, whose signature is {signature}",
                     message=f"the {method} method is not defined for {label}, whose signature is {signature}",
                     help="use replace" if replace_only else "use replace, modulate or blend, or a colour image",

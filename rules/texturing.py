@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.polygon_batch import Rings, dot, gather
+from ..geometry.polygon_batch import PolygonBatch, dot, gather
 from ..schema.base import Array
 from ..schema.faults import Fault
 from ..schema.mapping import ImageMappingFunction
 from .engine.context import RuleContext
 from .engine.registry import rule
-from .engine.texture_layers import Coat
+from .engine.texture_layers import TextureLayer
 
 _PRECISE_UP_TO = 8192.0
 _CLAMP_MARGIN = 1.0
@@ -19,25 +19,27 @@ _COLLAPSED = 1e4  # a stretch beyond this is a line, but for rounding
 _POINT = 1e-7
 
 
-def _faults(context: RuleContext, coat: Coat, found: Array, what: str, help: str, *, cause: str) -> Iterator[Fault]:
+def _faults(
+    context: RuleContext, layer: TextureLayer, found: Array, what: str, help: str, *, cause: str
+) -> Iterator[Fault]:
     """The layer and its image are put before the cause."""
-    layer, label = coat.function.layer, context.image_label(coat.function.image)
+    number, label = layer.function.layer, context.image_label(layer.function.image)
     words = "texture coordinates" if context.follows_sedris else "UVs"
-    message = f"has {words} for layer {layer} ({label}) {what}"
-    return context.face_faults(found, message, help, cause=f"layer {layer} ({label}) {cause}".strip())
+    message = f"has {words} for layer {number} ({label}) {what}"
+    return context.face_faults(found, message, help, cause=f"layer {number} ({label}) {cause}".strip())
 
 
 def _clamped_axes(function: ImageMappingFunction) -> list[int]:
     return [axis for axis, wrap in enumerate((function.wrap_s, function.wrap_t)) if wrap == "clamp"]
 
 
-def _beyond(context: RuleContext, coat: Coat, axes: list[int], low: float, high: float) -> Array:
-    def is_outside(rings: Rings) -> Array:
-        values = gather(coat.coordinates, rings.corners)[axes]
+def _beyond(context: RuleContext, layer: TextureLayer, axes: list[int], low: float, high: float) -> Array:
+    def is_outside(batch: PolygonBatch) -> Array:
+        values = gather(layer.coordinates, batch.corners)[axes]
         return np.asarray(((values < low) | (values > high)).any(axis=(0, 1)))
 
-    outside = context.facets.where(coat.facets, is_outside)
-    return context.facets.where(outside, lambda rings: rings.has_area)
+    outside = context.faces.where(layer.faces, is_outside)
+    return context.faces.where(outside, lambda batch: batch.has_area)
 
 
 @rule("warning", family="texturing")
@@ -51,10 +53,10 @@ def imprecise_uvs(context: RuleContext, *, limit: float = _PRECISE_UP_TO) -> Ite
     Subtract a whole number from the coordinates of each polygon, which does not move a repeating image. Split a polygon
     that repeats its image that often.
     """
-    for coat in context.coats.of(lambda function: context.coats.reach(function) > limit):
-        axes = [axis for axis in (0, 1) if axis not in _clamped_axes(coat.function)]
+    for layer in context.texture_layers.of(lambda function: context.texture_layers.reach(function) > limit):
+        axes = [axis for axis in (0, 1) if axis not in _clamped_axes(layer.function)]
         what, help = f"beyond {limit:,g}, where they lose precision", "shift them towards 0 by a whole number"
-        yield from _faults(context, coat, _beyond(context, coat, axes, -limit, limit), what, help, cause="")
+        yield from _faults(context, layer, _beyond(context, layer, axes, -limit, limit), what, help, cause="")
 
 
 @rule("warning", family="texturing")
@@ -75,28 +77,28 @@ def uvs_outside_clamped_image(context: RuleContext, *, margin: float = _CLAMP_MA
         is_opaque = image and image.header and image.header.channels % 2 == 1  # alpha is a second or fourth channel
         return bool(is_opaque) or (function.layer == 0 and function.method != "decal")
 
-    for coat in context.coats.of(may_smear):
-        found = _beyond(context, coat, _clamped_axes(coat.function), -margin, 1 + margin)
+    for layer in context.texture_layers.of(may_smear):
+        found = _beyond(context, layer, _clamped_axes(layer.function), -margin, 1 + margin)
         what, help = "far outside the image, which is clamped", "make the image repeat, or map it within 0 to 1"
-        yield from _faults(context, coat, found, what, help, cause="")
+        yield from _faults(context, layer, found, what, help, cause="")
 
 
 class _Fit(NamedTuple):
-    """How an image lies on some facets."""
+    """How an image lies on some faces."""
 
-    facets: Array
+    faces: Array
     stretch: Array  # how many times longer than wide a texel is
     is_point: Array
     spot: Array  # the coordinates of the first corner, as a complex number
 
 
 @np.errstate(all="ignore")
-def _fit(coat: Coat, rings: Rings, texels: Array) -> _Fit:
+def _fit(layer: TextureLayer, batch: PolygonBatch, texels: Array) -> _Fit:
     """By the affine map that comes closest. Leaves out slivers, and what the rules on large coordinates judge."""
-    uv = gather(coat.coordinates, rings.corners)
-    judged = rings.is_broad & (np.abs(uv) <= _PRECISE_UP_TO).all(axis=(0, 1))
-    judged &= (np.abs(uv[_clamped_axes(coat.function)] - 0.5) <= 0.5 + _CLAMP_MARGIN).all(axis=(0, 1))
-    x, y = rings.flat - rings.flat.mean(axis=1, keepdims=True)
+    uv = gather(layer.coordinates, batch.corners)
+    judged = batch.is_broad & (np.abs(uv) <= _PRECISE_UP_TO).all(axis=(0, 1))
+    judged &= (np.abs(uv[_clamped_axes(layer.function)] - 0.5) <= 0.5 + _CLAMP_MARGIN).all(axis=(0, 1))
+    x, y = batch.flat - batch.flat.mean(axis=1, keepdims=True)
     s, t = (uv - uv[:, :1]) * texels[:, None, None]
     xx, xy, yy = dot(x, x), dot(x, y), dot(y, y)
 
@@ -113,19 +115,19 @@ def _fit(coat: Coat, rings: Rings, texels: Array) -> _Fit:
     stretch = (turned + mirrored) / np.abs(turned - mirrored)
     is_point = np.ptp(uv, axis=1).max(axis=0) <= _POINT
     spot = uv[0, 0] + 1j * uv[1, 0]
-    return _Fit(rings.facets[judged], stretch[judged], is_point[judged], spot[judged])
+    return _Fit(batch.faces[judged], stretch[judged], is_point[judged], spot[judged])
 
 
-def _fits(context: RuleContext) -> Iterator[tuple[Coat, _Fit]]:
-    for coat in context.coats.of(lambda function: function.image in context.scene.images):
-        image = context.scene.images[coat.function.image]
+def _fits(context: RuleContext) -> Iterator[tuple[TextureLayer, _Fit]]:
+    for layer in context.texture_layers.of(lambda function: function.image in context.scene.images):
+        image = context.scene.images[layer.function.image]
         texels = np.array([image.header.width, image.header.height] if image.header else [2, 2])
         if image.dimensions == 2 and texels.min() > 1:  # a ramp of colours is meant to be drawn out
-            chosen = coat.facets[~context.outlines.crosses[coat.facets]]
-            fits = [_fit(coat, rings, texels) for rings in context.facets.rings(chosen)]
+            chosen = layer.faces[~context.defects.crosses[layer.faces]]
+            fits = [_fit(layer, batch, texels) for batch in context.faces.batches(chosen)]
             if fits:
                 columns = [np.concatenate(parts) for parts in zip(*fits, strict=True)]
-                yield coat, _Fit(*columns)
+                yield layer, _Fit(*columns)
 
 
 @rule("warning", family="texturing", profile="strict")
@@ -138,14 +140,14 @@ def collapsed_uvs(context: RuleContext) -> Iterator[Fault]:
 
     Map the polygon, or take the texture off and give it a colour.
     """
-    for coat, fit in _fits(context):
+    for layer, fit in _fits(context):
         is_swatch = (fit.spot != 0) & (len(np.unique(fit.spot[fit.is_point])) > 1)
-        points = fit.facets[fit.is_point & ~is_swatch]
-        lines = fit.facets[~fit.is_point & (fit.stretch > _COLLAPSED)]
+        points = fit.faces[fit.is_point & ~is_swatch]
+        lines = fit.faces[~fit.is_point & (fit.stretch > _COLLAPSED)]
         what, help = "that are all the same", "map it, or give it a plain colour"
-        yield from _faults(context, coat, points, what, help, cause="point")
+        yield from _faults(context, layer, points, what, help, cause="point")
         what, help = "that lie on one line", "map it from the side that it faces"
-        yield from _faults(context, coat, lines, what, help, cause="line")
+        yield from _faults(context, layer, lines, what, help, cause="line")
 
 
 @rule("note", family="texturing", profile="strict")
@@ -157,10 +159,10 @@ def stretched_uvs(context: RuleContext, *, ratio: float = 20.0) -> Iterator[Faul
 
     Map it again from the side that it faces, or repeat the image along its length.
     """
-    for coat, fit in _fits(context):
-        found = fit.facets[~fit.is_point & (fit.stretch > ratio) & (fit.stretch <= _COLLAPSED)]
-        if len(found) and context.scene.images[coat.function.image].header:
-            found = found[~context.frames.is_squashed[context.facets.nodes(found)]]
+    for layer, fit in _fits(context):
+        found = fit.faces[~fit.is_point & (fit.stretch > ratio) & (fit.stretch <= _COLLAPSED)]
+        if len(found) and context.scene.images[layer.function.image].header:
+            found = found[~context.node_transforms.is_squashed[context.faces.nodes(found)]]
             what = f"that stretch it by more than {ratio:g} to 1"
             help = "map it again, with texels that are nearer to square"
-            yield from _faults(context, coat, found, what, help, cause="")
+            yield from _faults(context, layer, found, what, help, cause="")

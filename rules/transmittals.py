@@ -15,7 +15,7 @@ def incomplete_object(context: RuleContext) -> Iterator[Fault]:
     Examples are a vertex with no location, a polygon with two vertices, an anchor without exactly three locations, and
     a transformation with neither a matrix nor a step. A primitive that cannot be placed is left out of the scene.
 
-    Add the part, or mend the exporter.
+    Add the part, or fix the exporter.
     """
     return context.loader_faults("incomplete-object")
 

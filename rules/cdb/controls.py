@@ -10,7 +10,7 @@ from ...geometry.levels import lod_of
 from ...schema.faults import Fault, count_in_cause
 from ...schema.nodes import DegreeOfFreedom, Geometry, Switch
 from ...schema.wording import counted
-from .model import Model, cdb_rule
+from .model import CdbModel, cdb_rule
 
 _TRANSITIONS = {
     "Damage_State": ("Damage_Level", "V6-29 damage-transition", "V6-30 damage-order"),
@@ -20,17 +20,17 @@ _MOST_DEGREES = {"pitch": 90, "roll": 180, "yaw": 180}
 _ROUNDING = 1e-3  # degrees; editors convert from radians
 
 
-def _switch_of(model: Model, index: int) -> Switch | None:
+def _switch_of(model: CdbModel, index: int) -> Switch | None:
     node = model.scene.nodes[index]
     return node.switch if isinstance(node, Geometry) else None
 
 
-def _dofs(model: Model) -> dict[int, DegreeOfFreedom]:
+def _dofs(model: CdbModel) -> dict[int, DegreeOfFreedom]:
     return {index: node.dof for index, node in enumerate(model.scene.nodes) if isinstance(node, Geometry) and node.dof}
 
 
 @cdb_rule("error")
-def cdb_invalid_switch(model: Model) -> Iterator[Fault]:
+def cdb_invalid_switch(model: CdbModel) -> Iterator[Fault]:
     """A CDB switch does not have one named mask for each state, or does not start at the first.
 
     A simulator selects a state by its mask. In a `Damage_State` or `Motion_Blur` switch every child is a state; in
@@ -42,29 +42,29 @@ def cdb_invalid_switch(model: Model) -> Iterator[Fault]:
     for index, tag in model.tagged("Switch").items():
         switch = _switch_of(model, index)
         if not switch:
-            complaint = f"<CDB:Switch> is on this {model.kind_of(index)}, not on a switch"
+            message = f"<CDB:Switch> is on this {model.kind_of(index)}, not on a switch"
             cause = f"<CDB:Switch> is on this {model.kind_of(index)}, not on a switch"
-            yield from model.faults(index, complaint, "V6 §6.9", "move the tag to the switch node", cause=cause)
+            yield from model.faults(index, message, "V6 §6.9", "move the tag to the switch node", cause=cause)
             continue
         masks, states = len(switch.masks), len(model.scene.nodes[index].children)
         # No masks at all, a mask for a lost child and a current mask that does not exist are `switch-mask-mismatch`.
         fits = masks and all(child < states for mask in switch.masks for child in mask.show)
         if fits and tag.name in _TRANSITIONS and masks != states:
-            complaint = f"the switch has {counted(masks, 'mask')} for {counted(states, 'state')}"
+            message = f"the switch has {counted(masks, 'mask')} for {counted(states, 'state')}"
             cause = f"the switch has {count_in_cause(masks, 'mask')} for {count_in_cause(states, 'state')}"
-            yield from model.faults(index, complaint, requirement, "give each state one mask", cause=cause)
+            yield from model.faults(index, message, requirement, "give each state one mask", cause=cause)
         if 0 < switch.current < masks:
-            complaint = f"the current mask is {switch.current}, not 0"
+            message = f"the current mask is {switch.current}, not 0"
             cause = f"the current mask is {switch.current}, not 0"
-            yield from model.faults(index, complaint, requirement, "select mask 0", cause=cause)
+            yield from model.faults(index, message, requirement, "select mask 0", cause=cause)
         if not all(mask.name.strip() for mask in switch.masks):
-            complaint = "a mask has no name"
+            message = "a mask has no name"
             cause = "a mask has no name"
-            yield from model.faults(index, complaint, "V6-28 switch-mask-name", "name every mask", cause=cause)
+            yield from model.faults(index, message, "V6-28 switch-mask-name", "name every mask", cause=cause)
 
 
 @cdb_rule("error")
-def cdb_invalid_transitions(model: Model) -> Iterator[Fault]:
+def cdb_invalid_transitions(model: CdbModel) -> Iterator[Fault]:
     """A damage or motion blur switch does not say when each state gives way to the next.
 
     For n states, `<Damage_Level>` or `<Blurriness>` lists n - 1 percentages from 0 to 99, in rising order.
@@ -81,23 +81,23 @@ def cdb_invalid_transitions(model: Model) -> Iterator[Fault]:
         help = "list a percentage for each state but the first, in rising order"
         wrong = [word for word in words if not re.fullmatch(r"\+?\d+(\.\d*)?", word) or float(word) > 99]
         if wrong:
-            complaint = f'<{element}> has "{wrong[0][:40]}", not 0 to 99'
+            message = f'<{element}> has "{wrong[0][:40]}", not 0 to 99'
             cause = f'<{element}> has "{wrong[0][:40]}", not 0 to 99'
-            yield from model.faults(index, complaint, requirement, help, cause=cause)
+            yield from model.faults(index, message, requirement, help, cause=cause)
         elif states and len(words) + 1 not in (states, len(switch.masks)):
-            complaint = f"<{element}> lists {counted(len(words), 'value')} for {counted(states, 'state')}"
-            complaint += f", not {states - 1}"
+            message = f"<{element}> lists {counted(len(words), 'value')} for {counted(states, 'state')}"
+            message += f", not {states - 1}"
             cause = f"<{element}> lists {count_in_cause(len(words), 'value')} for {count_in_cause(states, 'state')}"
             cause += f", not {states - 1}"
-            yield from model.faults(index, complaint, requirement, help, cause=cause)
+            yield from model.faults(index, message, requirement, help, cause=cause)
         elif any(float(earlier) >= float(later) for earlier, later in pairwise(words)):
-            complaint = f"the values of <{element}> do not rise"
+            message = f"the values of <{element}> do not rise"
             cause = f"the values of <{element}> do not rise"
-            yield from model.faults(index, complaint, order, help, cause=cause)
+            yield from model.faults(index, message, order, help, cause=cause)
 
 
 @cdb_rule("error")
-def cdb_invalid_articulation(model: Model) -> Iterator[Fault]:
+def cdb_invalid_articulation(model: CdbModel) -> Iterator[Fault]:
     """A DOF node limits no motion, or is not the only one in its zone.
 
     The limit flags tell a simulator which motions a part has, and it addresses the part by its zone. Each level of
@@ -109,12 +109,12 @@ def cdb_invalid_articulation(model: Model) -> Iterator[Fault]:
     for index, dof in dofs.items():
         if not any(motion.limited for motion in dof.motions):
             requirement = "V6-33 gimbal-limits, V6-34 articulation-flags"
-            complaint = "the DOF node limits no motion"
+            message = "the DOF node limits no motion"
             cause = "the DOF node limits no motion"
-            yield from model.faults(index, complaint, requirement, "set the limits that it has", cause=cause)
+            yield from model.faults(index, message, requirement, "set the limits that it has", cause=cause)
     if len(dofs) < 2:
         return
-    zones = {*model.tagged("Zone"), *model.garbled}
+    zones = {*model.tagged("Zone"), *model.unreadable_nodes}
     at_once: dict[int, int] = {}  # how many show together at and below a node, short of the next zones
     for index in reversed(model.scene.parents_first()):
         children = [child for child in nodes[index].children if child not in zones]
@@ -123,14 +123,14 @@ def cdb_invalid_articulation(model: Model) -> Iterator[Fault]:
         own = 1 if index in dofs else 0
         in_one_state = max((at_once[child] for child in exclusive), default=0)
         at_once[index] = min(2, own + together + in_one_state)
-        if index in zones and index not in model.garbled and at_once[index] > 1:
-            complaint = "the zone has more than one DOF node"
+        if index in zones and index not in model.unreadable_nodes and at_once[index] > 1:
+            message = "the zone has more than one DOF node"
             cause = "the zone has more than one DOF node"
-            yield from model.faults(index, complaint, "V6 §6.10", "give each its own zone", cause=cause)
+            yield from model.faults(index, message, "V6 §6.10", "give each its own zone", cause=cause)
 
 
 @cdb_rule("warning")
-def cdb_angle_out_of_range(model: Model) -> Iterator[Fault]:
+def cdb_angle_out_of_range(model: CdbModel) -> Iterator[Fault]:
     """A DOF node's angle lies outside the range that CDB gives it.
 
     Roll and yaw run from -180 to 180 degrees, and pitch from -90 to 90. The current value is checked, and the limits
@@ -145,13 +145,13 @@ def cdb_angle_out_of_range(model: Model) -> Iterator[Fault]:
                 angles += [motion.min, motion.max]
             worst, most = max(angles, key=abs), _MOST_DEGREES.get(motion.kind)
             if most and abs(worst) > most + _ROUNDING:
-                complaint = f"the {motion.kind} reaches {worst:g} degrees, beyond ±{most}"
+                message = f"the {motion.kind} reaches {worst:g} degrees, beyond ±{most}"
                 help = "restate the angle within that range"
-                yield from model.faults(index, complaint, "V6-10 roll-pitch-yaw", help, cause=motion.kind)
+                yield from model.faults(index, message, "V6-10 roll-pitch-yaw", help, cause=motion.kind)
 
 
 @cdb_rule("error")
-def cdb_invalid_light_point(model: Model) -> Iterator[Fault]:
+def cdb_invalid_light_point(model: CdbModel) -> Iterator[Fault]:
     """An indexed light point has no vertices, or no light type.
 
     A CDB light is only a position, a direction and a type, which is the name of its appearance. Whether that name is in
@@ -163,12 +163,12 @@ def cdb_invalid_light_point(model: Model) -> Iterator[Fault]:
     lights = model.with_offset([offset for offset, kind in model.facts.kinds.items() if kind == "indexed light point"])
     if not scene.losses:
         empty = lights & (np.diff(scene.primitives.corners.start) == 0)
-        complaint = "the light point has no vertex"
+        message = "the light point has no vertex"
         cause = "the light point has no vertex"
-        yield from model.faults(empty, complaint, "V6-35 light-vertex-list", "add one", cause=cause)
+        yield from model.faults(empty, message, "V6-35 light-vertex-list", "add one", cause=cause)
     nameless = {None, *(id for id, style in styles.items() if not style.name.strip())}
-    untyped = lights & model.with_look(lambda look: look.light_point_style in nameless)
+    untyped = lights & model.with_appearance(lambda appearance: appearance.light_point_style in nameless)
     help = "give it an appearance that is named after a CDB light type"
-    complaint = "the light point names no light type"
+    message = "the light point names no light type"
     cause = "the light point names no light type"
-    yield from model.faults(untyped, complaint, "V6 §6.11", help, cause=cause)
+    yield from model.faults(untyped, message, "V6 §6.11", help, cause=cause)

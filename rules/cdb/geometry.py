@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from ...schema.faults import Fault
 from ..engine.registry import RULES
-from .model import Model, cdb_rule
+from .model import CdbModel, cdb_rule
 
 
-def _cited(model: Model, name: str, **thresholds: float) -> Iterator[Fault]:
+def _cited(model: CdbModel, name: str, **thresholds: float) -> Iterator[Fault]:
     for fault in RULES[name].check(model.context, **thresholds):
         message = f"{fault.message} (CDB V6-11 geometry)"
         yield fault.model_copy(update={"cause": f"{name} {fault.cause}", "message": message})
 
 
 @cdb_rule("error")
-def cdb_nonconvex_polygon(model: Model, *, degrees: float = 1.0) -> Iterator[Fault]:
+def cdb_nonconvex_polygon(model: CdbModel, *, degrees: float = 1.0) -> Iterator[Fault]:
     """A polygon is concave, or its outline crosses itself.
 
     CDB readers may draw every polygon as a triangle fan, which fills in the dent. A corner counts if it turns inwards
@@ -27,7 +27,7 @@ def cdb_nonconvex_polygon(model: Model, *, degrees: float = 1.0) -> Iterator[Fau
 
 
 @cdb_rule("warning")
-def cdb_nonplanar_polygon(model: Model, *, ratio: float = 0.01) -> Iterator[Fault]:
+def cdb_nonplanar_polygon(model: CdbModel, *, ratio: float = 0.01) -> Iterator[Fault]:
     """The vertices of a polygon do not lie in one plane.
 
     The standard gives no tolerance, so a polygon is reported if its thickness is more than `ratio` times its size. In
@@ -39,7 +39,7 @@ def cdb_nonplanar_polygon(model: Model, *, ratio: float = 0.01) -> Iterator[Faul
 
 
 @cdb_rule("warning")
-def cdb_clockwise_polygon(model: Model) -> Iterator[Fault]:
+def cdb_clockwise_polygon(model: CdbModel) -> Iterator[Fault]:
     """A polygon's vertices run clockwise, seen from where its normals point.
 
     The front of a CDB polygon is the side from which they run counter-clockwise. Only normals tell which side was
@@ -51,7 +51,7 @@ def cdb_clockwise_polygon(model: Model) -> Iterator[Fault]:
 
 
 @cdb_rule("note")
-def cdb_discouraged_geometry(model: Model) -> Iterator[Fault]:
+def cdb_discouraged_geometry(model: CdbModel) -> Iterator[Fault]:
     """Polygons meet in T-junctions, or overlap in one plane.
 
     The standard advises against both, since seams sparkle and overlaps flicker. They are found as by `t-junction` and

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...schema.faults import Fault, list_in_cause
 from ...schema.wording import listed
-from .model import Model, cdb_rule
+from .model import CdbModel, cdb_rule
 from .naming import INTERIORS
 
 # The latitude at which each zone ends, and how many degrees wide its geocells are.
@@ -15,7 +15,7 @@ _TILE_MARGIN = 1e-3  # of a tile's side
 
 
 @cdb_rule("warning")
-def cdb_off_centre_origin(model: Model, *, fraction: float = 0.1) -> Iterator[Fault]:
+def cdb_off_centre_origin(model: CdbModel, *, fraction: float = 0.1) -> Iterator[Fault]:
     """A model's origin is not at the centre of its bounding rectangle.
 
     The simulator puts the origin at the feature's position and turns the model about it. The standard gives no
@@ -32,12 +32,12 @@ def cdb_off_centre_origin(model: Model, *, fraction: float = 0.1) -> Iterator[Fa
         centre = low / 2 + high / 2  # halved first, so that huge coordinates do not overflow
         side = (high / 2 - low / 2).max() * 2
         if np.abs(centre).max() > fraction * side:
-            complaint = f"the centre of the bounding rectangle is at x = {centre[0]:.4g}, y = {centre[1]:.4g}, not at 0"
-            yield from model.faults(0, complaint, "V6-8 model-origin", "centre the model in X and Y", cause="")
+            message = f"the centre of the bounding rectangle is at x = {centre[0]:.4g}, y = {centre[1]:.4g}, not at 0"
+            yield from model.faults(0, message, "V6-8 model-origin", "centre the model in X and Y", cause="")
 
 
 @cdb_rule("warning")
-def cdb_misnumbered_layers(model: Model) -> Iterator[Fault]:
+def cdb_misnumbered_layers(model: CdbModel) -> Iterator[Fault]:
     """The relative priorities of siblings do not run 0, 1, 2 and so on.
 
     CDB takes each priority as the number of a layer of coplanar geometry, with layer 0 as the base.
@@ -46,7 +46,7 @@ def cdb_misnumbered_layers(model: Model) -> Iterator[Fault]:
     """
     nodes, primitives = model.scene.nodes, model.scene.primitives
     layers = [{nodes[child].appearance.priority or 0 for child in node.children} for node in nodes]
-    priorities = np.array([look.priority or 0 for look in primitives.appearances], np.int64)
+    priorities = np.array([appearance.priority or 0 for appearance in primitives.appearances], np.int64)
     if priorities.any():
         pairs = np.stack([primitives.node, priorities[primitives.appearance]], axis=1)[primitives.parent < 0]
         for index, priority in np.unique(pairs, axis=0).tolist():
@@ -58,14 +58,14 @@ def cdb_misnumbered_layers(model: Model) -> Iterator[Fault]:
         present = numbers | {0} if model.is_2d else numbers
         if present != set(range(len(present))):
             stated = [str(number) for number in sorted(numbers)]
-            complaint = f"the children have relative priorities {listed(stated, 8)}"
+            message = f"the children have relative priorities {listed(stated, 8)}"
             cause = f"the children have relative priorities {list_in_cause(stated, 8)}"
             help = "number the layers from 0, without gaps"
-            yield from model.faults(index, complaint, "V6-12 geometry-layer-constraint", help, cause=cause)
+            yield from model.faults(index, message, "V6-12 geometry-layer-constraint", help, cause=cause)
 
 
 @cdb_rule("error")
-def cdb_outside_tile(model: Model) -> Iterator[Fault]:
+def cdb_outside_tile(model: CdbModel) -> Iterator[Fault]:
     """A tiled 2D model reaches outside its tile.
 
     Its x is longitude and its y latitude, in degrees from the south-west corner of the tile that the file is named
@@ -86,14 +86,14 @@ def cdb_outside_tile(model: Model) -> Iterator[Fault]:
     size = np.array([geocell_width, 1]) / 2 ** max(name.lod, 0)
     low, high = np.array(box)[:, :2]
     if (low < -_TILE_MARGIN * size).any() or (high > (1 + _TILE_MARGIN) * size).any():
-        complaint = f"the model runs from ({low[0]:g}, {low[1]:g}) to ({high[0]:g}, {high[1]:g}), "
-        complaint += f"but its tile from (0, 0) to ({size[0]:g}, {size[1]:g})"
+        message = f"the model runs from ({low[0]:g}, {low[1]:g}) to ({high[0]:g}, {high[1]:g}), "
+        message += f"but its tile from (0, 0) to ({size[0]:g}, {size[1]:g})"
         help = "give longitude and latitude in degrees from the tile's south-west corner"
-        yield from model.faults(0, complaint, "V6-9 t2-model-coordinates", help, cause="")
+        yield from model.faults(0, message, "V6-9 t2-model-coordinates", help, cause="")
 
 
 @cdb_rule("error")
-def cdb_invalid_2d_model(model: Model) -> Iterator[Fault]:
+def cdb_invalid_2d_model(model: CdbModel) -> Iterator[Fault]:
     """A tiled 2D model is not made of zones and layers.
 
     Each 2D model is a zone below the global one. Its layers are groups, numbered by relative priority, and layer 0
@@ -105,21 +105,21 @@ def cdb_invalid_2d_model(model: Model) -> Iterator[Fault]:
         return
     nodes, primitives, zones = model.scene.nodes, model.scene.primitives, model.tagged("Zone")
     inner = [index for index in zones if index not in nodes[0].children]
-    in_zone = model.below([*inner, *model.garbled])[primitives.node]
+    in_zone = model.below([*inner, *model.unreadable_nodes])[primitives.node]
     if len(zones) - len(inner) == 1:  # or else the global zone is what is missing
-        complaint = "the geometry is not in a zone of its own, below the global one"
+        message = "the geometry is not in a zone of its own, below the global one"
         cause = "the geometry is not in a zone of its own, below the global one"
-        yield from model.faults(~in_zone, complaint, "V6-3 2dmodel", "make each 2D model a zone", cause=cause)
+        yield from model.faults(~in_zone, message, "V6-3 2dmodel", "make each 2D model a zone", cause=cause)
     layered = model.below(index for index, node in enumerate(nodes) if node.appearance.priority)[primitives.node]
-    complaint = "layer 0 has geometry, but stands for the terrain"
+    message = "layer 0 has geometry, but stands for the terrain"
     cause = "layer 0 has geometry, but stands for the terrain"
     help = "put it in a group of relative priority 1"
-    yield from model.faults(in_zone & ~layered, complaint, "V6-4 2dmodel-rules", help, cause=cause)
-    complaint = "a 2D model has subfaces"
+    yield from model.faults(in_zone & ~layered, message, "V6-4 2dmodel-rules", help, cause=cause)
+    message = "a 2D model has subfaces"
     cause = "a 2D model has subfaces"
-    yield from model.faults(primitives.parent >= 0, complaint, "V6 §6.2", "make them a further layer", cause=cause)
+    yield from model.faults(primitives.parent >= 0, message, "V6 §6.2", "make them a further layer", cause=cause)
     for at, comment in model.all_comments:
         if any(tag.kind != "Zone" and tag.has_content for tag in comment.tags):
-            complaint = "a node that is no zone has attributes"
+            message = "a node that is no zone has attributes"
             cause = "a node that is no zone has attributes"
-            yield from model.faults(at, complaint, "V6-5 2dmodels", "move them to the zone", cause=cause)
+            yield from model.faults(at, message, "V6-5 2dmodels", "move them to the zone", cause=cause)

@@ -13,7 +13,7 @@ from ...schema.base import Array
 from ...schema.faults import Fault, LoadError
 from ...schema.nodes import Geometry
 from ...schema.scene import Scene
-from .model import Model, cdb_rule
+from .model import CdbModel, cdb_rule
 from .naming import COARSEST_LOD, FINEST_LOD, GS_GEOMETRY, GT_ENTRY, GT_GEOMETRY, MODEL_PATTERNS, MOVING, Name, lod_name
 
 _SIZE = "V6-26 significant-size"
@@ -61,7 +61,7 @@ class _Coarsest(NamedTuple):
 def _coarsest(scene: Scene) -> _Coarsest:
     """What shows first. The standard does not say how vertices count, so each position counts once, the fewest."""
     primitives, corners = scene.primitives, scene.primitives.corners
-    hidden = np.array([bool(look.hidden) for look in primitives.appearances], bool)[primitives.appearance]
+    hidden = np.array([bool(appearance.hidden) for appearance in primitives.appearances], bool)[primitives.appearance]
     sizes = np.where(hidden, 0, _sizes_in_force(scene)[primitives.node])
     size = float(sizes.max(initial=0))
     used = np.zeros(len(primitives.vertices.location), bool)
@@ -79,7 +79,7 @@ class _Representation(NamedTuple):
     most_vertices: int
 
 
-def _representations(model: Model) -> list[_Representation]:
+def _representations(model: CdbModel) -> list[_Representation]:
     """The files of an entry file, coarsest first. None at all if one is in doubt, since it might be the coarsest."""
     if not model.is_entry:
         return []
@@ -102,7 +102,7 @@ def _representations(model: Model) -> list[_Representation]:
 
 
 @cdb_rule("error")
-def cdb_invalid_significant_size(model: Model) -> Iterator[Fault]:
+def cdb_invalid_significant_size(model: CdbModel) -> Iterator[Fault]:
     """An LOD node has no significant size, or the sizes do not fall.
 
     CDB readers choose levels by significant size and ignore the distances, which may be 0. Siblings run from the
@@ -116,17 +116,17 @@ def cdb_invalid_significant_size(model: Model) -> Iterator[Fault]:
         node, size, outer = scene.nodes[index], _size_of(scene, index), above.get(index, math.inf)
         if lod_of(node) and not size:
             help = "give it the size in metres of the detail that it adds"
-            complaint = "the LOD node has no significant size"
+            message = "the LOD node has no significant size"
             cause = "the LOD node has no significant size"
-            yield from model.faults(index, complaint, _SIZE, help, cause=cause)
+            yield from model.faults(index, message, _SIZE, help, cause=cause)
         elif size and size > _GEOCELL:
-            complaint = "the significant size is over 110 km"
+            message = "the significant size is over 110 km"
             cause = "the significant size is over 110 km"
-            yield from model.faults(index, complaint, _SIZE, "split the feature", cause=cause)
+            yield from model.faults(index, message, _SIZE, "split the feature", cause=cause)
         elif size and size >= outer:
-            complaint = f"significant size {size:g} is not less than the {outer:g} of the LOD node above"
+            message = f"significant size {size:g} is not less than the {outer:g} of the LOD node above"
             cause = f"significant size {size:g} is not less than the {outer:g} of the LOD node above"
-            yield from model.faults(index, complaint, _SIZE, "make the inner level's size the smaller", cause=cause)
+            yield from model.faults(index, message, _SIZE, "make the inner level's size the smaller", cause=cause)
         levels = []
         for child in node.children:
             child_size = _size_of(scene, child)
@@ -136,17 +136,17 @@ def cdb_invalid_significant_size(model: Model) -> Iterator[Fault]:
         if not (isinstance(node, Geometry) and (node.switch or node.animation)):
             for (_, earlier), (child, later) in pairwise(levels):
                 if later >= earlier:
-                    complaint = f"significant size {later:g} follows {earlier:g}, but the sizes of siblings must fall"
+                    message = f"significant size {later:g} follows {earlier:g}, but the sizes of siblings must fall"
                     cause = f"significant size {later:g} follows {earlier:g}, but the sizes of siblings must fall"
                     help = "sort the levels from the coarsest to the finest"
-                    yield from model.faults(child, complaint, _SIZE, help, cause=cause)
+                    yield from model.faults(child, message, _SIZE, help, cause=cause)
                     break
         for child in node.children:
             above[child] = min(above.get(child, math.inf), size or outer)
 
 
 @cdb_rule("warning")
-def cdb_too_many_vertices(model: Model) -> Iterator[Fault]:
+def cdb_too_many_vertices(model: CdbModel) -> Iterator[Fault]:
     """A model's coarsest level of detail has over 128 vertices, or another has over 2,097,152.
 
     Every model must have a level with 128 at most, so that a crowded scene can be drawn in time. The coarsest level is
@@ -166,12 +166,12 @@ def cdb_too_many_vertices(model: Model) -> Iterator[Fault]:
         counts.append((0, _coarsest(model.scene).vertices))
     for index, count in counts:
         if count > most:
-            complaint = f"the coarsest level of detail has {count:,} vertices, and may have {most:,}"
-            yield from model.faults(index, complaint, _VERTICES, "add a coarser level", cause="")
+            message = f"the coarsest level of detail has {count:,} vertices, and may have {most:,}"
+            yield from model.faults(index, message, _VERTICES, "add a coarser level", cause="")
 
 
 @cdb_rule("warning")
-def cdb_wrong_lod(model: Model) -> Iterator[Fault]:
+def cdb_wrong_lod(model: CdbModel) -> Iterator[Fault]:
     """A level of detail is filed at a CDB LOD that its size and vertices do not call for.
 
     The LOD in a file's name is the greater of the one for its significant size, and that of the coarsest level plus one
@@ -193,12 +193,12 @@ def cdb_wrong_lod(model: Model) -> Iterator[Fault]:
             most = max(most, coarsest + _model_lod(each.most_vertices))
         if not min(least, FINEST_LOD) <= each.lod <= most:
             wanted = lod_name(min(least, FINEST_LOD) if each.lod < least else most)
-            complaint = f"{each.name} belongs at {wanted}, with significant size {each.size:g} and "
-            complaint += f"{each.fewest_vertices:,} vertices"
-            yield from model.faults(each.node, complaint, requirement, help, cause=each.name)
+            message = f"{each.name} belongs at {wanted}, with significant size {each.size:g} and "
+            message += f"{each.fewest_vertices:,} vertices"
+            yield from model.faults(each.node, message, requirement, help, cause=each.name)
     if model.name.dataset == GS_GEOMETRY and model.name.lod is not None and any(map(lod_of, model.scene.nodes)):
         size = _coarsest(model.scene).size
         least = _cdb_lod(size * _ROUNDING)
         if size and model.name.lod < least:
-            complaint = f"the model is at {lod_name(model.name.lod)}, but significant size {size:g} calls for "
-            yield from model.faults(0, f"{complaint}{lod_name(least)} or finer", requirement, help, cause="")
+            message = f"the model is at {lod_name(model.name.lod)}, but significant size {size:g} calls for "
+            yield from model.faults(0, f"{message}{lod_name(least)} or finer", requirement, help, cause="")

@@ -22,7 +22,7 @@ from .tags import Comment, Tag, read_comment
 
 GEODETIC = 5
 
-ModelCheck = Callable[..., Iterable[Fault]]  # takes a Model, and any thresholds as keywords
+ModelCheck = Callable[..., Iterable[Fault]]  # takes a CdbModel, and any thresholds as keywords
 
 
 class Texture(NamedTuple):
@@ -32,7 +32,7 @@ class Texture(NamedTuple):
     place: Place
 
 
-class Model:
+class CdbModel:
     def __init__(self, context: RuleContext, inspector: Inspector) -> None:
         self.context, self.scene, self.inspector = context, context.scene, inspector
         self.name = Name(self.scene.source.path.name, MODEL_PATTERNS)
@@ -81,7 +81,7 @@ class Model:
         return {index: tag for index, tag in tags.items() if tag}
 
     @property
-    def garbled(self) -> list[int]:
+    def unreadable_nodes(self) -> list[int]:
         """The nodes that may be meant as anything, since their comments cannot be read."""
         return [index for index, comment in self.comments.items() if comment.error]
 
@@ -95,10 +95,10 @@ class Model:
                 stack += self.scene.nodes[index].children
         return reached
 
-    def with_look(self, test: Callable[[Appearance], object]) -> Array:
+    def with_appearance(self, test: Callable[[Appearance], object]) -> Array:
         """A mask of the primitives whose own appearance passes the test."""
         primitives = self.scene.primitives
-        passes = np.array([bool(test(look)) for look in primitives.appearances], bool)
+        passes = np.array([bool(test(appearance)) for appearance in primitives.appearances], bool)
         return passes.take(primitives.appearance)
 
     def with_offset(self, offsets: Array | Sequence[int]) -> Array:
@@ -125,10 +125,10 @@ class Model:
         return {id for id, texture in self.palette.items() if texture.name.kind == kind}
 
     def faults(
-        self, at: int | Place | Array, complaint: str, requirement: str, help: str, *, cause: str
+        self, at: int | Place | Array, message: str, requirement: str, help: str, *, cause: str
     ) -> Iterator[Fault]:
         """One fault at a node, at a place, or at a mask of the primitives; none if the mask is empty."""
-        message = f"{complaint} (CDB {requirement})"
+        message += f" (CDB {requirement})"
         if not isinstance(at, np.ndarray):
             place = at if isinstance(at, Place) else self.context.node_place(at)
             yield Fault(cause=cause, message=message, help=help, places=(place,))
@@ -137,16 +137,16 @@ class Model:
 
 
 @cached_view
-def _cdb_model(context: RuleContext) -> Model | None:
+def _cdb_model(context: RuleContext) -> CdbModel | None:
     scene = context.scene
     # A rule's formats let in scene XML that was converted from OpenFlight, but that has no records to inspect.
     if scene.source.format != OPENFLIGHT or not scene.source.complete or scene.loader is None:
         return None
-    return Model(weakref.proxy(context), scene.loader)  # a strong reference back would delay freeing both
+    return CdbModel(weakref.proxy(context), scene.loader)  # a strong reference back would delay freeing both
 
 
 def _on_models(check: ModelCheck) -> Check:
-    """Gives a rule a Model. Another format, or a file that is cut short, is reported once and not judged further."""
+    """Gives a rule a CdbModel. Another format, or a file that is cut short, is reported once and not judged further."""
 
     def run(context: RuleContext, **thresholds: float) -> Iterable[Fault]:
         model = _cdb_model(context)
@@ -157,7 +157,7 @@ def _on_models(check: ModelCheck) -> Check:
 
 
 def cdb_rule(severity: Severity) -> Callable[[ModelCheck], Check]:
-    """Registers a rule of the `cdb` family and profile, which takes a Model in place of a RuleContext."""
+    """Registers a rule of the `cdb` family and profile, which takes a CdbModel in place of a RuleContext."""
 
     def register(check: ModelCheck) -> Check:
         return rule(severity, family="cdb", profile="cdb", formats=(OPENFLIGHT,))(_on_models(check))

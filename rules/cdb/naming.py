@@ -26,28 +26,28 @@ _FIELDS = {
 }
 
 
-class Pattern(NamedTuple):
+class NamePattern(NamedTuple):
     fields: str
     requirement: str
 
 
 _GS_MODEL = "Snnn_Tnnn_LOD_Un_Rn_FC_FSC_MODL"
 MODEL_PATTERNS = {
-    500: Pattern("D500_Snnn_Tnnn_FC_FSC_MODL", "V1-46 GT entry file names"),
-    510: Pattern("D510_Snnn_Tnnn_LOD_FC_FSC_MODL", "V1-47 GT geometry names"),
-    506: Pattern("D506_Snnn_Tnnn_LOD_FC_FSC_MODL", "V1-52 GT interior names"),
-    600: Pattern("D600_Snnn_Tnnn_MMDC", "V1-58 moving model names"),
-    300: Pattern(f"LatLon_D300_{_GS_MODEL}", "V1-69 GS geometry names"),
-    305: Pattern(f"LatLon_D305_{_GS_MODEL}", "Volume 1, GS interior names"),
-    310: Pattern("LatLon_D310_Snnn_Tnnn_LOD_Un_Rn", "Volume 1, tile names"),
+    500: NamePattern("D500_Snnn_Tnnn_FC_FSC_MODL", "V1-46 GT entry file names"),
+    510: NamePattern("D510_Snnn_Tnnn_LOD_FC_FSC_MODL", "V1-47 GT geometry names"),
+    506: NamePattern("D506_Snnn_Tnnn_LOD_FC_FSC_MODL", "V1-52 GT interior names"),
+    600: NamePattern("D600_Snnn_Tnnn_MMDC", "V1-58 moving model names"),
+    300: NamePattern(f"LatLon_D300_{_GS_MODEL}", "V1-69 GS geometry names"),
+    305: NamePattern(f"LatLon_D305_{_GS_MODEL}", "Volume 1, GS interior names"),
+    310: NamePattern("LatLon_D310_Snnn_Tnnn_LOD_Un_Rn", "Volume 1, tile names"),
 }
 TEXTURE_PATTERNS = {
-    511: Pattern("D511_Snnn_Tnnn_LOD_TNAM", "V1-49 GT texture names"),
-    501: Pattern("D501_Snnn_Tnnn_Wnn_TNAM", "V1-49 GT texture names"),
-    507: Pattern("D507_Snnn_Tnnn_LOD_TNAM", "V1-54 GT interior texture names"),
-    601: Pattern("D601_Snnn_Tnnn_Wnn_TNAM", "V1-60 moving model texture names"),
-    301: Pattern("LatLon_D301_Snnn_Tnnn_LOD_Un_Rn_TNAM", "V1-70 GS texture names"),
-    306: Pattern("LatLon_D306_Snnn_Tnnn_LOD_Un_Rn_TNAM", "Volume 1, GS interior texture names"),
+    511: NamePattern("D511_Snnn_Tnnn_LOD_TNAM", "V1-49 GT texture names"),
+    501: NamePattern("D501_Snnn_Tnnn_Wnn_TNAM", "V1-49 GT texture names"),
+    507: NamePattern("D507_Snnn_Tnnn_LOD_TNAM", "V1-54 GT interior texture names"),
+    601: NamePattern("D601_Snnn_Tnnn_Wnn_TNAM", "V1-60 moving model texture names"),
+    301: NamePattern("LatLon_D301_Snnn_Tnnn_LOD_Un_Rn_TNAM", "V1-70 GS texture names"),
+    306: NamePattern("LatLon_D306_Snnn_Tnnn_LOD_Un_Rn_TNAM", "Volume 1, GS interior texture names"),
 }
 
 
@@ -58,7 +58,7 @@ def lod_name(lod: int) -> str:
 class Name:
     """A misspelt name may still show its dataset. Its other fields are then None."""
 
-    def __init__(self, text: str, patterns: dict[int, Pattern]) -> None:
+    def __init__(self, text: str, patterns: dict[int, NamePattern]) -> None:
         self.text = text
         code = re.match(r"(?:[NS]\d+[EW]\d+_)?D(\d{3})_", text, re.IGNORECASE | re.ASCII)
         self.dataset = int(code[1]) if code else None

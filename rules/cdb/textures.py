@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...schema.faults import Fault, count_in_cause
 from ...schema.images import ImageHeader
 from ...schema.wording import counted, listed
-from .model import Model, Texture, cdb_rule
+from .model import CdbModel, Texture, cdb_rule
 from .naming import ARCHIVED, COARSEST_LOD, lod_name
 
 # By kind: what messages call it, what causes call it, and how many channels it may have.
@@ -22,26 +22,26 @@ _QUARTERLY = (4, "quarterly", "V6-38 quarterly-textures")
 _SETS = {2: (12, "monthly", "V6-39 monthly-textures"), 3: _QUARTERLY, 9: _QUARTERLY}
 
 
-def _readable(model: Model) -> Iterator[tuple[Texture, ImageHeader]]:
+def _readable(model: CdbModel) -> Iterator[tuple[Texture, ImageHeader]]:
     return ((texture, texture.image.header) for texture in model.textures if texture.image.header)
 
 
 def _size_problem(texture: Texture, header: ImageHeader) -> tuple[str, str] | None:
-    """The complaint and the cause."""
+    """The message and the cause."""
     name, width, height, exponent = texture.name.text, header.width, header.height, texture.name.width
     if width.bit_count() != 1 or height.bit_count() != 1:
-        complaint = f"texture {name} is {width} x {height}, and each side must be a power of two"
+        message = f"texture {name} is {width} x {height}, and each side must be a power of two"
         cause = f"texture {name} is {width} x {height}, and each side must be a power of two"
-        return complaint, cause
+        return message, cause
     if exponent is not None and max(width, height) != 2**exponent:
         side = 2**exponent
-        complaint = f"texture {name} is {width} x {height}, but W{exponent:02} says that the longer side is {side}"
+        message = f"texture {name} is {width} x {height}, but W{exponent:02} says that the longer side is {side}"
         cause = f"texture {name} is {width} x {height}, but W{exponent:02} says that the longer side is {side}"
-        return complaint, cause
+        return message, cause
     return None
 
 
-def _missing_mipmaps(model: Model, texture: Texture, header: ImageHeader) -> dict[int, str]:
+def _missing_mipmaps(model: CdbModel, texture: Texture, header: ImageHeader) -> dict[int, str]:
     """The field that tells each missing one apart, by its longer side. A tile's mipmaps are in other tiles."""
     name, missing = texture.name, {}
     if not name.is_valid or name.dataset in ARCHIVED or _size_problem(texture, header):
@@ -62,7 +62,7 @@ def _missing_mipmaps(model: Model, texture: Texture, header: ImageHeader) -> dic
 
 
 @cdb_rule("error")
-def cdb_wrong_texture_format(model: Model) -> Iterator[Fault]:
+def cdb_wrong_texture_format(model: CdbModel) -> Iterator[Fault]:
     """A texture is not an SGI image named `.rgb`, or has the wrong number of channels for its kind.
 
     The suffix is `.rgb` whatever the channels. Shadow, gloss and heat maps and masks have one channel, normal and ORM
@@ -73,25 +73,25 @@ def cdb_wrong_texture_format(model: Model) -> Iterator[Fault]:
     for (_, path, name, place), header in _readable(model):
         what, key, channels = _CHANNELS.get(name.kind or 0, ("", "", ()))
         if header.format != "SGI":
-            complaint = f"texture {name.text} is a {header.format} image, not SGI"
+            message = f"texture {name.text} is a {header.format} image, not SGI"
             cause = f"texture {name.text} is a {header.format} image, not SGI"
             help = "convert it to SGI, named .rgb"
-            yield from model.faults(place, complaint, "Volume 1, file formats", help, cause=cause)
+            yield from model.faults(place, message, "Volume 1, file formats", help, cause=cause)
         elif path.suffix != ".rgb":
-            complaint = f"texture {name.text} does not end in .rgb"
+            message = f"texture {name.text} does not end in .rgb"
             cause = f"texture {name.text} does not end in .rgb"
             help = "rename it, whatever its channels"
-            yield from model.faults(place, complaint, "Volume 1, file formats", help, cause=cause)
+            yield from model.faults(place, message, "Volume 1, file formats", help, cause=cause)
         if channels and header.channels not in channels:
             allowed = [str(count) for count in channels]
             wanted = listed(allowed, joint="or")
-            complaint = f"{what} {name.text} has {counted(header.channels, 'channel')}, not {wanted}"
+            message = f"{what} {name.text} has {counted(header.channels, 'channel')}, not {wanted}"
             cause = f"{key} {name.text} has {count_in_cause(header.channels, 'channel')}, not {' or '.join(allowed)}"
-            yield from model.faults(place, complaint, "V6 §6.13", f"save it with {wanted}", cause=cause)
+            yield from model.faults(place, message, "V6 §6.13", f"save it with {wanted}", cause=cause)
 
 
 @cdb_rule("error")
-def cdb_wrong_texture_size(model: Model) -> Iterator[Fault]:
+def cdb_wrong_texture_size(model: CdbModel) -> Iterator[Fault]:
     """A texture's sides are not powers of two, or are not what its name says.
 
     `Wnn` in a name says that the longer side has 2 to the power nn texels. Simulators budget memory by it.
@@ -100,12 +100,12 @@ def cdb_wrong_texture_size(model: Model) -> Iterator[Fault]:
     """
     for texture, header in _readable(model):
         if problem := _size_problem(texture, header):
-            complaint, cause = problem
-            yield from model.faults(texture.place, complaint, "V6 §6.13", "resize it, or correct the name", cause=cause)
+            message, cause = problem
+            yield from model.faults(texture.place, message, "V6 §6.13", "resize it, or correct the name", cause=cause)
 
 
 @cdb_rule("error")
-def cdb_missing_mipmap(model: Model) -> Iterator[Fault]:
+def cdb_missing_mipmap(model: CdbModel) -> Iterator[Fault]:
     """A library texture lacks some of its mipmaps.
 
     Each halving of a texture is a file of its own in the same folder, with the next lower `Wnn` or LOD in its name. A
@@ -116,14 +116,14 @@ def cdb_missing_mipmap(model: Model) -> Iterator[Fault]:
     for texture, header in _readable(model):
         missing = _missing_mipmaps(model, texture, header)
         if any(side > 1 for side in missing):  # the last one alone is left to `cdb-one-texel-side`
-            complaint = f"texture {texture.name.text} lacks {counted(len(missing), 'mipmap')}: "
-            complaint += listed(list(missing.values()))
+            message = f"texture {texture.name.text} lacks {counted(len(missing), 'mipmap')}: "
+            message += listed(list(missing.values()))
             help = "put a file for each halving beside it"
-            yield from model.faults(texture.place, complaint, "V6-40 texture-mipmap", help, cause=texture.name.text)
+            yield from model.faults(texture.place, message, "V6-40 texture-mipmap", help, cause=texture.name.text)
 
 
 @cdb_rule("warning")
-def cdb_one_texel_side(model: Model) -> Iterator[Fault]:
+def cdb_one_texel_side(model: CdbModel) -> Iterator[Fault]:
     """A texture is one texel wide or high, or its mipmaps stop short of one texel.
 
     The standard says that each side has at least two texels, yet counts mipmaps down to one, so a reader may go by
@@ -135,19 +135,19 @@ def cdb_one_texel_side(model: Model) -> Iterator[Fault]:
     cause_ending = "the standard contradicts itself, asking for sides of at least 2 and for mipmaps down to 1"
     for texture, header in _readable(model):
         if min(header.width, header.height) == 1 and not _size_problem(texture, header):
-            complaint = f"texture {texture.name.text} is {header.width} x {header.height}; {dispute}"
+            message = f"texture {texture.name.text} is {header.width} x {header.height}; {dispute}"
             cause = f"texture {texture.name.text} is {header.width} x {header.height}; {cause_ending}"
-            yield from model.faults(texture.place, complaint, "V6 §6.13", "make each side at least 2", cause=cause)
+            yield from model.faults(texture.place, message, "V6 §6.13", "make each side at least 2", cause=cause)
             continue
         missing = _missing_mipmaps(model, texture, header)
         if missing.keys() == {1}:
-            complaint = f"texture {texture.name.text} lacks its 1 x 1 mipmap, {missing[1]}; {dispute}"
+            message = f"texture {texture.name.text} lacks its 1 x 1 mipmap, {missing[1]}; {dispute}"
             cause = f"texture {texture.name.text} lacks its 1 x 1 mipmap, {missing[1]}; {cause_ending}"
-            yield from model.faults(texture.place, complaint, "V6-40 texture-mipmap", "add the file", cause=cause)
+            yield from model.faults(texture.place, message, "V6-40 texture-mipmap", "add the file", cause=cause)
 
 
 @cdb_rule("error")
-def cdb_incomplete_texture_set(model: Model) -> Iterator[Fault]:
+def cdb_incomplete_texture_set(model: CdbModel) -> Iterator[Fault]:
     """A monthly or quarterly texture lacks others of its set.
 
     A model names one of them, and the simulator picks the one for the date by changing `Tnnn`. All 12, or all 4, must
@@ -169,5 +169,5 @@ def cdb_incomplete_texture_set(model: Model) -> Iterator[Fault]:
             if file not in in_palette and not model.inspector.has_beside(path, file):
                 absent.append(f"T{index:03}")
         if absent:
-            complaint = f"the {what} set {key} lacks {listed(absent)}"
-            yield from model.faults(place, complaint, requirement, f"put all {count} in its folder", cause=key)
+            message = f"the {what} set {key} lacks {listed(absent)}"
+            yield from model.faults(place, message, requirement, f"put all {count} in its folder", cause=key)

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from ...geometry.extent import Extent, measure
-from ...geometry.face_table import Facets
-from ...geometry.node_transforms import Frames
-from ...geometry.polygon_defects import Outlines
+from ...geometry.face_table import FaceTable
+from ...geometry.node_transforms import NodeTransforms
+from ...geometry.polygon_defects import PolygonDefects
 from ...schema.appearance import PLAIN, Appearance
 from ...schema.arrays import grouped
 from ...schema.base import Array
@@ -21,8 +21,8 @@ from ...schema.nodes import External, Instance
 from ...schema.primitives import Kind
 from ...schema.scene import Scene
 from ...schema.visits import Uses, Visits
-from .texture_layers import Coats
-from .uv_bindings import Pairing
+from .texture_layers import TextureLayers
+from .uv_bindings import UvBindings
 
 _View = TypeVar("_View")
 
@@ -67,7 +67,7 @@ class _SharedVisits(Visits):
             raise
 
 
-class Holder(NamedTuple):
+class Site(NamedTuple):
     """Where something is stated: at a node, a property set or an image, or on all the primitives that share it."""
 
     places: tuple[Place, ...] = ()
@@ -110,24 +110,24 @@ class RuleContext:
         return measure(self.scene)
 
     @cached_property
-    def pairing(self) -> Pairing:
-        return Pairing(self.scene, self.visits)
+    def uv_bindings(self) -> UvBindings:
+        return UvBindings(self.scene, self.visits)
 
     @cached_property
-    def facets(self) -> Facets:
-        return Facets(self.scene, self.visits)
+    def faces(self) -> FaceTable:
+        return FaceTable(self.scene, self.visits)
 
     @cached_property
-    def outlines(self) -> Outlines:
-        return Outlines(self.facets)
+    def defects(self) -> PolygonDefects:
+        return PolygonDefects(self.faces)
 
     @cached_property
-    def coats(self) -> Coats:
-        return Coats(self.scene, self.visits, self.facets, self.pairing)
+    def texture_layers(self) -> TextureLayers:
+        return TextureLayers(self.scene, self.visits, self.faces, self.uv_bindings)
 
     @cached_property
-    def frames(self) -> Frames:
-        return Frames(self.scene)
+    def node_transforms(self) -> NodeTransforms:
+        return NodeTransforms(self.scene)
 
     @cached_property
     def appearances(self) -> list[Appearance]:
@@ -136,31 +136,31 @@ class RuleContext:
         of_nodes = [node.appearance for node in scene.nodes if node.appearance is not PLAIN]
         return [*scene.property_sets.values(), *of_nodes, *scene.primitives.appearances]
 
-    def appearance_uses(self, wanted: Callable[[Appearance], object]) -> list[tuple[Appearance, Holder]]:
+    def appearance_uses(self, wanted: Callable[[Appearance], object]) -> list[tuple[Appearance, Site]]:
         """Each wanted appearance, with what states it. The primitives are searched only if one of theirs is wanted."""
         scene, primitives = self.scene, self.scene.primitives
         if not any(map(wanted, self.appearances)):
             return []
         found = []
-        for id, look in scene.property_sets.items():
-            if wanted(look):
-                found.append((look, Holder(places=(Place(label=id),))))
+        for id, appearance in scene.property_sets.items():
+            if wanted(appearance):
+                found.append((appearance, Site(places=(Place(label=id),))))
         for index, node in enumerate(scene.nodes):
             if node.appearance is not PLAIN and wanted(node.appearance):
-                found.append((node.appearance, Holder(places=(self.node_place(index),))))
-        is_wanted = np.array([bool(wanted(look)) for look in primitives.appearances], bool)
+                found.append((node.appearance, Site(places=(self.node_place(index),))))
+        is_wanted = np.array([bool(wanted(appearance)) for appearance in primitives.appearances], bool)
         if is_wanted.any():
             rows = np.flatnonzero(is_wanted[primitives.appearance])
             numbers, group = np.unique(primitives.appearance[rows], return_inverse=True)
             for number, members in zip(numbers.tolist(), grouped(rows, group), strict=True):
-                found.append((primitives.appearances[number], Holder(rows=members)))
+                found.append((primitives.appearances[number], Site(rows=members)))
         return found
 
     @cached_property
     def used_image_ids(self) -> frozenset[str]:
-        scene, looks = self.scene, self.appearances
-        materials = {look.material for look in looks}
-        styles = {look.light_point_style for look in looks}
+        scene, appearances = self.scene, self.appearances
+        materials = {appearance.material for appearance in appearances}
+        styles = {appearance.light_point_style for appearance in appearances}
         # Any entry of a library that another file inherits may be used there.
         passed_down = {library for external in self.externals.values() for library in external.inherits}
         if "materials" in passed_down:
@@ -171,8 +171,8 @@ class RuleContext:
         ids += [image for id in styles for image in scene.images_sampled("light-point-styles", id)]
         ids += [entry.image for entry in scene.tables.texture_mappings]
         ids += [entry.image for entry in scene.tables.patterns]
-        for look in looks:
-            ids += [look.detail_image, *(function.image for function in look.functions)]
+        for appearance in appearances:
+            ids += [appearance.detail_image, *(function.image for function in appearance.functions)]
         used_here = {id for id in ids if id is not None}
         return self.images_used_by_children.union(used_here, scene.source.images_used_elsewhere)
 
@@ -249,9 +249,9 @@ class RuleContext:
         """One for the polygons and one for the meshes, which fold together. The message follows the word for each."""
         if not len(found):
             return
-        facets, polygon = self.facets, self.scene.source.format.polygon
-        in_mesh = self.scene.primitives.kind[facets.row[found]] == Kind.MESH
+        faces, polygon = self.faces, self.scene.source.format.polygon
+        in_mesh = self.scene.primitives.kind[faces.row[found]] == Kind.MESH
         for members, what in ((found[~in_mesh], polygon), (found[in_mesh], f"a {polygon} of a mesh")):
             if len(members):
-                rows, visits = facets.row[members], facets.visits(members)
+                rows, visits = faces.row[members], faces.visits(members)
                 yield Fault(cause=cause, message=f"{what} {message}", help=help, primitives=rows, visits=visits)

@@ -14,7 +14,7 @@ class NodeKinds:
         self.switches: dict[int, Switch] = {}
         self.dofs: dict[int, DegreeOfFreedom] = {}
         self.transforms: dict[int, Transform] = {}
-        self.choosers: set[int] = set()  # switches and animations, whose children are alternatives
+        self.selectors: set[int] = set()  # switches and animations, whose children are alternatives
         self.styled: list[int] = []  # those with an appearance of their own
         for index, node in enumerate(scene.nodes):
             if node.transform:
@@ -29,7 +29,7 @@ class NodeKinds:
                 if node.switch:
                     self.switches[index] = node.switch
                 if node.switch or node.animation:
-                    self.choosers.add(index)
+                    self.selectors.add(index)
             elif type(node) is Feature and node.lod:
                 self.levels[index] = node.lod
 

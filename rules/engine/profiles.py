@@ -6,7 +6,7 @@ from ...schema.settings import Profile
 from .registry import RULES
 
 
-class _Choice(NamedTuple):
+class _ProfileRules(NamedTuple):
     takes: tuple[Profile, ...]  # the rules that declare these
     without: tuple[str, ...] = ()
 
@@ -21,10 +21,10 @@ _RESTATED_FOR_CDB = (
     "self-crossing-polygon",
     "warped-polygon",
 )
-_PROFILES: dict[Profile, _Choice] = {
-    "default": _Choice(("default",)),
-    "strict": _Choice(("default", "strict")),
-    "cdb": _Choice(("default", "cdb"), without=(*_NORMAL_IN_CDB, *_RESTATED_FOR_CDB)),
+_PROFILES: dict[Profile, _ProfileRules] = {
+    "default": _ProfileRules(("default",)),
+    "strict": _ProfileRules(("default", "strict")),
+    "cdb": _ProfileRules(("default", "cdb"), without=(*_NORMAL_IN_CDB, *_RESTATED_FOR_CDB)),
 }
 
 

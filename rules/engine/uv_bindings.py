@@ -1,4 +1,4 @@
-"""Pairing each primitive's functions with its coordinates, and choosing the one mapping rule that it breaks.
+"""Binding each primitive's functions to its coordinates, and choosing the one mapping rule that it breaks.
 
 A primitive is boiled down to a few bit masks, so a million of them come to a handful of distinct cases.
 """
@@ -58,7 +58,7 @@ class Case:
         return sum(1 << function.layer for function in self.functions)
 
 
-class Breach(NamedTuple):
+class Violation(NamedTuple):
     """The primitives of a case that breaks a mapping rule."""
 
     case: Case
@@ -106,18 +106,18 @@ def _verdict(case: Case, scene: Scene) -> Verdict | None:
     return None
 
 
-class Pairing:
+class UvBindings:
     """Which primitives break which mapping rule."""
 
     def __init__(self, scene: Scene, visits: Visits) -> None:
         self._scene, self._visits, self._uses = scene, visits, visits.uses
         self._table_layers: dict[int, Array] = {}
 
-    def breaches(self, verdict: Verdict) -> list[Breach]:
-        return self._breaches.get(verdict, [])
+    def violations(self, verdict: Verdict) -> list[Violation]:
+        return self._violations.get(verdict, [])
 
     @cached_property
-    def _breaches(self) -> dict[Verdict, list[Breach]]:
+    def _violations(self) -> dict[Verdict, list[Violation]]:
         primitives, uses = self._scene.primitives, self._uses
         rows = uses.primitive
         kind = primitives.kind[rows]
@@ -152,11 +152,11 @@ class Pairing:
         is_faulty = np.array([verdict is not None for verdict in verdicts], bool)
         faulty = np.flatnonzero(is_faulty[group])
         numbers, group = np.unique(group[faulty], return_inverse=True)
-        breaches: dict[Verdict, list[Breach]] = {}
+        violations: dict[Verdict, list[Violation]] = {}
         for number, members in zip(numbers.tolist(), grouped(faulty, group), strict=True):
             if verdict := verdicts[number]:
-                breaches.setdefault(verdict, []).append(Breach(cases[number], rows[members], uses.visit[members]))
-        return breaches
+                violations.setdefault(verdict, []).append(Violation(cases[number], rows[members], uses.visit[members]))
+        return violations
 
     def _vertex_coverage(self) -> tuple[Array, Array, Array, Array]:
         """For each use: how many vertices, the layers on every one and on some, and an index that no table covers."""

@@ -10,7 +10,7 @@ from ...schema.nodes import Instance
 from ...schema.wording import counted
 from ..engine.context import RuleContext
 from ..engine.registry import rule
-from .families import Level, families, is_beyond, ranged_levels, rivals
+from .families import Level, families, is_beyond, overlapping_pairs, ranged_levels
 from .triangles import steps
 
 
@@ -30,7 +30,7 @@ def conflicting_lod_ranges(context: RuleContext) -> Iterator[Fault]:
     End each range where the next begins.
     """
     one_branch_per_level = context.scene.source.origin == STF.name
-    pairs = [pair for family in families(context) for pair in rivals(family)]
+    pairs = [pair for family in families(context) for pair in overlapping_pairs(family)]
     for earlier, later in pairs:
         help = "end each range where the next begins"
         if later.lod.far > earlier.lod.far:
@@ -60,7 +60,7 @@ def overlapping_lod_ranges(context: RuleContext, *, percent: float = 100 * (OVER
     """
     for family in families(context):
         starts, ends = {level.lod.near for level in family}, {level.lod.far for level in family}
-        for earlier, later in rivals(family):
+        for earlier, later in overlapping_pairs(family):
             is_staggered = earlier.lod.near < later.lod.near and earlier.lod.far < later.lod.far
             # Parts of one thing may each switch at a distance of their own.
             have_partners = earlier.lod.far in starts or later.lod.near in ends

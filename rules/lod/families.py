@@ -41,7 +41,7 @@ def sibling_levels(context: RuleContext) -> list[list[Level]]:
     scene, kinds = context.scene, kinds_of(context)
     if not kinds.levels:
         return []
-    groups = [node.children for index, node in enumerate(scene.nodes) if node.children and index not in kinds.choosers]
+    groups = [node.children for index, node in enumerate(scene.nodes) if node.children and index not in kinds.selectors]
     found = []
     for siblings in (scene.roots, *groups):
         if not kinds.levels.keys().isdisjoint(siblings):
@@ -74,7 +74,7 @@ def _are_close(levels: list[Level]) -> bool:
     return all(math.dist(level.lod.centre, levels[0].lod.centre) <= reach for level in levels)
 
 
-def rivals(family: list[Level]) -> Iterator[tuple[Level, Level]]:
+def overlapping_pairs(family: list[Level]) -> Iterator[tuple[Level, Level]]:
     """Pairs of an earlier level and a later one that starts before it has ended."""
     farthest = None
     for level in family:

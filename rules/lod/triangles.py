@@ -25,7 +25,7 @@ class Step(NamedTuple):
     after: float  # at least
 
 
-class _Handover(NamedTuple):
+class _Transition(NamedTuple):
     going: list[Level]
     coming: list[Level]
 
@@ -33,34 +33,34 @@ class _Handover(NamedTuple):
 def steps(context: RuleContext) -> Iterator[Step]:
     if len(kinds_of(context).levels) < 2 or context.scene.losses or context.scene.omissions:
         return
-    handovers: list[_Handover] = [*_by_size(context)]
+    transitions: list[_Transition] = [*_by_size(context)]
     last_levels: list[Level] = []
     for family in families(context):
         own = _by_distance(family)
-        handovers += own
-        replaced = {level.node for handover in own for level in handover.going}
+        transitions += own
+        replaced = {level.node for transition in own for level in transition.going}
         last_levels += [level for level in family if level.node not in replaced]
-    if not handovers:
+    if not transitions:
         return
     least, most = _bounds(context)
     # One coarse level may also replace fine parts in other groups, which end at the same distance.
     elsewhere: dict[float, float] = defaultdict(float)
     for level in last_levels:
         elsewhere[level.lod.far] += most[level.node]
-    for going, coming in handovers:
+    for going, coming in transitions:
         before = sum(most[level.node] for level in going)
         if before:
             before += elsewhere[going[0].lod.far]
             yield Step(going[0], coming[0], before, sum(least[level.node] for level in coming))
 
 
-def _by_distance(family: list[Level]) -> list[_Handover]:
+def _by_distance(family: list[Level]) -> list[_Transition]:
     """Each level hands over to those that start nearest to its end."""
     levels = [level for level in family if level.lod.near < level.lod.far]
-    by_start: dict[float, _Handover] = {}
+    by_start: dict[float, _Transition] = {}
     for level in levels:
         if not level.lod.additive:
-            by_start.setdefault(level.lod.near, _Handover([], [])).coming.append(level)
+            by_start.setdefault(level.lod.near, _Transition([], [])).coming.append(level)
     starts = sorted(by_start)
     for level in levels:
         near, far = level.lod.near, level.lod.far
@@ -70,10 +70,10 @@ def _by_distance(family: list[Level]) -> list[_Handover]:
         if later:
             nearest = min(later, key=lambda start: abs(start - far))
             by_start[nearest].going.append(level)
-    return [handover for handover in by_start.values() if handover.going]
+    return [transition for transition in by_start.values() if transition.going]
 
 
-def _by_size(context: RuleContext) -> Iterator[_Handover]:
+def _by_size(context: RuleContext) -> Iterator[_Transition]:
     """Each level without distances hands over to those of the next larger significant size."""
     if context.scene.source.origin == STF.name:  # it does not say which way its indices and scales run
         return
@@ -83,7 +83,7 @@ def _by_size(context: RuleContext) -> Iterator[_Handover]:
             if not (level.is_ranged or level.lod.additive) and level.lod.significant_size > 0:
                 by_size.setdefault(level.lod.significant_size, []).append(level)
         for fine, coarse in pairwise(sorted(by_size)):
-            yield _Handover(by_size[fine], by_size[coarse])
+            yield _Transition(by_size[fine], by_size[coarse])
 
 
 def _bounds(context: RuleContext) -> tuple[dict[int, float], dict[int, float]]:
@@ -96,7 +96,7 @@ def _bounds(context: RuleContext) -> tuple[dict[int, float], dict[int, float]]:
         node = scene.nodes[index]
         low: float = own[index]
         high = math.inf if type(node) is External else low
-        if index in kinds.choosers:
+        if index in kinds.selectors:
             low += max((least[child] for child in node.children), default=0)
             high += max((most[child] for child in node.children), default=0)
         elif node.children:

@@ -11,7 +11,7 @@ from ...schema.pex.tables import FALLBACK_ENTRY, HATCH_STYLES, INDICES, Tables
 from ...schema.wording import listed, nearest
 from ..engine.context import RuleContext
 from ..engine.registry import rule
-from .entries import Entry, entry_of, interiors, spelt, states_in_use, table_entries
+from .entries import PexEntry, entry_of, interiors, spelt, states_in_use, table_entries
 
 _LEVEL_CURVES = ("origin", "direction", "parameters")
 _DATA_RECORDS = {
@@ -41,7 +41,7 @@ def _choice_of(word: str, choices: words.Words) -> str:
     return f'did you mean "{meant}"?' if meant else f"use {listed(choices.supported, 12, 'or')}"
 
 
-def _unsupported(entry: Entry) -> Iterator[tuple[_Term, str, str]]:
+def _unsupported(entry: PexEntry) -> Iterator[tuple[_Term, str, str]]:
     """The field, its value, and what to write instead."""
     stated = []
     for name, value in entry.values.items():

@@ -12,7 +12,7 @@ from ...schema.pex.colours import PexColour
 from ...schema.pex.interiors import Interior, InteriorBundle, ReflectionAttributes
 from ...schema.pex.tables import Pattern
 from ...schema.pex.textures import TextureMapping
-from ..engine.context import Holder, RuleContext
+from ..engine.context import RuleContext, Site
 
 _NOUNS = {InteriorBundle: "interior bundle", TextureMapping: "texture mapping", Pattern: "pattern"}
 # As causes spell them. Messages are free to spell them otherwise.
@@ -25,16 +25,16 @@ def spelt(field: str) -> str:
 
 
 @dataclass(frozen=True)
-class Entry:
+class PexEntry:
     """A table's entry, or an Interior."""
 
     key: str  # begins each cause
     label: str  # begins each message
     values: dict[str, Any]
-    holder: Holder
+    site: Site
 
     def fault(self, cause: str, message: str, help: str) -> Fault:
-        return self.holder.fault(f"{self.label}: {message}", help, cause=f"{self.key} {cause}")
+        return self.site.fault(f"{self.label}: {message}", help, cause=f"{self.key} {cause}")
 
     def colours(self) -> Iterator[tuple[str, PexColour]]:
         """Each with the name of its field. Causes hold that name, so it must not change."""
@@ -45,24 +45,24 @@ class Entry:
                 yield spelt(name), value
 
 
-def entry_of(model: InteriorBundle | TextureMapping | Pattern) -> Entry:
+def entry_of(model: InteriorBundle | TextureMapping | Pattern) -> PexEntry:
     """What a bundle's mask leaves out is never set, so it cannot be at fault."""
     key = f"{_KEYS[type(model)]} {model.index}"
     label = f"{_NOUNS[type(model)]} {model.index}"
     values = model.values if isinstance(model, InteriorBundle) else vars(model)
-    return Entry(key, label, values, Holder(places=(Place(position=model.position, label=label),)))
+    return PexEntry(key, label, values, Site(places=(Place(position=model.position, label=label),)))
 
 
-def table_entries(context: RuleContext) -> list[Entry]:
+def table_entries(context: RuleContext) -> list[PexEntry]:
     tables = context.scene.tables
     return [*map(entry_of, tables.bundles), *map(entry_of, tables.texture_mappings)]
 
 
-def interiors(context: RuleContext) -> list[Entry]:
+def interiors(context: RuleContext) -> list[PexEntry]:
     entries = []
-    for look, holder in context.appearance_uses(lambda look: look.interior):
-        if interior := look.interior:
-            entries.append(Entry("interior", "interior", vars(interior) | interior.stated, holder))
+    for appearance, site in context.appearance_uses(lambda appearance: appearance.interior):
+        if interior := appearance.interior:
+            entries.append(PexEntry("interior", "interior", vars(interior) | interior.stated, site))
     return entries
 
 

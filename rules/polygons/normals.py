@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...geometry.polygon_batch import Rings, dot, gather, length
+from ...geometry.polygon_batch import PolygonBatch, dot, gather, length
 from ...schema.appearance import Appearance
 from ...schema.base import Array
 from ...schema.faults import Fault
@@ -16,13 +16,17 @@ from ..engine.registry import rule
 _SHORTEST = 1e-6
 
 
-def _is_lit(look: Appearance) -> bool:
-    return look.lit is not False
+def _is_lit(appearance: Appearance) -> bool:
+    return appearance.lit is not False
+
+
+def _is_lit_from_one_side(appearance: Appearance) -> bool:
+    return _is_lit(appearance) and not appearance.two_sided and not appearance.billboard
 
 
 def _with_area(context: RuleContext, chosen: Array) -> Array:
     """Nothing is lit on a polygon without area, and no tool can give it a normal."""
-    return context.facets.where(chosen, lambda rings: rings.has_area | context.outlines.crosses[rings.facets])
+    return context.faces.where(chosen, lambda batch: batch.has_area | context.defects.crosses[batch.faces])
 
 
 @rule("warning", family="polygons")
@@ -35,22 +39,22 @@ def missing_normal(context: RuleContext) -> Iterator[Fault]:
 
     Calculate the normals, or make the polygon unlit.
     """
-    facets, has_normal = context.facets, context.scene.primitives.vertices.has_normal
+    faces, has_normal = context.faces, context.scene.primitives.vertices.has_normal
     if has_normal is not None and has_normal.all():
         return
     is_xml = context.scene.source.origin == XML.name
 
-    def needs_normals(look: Appearance) -> bool:
+    def needs_normals(appearance: Appearance) -> bool:
         if context.follows_sedris:
-            return bool(is_xml and look.lit and not look.flat_shaded)
-        return _is_lit(look)
+            return bool(is_xml and appearance.lit and not appearance.flat_shaded)
+        return _is_lit(appearance)
 
-    found = facets.having(needs_normals)
+    found = faces.having(needs_normals)
     if has_normal is not None:
-        smooth = facets.having(lambda look: _is_lit(look) and not look.flat_shaded)
-        with_some = facets.where(smooth, lambda rings: has_normal.take(rings.vertices).any(axis=0))
+        smooth = faces.having(lambda appearance: _is_lit(appearance) and not appearance.flat_shaded)
+        with_some = faces.where(smooth, lambda batch: has_normal.take(batch.vertices).any(axis=0))
         found = np.union1d(found, with_some)
-        found = facets.where(found, lambda rings: ~has_normal.take(rings.vertices).all(axis=0))
+        found = faces.where(found, lambda batch: ~has_normal.take(batch.vertices).all(axis=0))
     help = "calculate its normals, or make it unlit"
     message = "is lit, but has vertices without normals"
     yield from context.face_faults(_with_area(context, found), message, help, cause="")
@@ -64,16 +68,16 @@ def zero_normal(context: RuleContext) -> Iterator[Fault]:
 
     Calculate the normals again. Normals cancel out where a vertex is shared by polygons that stand back to back.
     """
-    facets, vertices = context.facets, context.scene.primitives.vertices
+    faces, vertices = context.faces, context.scene.primitives.vertices
     if vertices.normal is None or vertices.has_normal is None:
         return
-    lit = facets.having(_is_lit)
+    lit = faces.having(_is_lit)
     if not len(lit):
         return
     is_tiny = np.abs(vertices.normal) < _SHORTEST
     is_zero = is_tiny[:, 0] & is_tiny[:, 1] & is_tiny[:, 2] & vertices.has_normal  # far quicker than `all`
     if is_zero.any():
-        found = _with_area(context, facets.where(lit, lambda rings: is_zero[rings.vertices].any(axis=0)))
+        found = _with_area(context, faces.where(lit, lambda batch: is_zero[batch.vertices].any(axis=0)))
         message = "is lit, but has a normal of no length"
         yield from context.face_faults(found, message, "calculate its normals again", cause="")
 
@@ -89,22 +93,22 @@ def reversed_normals(context: RuleContext, *, degrees: float = 120.0) -> Iterato
 
     Reverse the order of the vertices if it faces the wrong way, or else calculate the normals again.
     """
-    facets, column = context.facets, context.scene.primitives.vertices.normal
+    faces, column = context.faces, context.scene.primitives.vertices.normal
     if column is None:
         return
     cosine = math.cos(math.radians(min(degrees, 180)))
 
     @np.errstate(all="ignore")
-    def point_back(rings: Rings, corners: int | None) -> Array:
-        normals = gather(column, rings.vertices[:corners])
+    def point_back(batch: PolygonBatch, corners: int | None) -> Array:
+        normals = gather(column, batch.vertices[:corners])
         norms = length(normals)
-        is_backwards = (dot(normals, rings.normal[:, None]) < cosine * norms) & (norms > _SHORTEST)
+        is_backwards = (dot(normals, batch.normal[:, None]) < cosine * norms) & (norms > _SHORTEST)
         return np.asarray(is_backwards.all(axis=0))
 
-    one_sided = facets.having(lambda look: _is_lit(look) and not look.two_sided and not look.billboard)
-    suspects = facets.where(one_sided, lambda rings: point_back(rings, 1))  # one corner clears most
-    found = facets.where(suspects, lambda rings: point_back(rings, None) & rings.is_broad)
+    one_sided = faces.having(_is_lit_from_one_side)
+    suspects = faces.where(one_sided, lambda batch: point_back(batch, 1))  # one corner clears most
+    found = faces.where(suspects, lambda batch: point_back(batch, None) & batch.is_broad)
     if len(found):
-        found = found[~context.outlines.crosses[found] & ~context.frames.is_mirrored[facets.nodes(found)]]
+        found = found[~context.defects.crosses[found] & ~context.node_transforms.is_mirrored[faces.nodes(found)]]
         help = "reverse its vertices if it faces the wrong way, or else calculate its normals again"
         yield from context.face_faults(found, "has normals that point out of its back", help, cause="")

@@ -12,7 +12,7 @@ from ...schema.base import Array
 from ...schema.faults import Fault
 from ..engine.context import RuleContext
 from ..engine.registry import rule
-from .matching import companies, paints
+from .matching import draw_groups, material_keys
 
 _LAYER_HELP = "delete one, or make the upper one a subface or give it a higher priority"
 _SHRUNK = 0.99  # so that neighbours, and polygons that overlap by a hair, are apart
@@ -21,54 +21,54 @@ _FINEST = 1e-3  # of a triangle's size: the parts of a small model may be closer
 
 
 def _copies(context: RuleContext) -> tuple[Array, Array]:
-    """The facets that have the outline of an earlier one and are seen from the same side; and those earlier ones."""
-    facets, chosen = context.facets, context.facets.with_shared_corners
-    if not len(chosen) or not facets.are_complete:
+    """The faces that have the outline of an earlier one and are seen from the same side; and those earlier ones."""
+    faces, chosen = context.faces, context.faces.with_shared_corners
+    if not len(chosen) or not faces.are_complete:
         return chosen[:0], chosen[:0]
     place = digests(context.scene.primitives.vertices.location)
-    # For the front and the back of each facet: a digest of its edges as seen from there, and whether it is drawn.
-    sides, shows = np.zeros((len(facets), 2), np.uint64), np.zeros((len(facets), 2), bool)
-    for rings in facets.rings(chosen):
-        here = place[rings.vertices]
-        sides[rings.facets, 0] = mixed(here, following(here)).sum(axis=0)
-        sides[rings.facets, 1] = mixed(following(here), here).sum(axis=0)
-        shows[rings.facets, 0] = rings.has_area
-    two_sided = facets.having(lambda look: look.two_sided)
+    # For the front and the back of each face: a digest of its edges as seen from there, and whether it is drawn.
+    sides, shows = np.zeros((len(faces), 2), np.uint64), np.zeros((len(faces), 2), bool)
+    for batch in faces.batches(chosen):
+        here = place[batch.vertices]
+        sides[batch.faces, 0] = mixed(here, following(here)).sum(axis=0)
+        sides[batch.faces, 1] = mixed(following(here), here).sum(axis=0)
+        shows[batch.faces, 0] = batch.has_area
+    two_sided = faces.having(lambda appearance: appearance.two_sided)
     shows[two_sided, 1] = shows[two_sided, 0]
-    facet = shows.nonzero()[0]
-    keys = mixed(sides[shows], companies(context, facet).astype(np.uint64))
+    face = shows.nonzero()[0]
+    keys = mixed(sides[shows], draw_groups(context, face).astype(np.uint64))
     _, first, group = np.unique(keys, return_index=True, return_inverse=True)
-    original = facet[first[group]]
-    return facet[facet != original], original[facet != original]
+    original = face[first[group]]
+    return face[face != original], original[face != original]
 
 
 def _pattern(context: RuleContext, chosen: Array) -> Array:
-    """By facet: a digest of the paint, vertex colours and texture coordinates of the chosen ones."""
-    facets, primitives = context.facets, context.scene.primitives
+    """By face: a digest of the material, vertex colours and texture coordinates of the chosen ones."""
+    faces, primitives = context.faces, context.scene.primitives
     corners, vertices = primitives.corners, primitives.vertices
-    pattern, coloured = paints(context), _vertex_coloured(context)
-    for rings in facets.rings(chosen):
-        vertex, corner = rings.vertices, rings.corners
+    pattern, coloured = material_keys(context), _vertex_coloured(context)
+    for batch in faces.batches(chosen):
+        vertex, corner = batch.vertices, batch.corners
         columns = [vertices.location[vertex], *(values[corner] for values in corners.coordinates.values())]
         if vertices.colour is not None:
-            columns.append(np.where(coloured[rings.facets, None], vertices.colour[vertex], 0))
+            columns.append(np.where(coloured[batch.faces, None], vertices.colour[vertex], 0))
         if corners.table_index is not None:
             columns.append(corners.table_index[corner, None])
-        pattern[rings.facets] += digests(np.concatenate(columns, axis=2)).sum(axis=0)
+        pattern[batch.faces] += digests(np.concatenate(columns, axis=2)).sum(axis=0)
     return pattern
 
 
 def _vertex_coloured(context: RuleContext) -> Array:
     has_colours = context.scene.primitives.vertices.colour is not None
-    return context.facets.mask(lambda look: has_colours and look.vertex_colours is not False)
+    return context.faces.mask(lambda appearance: has_colours and appearance.vertex_colours is not False)
 
 
-def _copies_that_look(context: RuleContext, alike: bool) -> Array:
+def _copies_by_appearance(context: RuleContext, alike: bool) -> Array:
     copy, original = _copies(context)
     if not len(copy):
         return copy
-    # Coordinates that are reported as missing or wrong say nothing about the look that was meant.
-    is_known = context.coats.is_sound[copy] & context.coats.is_sound[original]
+    # Coordinates that are reported as missing or wrong say nothing about the appearance that was meant.
+    is_known = context.texture_layers.is_sound[copy] & context.texture_layers.is_sound[original]
     pattern = _pattern(context, np.union1d(copy, original))
     different = copy[is_known & (pattern[copy] != pattern[original])]
     return np.setdiff1d(copy[is_known], different) if alike else different
@@ -76,7 +76,7 @@ def _copies_that_look(context: RuleContext, alike: bool) -> Array:
 
 @rule("warning", family="polygons")
 def coincident_polygon(context: RuleContext) -> Iterator[Fault]:
-    """A polygon has the same vertices as another that is drawn with it, but another look.
+    """A polygon has the same vertices as another that is drawn with it, but another appearance.
 
     The depth buffer cannot tell which is in front, so they flicker, or one hides the other, depending on the runtime.
 
@@ -85,8 +85,8 @@ def coincident_polygon(context: RuleContext) -> Iterator[Fault]:
 
     Delete one. To draw one over the other, make it a subface or give it a higher priority.
     """
-    message = "has the vertices of an earlier one but another look, so they will flicker"
-    return context.face_faults(_copies_that_look(context, alike=False), message, _LAYER_HELP, cause="")
+    message = "has the vertices of an earlier one but another appearance, so they will flicker"
+    return context.face_faults(_copies_by_appearance(context, alike=False), message, _LAYER_HELP, cause="")
 
 
 @rule("warning", family="polygons", profile="strict")
@@ -98,23 +98,23 @@ def duplicate_polygon(context: RuleContext) -> Iterator[Fault]:
 
     Delete the copy. If it is there for collisions or picking, hide it.
     """
-    found = _copies_that_look(context, alike=True)
+    found = _copies_by_appearance(context, alike=True)
     return context.face_faults(found, "is a copy of an earlier one", "delete it", cause="")
 
 
 class _Triangles(NamedTuple):
-    facet: Array
+    face: Array
     points: Array  # (axis, corner, triangle)
 
 
 def _triangles(context: RuleContext, chosen: Array) -> _Triangles:
-    """Fans of convex facets, each triangle drawn in a little towards its middle."""
+    """Fans of convex faces, each triangle drawn in a little towards its middle."""
     owners, fans = [np.zeros(0, np.int64)], [np.zeros((3, 3, 0))]
-    for rings in context.facets.rings(chosen):
-        points, nth = rings.points[:, :, rings.has_area], np.arange(len(rings.corners) - 2)
+    for batch in context.faces.batches(chosen):
+        points, nth = batch.points[:, :, batch.has_area], np.arange(len(batch.corners) - 2)
         fan = points[:, [np.zeros_like(nth), nth + 1, nth + 2]].reshape(3, 3, -1)
         fans.append(fan + (1 - _SHRUNK) * (fan.mean(axis=1, keepdims=True) - fan))
-        owners.append(np.tile(rings.facets[rings.has_area], len(nth)))
+        owners.append(np.tile(batch.faces[batch.has_area], len(nth)))
     return _Triangles(np.concatenate(owners), np.concatenate(fans, axis=2))
 
 
@@ -139,21 +139,23 @@ def coplanar_overlap(context: RuleContext, *, metres: float = 0.001) -> Iterator
 
     Make the upper one a subface, give it a higher priority, or cut it into the lower one.
     """
-    facets, outlines = context.facets, context.outlines
-    if not facets.are_complete or len(facets) < 2:
+    faces, defects = context.faces, context.defects
+    if not faces.are_complete or len(faces) < 2:
         return
-    judged = ~outlines.crosses & (outlines.dent < 1)
+    judged = ~defects.crosses & (defects.dent < 1)
     judged[_copies(context)[0]] = False
-    facet, points = _triangles(context, np.flatnonzero(judged))
+    face, points = _triangles(context, np.flatnonzero(judged))
     normal = unit(cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]))
     low, high = points.min(axis=1), points.max(axis=1)
-    reach = np.minimum(metres / context.frames.metres_per_unit[facets.nodes(facet)], _FINEST * length(high - low))
+    reach = np.minimum(
+        metres / context.node_transforms.metres_per_unit[faces.nodes(face)], _FINEST * length(high - low)
+    )
 
-    two_sided, paint = facets.mask(lambda look: look.two_sided), paints(context)
-    patterned = facets.mask(lambda look: look.functions) | _vertex_coloured(context)
-    found = np.zeros(len(facets), bool)
-    for a, b in overlapping_boxes(companies(context, facet), low - reach, high + reach):
-        one, other = facet[a], facet[b]
+    two_sided, paint = faces.mask(lambda appearance: appearance.two_sided), material_keys(context)
+    patterned = faces.mask(lambda appearance: appearance.functions) | _vertex_coloured(context)
+    found = np.zeros(len(faces), bool)
+    for a, b in overlapping_boxes(draw_groups(context, face), low - reach, high + reach):
+        one, other = face[a], face[b]
         facing = dot(normal[:, a], normal[:, b])
         close = np.where(two_sided[one] | two_sided[other], np.abs(facing), facing) > _PARALLEL
         close &= (one != other) & (patterned[one] | (paint[one] != paint[other])) & ~found[np.maximum(one, other)]
@@ -165,6 +167,6 @@ def coplanar_overlap(context: RuleContext, *, metres: float = 0.001) -> Iterator
         )
         fight = gap <= np.minimum(reach[a], reach[b]) + 1e-9
         fight &= ~_clear_of(first, up, second) & ~_clear_of(second, other_up, first)
-        found[np.maximum(facet[a], facet[b])[fight]] = True
+        found[np.maximum(face[a], face[b])[fight]] = True
     message = "overlaps another in the same plane, so they will flicker"
     yield from context.face_faults(np.flatnonzero(found), message, _LAYER_HELP, cause="")

@@ -12,7 +12,7 @@ from ...schema.base import Array
 from ...schema.faults import Fault
 from ..engine.context import RuleContext
 from ..engine.registry import rule
-from .matching import companies
+from .matching import draw_groups
 
 # Shares of the longer edge's length.
 _TOUCHING = 1e-5
@@ -25,7 +25,7 @@ _LEAST_GROUND_METRES = 5.0
 
 
 class _Edges(NamedTuple):
-    facet: Array
+    face: Array
     start: Array  # (axis, edge)
     end: Array
 
@@ -47,32 +47,32 @@ class _Seams(NamedTuple):
 
 
 def _open_edges(context: RuleContext) -> _Edges:
-    """Those that no other facet in the same company has."""
-    facets, location = context.facets, context.scene.primitives.vertices.location
-    everything = np.arange(len(facets) if facets.are_complete else 0)
-    place, company = digests(location), companies(context, everything).astype(np.uint64)
+    """Those that no other face in the same draw group has."""
+    faces, location = context.faces, context.scene.primitives.vertices.location
+    everything = np.arange(len(faces) if faces.are_complete else 0)
+    place, draw_group = digests(location), draw_groups(context, everything).astype(np.uint64)
     keys, edges = [np.zeros(0, np.uint64)], [np.zeros((3, 0), np.int32)]
-    for rings in facets.rings(everything):
-        here = place[rings.vertices]
+    for batch in faces.batches(everything):
+        here = place[batch.vertices]
         # A triangle without area may plug a T-junction; one with a repeated corner has one edge twice and plugs none.
         real = here != following(here)
         real &= real.sum(axis=0) > 2
-        keys.append(mixed(here + following(here), company[rings.facets])[real])
-        owner = np.broadcast_to(rings.facets, here.shape)
-        edges.append(np.array([owner[real], rings.vertices[real], following(rings.vertices)[real]], np.int32))
+        keys.append(mixed(here + following(here), draw_group[batch.faces])[real])
+        owner = np.broadcast_to(batch.faces, here.shape)
+        edges.append(np.array([owner[real], batch.vertices[real], following(batch.vertices)[real]], np.int32))
     _, first, count = np.unique(np.concatenate(keys), return_index=True, return_counts=True)
-    facet, start, end = np.concatenate(edges, axis=1)[:, first[count == 1]]
-    return _Edges(facet, location.T.take(start, 1), location.T.take(end, 1))
+    face, start, end = np.concatenate(edges, axis=1)[:, first[count == 1]]
+    return _Edges(face, location.T.take(start, 1), location.T.take(end, 1))
 
 
 def _seams(context: RuleContext, edges: _Edges, reach: Array) -> Iterator[_Seams]:
-    """The edges of different facets that run side by side in opposite directions, as those of neighbours do."""
-    facet, start, end = edges
+    """The edges of different faces that run side by side in opposite directions, as those of neighbours do."""
+    face, start, end = edges
     direction, span = unit(end - start), length(end - start)
     inset = (end - start) * _LEAST_RUN / 2  # edges that merely meet at their ends need not be tried
     low, high = np.minimum(start + inset, end - inset) - reach, np.maximum(start + inset, end - inset) + reach
-    for a, b in overlapping_boxes(companies(context, facet), low, high):
-        opposed = (facet[a] != facet[b]) & (dot(direction.take(a, 1), direction.take(b, 1)) < -0.8)
+    for a, b in overlapping_boxes(draw_groups(context, face), low, high):
+        opposed = (face[a] != face[b]) & (dot(direction.take(a, 1), direction.take(b, 1)) < -0.8)
         a, b = a[opposed], b[opposed]
         a, b = np.where(span[a] >= span[b], (a, b), (b, a))
         along, ends = direction[:, a], np.stack([end[:, b], start[:, b]], axis=1) - start[:, None, a]
@@ -94,9 +94,9 @@ def t_junction(context: RuleContext) -> Iterator[Fault]:
 
     Split the long edge at that vertex.
     """
-    edges, found = _open_edges(context), np.zeros(len(context.facets), bool)
+    edges, found = _open_edges(context), np.zeros(len(context.faces), bool)
     for seams in _seams(context, edges, _TOUCHING * length(edges.end - edges.start)):
-        found[edges.facet[seams.longer[seams.touch.all(axis=0) & seams.is_split]]] = True
+        found[edges.face[seams.longer[seams.touch.all(axis=0) & seams.is_split]]] = True
     message = "has a neighbour's vertex part of the way along an edge"
     return context.face_faults(np.flatnonzero(found), message, "split the edge at that vertex", cause="")
 
@@ -115,26 +115,26 @@ def terrain_crack(context: RuleContext, *, metres: float = 2.0) -> Iterator[Faul
 
     Weld the vertices along the seam, and split the longer edge where the shorter ones meet.
     """
-    facets, edges = context.facets, _open_edges(context)
-    marked, is_ground = facets.mask(lambda look: "terrain" in (look.roles or ())), np.zeros(len(facets), bool)
-    scale = context.frames.metres_per_unit[facets.nodes(np.arange(len(facets)))]
-    for rings in facets.rings(np.unique(edges.facet)):
-        is_level = (rings.normal[2] > _LEVEL) & (rings.size * scale[rings.facets] >= _LEAST_GROUND_METRES)
-        is_ground[rings.facets] = is_level | marked[rings.facets] & (rings.normal[2] > 0.01)
-    edges = _Edges(*(column[..., is_ground[edges.facet]] for column in edges))
+    faces, edges = context.faces, _open_edges(context)
+    marked, is_ground = faces.mask(lambda appearance: "terrain" in (appearance.roles or ())), np.zeros(len(faces), bool)
+    scale = context.node_transforms.metres_per_unit[faces.nodes(np.arange(len(faces)))]
+    for batch in faces.batches(np.unique(edges.face)):
+        is_level = (batch.normal[2] > _LEVEL) & (batch.size * scale[batch.faces] >= _LEAST_GROUND_METRES)
+        is_ground[batch.faces] = is_level | marked[batch.faces] & (batch.normal[2] > 0.01)
+    edges = _Edges(*(column[..., is_ground[edges.face]] for column in edges))
 
-    most = metres / scale[edges.facet]
+    most = metres / scale[edges.face]
     reach = np.minimum(np.outer((_WIDEST_CRACK, _WIDEST_CRACK, _TALLEST_CRACK), length(edges.end - edges.start)), most)
-    gapes, sealed = np.zeros((2, len(edges.facet)), bool)
+    gapes, sealed = np.zeros((2, len(edges.face)), bool)
     for seams in _seams(context, edges, reach):
         (x, y, z), span, touch = seams.offsets, seams.span, seams.touch
         gap = length(seams.offsets).max(axis=0)
         # The inside of a polygon that faces up is to the left of its edges, so a gap is to the right.
-        aside = x * seams.direction[1] - y * seams.direction[0]
-        narrow = ((aside >= -_TOUCHING * span) & (aside <= _WIDEST_CRACK * span)).all(axis=0)
-        may_be_tall = touch.any(axis=0) | marked[edges.facet[seams.longer]] & marked[edges.facet[seams.shorter]]
+        note = x * seams.direction[1] - y * seams.direction[0]
+        narrow = ((note >= -_TOUCHING * span) & (note <= _WIDEST_CRACK * span)).all(axis=0)
+        may_be_tall = touch.any(axis=0) | marked[edges.face[seams.longer]] & marked[edges.face[seams.shorter]]
         narrow &= np.abs(z).max(axis=0) <= np.where(may_be_tall, _TALLEST_CRACK, _WIDEST_CRACK) * span
         gapes[seams.longer[narrow & (gap <= most[seams.longer])]] = True
         sealed[seams.longer[touch.all(axis=0)]] = sealed[seams.shorter[touch.all(axis=0)]] = True
     help = "weld the vertices along the seam"
-    return context.face_faults(edges.facet[gapes & ~sealed], "does not quite meet the ground beside it", help, cause="")
+    return context.face_faults(edges.face[gapes & ~sealed], "does not quite meet the ground beside it", help, cause="")

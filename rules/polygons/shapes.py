@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...geometry.polygon_batch import Rings, dot, following, length
+from ...geometry.polygon_batch import PolygonBatch, dot, following, length
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ..engine.context import RuleContext
@@ -13,9 +13,9 @@ from ..engine.registry import rule
 
 def _meant_to_show(context: RuleContext) -> Array:
     """Not the triangles of strips, which are stitched with empty ones, nor what opens up as it morphs."""
-    facets = context.facets
-    morphs = np.diff(context.scene.primitives.morphs.start)[facets.row] > 0
-    return np.flatnonzero(~facets.in_strip & ~morphs & ~context.outlines.crosses)
+    faces = context.faces
+    morphs = np.diff(context.scene.primitives.morphs.start)[faces.row] > 0
+    return np.flatnonzero(~faces.in_strip & ~morphs & ~context.defects.crosses)
 
 
 @rule("warning", family="polygons", profile="strict")
@@ -27,7 +27,7 @@ def zero_area_polygon(context: RuleContext) -> Iterator[Fault]:
 
     Delete it, or weld its vertices.
     """
-    found = context.facets.where(_meant_to_show(context), lambda rings: ~rings.has_area)
+    found = context.faces.where(_meant_to_show(context), lambda batch: ~batch.has_area)
     return context.face_faults(found, "has no area", "delete it, or weld its vertices", cause="")
 
 
@@ -42,13 +42,13 @@ def repeated_vertex(context: RuleContext) -> Iterator[Fault]:
     Remove one of the two.
     """
 
-    def repeats(rings: Rings) -> Array:
-        shortest = length(following(rings.spokes) - rings.spokes).min(axis=0)
-        result: Array = rings.has_area & (shortest <= rings.tolerance)
+    def repeats(batch: PolygonBatch) -> Array:
+        shortest = length(following(batch.offsets) - batch.offsets).min(axis=0)
+        result: Array = batch.has_area & (shortest <= batch.tolerance)
         return result
 
-    facets, chosen = context.facets, _meant_to_show(context)
-    found = facets.where(chosen[facets.count[chosen] > 3], repeats)
+    faces, chosen = context.faces, _meant_to_show(context)
+    found = faces.where(chosen[faces.count[chosen] > 3], repeats)
     return context.face_faults(found, "has two vertices in a row at one position", "remove one of them", cause="")
 
 
@@ -62,7 +62,7 @@ def self_crossing_polygon(context: RuleContext) -> Iterator[Fault]:
     Put the vertices in order around the outline, or split the polygon.
     """
     help = "put its vertices in order around the outline, or split it"
-    found = context.outlines.crosses.nonzero()[0]
+    found = context.defects.crosses.nonzero()[0]
     return context.face_faults(found, "has edges that cross each other", help, cause="")
 
 
@@ -75,7 +75,7 @@ def warped_polygon(context: RuleContext, *, ratio: float = 0.02) -> Iterator[Fau
 
     Cut it into triangles along the fold that you mean, or flatten it.
     """
-    warp = context.outlines.warp
+    warp = context.defects.warp
     found = np.flatnonzero(warp > max(ratio, 1e-6))
     if len(found):
         message = f"is not flat: it is out of plane by up to {100 * warp[found].max():.2g}% of its size"
@@ -91,7 +91,7 @@ def concave_polygon(context: RuleContext, *, degrees: float = 1.0) -> Iterator[F
 
     Cut it into convex pieces.
     """
-    found = (context.outlines.dent > max(degrees, 0.01)).nonzero()[0]
+    found = (context.defects.dent > max(degrees, 0.01)).nonzero()[0]
     return context.face_faults(found, "is concave", "cut it into convex pieces", cause="")
 
 
@@ -108,25 +108,25 @@ def subface_off_plane(context: RuleContext, *, metres: float = 0.05) -> Iterator
     primitives = context.scene.primitives
     if primitives.parent.max(initial=-1) < 0:
         return
-    facets = context.facets
-    parent = primitives.parent[facets.row]
-    is_whole = np.bincount(facets.row)[facets.row] == 1  # a mesh has no one plane
+    faces = context.faces
+    parent = primitives.parent[faces.row]
+    is_whole = np.bincount(faces.row)[faces.row] == 1  # a mesh has no one plane
     origin, normal = np.zeros((2, 3, len(primitives)))
     low, high = np.zeros((2, len(primitives)))
-    for rings in facets.rings(np.flatnonzero(np.isin(facets.row, parent) & is_whole)):
-        rows = facets.row[rings.facets]
-        origin[:, rows] = rings.points[:, 0]
-        normal[:, rows] = np.where(rings.has_area, rings.normal, 0)
-        low[rows] = rings.heights.min(axis=0) - rings.tolerance
-        high[rows] = rings.heights.max(axis=0) + rings.tolerance
+    for batch in faces.batches(np.flatnonzero(np.isin(faces.row, parent) & is_whole)):
+        rows = faces.row[batch.faces]
+        origin[:, rows] = batch.points[:, 0]
+        normal[:, rows] = np.where(batch.has_area, batch.normal, 0)
+        low[rows] = batch.heights.min(axis=0) - batch.tolerance
+        high[rows] = batch.heights.max(axis=0) + batch.tolerance
 
-    def is_off(rings: Rings) -> Array:
-        base = parent[rings.facets]
-        heights = dot(rings.points - origin[:, None, base], normal[:, None, base])
+    def is_off(batch: PolygonBatch) -> Array:
+        base = parent[batch.faces]
+        heights = dot(batch.points - origin[:, None, base], normal[:, None, base])
         gap = np.maximum(heights - high[base], low[base] - heights).max(axis=0)
-        result: Array = gap * context.frames.metres_per_unit[facets.nodes(rings.facets)] > metres
+        result: Array = gap * context.node_transforms.metres_per_unit[faces.nodes(batch.faces)] > metres
         return result
 
-    found = facets.where(np.flatnonzero(parent >= 0), is_off)
+    found = faces.where(np.flatnonzero(parent >= 0), is_off)
     help = "project it onto its parent, or move it up beside its parent"
     yield from context.face_faults(found, "is a subface, but does not lie in its parent's plane", help, cause="")

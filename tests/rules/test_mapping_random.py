@@ -9,11 +9,11 @@ from support import MAPPING_RULES, findings
 from support import scene_xml as xml
 
 Function = namedtuple("Function", "projection own_anchor image")
-Look = namedtuple("Look", "functions from_set")
-Polygon = namedtuple("Polygon", "look vertices tacks children")
-Group = namedtuple("Group", "look children")
+Appearance = namedtuple("Appearance", "functions from_set")
+Polygon = namedtuple("Polygon", "appearance vertices tacks children")
+Group = namedtuple("Group", "appearance children")
 Instance = namedtuple("Instance", "children")
-Feature = namedtuple("Feature", "look children")
+Feature = namedtuple("Feature", "appearance children")
 
 functions = st.builds(
     Function,
@@ -22,13 +22,14 @@ functions = st.builds(
     st.sampled_from(["plain", "anchored"]),
 )
 groups_of_functions = st.just([]) | st.lists(functions, max_size=2)
-looks = st.builds(Look, groups_of_functions, groups_of_functions)
+appearances = st.builds(Appearance, groups_of_functions, groups_of_functions)
 counts = st.integers(0, 2)
 vertex_counts = counts.map(lambda count: [count] * 3) | st.just([0, 0, 0]) | st.lists(counts, min_size=3, max_size=3)
 
 
 def polygons_with(children):
-    return st.builds(Polygon, looks, vertex_counts, st.just([]) | st.lists(st.integers(1, 2), max_size=2), children)
+    tack_points = st.just([]) | st.lists(st.integers(1, 2), max_size=2)
+    return st.builds(Polygon, appearances, vertex_counts, tack_points, children)
 
 
 def some(strategy):
@@ -37,12 +38,14 @@ def some(strategy):
 
 polygons = polygons_with(st.lists(polygons_with(st.just([])), max_size=1))
 geometries = st.recursive(
-    polygons, lambda inner: st.builds(Group, looks, some(inner)) | st.builds(Instance, some(inner)), max_leaves=8
+    polygons, lambda inner: st.builds(Group, appearances, some(inner)) | st.builds(Instance, some(inner)), max_leaves=8
 )
 features = st.recursive(
-    st.builds(Feature, looks, st.just([])), lambda inner: st.builds(Feature, looks, some(inner)), max_leaves=4
+    st.builds(Feature, appearances, st.just([])),
+    lambda inner: st.builds(Feature, appearances, some(inner)),
+    max_leaves=4,
 )
-scenes = st.tuples(st.builds(Group, looks, some(geometries)), features)
+scenes = st.tuples(st.builds(Group, appearances, some(geometries)), features)
 
 
 def anchored(function):
@@ -72,7 +75,7 @@ def naive_verdicts(node, name, functions=(), banned=False):
     if isinstance(node, Instance):
         functions, banned = (), False
     else:
-        own = node.look.functions or node.look.from_set
+        own = node.appearance.functions or node.appearance.from_set
         functions, banned = own or functions, banned or any(function.projection != "planar" for function in own)
     if isinstance(node, Polygon) or not node.children:
         yield name, naive_rule(node, functions, banned)
@@ -92,8 +95,9 @@ def as_xml(trees):
             models.append(xml.element("Model", *children, id=name))
             return xml.element("Instance", model=name)
         set_id = f"set{next(numbers)}"
-        sets[set_id] = spell_functions(node.look.from_set)
-        content, common = [spell_functions(node.look.functions), *children], {"name": name, "property_sets": set_id}
+        sets[set_id] = spell_functions(node.appearance.from_set)
+        content = [spell_functions(node.appearance.functions), *children]
+        common = {"name": name, "property_sets": set_id}
         if isinstance(node, Polygon):
             return xml.element(
                 "Polygon", *content, xml.vertices(*node.vertices), xml.tack_points(*node.tacks), **common

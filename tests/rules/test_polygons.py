@@ -60,18 +60,18 @@ FAULTS = {
         "above": [Face(subface=Face(moved(SIGN, z=0.2)))],
         "below": [Face(subface=Face(moved(SIGN, z=-0.2)))],
     },
-    "missing-normal": {"all": [Face(look="lit")], "one": [Face(normals=[UP, UP, None, UP])]},
+    "missing-normal": {"all": [Face(appearance="lit")], "one": [Face(normals=[UP, UP, None, UP])]},
     "zero-normal": {"one": [Face(normals=[UP, UP, (0, 0, 0), UP])], "all": [Face(normals=[(0, 0, 0)] * 4)]},
     "reversed-normals": {"face": [Face(normals=[DOWN] * 4)], "strip": [Face(ZIGZAG, normals=[DOWN] * 4, shape=STRIP)]},
     "coincident-polygon": {
         "colour": [Face(), Face([*QUAD[1:], QUAD[0]], "red")],
         "UVs": [Face(uvs=UVS), Face(uvs=UVS[::-1])],
-        "behind a two-sided one": [Face(look="two-sided"), Face(QUAD[::-1], "red")],
+        "behind a two-sided one": [Face(appearance="two-sided"), Face(QUAD[::-1], "red")],
         "negative zero": [Face(), Face([(x, y, -0.0) for x, y, _ in QUAD], "red")],
     },
     "duplicate-polygon": {
         "copy": [Face(uvs=UVS), Face(uvs=UVS)],
-        "doubled": [Face(look="two-sided"), Face(QUAD[::-1])],
+        "doubled": [Face(appearance="two-sided"), Face(QUAD[::-1])],
         "of a strip's triangle": [Face(ZIGZAG, shape=STRIP), Face(ZIGZAG[:3])],
     },
     "coplanar-overlap": {
@@ -91,21 +91,21 @@ SOUND = {
     "a thin stripe of triangles": [Face(flat(0, 0.1, 0, 0, 300, 0.1, 300, 0), shape=STRIP)],
     "a slight warp": [Face([*QUAD[:3], (0, 1, 0.01)])],
     "a line and a point": [Face(QUAD[:2], "lit"), Face(QUAD[:1], "lit")],
-    "hidden": [Face(BOW_TIE, "hidden"), Face(LINE, "hidden"), Face(look="hidden"), Face()],
-    "wireframe": [Face(BOW_TIE, "wireframe"), Face(look="wireframe"), Face()],
+    "hidden": [Face(BOW_TIE, "hidden"), Face(LINE, "hidden"), Face(appearance="hidden"), Face()],
+    "wireframe": [Face(BOW_TIE, "wireframe"), Face(appearance="wireframe"), Face()],
     "stitched strips": [Face([*ZIGZAG, ZIGZAG[3], (5, 1, 0), *moved(ZIGZAG, 5)], normals=[UP] * 10, shape=STRIP)],
     "a twisted quad strip": [Face([*ZIGZAG[:3], (1, 0, 0.5)], normals=[UP] * 4, shape=QUAD_STRIP)],
     "a fan": [Face(circle(7), normals=[UP] * 7, shape=FAN)],
     "back to back": [Face(), Face(QUAD[::-1], "red")],
-    "a subface": [Face(subface=Face(look="red"))],
+    "a subface": [Face(subface=Face(appearance="red"))],
     "a subface that is lifted a little": [Face(subface=Face(moved(SIGN, z=0.01), "red"))],
-    "priority": [Face(uvs=UVS), Face(look="priority")],
+    "priority": [Face(uvs=UVS), Face(appearance="priority")],
     "a sign off its wall": [Face(), Face(moved(SIGN, z=0.01), "red")],
     "an overlap of one colour": [Face(), Face(SIGN)],
     "neighbours": [Face(FIELD), Face(moved(FIELD, x=20), "red")],
-    "two-sided normals": [Face(look="two-sided", normals=[DOWN] * 4)],
-    "billboard normals": [Face(look="billboard", normals=[DOWN] * 4)],
-    "unlit normals": [Face(look="unlit", normals=[DOWN, DOWN, (0, 0, 0), None])],
+    "two-sided normals": [Face(appearance="two-sided", normals=[DOWN] * 4)],
+    "billboard normals": [Face(appearance="billboard", normals=[DOWN] * 4)],
+    "unlit normals": [Face(appearance="unlit", normals=[DOWN, DOWN, (0, 0, 0), None])],
     "rounded normals": [Face(normals=[(1, 0, -0.1)] * 4), Face(moved(QUAD, z=1), normals=[DOWN, UP, UP, UP])],
     "a wall on a floor": [Face(FIELD), Face([(5, 5, 0), (9, 5, 0), (9, 5, 3), (5, 5, 3)])],
     "roofs at two heights": [Face(FIELD), Face(moved(FIELD, x=20, z=1))],
@@ -187,17 +187,17 @@ LIFT = xml.element("Transform", xml.element("Translate", z=1))
     ids=["groups", "one transform", "moved apart", "levels", "switch", "frames"],
 )
 def test_only_what_is_drawn_together_coincides(write_xml, above, first, second, expected):
-    groups = xml.geometry(first, Face().xml()), xml.geometry(second, Face(look="red").xml())
+    groups = xml.geometry(first, Face().xml()), xml.geometry(second, Face(appearance="red").xml())
     assert broken(write_xml(xml.geometry(above, *groups))) == expected
 
 
 def test_a_model_does_not_coincide_with_the_scene_that_places_it(write):
     db = flt.Database()
     placed = flt.group("g", flt.instance(1), extra=flt.matrix(x=5))
-    assert broken(write(db.file(flt.definition(1, Face().flt(db)), placed, Face(look="red").flt(db)))) == []
+    assert broken(write(db.file(flt.definition(1, Face().flt(db)), placed, Face(appearance="red").flt(db)))) == []
 
 
-def test_looks_are_inherited(write_xml):
+def test_appearances_are_inherited(write_xml):
     assert broken(write_xml(xml.geometry(Face(BOW_TIE).xml(), hidden="true"))) == []
     assert broken(write_xml(xml.geometry(Face().xml(), lit="true"))) == ["missing-normal"]
     assert broken(write_xml(xml.geometry(Face().xml(), lit="true", flat_shaded="true"))) == []

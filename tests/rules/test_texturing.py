@@ -38,8 +38,8 @@ CASES = {
     "stretched the way that the image is": (None, [Face(uvs=uvs(t=30))]),
     "a small part of an atlas": (None, [Face(uvs=uvs(0.001, 0.001, 0.5))]),
     "swatches": (None, swatches((0.2, 0.2), (0.7, 0.2))),
-    "hidden": (None, [Face(look="hidden", uvs=uvs(0, 0, 1e6))]),
-    "wireframe": (None, [Face(look="wireframe", uvs=uvs(t=0))]),
+    "hidden": (None, [Face(appearance="hidden", uvs=uvs(0, 0, 1e6))]),
+    "wireframe": (None, [Face(appearance="wireframe", uvs=uvs(t=0))]),
 }
 
 

@@ -37,7 +37,7 @@ def zone(name, *parts, box=BOX, inside="", more="", **fields):
 
 
 def point(name, placed=True):
-    return group("point", extra=matrix(z=1) * placed + comment(f'<CDB:Point name="{name}"/>'))
+    return group("point", extra=(matrix(z=1) if placed else b"") + comment(f'<CDB:Point name="{name}"/>'))
 
 
 def lod(size, *parts):

@@ -10,7 +10,7 @@ from support import scene_xml as xml
 
 UP, DOWN = (0, 0, 1), (0, 0, -1)
 STRIP, FAN, QUAD_STRIP, POLYGON = "triangle-strip", "triangle-fan", "quad-strip", "polygon"
-_FLT_LOOKS = {
+_FLT_APPEARANCES = {
     "red": {"colour": (56, "4B", 255, 0, 0, 255)},
     "two-sided": {"draw": (18, "B", 1)},
     "wireframe": {"draw": (18, "B", 2)},
@@ -21,7 +21,7 @@ _FLT_LOOKS = {
     "lit": {"light_mode": (48, "B", 2)},
     "unlit": {"light_mode": (48, "B", 0)},
 }
-_XML_LOOKS = {
+_XML_APPEARANCES = {
     "two-sided": {"two_sided": "true"},
     "wireframe": {"style": "closed-line"},
     "billboard": {"billboard": "axis"},
@@ -46,7 +46,7 @@ class Face:
     """With a `shape`, a mesh of one part."""
 
     points: list = tuple(QUAD)
-    look: str = ""
+    appearance: str = ""
     normals: list | None = None
     uvs: list | None = None
     subface: "Face | None" = None
@@ -54,21 +54,26 @@ class Face:
     name: str = "p"
 
     def flt(self, db):
-        look, texture = _FLT_LOOKS.get(self.look, {}), 0 if self.uvs else -1
+        appearance, texture = _FLT_APPEARANCES.get(self.appearance, {}), 0 if self.uvs else -1
         if self.shape:
-            return self._flt_mesh(texture, look)
-        face = db.face(self.name, self.points, texture, self.uvs, normals=self.normals, **look)
+            return self._flt_mesh(texture, appearance)
+        face = db.face(self.name, self.points, texture, self.uvs, normals=self.normals, **appearance)
         return face + (flt.subfaces(self.subface.flt(db)) if self.subface else b"")
 
-    def _flt_mesh(self, texture, look):
-        count, mask = len(self.points), 0x80000000 | 0x10000000 * bool(self.normals) | 0x08000000 * bool(self.uvs)
+    def _flt_mesh(self, texture, appearance):
+        count, mask = len(self.points), 0x80000000
+        if self.normals:
+            mask |= 0x10000000
+        if self.uvs:
+            mask |= 0x08000000
         pool = struct.pack(">II", count, mask)
         for point, normal, uv in self._corners():
             pool += struct.pack(f">3d{len(normal) + len(uv)}f", *point, *normal, *uv)
         shape = [STRIP, FAN, QUAD_STRIP, POLYGON].index(self.shape) + 1
         part = flt.with_body(86, struct.pack(f">hHI{count}I", shape, 4, count, *range(count)))
-        look = (_FLT_LOOKS["lit"] if self.normals else {}) | look
-        return flt.face_record(self.name, texture, mesh=True, **look) + flt.with_body(85, pool) + flt.children(part)
+        appearance = (_FLT_APPEARANCES["lit"] if self.normals else {}) | appearance
+        record = flt.face_record(self.name, texture, mesh=True, **appearance)
+        return record + flt.with_body(85, pool) + flt.children(part)
 
     def _corners(self):
         none = [()] * len(self.points)
@@ -86,10 +91,10 @@ class Face:
         if self.shape:
             content = [xml.element("MeshPart", *content, shape=self.shape)]
         content += [xml.function(**function)] if self.uvs else []
-        content += [numbers("Colour", "rgb", (1, 0, 0))] if self.look == "red" else []
+        content += [numbers("Colour", "rgb", (1, 0, 0))] if self.appearance == "red" else []
         content += [self.subface.xml()] if self.subface else []
-        look = _XML_LOOKS.get(self.look, {})
-        return xml.element("Mesh" if self.shape else "Polygon", *content, name=self.name, **look)
+        appearance = _XML_APPEARANCES.get(self.appearance, {})
+        return xml.element("Mesh" if self.shape else "Polygon", *content, name=self.name, **appearance)
 
 
 def written(write, format, *faces):
