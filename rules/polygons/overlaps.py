@@ -12,7 +12,7 @@ from ...schema.base import Array
 from ...schema.faults import Fault
 from ..engine.context import RuleContext
 from ..engine.registry import rule
-from .matching import draw_groups, material_keys
+from .matching import draw_groups, inherited_colours, material_keys, uniform_colours, uses_vertex_colours
 
 _LAYER_HELP = "delete one, or make the upper one a subface or give it a higher priority"
 _SHRUNK = 0.99  # so that neighbours, and polygons that overlap by a hair, are apart
@@ -42,11 +42,13 @@ def _copies(context: RuleContext) -> tuple[Array, Array]:
     return face[face != original], original[face != original]
 
 
-def _pattern(context: RuleContext, chosen: Array) -> Array:
-    """By face: a digest of the material, vertex colours and texture coordinates of the chosen ones."""
+def _appearance_keys(context: RuleContext, chosen: Array) -> Array:
+    """By face: a digest of the material, colours and texture coordinates of the chosen ones."""
     faces, primitives = context.faces, context.scene.primitives
     corners, vertices = primitives.corners, primitives.vertices
-    pattern, coloured = material_keys(context), _vertex_coloured(context)
+    colour_keys = mixed(digests(primitives.colour)[faces.row], digests(inherited_colours(context))[faces.scope])
+    keys = mixed(colour_keys, material_keys(context))
+    coloured = uses_vertex_colours(context)
     for batch in faces.batches(chosen):
         vertex, corner = batch.vertices, batch.corners
         columns = [vertices.location[vertex], *(values[corner] for values in corners.coordinates.values())]
@@ -54,13 +56,8 @@ def _pattern(context: RuleContext, chosen: Array) -> Array:
             columns.append(np.where(coloured[batch.faces, None], vertices.colour[vertex], 0))
         if corners.table_index is not None:
             columns.append(corners.table_index[corner, None])
-        pattern[batch.faces] += digests(np.concatenate(columns, axis=2)).sum(axis=0)
-    return pattern
-
-
-def _vertex_coloured(context: RuleContext) -> Array:
-    has_colours = context.scene.primitives.vertices.colour is not None
-    return context.faces.mask(lambda appearance: has_colours and appearance.vertex_colours is not False)
+        keys[batch.faces] += digests(np.concatenate(columns, axis=2)).sum(axis=0)
+    return keys
 
 
 def _copies_by_appearance(context: RuleContext, alike: bool) -> Array:
@@ -69,8 +66,8 @@ def _copies_by_appearance(context: RuleContext, alike: bool) -> Array:
         return copy
     # Coordinates that are reported as missing or wrong say nothing about the appearance that was meant.
     is_known = context.texture_layers.is_sound[copy] & context.texture_layers.is_sound[original]
-    pattern = _pattern(context, np.union1d(copy, original))
-    different = copy[is_known & (pattern[copy] != pattern[original])]
+    keys = _appearance_keys(context, np.union1d(copy, original))
+    different = copy[is_known & (keys[copy] != keys[original])]
     return np.setdiff1d(copy[is_known], different) if alike else different
 
 
@@ -125,6 +122,16 @@ def _clear_of(triangle: Array, normal: Array, other: Array) -> Array:
     return np.asarray((beyond[0] & beyond[1] & beyond[2]).any(axis=0))
 
 
+def _overlap(triangle: Array, normal: Array, other: Array, other_normal: Array, most: Array) -> Array:
+    """Whether two triangles overlap, with one of them no further than `most` from the plane of the other."""
+    gap = np.minimum(
+        np.abs(dot(other - triangle[:, :1], normal[:, None])).max(axis=0),
+        np.abs(dot(triangle - other[:, :1], other_normal[:, None])).max(axis=0),
+    )
+    are_apart = _clear_of(triangle, normal, other) | _clear_of(other, other_normal, triangle)
+    return np.asarray((gap <= most) & ~are_apart)
+
+
 @rule("warning", family="polygons", profile="strict")
 def coplanar_overlap(context: RuleContext, *, metres: float = 0.001) -> Iterator[Fault]:
     """A polygon overlaps another in the same plane.
@@ -147,26 +154,24 @@ def coplanar_overlap(context: RuleContext, *, metres: float = 0.001) -> Iterator
     face, points = _triangles(context, np.flatnonzero(judged))
     normal = unit(cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]))
     low, high = points.min(axis=1), points.max(axis=1)
-    reach = np.minimum(
-        metres / context.node_transforms.metres_per_unit[faces.nodes(face)], _FINEST * length(high - low)
-    )
+    scale = context.node_transforms.metres_per_unit[faces.nodes(face)]
+    reach = np.minimum(metres / scale, _FINEST * length(high - low))
 
-    two_sided, paint = faces.mask(lambda appearance: appearance.two_sided), material_keys(context)
-    patterned = faces.mask(lambda appearance: appearance.functions) | _vertex_coloured(context)
+    two_sided = faces.mask(lambda appearance: appearance.two_sided)
+    is_uniform, colour_keys = uniform_colours(context)
+    is_plain = is_uniform & ~faces.mask(lambda appearance: appearance.functions)
+    shade = mixed(colour_keys, material_keys(context))
     found = np.zeros(len(faces), bool)
-    for a, b in overlapping_boxes(draw_groups(context, face), low - reach, high + reach):
-        one, other = face[a], face[b]
-        facing = dot(normal[:, a], normal[:, b])
-        close = np.where(two_sided[one] | two_sided[other], np.abs(facing), facing) > _PARALLEL
-        close &= (one != other) & (patterned[one] | (paint[one] != paint[other])) & ~found[np.maximum(one, other)]
-        a, b = a[close], b[close]
-        first, second, up, other_up = points[:, :, a], points[:, :, b], normal[:, a], normal[:, b]
-        gap = np.minimum(
-            np.abs(dot(second - first[:, :1], up[:, None])).max(axis=0),
-            np.abs(dot(first - second[:, :1], other_up[:, None])).max(axis=0),
-        )
-        fight = gap <= np.minimum(reach[a], reach[b]) + 1e-9
-        fight &= ~_clear_of(first, up, second) & ~_clear_of(second, other_up, first)
-        found[np.maximum(face[a], face[b])[fight]] = True
+    for first, second in overlapping_boxes(draw_groups(context, face), low - reach, high + reach):
+        one, other = face[first], face[second]
+        later = np.maximum(one, other)
+        facing = dot(normal[:, first], normal[:, second])
+        is_parallel = np.where(two_sided[one] | two_sided[other], np.abs(facing), facing) > _PARALLEL
+        look_alike = is_plain[one] & is_plain[other] & (shade[one] == shade[other])
+        suspect = is_parallel & ~look_alike & (one != other) & ~found[later]
+        first, second, later = first[suspect], second[suspect], later[suspect]
+        most = np.minimum(reach[first], reach[second]) + 1e-9
+        overlap = _overlap(points[:, :, first], normal[:, first], points[:, :, second], normal[:, second], most)
+        found[later[overlap]] = True
     message = "overlaps another in the same plane, so they will flicker"
     yield from context.face_faults(np.flatnonzero(found), message, _LAYER_HELP, cause="")

@@ -171,6 +171,65 @@ def test_faces_and_meshes_fold_into_one_finding_whose_fingerprint_holds_no_measu
     assert two.fingerprint == one.fingerprint
 
 
+GREY, BLUE = (0.3, 0.3, 0.3, 1), (0, 0, 1, 1)
+
+
+def colour(rgba):
+    return xml.element("Colour", **dict(zip("rgba", rgba, strict=True))) if rgba else ""
+
+
+def coloured(points, own=None, corners=(None,) * 4, inherited=None, **attributes):
+    pairs = zip(points, corners, strict=True)
+    vertices = [xml.element("Vertex", colour(rgba), x=x, y=y, z=z) for (x, y, z), rgba in pairs]
+    return xml.geometry(colour(inherited), xml.element("Polygon", colour(own), *vertices, **attributes))
+
+
+IN_GREY = {
+    "on the face": {"own": GREY},
+    "inherited": {"inherited": GREY},
+    "on the vertices": {"corners": [GREY] * 4},
+    "on the vertices of a blue face": {"own": BLUE, "corners": [GREY] * 4},
+    "on the face and some vertices": {"own": GREY, "corners": [GREY, None, None, GREY]},
+    "with unused vertex colours": {"own": GREY, "corners": [BLUE, GREY] * 2, "vertex_colours": "false"},
+    "with an unused vertex alpha": {"corners": [GREY, (*GREY[:3], 0)] * 2},
+}
+NOT_IN_GREY = {
+    "blue vertices": {"own": GREY, "corners": [BLUE] * 4},
+    "one blue vertex": {"own": GREY, "corners": [GREY, GREY, BLUE, GREY]},
+    "one vertex that takes the face's blue": {"own": BLUE, "corners": [GREY, GREY, None, GREY]},
+    "a fading alpha": {"corners": [GREY, (*GREY[:3], 0)] * 2, "blended": "true"},
+}
+
+
+@pytest.mark.parametrize("lower", IN_GREY)
+@pytest.mark.parametrize("upper", IN_GREY)
+def test_an_overlap_of_one_colour_is_quiet_wherever_that_is_stated(write_xml, lower, upper):
+    assert broken(write_xml(coloured(QUAD, **IN_GREY[lower]), coloured(SIGN, **IN_GREY[upper]))) == []
+
+
+@pytest.mark.parametrize("grey", ["on the vertices", "with unused vertex colours"])
+@pytest.mark.parametrize("other", NOT_IN_GREY)
+def test_vertex_colours_can_make_an_overlap_show(write_xml, grey, other):
+    for lower, upper in (IN_GREY[grey], NOT_IN_GREY[other]), (NOT_IN_GREY[other], IN_GREY[grey]):
+        assert broken(write_xml(coloured(QUAD, **lower), coloured(SIGN, **upper))) == ["coplanar-overlap"]
+
+
+def test_a_face_without_a_colour_is_white(write_xml):
+    assert broken(write_xml(coloured(QUAD), coloured(SIGN, corners=[(1, 1, 1, 1)] * 4))) == []
+
+
+@pytest.mark.parametrize(("level", "expected"), [(128, []), (200, ["coplanar-overlap"])])
+def test_an_overlap_of_openflight_vertex_colours(write, level, expected):
+    db = flt.Database()
+
+    def face(points, grey):
+        packed = {"flags": (6, "H", 0x1000), "colour": (32, "4B", 255, grey, grey, grey)}
+        offsets = [db.add_vertex(flt.record(68, 40, xyz=(8, "3d", *point), **packed)) for point in points]
+        return flt.face_record("p", light_mode=(48, "B", 1)) + flt.children(flt.vertex_list(offsets))
+
+    assert broken(write(db.file(flt.group("g", face(QUAD, 128), face(SIGN, level))))) == expected
+
+
 LIFT = xml.element("Transform", xml.element("Translate", z=1))
 
 
