@@ -8,6 +8,7 @@ import numpy as np
 from ...geometry.boxes import overlapping_boxes
 from ...geometry.digests import digests, mixed
 from ...geometry.polygon_batch import dot, following, length, unit
+from ...schema.appearance import Appearance
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ..engine.context import RuleContext
@@ -21,6 +22,7 @@ _TALLEST_CRACK = 0.25
 _LEAST_RUN = 1e-3
 
 _LEVEL = 0.7  # the upward part of the normal of ground, up to a slope of 45 degrees
+_NOT_UPRIGHT = 0.01  # the same for what is marked as terrain
 _LEAST_GROUND_METRES = 5.0
 
 
@@ -28,6 +30,14 @@ class _Edges(NamedTuple):
     face: Array
     start: Array  # (axis, edge)
     end: Array
+
+    def only(self, chosen: Array) -> "_Edges":
+        return _Edges(self.face[chosen], self.start[:, chosen], self.end[:, chosen])
+
+
+def _joined(parts: list[_Edges]) -> _Edges:
+    columns = [np.concatenate(column, axis=-1) for column in zip(*parts, strict=True)]
+    return _Edges(*columns)
 
 
 class _Seams(NamedTuple):
@@ -37,6 +47,7 @@ class _Seams(NamedTuple):
     shorter: Array
     direction: Array
     span: Array  # the length of the longer
+    stretch: Array  # (end, pair), as distances along the longer
     offsets: Array  # (axis, end, pair)
     is_split: Array  # the shorter has an end part of the way along the longer
 
@@ -45,14 +56,18 @@ class _Seams(NamedTuple):
         result: Array = length(self.offsets) <= _TOUCHING * self.span
         return result
 
+    def only(self, chosen: Array) -> "_Seams":
+        return _Seams(*(column[..., chosen] for column in self))
 
-def _open_edges(context: RuleContext) -> _Edges:
-    """Those that no other face in the same draw group has."""
+
+def _edges_of(context: RuleContext, chosen: Array, *, only_open: bool) -> _Edges:
+    """The edges of some faces, each once. An open one belongs to no other of them in the same draw group."""
     faces, location = context.faces, context.scene.primitives.vertices.location
-    everything = np.arange(len(faces) if faces.are_complete else 0)
-    place, draw_group = digests(location), draw_groups(context, everything).astype(np.uint64)
+    place = digests(location)
+    draw_group = np.zeros(len(faces), np.uint64)
+    draw_group[chosen] = draw_groups(context, chosen)
     keys, edges = [np.zeros(0, np.uint64)], [np.zeros((3, 0), np.int32)]
-    for batch in faces.batches(everything):
+    for batch in faces.batches(chosen):
         here = place[batch.vertices]
         # A triangle without area may plug a T-junction; one with a repeated corner has one edge twice and plugs none.
         real = here != following(here)
@@ -61,27 +76,52 @@ def _open_edges(context: RuleContext) -> _Edges:
         owner = np.broadcast_to(batch.faces, here.shape)
         edges.append(np.array([owner[real], batch.vertices[real], following(batch.vertices)[real]], np.int32))
     _, first, count = np.unique(np.concatenate(keys), return_index=True, return_counts=True)
-    face, start, end = np.concatenate(edges, axis=1)[:, first[count == 1]]
+    if only_open:
+        first = first[count == 1]
+    face, start, end = np.concatenate(edges, axis=1)[:, first]
     return _Edges(face, location.T.take(start, 1), location.T.take(end, 1))
+
+
+def _open_edges(context: RuleContext) -> _Edges:
+    """None if some faces were lost, since their neighbours' edges would all seem open."""
+    count = len(context.faces) if context.faces.are_complete else 0
+    return _edges_of(context, np.arange(count), only_open=True)
+
+
+def _nearby(context: RuleContext, edges: _Edges, reach: Array) -> Iterator[tuple[Array, Array]]:
+    """Batches of the pairs of edges in one draw group that may come within reach of each other."""
+    inset = (edges.end - edges.start) * _LEAST_RUN / 2  # edges that merely meet at their ends need not be tried
+    start, end = edges.start + inset, edges.end - inset
+    low, high = np.minimum(start, end) - reach, np.maximum(start, end) + reach
+    return overlapping_boxes(draw_groups(context, edges.face), low, high)
+
+
+def _shared_stretch(direction: Array, span: Array, ends: Array) -> tuple[Array, Array]:
+    """Where another edge runs beside an edge, as two distances along it; and the offsets to the other at those two.
+
+    `ends` are those of the other edge, relative to the start of this one and in its direction: (axis, end, pair).
+    """
+    distances = dot(ends, direction[:, None])
+    stretch = np.clip(distances, 0, span)
+    run = np.maximum(distances[1] - distances[0], 1e-150)
+    points = ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * ((stretch - distances[0]) / run)
+    return stretch, points - direction[:, None] * stretch
 
 
 def _seams(context: RuleContext, edges: _Edges, reach: Array) -> Iterator[_Seams]:
     """The edges of different faces that run side by side in opposite directions, as those of neighbours do."""
     face, start, end = edges
-    direction, span = unit(end - start), length(end - start)
-    inset = (end - start) * _LEAST_RUN / 2  # edges that merely meet at their ends need not be tried
-    low, high = np.minimum(start + inset, end - inset) - reach, np.maximum(start + inset, end - inset) + reach
-    for a, b in overlapping_boxes(draw_groups(context, face), low, high):
-        opposed = (face[a] != face[b]) & (dot(direction.take(a, 1), direction.take(b, 1)) < -0.8)
-        a, b = a[opposed], b[opposed]
-        a, b = np.where(span[a] >= span[b], (a, b), (b, a))
-        along, ends = direction[:, a], np.stack([end[:, b], start[:, b]], axis=1) - start[:, None, a]
-        stations = dot(ends, along[:, None])
-        shared, run = np.clip(stations, 0, span[a]), np.maximum(stations[1] - stations[0], 1e-150)
-        points = ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * ((shared - stations[0]) / run)
-        is_split = (np.minimum(stations, span[a] - stations) > _LEAST_RUN * span[a]).any(axis=0)
-        seams = _Seams(a, b, along, span[a], points - along[:, None] * shared, is_split)
-        yield _Seams(*(column[..., shared[1] - shared[0] > _LEAST_RUN * span[a]] for column in seams))
+    directions, spans = unit(end - start), length(end - start)
+    for first, second in _nearby(context, edges, reach):
+        opposed = (face[first] != face[second]) & (dot(directions.take(first, 1), directions.take(second, 1)) < -0.8)
+        first, second = first[opposed], second[opposed]
+        longer, shorter = np.where(spans[first] >= spans[second], (first, second), (second, first))
+        direction, span = directions[:, longer], spans[longer]
+        ends = np.stack([end[:, shorter], start[:, shorter]], axis=1) - start[:, None, longer]
+        stretch, offsets = _shared_stretch(direction, span, ends)
+        is_split = (np.minimum(stretch, span - stretch) > _LEAST_RUN * span).any(axis=0)
+        seams = _Seams(longer, shorter, direction, span, stretch, offsets, is_split)
+        yield seams.only(stretch[1] - stretch[0] > _LEAST_RUN * span)
 
 
 @rule("note", family="polygons", profile="strict")
@@ -96,9 +136,95 @@ def t_junction(context: RuleContext) -> Iterator[Fault]:
     """
     edges, found = _open_edges(context), np.zeros(len(context.faces), bool)
     for seams in _seams(context, edges, _TOUCHING * length(edges.end - edges.start)):
-        found[edges.face[seams.longer[seams.touch.all(axis=0) & seams.is_split]]] = True
+        is_junction = seams.touch.all(axis=0) & seams.is_split
+        found[edges.face[seams.longer[is_junction]]] = True
     message = "has a neighbour's vertex part of the way along an edge"
     return context.face_faults(np.flatnonzero(found), message, "split the edge at that vertex", cause="")
+
+
+def _is_terrain(appearance: Appearance) -> bool:
+    return "terrain" in (appearance.roles or ())
+
+
+def _is_ground(context: RuleContext, chosen: Array) -> Array:
+    """By face. Only the chosen ones are judged."""
+    faces = context.faces
+    marked, is_ground = faces.mask(_is_terrain), np.zeros(len(faces), bool)
+    for batch in faces.batches(chosen):
+        metres = batch.size * context.node_transforms.metres_per_unit[faces.nodes(batch.faces)]
+        upwards = batch.normal[2]
+        is_level = (upwards > _LEVEL) & (metres >= _LEAST_GROUND_METRES)
+        is_ground[batch.faces] = is_level | (marked[batch.faces] & (upwards > _NOT_UPRIGHT))
+    return is_ground
+
+
+def _gaps(context: RuleContext, edges: _Edges, metres: float) -> _Seams | None:
+    """The narrow gaps between edges of the ground, but for those whose longer edge touches other ground."""
+    faces = context.faces
+    marked = faces.mask(_is_terrain)[edges.face]
+    most = metres / context.node_transforms.metres_per_unit[faces.nodes(edges.face)]
+    reach = np.minimum(np.outer((_WIDEST_CRACK, _WIDEST_CRACK, _TALLEST_CRACK), length(edges.end - edges.start)), most)
+    sealed = np.zeros(len(edges.face), bool)
+    found = []
+    for seams in _seams(context, edges, reach):
+        x, y, z = seams.offsets
+        span, touch = seams.span, seams.touch
+        # The inside of a polygon that faces up is to the left of its edges, so a gap is to the right.
+        rightwards = x * seams.direction[1] - y * seams.direction[0]
+        is_narrow = ((rightwards >= -_TOUCHING * span) & (rightwards <= _WIDEST_CRACK * span)).all(axis=0)
+        may_be_tall = touch.any(axis=0) | (marked[seams.longer] & marked[seams.shorter])
+        is_narrow &= np.abs(z).max(axis=0) <= np.where(may_be_tall, _TALLEST_CRACK, _WIDEST_CRACK) * span
+        is_narrow &= length(seams.offsets).max(axis=0) <= most[seams.longer]
+        is_shut = touch.all(axis=0)
+        sealed[seams.longer[is_shut]] = sealed[seams.shorter[is_shut]] = True
+        found.append(seams.only(is_narrow & ~is_shut))
+    if not found:
+        return None
+    gaps = _Seams(*(np.concatenate(column, axis=-1) for column in zip(*found, strict=True)))
+    gaps = gaps.only(~sealed[gaps.longer])
+    return gaps if len(gaps.longer) else None
+
+
+def _covered_share(owner: Array, begin: Array, end: Array, count: int) -> Array:
+    """For each of `count` owners, how much of the range 0 to 1 its intervals cover between them."""
+    # With the ranges laid out apart on one line, a single sort serves them all.
+    order = np.argsort(begin + 2 * owner)
+    owner = owner[order]
+    begin, end = begin[order] + 2 * owner, end[order] + 2 * owner
+    reached = np.maximum.accumulate(np.append(0, end))[:-1]
+    added = np.maximum(end - np.maximum(begin, reached), 0)
+    return np.bincount(owner, added, count)
+
+
+def _closed_by_walls(context: RuleContext, ground: _Edges, gaps: _Seams) -> Array:
+    """By gap: whether the edges of other faces, in any number and either direction, line it from end to end."""
+    count = len(gaps.longer)
+    on_longer = ground.start[:, None, gaps.longer] + gaps.direction[:, None] * gaps.stretch
+    on_shorter = on_longer + gaps.offsets
+    # A wall may stand on either side of a gap, and a skirt hangs from only one.
+    sides = [
+        _Edges(ground.face[gaps.longer], on_longer[:, 0], on_longer[:, 1]),
+        _Edges(ground.face[gaps.shorter], on_shorter[:, 0], on_shorter[:, 1]),
+    ]
+    not_ground = np.flatnonzero(~_is_ground(context, np.arange(len(context.faces))))
+    edges = _joined([*sides, ground, _edges_of(context, not_ground, only_open=False)])
+    directions, spans = unit(edges.end - edges.start), length(edges.end - edges.start)
+    tolerance = _TOUCHING * np.concatenate([gaps.span, gaps.span, spans[2 * count :]])
+
+    owners, stretches = [np.zeros(0, np.int64)], [np.zeros((2, 0))]
+    for first, second in _nearby(context, edges, tolerance):
+        side, wall = np.minimum(first, second), np.maximum(first, second)  # the sides come first in `edges`
+        wanted = (side < 2 * count) & (wall >= 2 * count) & (edges.face[side] != edges.face[wall])
+        side, wall = side[wanted], wall[wanted]
+        ends = np.stack([edges.start[:, wall], edges.end[:, wall]], axis=1) - edges.start[:, None, side]
+        is_opposed = dot(directions[:, side], directions[:, wall]) < 0
+        ends = np.where(is_opposed, ends[:, ::-1], ends)
+        stretch, offsets = _shared_stretch(directions[:, side], spans[side], ends)
+        touches = (length(offsets) <= np.maximum(tolerance[side], tolerance[wall])).all(axis=0)
+        owners.append(side[touches] % count)
+        stretches.append(stretch[:, touches] / spans[side[touches]])
+    begin, end = np.concatenate(stretches, axis=1)
+    return _covered_share(np.concatenate(owners), begin, end, count) >= 1 - _LEAST_RUN
 
 
 @rule("warning", family="polygons", profile="strict")
@@ -115,26 +241,11 @@ def terrain_crack(context: RuleContext, *, metres: float = 2.0) -> Iterator[Faul
 
     Weld the vertices along the seam, and split the longer edge where the shorter ones meet.
     """
-    faces, edges = context.faces, _open_edges(context)
-    marked, is_ground = faces.mask(lambda appearance: "terrain" in (appearance.roles or ())), np.zeros(len(faces), bool)
-    scale = context.node_transforms.metres_per_unit[faces.nodes(np.arange(len(faces)))]
-    for batch in faces.batches(np.unique(edges.face)):
-        is_level = (batch.normal[2] > _LEVEL) & (batch.size * scale[batch.faces] >= _LEAST_GROUND_METRES)
-        is_ground[batch.faces] = is_level | marked[batch.faces] & (batch.normal[2] > 0.01)
-    edges = _Edges(*(column[..., is_ground[edges.face]] for column in edges))
-
-    most = metres / scale[edges.face]
-    reach = np.minimum(np.outer((_WIDEST_CRACK, _WIDEST_CRACK, _TALLEST_CRACK), length(edges.end - edges.start)), most)
-    gapes, sealed = np.zeros((2, len(edges.face)), bool)
-    for seams in _seams(context, edges, reach):
-        (x, y, z), span, touch = seams.offsets, seams.span, seams.touch
-        gap = length(seams.offsets).max(axis=0)
-        # The inside of a polygon that faces up is to the left of its edges, so a gap is to the right.
-        note = x * seams.direction[1] - y * seams.direction[0]
-        narrow = ((note >= -_TOUCHING * span) & (note <= _WIDEST_CRACK * span)).all(axis=0)
-        may_be_tall = touch.any(axis=0) | marked[edges.face[seams.longer]] & marked[edges.face[seams.shorter]]
-        narrow &= np.abs(z).max(axis=0) <= np.where(may_be_tall, _TALLEST_CRACK, _WIDEST_CRACK) * span
-        gapes[seams.longer[narrow & (gap <= most[seams.longer])]] = True
-        sealed[seams.longer[touch.all(axis=0)]] = sealed[seams.shorter[touch.all(axis=0)]] = True
+    edges = _open_edges(context)
+    ground = edges.only(_is_ground(context, np.unique(edges.face))[edges.face])
+    gaps = _gaps(context, ground, metres)
+    if gaps is None:
+        return
+    cracks = np.unique(gaps.longer[~_closed_by_walls(context, ground, gaps)])
     help = "weld the vertices along the seam"
-    return context.face_faults(edges.face[gapes & ~sealed], "does not quite meet the ground beside it", help, cause="")
+    yield from context.face_faults(ground.face[cracks], "does not quite meet the ground beside it", help, cause="")

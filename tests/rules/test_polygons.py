@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 
 import flt
 import numpy as np
@@ -30,6 +31,11 @@ def seam(height):
     """A field with two smaller ones along its east side, whose common corner has some height."""
     middle = (20, 10, height)
     return [Face(FIELD), Face([(20, 0, 0), (30, 10, 0), middle]), Face([middle, (30, 10, 0), (20, 20, 0)])]
+
+
+def far_off(face):
+    points = [(4e5 + 0.6 * x - 0.8 * y, 5e6 + 0.8 * x + 0.6 * y, 300 + z) for x, y, z in face.points]
+    return Face(**vars(face) | {"points": points, "subface": face.subface and far_off(face.subface)})
 
 
 FAULTS = {
@@ -133,10 +139,6 @@ def test_near_misses_are_quiet(write, format, name):
 
 @pytest.mark.parametrize(("rule", "faces"), [*FAULTY, *(pytest.param(None, SOUND[name], id=name) for name in SOUND)])
 def test_map_coordinates_and_a_turn_change_nothing(write, rule, faces):
-    def far_off(face):
-        points = [(4e5 + 0.6 * x - 0.8 * y, 5e6 + 0.8 * x + 0.6 * y, 300 + z) for x, y, z in face.points]
-        return Face(**vars(face) | {"points": points, "subface": face.subface and far_off(face.subface)})
-
     assert broken(written(write, "flt", *map(far_off, faces))) == ([rule] if rule else [])
 
 
@@ -169,6 +171,68 @@ def test_faces_and_meshes_fold_into_one_finding_whose_fingerprint_holds_no_measu
     [two] = quality(written(write, "flt", *faces))
     assert [place.node for place in two.locations] == ["db/g/a", "db/g/b"]
     assert two.fingerprint == one.fingerprint
+
+
+LOWER_EDGE, UPPER_EDGE, BELOW_UPPER_EDGE = (0, 0), (0.05, 0.1), (0.05, -1)  # as y and z
+
+
+def strip(near, far, *cuts):
+    """Quads between two lines that run along x, with their ends at the cuts."""
+    return [Face([(left, *near), (right, *near), (right, *far), (left, *far)]) for left, right in pairwise(cuts)]
+
+
+def bevel(*cuts):
+    return strip(LOWER_EDGE, UPPER_EDGE, *cuts)
+
+
+def skirt(*cuts):
+    return strip(BELOW_UPPER_EDGE, UPPER_EDGE, *cuts)
+
+
+def flipped(faces):
+    return [Face(face.points[::-1], "two-sided") for face in faces]
+
+
+def decks(left=0, right=20):
+    """The ends are those of the upper one."""
+    return [*strip((-6, 0), LOWER_EDGE, 0, 20), *strip(UPPER_EDGE, (6, 0.1), left, right)]
+
+
+CLOSED_STEPS = {
+    "one piece": decks() + bevel(0, 20),
+    "two pieces": decks() + bevel(0, 10, 20),
+    "many pieces": decks() + bevel(*(cut / 100 for cut in range(2001))),
+    "pieces that overlap": decks() + bevel(0, 12) + bevel(8, 20),
+    "a longer wall": decks() + bevel(-5, 25),
+    "wound the other way": decks() + flipped(bevel(0, 10, 20)),
+    "back to back": decks() + bevel(0, 10, 20) + flipped(bevel(0, 10, 20)),
+    "a skirt": decks() + skirt(0, 7, 20),
+    "a skirt on the shorter edge": decks(5, 15) + skirt(5, 7, 15),
+    "a skirt on the longer edge": decks(-5, 25) + skirt(0, 7, 20),
+    "staggered decks": decks(10, 30) + bevel(10, 15, 20),
+}
+OPEN_STEPS = {
+    "no wall": decks(),
+    "half a wall": decks() + bevel(0, 5, 10),
+    "a piece missing": decks() + bevel(0, 9) + bevel(10, 20),
+    "half a wall, twice": decks() + bevel(0, 10) + skirt(0, 10),
+    "a wall beside the gap": decks() + strip((0.1, -1), (0.1, 0.1), 0, 10, 20),
+    "a hidden wall": decks() + [Face(face.points, "hidden") for face in bevel(0, 10, 20)],
+}
+
+
+@both_formats
+@pytest.mark.parametrize("name", CLOSED_STEPS | OPEN_STEPS)
+def test_a_gap_is_meant_if_walls_close_all_of_it(write, format, name):
+    faces = (CLOSED_STEPS | OPEN_STEPS)[name]
+    expected = ["terrain-crack"] if name in OPEN_STEPS else []
+    for placed in faces, map(far_off, faces):
+        assert [each.rule for each in findings(written(write, format, *placed), select=["terrain-crack"])] == expected
+
+
+def test_a_wall_in_another_level_of_detail_closes_nothing(write_xml):
+    wall = xml.geometry(xml.element("LevelOfDetail", far=100), *(face.xml() for face in bevel(0, 10, 20)))
+    assert broken(write_xml(xml.geometry(*(face.xml() for face in decks()), wall))) == ["terrain-crack"]
 
 
 GREY, BLUE = (0.3, 0.3, 0.3, 1), (0, 0, 1, 1)
