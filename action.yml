@@ -17,6 +17,9 @@ inputs:
   html:
     description: A file to write the HTML report to.
     default: ""
+  cache:
+    description: Whether to keep results from run to run, so that only what has changed is checked.
+    default: "true"
   python-version:
     description: The Python to run on, 3.11 or later.
     default: "3.12"
@@ -39,6 +42,15 @@ runs:
         PATH="$RUNNER_TEMP/scenelint/bin:$PATH"
         python -m pip install --quiet "$GITHUB_ACTION_PATH"
 
+    # Outside the checkout, so that a commit cannot bring results of its own.
+    - id: restore
+      if: inputs.cache == 'true'
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/scenelint-cache
+        key: scenelint-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: scenelint-${{ github.job }}-
+
     # The inputs pass through the environment, so the shell never runs them.
     - name: Check
       shell: bash
@@ -50,7 +62,7 @@ runs:
       run: |
         set -f
         summary="$RUNNER_TEMP/scenelint.md"
-        command=(check --format github --no-cache --report "markdown:$summary" $ARGS)
+        command=(check --format github --cache-dir "$RUNNER_TEMP/scenelint-cache" --report "markdown:$summary" $ARGS)
         if [ -n "$SARIF" ]; then command+=(--report "sarif-github:$SARIF"); fi
         if [ -n "$HTML" ]; then command+=(--report "html:$HTML"); fi
         command+=(--)
@@ -62,3 +74,9 @@ runs:
         "$RUNNER_TEMP/scenelint/bin/scenelint" "${command[@]}" || status=$?
         if [ -f "$summary" ]; then cat "$summary" >> "$GITHUB_STEP_SUMMARY"; fi
         exit $status
+
+    - if: ${{ !cancelled() && steps.restore.outcome == 'success' }}
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/scenelint-cache
+        key: ${{ steps.restore.outputs.cache-primary-key }}

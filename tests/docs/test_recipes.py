@@ -80,12 +80,15 @@ def test_the_actions_check_step(write, tmp_path):
     write(unmapped("roof"), "a $(b).flt"), write(textured("gone.rgb"), "b.flt"), write(b"junk", "not named.flt")
     (tmp_path / "temp" / "scenelint").mkdir(parents=True)
     (tmp_path / "temp" / "scenelint" / "bin").symlink_to(Path(sys.executable).parent)
-    script = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]["run"]
+    restore, check, save = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-3:]
+    script = check["run"]
     inputs = {"PATHS": "a $(b).flt\nb.flt\n", "ARGS": "--ignore files", "SARIF": "a.sarif", "HTML": ""}
     result = shell("bash", "-eo", "pipefail", "-c", script, RUNNER_TEMP="temp", GITHUB_STEP_SUMMARY="sum.md", **inputs)
     assert (result.returncode, result.stdout.startswith("::error file=a $(b).flt,")) == (1, True), result.stdout
     assert "Failed: 1 error in 2 files." in (tmp_path / "sum.md").read_text()
     assert "primaryLocationLineHash" in (tmp_path / "a.sarif").read_text()
+    for step in (restore, save):
+        assert Path(step["with"]["path"].replace("${{ runner.temp }}", "temp"), "cache.sqlite3").is_file()
 
 
 def test_the_examples_fit_their_schemas(write):
