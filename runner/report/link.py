@@ -21,7 +21,7 @@ RulesFor = Callable[[Config, str], list[str]]  # the rules that run on a file
 class _File(NamedTuple):
     path: str
     format: str
-    complete: bool
+    complete: bool  # every rule saw all of it
 
 
 class Linker:
@@ -44,7 +44,8 @@ class Linker:
         for job, result in results.items():
             # An excluded file is still read where another refers to it, since it may use that one's textures.
             if job.path in self._inputs or not project.excludes(job.path):
-                file = _File(self._own_name(job), format_of(job.path).name, result.summary.complete)
+                met_a_limit = any(values["rule"] == "limit-exceeded" for values in result.findings)
+                file = _File(self._own_name(job), format_of(job.path).name, result.summary.complete and not met_a_limit)
                 self._files.setdefault(job.real_path, file)
                 for values in result.findings:  # the same fault, seen under several parents, is one finding
                     key = job.real_path, values["rule"], values["cause"]

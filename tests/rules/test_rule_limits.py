@@ -108,3 +108,12 @@ def test_views_of_one_name_are_cached_apart(write_xml):
     context = RuleContext(scenelint.load(write_xml()))
     assert (first(context), second(context)) == ([1], [2])
     assert first(context) is first(context)
+
+
+def test_a_known_finding_of_a_rule_that_could_not_finish_is_not_fixed(replicated, extent, write, tmp_path):
+    deep, db = replicated.read_bytes(), flt.Database()
+    write(db.file(db.face("p", [(0, 0, 0), (5000, 0, 0), (0, 1, 0)])))
+    run("check", replicated, "--config", extent, "--write-baseline", tmp_path / "baseline.json")
+    write(deep)
+    result = run("check", replicated, "--config", extent, "--baseline", tmp_path / "baseline.json")
+    assert "0 known, 0 fixed" in result.output
