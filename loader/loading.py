@@ -34,7 +34,9 @@ class Loader:
         return self.load_in(self.context_alone(Path(root_file(path))))
 
     def load_external(self, parent: Scene, external: External) -> Scene:
-        return self.load_in(self.context_of(parent, external))
+        context = self.context_of(parent, external)
+        self._resolver.tracker.will_read(str(context.path))  # a rule that asks for it depends on all of it
+        return self.load_in(context)
 
     def record_facts(self, source: Source) -> RecordFacts:
         from .openflight.inspection import read_record_facts

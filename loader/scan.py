@@ -17,7 +17,7 @@ class ExternalReference(NamedTuple):
 
 
 class FileScan(NamedTuple):
-    """It depends only on the file's bytes and format. A file that cannot be loaded refers to nothing."""
+    """It depends only on the file's bytes and format. A file whose palettes cannot be read refers to nothing."""
 
     units: str | None = None
     images: tuple[str, ...] = ()  # the paths in its own palette. Without externals, there may be a few too many

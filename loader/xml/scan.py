@@ -41,7 +41,9 @@ def _scan_document(root: Element, context: Context, values: ValueReader) -> File
         ExternalReference(fields["href"], fields.get("node"), tuple(fields.get("inherits", ())))
         for fields in map(fields_of, root.iter("External"))
     ]
-    return scan_of_parent(fields_of(root).get("units", "metres"), _palettes(root, context, values), externals)
+    palettes = _palettes(root, context, values)
+    values.complaints.raise_any()
+    return scan_of_parent(fields_of(root).get("units", "metres"), palettes, externals)
 
 
 def _scan_head(head: bytes) -> FileScan:

@@ -12,7 +12,7 @@ from ...loader.resolve.spelling import folded
 from ...loader.resolve.storage import is_file
 from ...schema.files import file_name_in
 from ..project.discovery import files_below
-from ..project.names import relative_name
+from ..project.names import path_from, relative_name
 from .check import Run
 
 
@@ -20,7 +20,7 @@ def inventory(run: Run, top: int, referred_to: Path | None) -> dict[str, Any]:
     """The run must gather facts. A file that has several parents counts once, with all that it uses under any."""
     report = run.check()
     project = run.project
-    real_path_of = cache(lambda name: name and os.path.realpath(os.path.join(project.root, name)))
+    real_path_of = cache(lambda name: name and os.path.realpath(path_from(name, project.root)))
     listed = {os.path.realpath(file.file): file.file for file in report.files}
     names: dict[str, str] = {}  # these two by real path
     all_facts: dict[str, list[dict[str, Any]]] = {}

@@ -11,7 +11,7 @@ from ...loader.resolve.path_resolver import PathResolver
 from ...loader.scan import FileScan
 from ..plan.jobs import InheritedPalette, Job
 from ..project.digests import digest_of
-from ..project.names import relative_name
+from ..project.names import path_from, relative_name
 from ..project.project import Config
 from .cache import Cache, cache_key
 from .hashes import ContentHashes
@@ -29,7 +29,7 @@ class ResultCache:
         self._palette_key = cache(self._key_of_palette)
         self._config_key = cache(self._key_of_config)
         self._name = cache(lambda path: relative_name(str(path), task.project.root))
-        self._path = cache(lambda name: os.path.normpath(os.path.join(task.project.root, name)))
+        self._path = cache(lambda name: path_from(name, task.project.root))
 
     @property
     def files_read(self) -> set[str]:

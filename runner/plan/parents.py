@@ -45,7 +45,9 @@ class ParentSearch:
         else:
             around = set(scenes_beside(root.path for root in self._roots))
         others = sorted(around.difference(self._inputs))
-        return ReferenceIndex(others, self._planner.scan(others))
+        scans = self._planner.scan(others)
+        real_paths = {path: self._planner.real_path(path) for path in (*others, *self._inputs)}
+        return ReferenceIndex({path: scans[path] for path in others}, real_paths)
 
 
 def _seen_from(parents: list[Job], jobs: list[Job], wanted: Container[str]) -> list[Job]:

@@ -12,16 +12,22 @@ from ...schema.files import file_name_in
 
 
 class ReferenceIndex:
-    def __init__(self, files: Iterable[str], scans: Mapping[str, FileScan]) -> None:
-        self._parents: dict[str, set[str]] = {}
-        for file in files:
-            for external in scans[file].externals:
-                name = file_name_in(external.href.strip()).rpartition(":")[2]  # as in C:tile.flt
-                for spelling in spellings(name):
-                    self._parents.setdefault(folded(spelling), set()).add(file)
+    def __init__(self, scans: Mapping[str, FileScan], real_paths: Mapping[str, str]) -> None:
+        """`scans` are of the possible parents, and `real_paths` of all the scene files, as some may be links."""
+        self._real_paths = real_paths
+        self._names: dict[str, set[str]] = {}  # by real path
+        for path, real_path in real_paths.items():
+            self._names.setdefault(real_path, set()).add(_key(os.path.basename(path)))
+        self._parents: dict[str, set[str]] = {}  # by name
+        for file, scan in scans.items():
+            for external in scan.externals:
+                for spelling in spellings(file_name_in(external.href.strip())):
+                    self._parents.setdefault(_key(spelling), set()).add(file)
 
     def parents(self, file: str) -> set[str]:
-        return self._parents.get(folded(os.path.basename(file).rpartition(":")[2]), set())
+        real_path = self._real_paths.get(file, file)
+        names = {_key(os.path.basename(real_path)), *self._names.get(real_path, ())}
+        return {parent for name in names for parent in self._parents.get(name, ())}
 
     def ancestors(self, files: Iterable[str]) -> set[str]:
         found: set[str] = set()
@@ -31,3 +37,7 @@ class ReferenceIndex:
             found |= new
             waiting += new
         return found
+
+
+def _key(name: str) -> str:
+    return folded(name.rpartition(":")[2])  # a path may be C:tile.flt

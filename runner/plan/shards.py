@@ -31,4 +31,5 @@ def run_digest(project: Project, inputs: Iterable[str]) -> str:
         searched = [name(config.path(folder)) for folder in folders]
         baseline = name(project.baseline_for(config))
         settings.append((config.digest, config.settings.exclude, searched, [*config.settings.remap], baseline))
-    return digest_of(sorted(relative_name(path, project.cwd) for path in paths), sorted(map(ascii, settings)))
+    names = sorted(relative_name(path, project.cwd) for path in paths)
+    return digest_of(names, project.excluded_by_flags, sorted(map(ascii, settings)))

@@ -15,6 +15,11 @@ def relative_name(path: str, folder: str) -> str:
     return path.replace(os.sep, "/")
 
 
+def path_from(name: str, folder: str) -> str:
+    """The inverse of `relative_name`."""
+    return os.path.normpath(os.path.join(folder, name))
+
+
 def is_below(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 

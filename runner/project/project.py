@@ -81,7 +81,7 @@ class Project:
             raise SettingsError(f'there is no profile named "{flags.profile}"')
         self.flags, self.cwd = flags, os.getcwd()
         self.paths = [absolute(str(path), self.cwd) for path in paths]
-        self._excluded = [
+        self.excluded_by_flags = [
             f"/{relative_name(each, self.cwd)}" if is_below(each, self.cwd) else each for each in flags.exclude
         ]
         self._nearest: dict[str, Config | None] = {}
@@ -120,7 +120,7 @@ class Project:
     @property
     def is_checked_whole(self) -> bool:
         """Whether every scene below the root is an input. Ask it after the inputs have been listed."""
-        has_exclusions = self._excluded or any(config.stated.exclude for config in self._configs)
+        has_exclusions = self.excluded_by_flags or any(config.stated.exclude for config in self._configs)
         return self.root in self.paths and not has_exclusions
 
     @property
@@ -145,7 +145,7 @@ class Project:
     def excludes(self, path: str, is_folder: bool = False) -> bool:
         """The settings of every folder above it may exclude it."""
         suffix = "/" if is_folder else ""
-        if self._excluded and matcher(*self._excluded)(relative_name(path, self.cwd) + suffix):
+        if self.excluded_by_flags and matcher(*self.excluded_by_flags)(relative_name(path, self.cwd) + suffix):
             return True
         config: Config | None = self.config_of(path)
         while config:

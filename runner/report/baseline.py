@@ -13,7 +13,7 @@ from ...schema.frozen import Frozen
 from ...schema.settings import SettingsError
 from ...schema.wording import counted
 from ...writers.atomic import OutputError, atomic_write
-from ..project.names import is_below, relative_name
+from ..project.names import is_below, path_from, relative_name
 from ..project.project import Project
 from ..project.settings_file import in_file
 
@@ -52,7 +52,7 @@ class Baseline:
     def fixed(self, was_looked_for: Callable[[str, str], bool]) -> list[str]:
         """Their fingerprints. Call this last. `was_looked_for` takes a path and a rule."""
         unmet = (entry for key, entry in self._entries.items() if key not in self._met)
-        paths = {entry: os.path.normpath(os.path.join(self._root, entry.file)) for entry in unmet}
+        paths = {entry: path_from(entry.file, self._root) for entry in unmet}
         return [entry.fingerprint for entry, path in paths.items() if was_looked_for(path, entry.rule)]
 
 

@@ -11,6 +11,7 @@ import flt
 import pytest
 from scenelint.loader.loading import Loader
 from support import QUAD, SAMPLES, UVS, run
+from support.cdb import Store
 from support.projects import INHERIT_ALL, SCENELINT, checked, found, referring, settle, textured
 
 pytestmark = pytest.mark.usefixtures("in_project")
@@ -291,3 +292,11 @@ def test_nor_does_one_with_xml_or_with_a_fixed_finding(write, write_xml, tmp_pat
     write(textured("wall.rgb"), "a.flt"), settle(tmp_path)
     assert checked()["baseline"]["mended"] == 1
     assert imported_by_a_run() == {"lxml"}
+
+
+def test_a_rule_that_loads_an_external_depends_on_it(tmp_path):
+    store, flags = Store(tmp_path), ("--select", "cdb-wrong-lod")
+    store.with_entry(), settle(tmp_path)
+    assert found(*flags) == []
+    store.with_entry(triangles=(2, 2000))
+    assert found(*flags) == found(*flags, "--no-cache") != []

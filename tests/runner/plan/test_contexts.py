@@ -4,6 +4,7 @@ import flt
 import pytest
 from support import QUAD
 from support.projects import INHERIT_ALL, checked, found, referring, settle, textured
+from support.scene_xml import element
 
 pytestmark = pytest.mark.usefixtures("in_project")
 CLAMPED = [("lib/wall.flt", "uvs-outside-clamped-image")]
@@ -87,3 +88,10 @@ def test_a_reference_that_the_scan_cannot_see_is_not_passed_in_silence(write):
     write(textured("gone.rgb"), "child.flt")
     write(flt.Database().file(flt.record(63, 2000, path=(4, "200s", "child.flt"))))
     assert found("model.flt") == [("model.flt", "limit-exceeded")]
+
+
+def test_xml_whose_library_is_invalid_lends_nothing(write):
+    library = element("ImageLibrary", *[element("Image", id=0, href="wall.png")] * 2)
+    write(element("Scene", library, element("External", href="child.flt", inherits="images"), version=1), "scene.xml")
+    write(textured("gone.rgb"), "child.flt")
+    assert found() == [("child.flt", "missing-texture"), ("scene.xml", "invalid-xml")]

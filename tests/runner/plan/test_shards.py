@@ -76,7 +76,14 @@ def test_the_tiles_of_one_master_are_dealt_out(target, flags, write, loaded):
 
 
 @pytest.mark.parametrize(
-    "other", [["b"], ["a", "--select", "mapping"], ["a", "--search-path", "b"], ["a", "--baseline", "base.json"]]
+    "other",
+    [
+        ["b"],
+        ["a", "--exclude", "x.flt"],
+        ["a", "--select", "mapping"],
+        ["a", "--search-path", "b"],
+        ["a", "--baseline", "base.json"],
+    ],
 )
 def test_a_shard_of_another_run_is_refused(other, write):
     write(textured("gone.rgb"), "a/m.flt"), write(textured("gone.rgb"), "b/m.flt")

@@ -4,7 +4,8 @@ import os
 import sys
 
 import pytest
-from support.projects import checked, found, referring, settle, textured
+from support import info
+from support.projects import INHERIT_ALL, checked, found, referring, settle, textured
 
 pytestmark = [pytest.mark.usefixtures("in_project"), pytest.mark.skipif(sys.platform == "win32", reason="needs links")]
 MISSING = "missing-texture"
@@ -42,3 +43,15 @@ def test_the_cache_notices_a_moved_search_path(write, texture, tmp_path):
     assert found("scenes", "--search-path", "library") == []
     os.unlink("library"), os.symlink("b/lib", "library")
     assert found("scenes", "--search-path", "library") == [("scenes/m.flt", MISSING)]
+
+
+def test_a_parent_may_refer_to_its_child_through_a_link(write):
+    write(textured(), "lib/real.flt"), os.symlink("real.flt", "lib/alias.flt")
+    write(referring("lib/alias.flt", textures=["wall.rgb"], flags=INHERIT_ALL), "parent.flt")
+    assert found("lib/real.flt") == []
+
+
+def test_an_inventory_through_a_link_finds_the_users_of_a_texture_above_it(write, texture):
+    write("", "deep/project/scenelint.toml"), write(textured("../t.rgb"), "deep/project/m.flt")
+    write(texture, "deep/t.rgb"), os.symlink("deep/project", "link")
+    assert len(info("link", "--refers-to", "deep/t.rgb")["referrers"]) == 1
