@@ -104,10 +104,10 @@ class Scene(Frozen):
         style = self.light_point_styles.get(id or "")
         return [style.image] if style and style.image else ()
 
-    def images_drawn(self, look: Appearance) -> list[str]:
+    def images_drawn(self, appearance: Appearance) -> list[str]:
         """The ids of the images that a surface with this appearance in force is textured or patterned with."""
-        ids: list[str | None] = [look.detail_image, *(function.image for function in look.functions)]
-        for side in self.tables.sides(look.interior) if look.interior else ():
+        ids: list[str | None] = [appearance.detail_image, *(function.image for function in appearance.functions)]
+        for side in self.tables.sides(appearance.interior) if appearance.interior else ():
             ids += [entry.image for entry in self.tables.textures_on(side)]
             if pattern := self.tables.pattern_on(side):
                 ids.append(pattern.image)

@@ -16,7 +16,7 @@ class Source(Frozen):
     objects: dict[str, int] = {}  # STF's distinct objects, by class name
     unknown_records: dict[int, int] = {}
     folders: tuple[Path, ...] = ()  # where references were looked for, nearest first
-    inherited: dict[Library, Path] = {}  # the file that each borrowed library belongs to
+    inherited: dict[Library, Path] = {}  # the file that each inherited library belongs to
     converted_from: str | None = None  # a format's name, in XML that `convert` wrote
     images_used_elsewhere: frozenset[str] = frozenset()  # published, or used by what the scene leaves out
 

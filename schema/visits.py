@@ -131,8 +131,8 @@ class Visits:
         if len(subfaces):
             rank = np.argsort(by_node)
             bases = subfaces - rank[rows[subfaces]] + rank[primitives.parent[rows[subfaces]]]
-            for use, base, look in zip(subfaces.tolist(), bases.tolist(), own[subfaces].tolist(), strict=True):
-                scope[use] = self._apply(int(scope[base]), primitives.appearances[look])
+            for use, base, index in zip(subfaces.tolist(), bases.tolist(), own[subfaces].tolist(), strict=True):
+                scope[use] = self._apply(int(scope[base]), primitives.appearances[index])
         return Uses(rows, visit, scope)
 
 

@@ -24,7 +24,7 @@ def listed(words: Sequence[str], most: int = 4, joint: str = "and") -> str:
 
 
 def nearest(word: str, choices: Sequence[str]) -> str | None:
-    """The choice that `word` is most likely a slip for."""
+    """The choice that `word` is most likely a typo for."""
     by_folded = {choice.casefold(): choice for choice in choices}
     matches = get_close_matches(word.casefold(), by_folded, n=1)
     return by_folded[matches[0]] if matches else None

@@ -42,7 +42,7 @@ def _describe(path: Path, resolver: PathResolver) -> dict[str, Any]:
     tracker.will_read(str(path))
     try:
         with open_file(path) as file:
-            found = _judge(file, size_of(path) or 0, path.suffix.lower())
+            found = _read_header(file, size_of(path) or 0, path.suffix.lower())
     except OSError as error:
         found, tracker.current.is_cacheable = _unreadable(str(error.strerror)), False
     fields: dict[str, Any] = {"problem": found}
@@ -62,7 +62,7 @@ def _unreadable(reason: str) -> ImageProblem:
     return ImageProblem(kind="unreadable", reason=reason)
 
 
-def _judge(file: IO[bytes], size: int, suffix: str) -> ImageHeader | ImageProblem:
+def _read_header(file: IO[bytes], size: int, suffix: str) -> ImageHeader | ImageProblem:
     head = file.read(_SGI_HEADER_BYTES)
     if not head:
         return _unreadable("the file is empty")

@@ -1,4 +1,4 @@
-"""How each face, mesh and light point looks. Primitives that agree in all but colour share an Appearance."""
+"""The Appearance of each face, mesh and light point. Primitives that agree in all but colour share one."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ _NO_TEXTURE, _NO_LAYER = -1, -(2**15)
 _BUMP_EFFECT = 1
 
 
-class Looks:
+class AppearanceReader:
     """`appearance` indexes `appearances`. A primitive's `ignored_layers` may have UVs though no texture needs them."""
 
     def __init__(self, database: Database, is_subface: Array) -> None:

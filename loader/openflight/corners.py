@@ -76,7 +76,7 @@ class CornerReader:
         """Vertices, corners, morph targets and mesh parts. Each primitive's `ignored_layers` lose their UVs."""
         store = VertexStore()
         self._from_palette(VertexPalette(self.database, store))
-        for opcode in layouts.OLD_VERTICES.keys() & self.records.census:
+        for opcode in layouts.OLD_VERTICES.keys() & self.records.opcode_counts:
             lists = np.flatnonzero(self.opcodes == opcode)
             self.corners.vertex[self.first[lists]] = add_inline_vertices(self.database, store, opcode, self.rows[lists])
         if len(self.mesh_lists):

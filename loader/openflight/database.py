@@ -19,7 +19,7 @@ from .colours import ColourPalette, read_colour_palette
 from .framing import split_records
 from .hierarchy import Hierarchy, read_hierarchy
 from .opcodes import Op
-from .palettes import is_made_up, read_images, read_light_point_styles, read_materials
+from .palettes import is_synthetic, read_images, read_light_point_styles, read_materials
 from .records import PADDING, Records, text
 
 _UNITS: dict[int, Units] = {1: "kilometres", 4: "feet", 5: "inches", 8: "nautical-miles"}
@@ -64,7 +64,7 @@ class Database:
         self.images = context.images or read_images(records, context)
         self.materials = context.materials or read_materials(records)
         self.light_point_styles = dict(context.light_point_styles)
-        if all(map(is_made_up, self.light_point_styles)):  # the parent has no palette, whatever lights it has
+        if all(map(is_synthetic, self.light_point_styles)):  # the parent has no palette, whatever lights it has
             self.light_point_styles |= read_light_point_styles(records, self.revision)
 
         self.primitives = np.flatnonzero(self.hierarchy.is_primitive)

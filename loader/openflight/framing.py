@@ -8,7 +8,7 @@ from .opcodes import LEAST_LENGTHS, NAMES, ROLES, Op, Role, name_of
 from .records import PADDING, REPAIR_HELP, Records
 
 _LEAST_HEADER_BYTES = 16
-_SIDE_BLOCKS = {Op.PUSH_EXTENSION.value: Op.POP_EXTENSION, Op.PUSH_ATTRIBUTE.value: Op.POP_ATTRIBUTE}
+_PRIVATE_BLOCKS = {Op.PUSH_EXTENSION.value: Op.POP_EXTENSION, Op.PUSH_ATTRIBUTE.value: Op.POP_ATTRIBUTE}
 
 
 def split_records(data: bytearray) -> Records:
@@ -19,7 +19,7 @@ def split_records(data: bytearray) -> Records:
     opcodes = np.ndarray(size + 1, ">u2", data, strides=(1,))[offsets].astype(np.uint16)
     lengths = np.diff(offsets, append=stop).astype(np.uint32)
     opcodes[(opcodes == SWAPPED_POP_OPCODE) & (lengths == 4)] = Op.POP_LEVEL
-    records = Records(data, opcodes, offsets, offsets, lengths, census={})
+    records = Records(data, opcodes, offsets, offsets, lengths, opcode_counts={})
     headers = np.flatnonzero(opcodes == Op.HEADER)
     if len(headers) > 1 and lengths[headers[1]] >= _LEAST_HEADER_BYTES:
         message = "a second header record follows; two files may have been joined, and only the first is read"
@@ -28,11 +28,11 @@ def split_records(data: bytearray) -> Records:
     elif stop < size:
         _explain_stop(records, stop, size)
     counts = np.bincount(records.opcode)
-    records.census = {opcode: int(counts[opcode]) for opcode in np.flatnonzero(counts).tolist()}
+    records.opcode_counts = {opcode: int(counts[opcode]) for opcode in np.flatnonzero(counts).tolist()}
     if stop == size and records.complete:
         _check_vertex_palette_is_whole(records, size)
     _join_continuations(records)
-    _drop_side_blocks(records)
+    _drop_private_blocks(records)
     too_short = np.flatnonzero(records.length < LEAST_LENGTHS[records.opcode])
     for opcode in set(records.opcode[too_short].tolist()):
         complaint = "is too short to hold its fields"
@@ -57,11 +57,11 @@ def _explain_stop(records: Records, stop: int, size: int) -> None:
     data = records.data
     # After a wrong length, the bytes that follow pass for records by chance until one of them fails.
     roles = ROLES[records.opcode]
-    sound = (roles != Role.UNKNOWN) & (records.length >= LEAST_LENGTHS[records.opcode])
-    last_sound = int(np.flatnonzero(sound)[-1])
-    if last_sound + 1 < len(records) and not _opens_a_record(data, stop):
-        stop = int(records.offset[last_sound + 1])
-        records.keep(slice(last_sound + 1))
+    valid = (roles != Role.UNKNOWN) & (records.length >= LEAST_LENGTHS[records.opcode])
+    last_valid = int(np.flatnonzero(valid)[-1])
+    if last_valid + 1 < len(records) and not _opens_a_record(data, stop):
+        stop = int(records.offset[last_valid + 1])
+        records.keep(slice(last_valid + 1))
     opcode, length = int.from_bytes(data[stop : stop + 2]), int.from_bytes(data[stop + 2 : stop + 4])
     roles = roles[: len(records)]
     closed = 0 < np.count_nonzero(roles == Role.POP) >= np.count_nonzero(roles == Role.PUSH)
@@ -99,7 +99,7 @@ def _give_up(records: Records, rule: str, message: str, place: Place) -> None:
 
 def _check_vertex_palette_is_whole(records: Records, size: int) -> None:
     """A file cut between or after its vertices has no push yet, and would pass for an empty scene."""
-    if Op.PUSH_LEVEL in records.census:
+    if Op.PUSH_LEVEL in records.opcode_counts:
         return
     for row in records.rows(Op.VERTEX_PALETTE)[:1].tolist():
         declared, left = int.from_bytes(records.body(row)[:4]), size - int(records.offset[row])
@@ -126,15 +126,15 @@ def _join_continuations(records: Records) -> None:
     records.keep(records.opcode != Op.CONTINUATION)
 
 
-def _drop_side_blocks(records: Records) -> None:
+def _drop_private_blocks(records: Records) -> None:
     """Extension and attribute blocks may hold any records, and none of them is part of the scene."""
-    brackets = records.rows(*_SIDE_BLOCKS, *_SIDE_BLOCKS.values())
+    brackets = records.rows(*_PRIVATE_BLOCKS, *_PRIVATE_BLOCKS.values())
     if not len(brackets):
         return
     kept = np.ones(len(records), bool)
     first = push = depth = 0
     for row, opcode in zip(brackets.tolist(), records.opcode[brackets].tolist(), strict=True):
-        if not depth and opcode in _SIDE_BLOCKS:
+        if not depth and opcode in _PRIVATE_BLOCKS:
             first, push, depth = row, opcode, 1
         elif not depth:
             message = f"{name_of(opcode)} record has no push to match"
@@ -145,7 +145,7 @@ def _drop_side_blocks(records: Records) -> None:
             )
         elif opcode == push:
             depth += 1
-        elif opcode == _SIDE_BLOCKS[push]:
+        elif opcode == _PRIVATE_BLOCKS[push]:
             depth -= 1
             if not depth:
                 kept[first : row + 1] = False

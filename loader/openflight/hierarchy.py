@@ -27,12 +27,12 @@ class Hierarchy:
 def read_hierarchy(records: Records) -> Hierarchy:
     roles = ROLES[records.opcode]
     _promote_unknown_parents(records, roles)
-    landmarks = np.flatnonzero(roles >= Role.PUSH.value)
-    landmarks = _without_leaf_brackets(landmarks, roles[landmarks], records.opcode[landmarks])
-    is_primary = roles[landmarks] >= Role.NODE.value
-    primaries, brackets = landmarks[is_primary], landmarks[~is_primary]
+    structural = np.flatnonzero(roles >= Role.PUSH.value)
+    structural = _without_leaf_brackets(structural, roles[structural], records.opcode[structural])
+    is_primary = roles[structural] >= Role.NODE.value
+    primaries, brackets = structural[is_primary], structural[~is_primary]
 
-    # The state after each landmark: which primary is current, and whose children are being listed.
+    # The state after each push, pop or primary: which primary is current, and whose children are being listed.
     current = np.cumsum(is_primary, dtype=np.int32) - 1
     follows_primary = is_primary[np.flatnonzero(~is_primary) - 1]
     newest = np.where(follows_primary, current[~is_primary], -1)
@@ -45,7 +45,7 @@ def read_hierarchy(records: Records) -> Hierarchy:
         opcode=records.opcode[primaries],
         is_primitive=roles[primaries] == Role.PRIMITIVE.value,
         parent=parent,
-        owner=np.repeat(current, np.diff(landmarks, append=len(records))),
+        owner=np.repeat(current, np.diff(structural, append=len(records))),
         cut_off=len(primaries) - 1 if left_open and not (roles[primaries[-1] :] == Role.POP).any() else None,
     )
 
@@ -64,13 +64,13 @@ def _promote_unknown_parents(records: Records, roles: Array) -> None:
     roles[rows[run_starts[after_bracket & before_push]]] = Role.NODE
 
 
-def _without_leaf_brackets(landmarks: Array, roles: Array, opcodes: Array) -> Array:
+def _without_leaf_brackets(structural: Array, roles: Array, opcodes: Array) -> Array:
     """Leave out the push and pop around each face's vertices. They change nothing, and are nearly all there are."""
     leaf = (roles[:-2] == Role.PRIMITIVE.value) & (opcodes[1:-1] == Op.PUSH_LEVEL) & (opcodes[2:] == Op.POP_LEVEL)
-    kept = np.ones(len(landmarks), bool)
+    kept = np.ones(len(structural), bool)
     kept[1:-1] &= ~leaf
     kept[2:] &= ~leaf
-    result: Array = landmarks[kept]
+    result: Array = structural[kept]
     return result
 
 

@@ -80,7 +80,7 @@ _PLAIN_NODES = {
     127: "road construction",
 }
 # Records that say nothing about what is drawn. Transform steps are history: the matrix record holds their result.
-_PASSED_OVER = {
+_SKIPPED = {
     6: "old vertex with ID",
     **dict.fromkeys((12, *range(40, 49), *range(76, 83), 94), "transform step"),
     **dict.fromkeys((51, 74, *range(105, 110), 119), "bounding volume"),
@@ -103,7 +103,7 @@ NAMES: dict[int, str] = {
     **{op.value: op.name.lower().replace("_", " ").replace("uv", "UV").replace(" id", " ID") for op in Op},
     **dict.fromkeys(EXTENDED_MATERIAL_PARTS, "extended material part"),
     **_PLAIN_NODES,
-    **_PASSED_OVER,
+    **_SKIPPED,
 }
 
 

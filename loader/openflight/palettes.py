@@ -93,7 +93,7 @@ def _extended_materials(records: Records) -> dict[int, dict[str, Any]]:
     return entries
 
 
-def is_made_up(style: str) -> bool:
+def is_synthetic(style: str) -> bool:
     """Whether an id stands for the fields of a light point record or a face, and not for an entry of a palette."""
     return style.startswith("inline-") or style.endswith("-way")
 

@@ -16,12 +16,12 @@ from ...schema.scene import Scene
 from ...schema.source import Source
 from ..context import Context
 from . import layouts
-from .appearances import Looks
+from .appearances import AppearanceReader
 from .corners import CornerReader
 from .database import Database, read_database
 from .opcodes import NAMES, Op
 from .records import text
-from .tree import Tree
+from .tree import NodeBuilder
 
 
 @dataclass(frozen=True)
@@ -42,38 +42,38 @@ class _Names(Sequence[str]):
 def read_scene(context: Context) -> Scene:
     database = read_database(context)
     records = database.records
-    tree = Tree(database)
-    primitives = _read_primitives(database, tree)
-    lends_colours = any(type(node) is External and "colours" in node.inherits for node in tree.nodes)
+    builder = NodeBuilder(database)
+    primitives = _read_primitives(database, builder)
+    colours_are_inherited = any(type(node) is External and "colours" in node.inherits for node in builder.nodes)
     source = Source(
         path=context.path,
         format=OPENFLIGHT,
         revision=database.stated_revision,
         complete=records.complete,
-        records=records.census_by_name,
-        unknown_records={opcode: count for opcode, count in records.census.items() if opcode not in NAMES},
+        records=records.counts_by_name,
+        unknown_records={opcode: count for opcode, count in records.opcode_counts.items() if opcode not in NAMES},
         folders=context.folders,
         inherited=context.owners,
     )
     scene = Scene(
         source=source,
         units=database.units,
-        nodes=tuple(tree.nodes),
+        nodes=tuple(builder.nodes),
         roots=(0,),
-        models=tree.models,
+        models=builder.models,
         primitives=primitives,
         images=database.images,
         materials=database.materials,
         light_point_styles=database.light_point_styles,
-        colours=database.colours.entries.tolist() if lends_colours else (),
+        colours=database.colours.entries.tolist() if colours_are_inherited else (),
     )
     return scene.model_copy(update={"faults": (*records.faults, *_textures_not_in_palette(scene))})
 
 
-def _read_primitives(database: Database, tree: Tree) -> Primitives:
+def _read_primitives(database: Database, builder: NodeBuilder) -> Primitives:
     records = database.records
-    looks = Looks(database, is_subface=tree.primitive_parent >= 0)
-    vertices, corners, morphs, parts = CornerReader(database).read(looks.ignored_layers)
+    appearance_reader = AppearanceReader(database, is_subface=builder.primitive_parent >= 0)
+    vertices, corners, morphs, parts = CornerReader(database).read(appearance_reader.ignored_layers)
     rows = database.hierarchy.row[database.primitives]
     kind = np.full(len(rows), Kind.LIGHT_POINTS, np.uint8)
     kind[records.opcode[rows] == Op.FACE] = Kind.POLYGON
@@ -85,15 +85,15 @@ def _read_primitives(database: Database, tree: Tree) -> Primitives:
 
     return Primitives(
         kind=kind,
-        node=tree.primitive_node,
-        parent=tree.primitive_parent,
-        appearance=looks.appearance.astype(np.int32),
-        colour=looks.colour,
+        node=builder.primitive_node,
+        parent=builder.primitive_parent,
+        appearance=appearance_reader.appearance.astype(np.int32),
+        colour=appearance_reader.colour,
         position=records.offset[rows],
         length=records.gather(">u2", records.offset[rows] + 2).astype(np.uint16),
         names=_Names(records.read(layouts.NAME, rows)["name"].copy(), by_row(database.long_names)),
         comments=by_row(database.comments),
-        appearances=looks.appearances,
+        appearances=appearance_reader.appearances,
         vertices=vertices,
         corners=corners,
         morphs=morphs,

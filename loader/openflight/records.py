@@ -30,7 +30,7 @@ class Records:
     offset: Array  # in the file
     start: Array  # in `data`
     length: Array
-    census: dict[int, int]  # of the whole file, the records that have no row included
+    opcode_counts: dict[int, int]  # of the whole file, the records that have no row included
     faults: list[Fault] = field(default_factory=list)
     complete: bool = True
     garbled: bool = False  # the records end in junk, so the last ones may hold some too
@@ -43,7 +43,7 @@ class Records:
         self.offset, self.start = self.offset[rows], self.start[rows]
 
     def rows(self, *opcodes: int) -> Array:
-        present = [opcode for opcode in opcodes if opcode in self.census]
+        present = [opcode for opcode in opcodes if opcode in self.opcode_counts]
         if not present:
             return _NO_ROWS
         return np.flatnonzero(np.logical_or.reduce([self.opcode == int(opcode) for opcode in present]))
@@ -93,9 +93,9 @@ class Records:
             )
 
     @cached_property
-    def census_by_name(self) -> dict[str, int]:
+    def counts_by_name(self) -> dict[str, int]:
         counts: Counter[str] = Counter()
-        for opcode, count in self.census.items():
+        for opcode, count in self.opcode_counts.items():
             if opcode in NAMES:
                 counts[NAMES[opcode]] += count
         return dict(counts)

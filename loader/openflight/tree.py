@@ -15,7 +15,7 @@ from .records import text
 _LEAVES = (Op.EXTERNAL_REFERENCE, *REFERENCES)
 
 
-class Tree:
+class NodeBuilder:
     """Primitives have no transform and cannot be counted as children, so those that need to get a node each."""
 
     def __init__(self, database: Database) -> None:

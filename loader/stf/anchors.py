@@ -4,13 +4,13 @@ import numpy as np
 
 from ...schema.mapping import ImageAnchor
 from .classes import ANCHOR, FUNCTION, LOCATION, kinds
-from .frames import Frames
+from .frames import SpatialReferenceFrames
 from .locations import Locations
 from .objects import Objects
 
 
 class Anchors:
-    def __init__(self, objects: Objects, frames: Frames, locations: Locations) -> None:
+    def __init__(self, objects: Objects, frames: SpatialReferenceFrames, locations: Locations) -> None:
         self._objects, self._frames, self._locations = objects, frames, locations
 
     def read(self, id: int, upright: bool = False) -> ImageAnchor | None:
@@ -25,11 +25,11 @@ class Anchors:
             if frame.location_prefix not in (None, name.split()[0]):
                 message = f"{{}} has a location of class {name}, which does not belong to its reference frame"
                 cause = f"{{}} has a location of class {name}, which does not belong to its reference frame"
-                objects.remark("anchor-in-wrong-frame", message, help, [id], cause=cause)
+                objects.add_fault("anchor-in-wrong-frame", message, help, [id], cause=cause)
         if self._locations.beyond_pole[self._locations.rows(corners)].any():
             message = "{} has a latitude beyond the pole"
             cause = "{} has a latitude beyond the pole"
-            objects.remark("anchor-in-wrong-frame", message, help, [id], cause=cause)
+            objects.add_fault("anchor-in-wrong-frame", message, help, [id], cause=cause)
         points = self._locations.of_anchor(corners)
         if upright and (turn := frame.upright) is not None:
             points = points @ turn[:3, :3]
@@ -42,7 +42,7 @@ class Anchors:
             message = "{} has a function whose anchor is in another reference frame than the place where it is used"
             cause = "{} has a function whose anchor is in another reference frame than the place where it is used"
             help = "give the anchor the reference frame of the model or environment root, or move it to the image"
-            self._objects.remark("anchor-in-wrong-frame", message, help, [holder], cause=cause)
+            self._objects.add_fault("anchor-in-wrong-frame", message, help, [holder], cause=cause)
 
     def check_sharing(self) -> None:
         objects = self._objects
@@ -52,4 +52,4 @@ class Anchors:
         message = "{} belongs to both an image and an image mapping function"
         cause = "{} belongs to both an image and an image mapping function"
         shared = of_images[np.isin(of_images, of_functions)]
-        objects.remark("anchor-shared-with-image", message, "give each an anchor of its own", shared, cause=cause)
+        objects.add_fault("anchor-shared-with-image", message, "give each an anchor of its own", shared, cause=cause)

@@ -15,7 +15,7 @@ from . import digests
 from .anchors import Anchors
 from .classes import ANCHOR, CODES, DOMAIN, FUNCTION, UNKNOWNS, kinds
 from .colours import IMAGE_BLEND, Colours
-from .frames import Frames
+from .frames import SpatialReferenceFrames
 from .images import Images, read_domain
 from .objects import Objects
 from .slots import NOTHING
@@ -43,8 +43,10 @@ def too_many_layers(objects: Objects, id: int, what: str) -> LoadError:
     return refusal("limit-exceeded", message, "use fewer layers", int(objects.address[id]))
 
 
-class Looks:
-    def __init__(self, objects: Objects, frames: Frames, anchors: Anchors, images: Images, colours: Colours) -> None:
+class AppearanceReader:
+    def __init__(
+        self, objects: Objects, frames: SpatialReferenceFrames, anchors: Anchors, images: Images, colours: Colours
+    ) -> None:
         self._objects, self._frames, self._anchors = objects, frames, anchors
         self._images, self._colours = images, colours
         sets = objects.in_use(kinds("Property Set"))
@@ -118,7 +120,7 @@ class Looks:
         if not (method in _METHODS and wrap_s in _WRAPS and wrap_t in _WRAPS and projection in _PROJECTIONS):
             message = "{} has a method, wrap or projection that DRM 4.1 does not list"
             cause = "{} has a method, wrap or projection that DRM 4.1 does not list"
-            objects.pass_over(message, [id], cause=cause)
+            objects.skip(message, [id], cause=cause)
         stated = objects.components.one(id, ANCHOR)
         anchor = self._anchors.read(stated) if stated else None
         function = ImageMappingFunction(
@@ -145,7 +147,7 @@ class Looks:
         if overrides:
             message = "colours do not override those below them; the lowest colour is drawn"
             cause = "colours do not override those below them; the lowest colour is drawn"
-            self._objects.pass_over(message, [id], cause=cause)
+            self._objects.skip(message, [id], cause=cause)
         return {
             "lit": shading != _UNSHADED,
             "flat_shaded": shading == _FLAT,
@@ -156,7 +158,9 @@ class Looks:
     def _check_anchors(self, holders: Array, appearances: list[Appearance], which: Array) -> None:
         """Each appearance once in each reference frame."""
         parts = self._objects.components
-        may_have = [look.property_sets or any(each.anchor for each in look.functions) for look in appearances]
+        may_have = [
+            appearance.property_sets or any(each.anchor for each in appearance.functions) for appearance in appearances
+        ]
         rows = np.flatnonzero(np.array(list(map(bool, may_have)), bool)[which])
         first, _ = distinct((which[rows], self._frames.number[holders[rows]]), len(rows))
         for holder in holders[rows[first]].tolist():

@@ -28,7 +28,7 @@ def read_levels(objects: Objects, aggregate: int, links: list[int]) -> list[Leve
             message = f"{{}} is organised by {wanted}, but a branch has {found or 'no link object'}"
             cause = f"{{}} is organised by {wanted}, but a branch has {found or 'no link object'}"
             help = "correct lod_data_type, or the link object"
-            objects.remark("wrong-lod-data", message, help, [aggregate], cause=cause)
+            objects.add_fault("wrong-lod-data", message, help, [aggregate], cause=cause)
     return [_level(objects, link) for link in links]
 
 

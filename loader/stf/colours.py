@@ -95,4 +95,4 @@ class Colours:
             message = "{} has two colours for the same use, and no presentation domains that set them apart"
             cause = "{} has two colours for the same use, and no presentation domains that set them apart"
             help = "give each colour its own domain, or remove one"
-            objects.remark("overlapping-presentation-domains", message, help, holders[owner[pair]], cause=cause)
+            objects.add_fault("overlapping-presentation-domains", message, help, holders[owner[pair]], cause=cause)

@@ -9,7 +9,7 @@ from ...schema.base import Array
 from .root_file import decoded
 
 Order = Literal["<", ">"]
-PADDING = 256  # zeros after the data, so that lanes may read a record first and check its length afterwards
+PADDING = 256  # zeros after the data, so that a BatchCursor may read a record first and check its length afterwards
 _LONGEST_NUMBER = 5
 _LOCALE_BYTES = 5
 
@@ -73,7 +73,7 @@ class Cursor:
         return decoded(self.take(end + 1 - self.at)[:-1])
 
 
-class Lanes:
+class BatchCursor:
     """Each method reads one value at every position, and moves them all on."""
 
     def __init__(self, data: Array, order: Order, at: Array) -> None:
@@ -96,14 +96,14 @@ class Lanes:
         return self.fixed(f">u{size}").astype(np.int64)
 
     def uvar(self, where: Array | None = None) -> Array:
-        """With the mask `where`, the other lanes stay put and give 0. A small positive svar reads the same."""
+        """With the mask `where`, the other positions stay put and give 0. A small positive svar reads the same."""
         values = np.zeros(len(self.at), np.int64)
-        going = np.arange(len(self.at)) if where is None else np.flatnonzero(where)
+        active = np.arange(len(self.at)) if where is None else np.flatnonzero(where)
         for group in range(_LONGEST_NUMBER):
-            if not len(going):
+            if not len(active):
                 break
-            byte = self._data[self.at[going]].astype(np.int64)
-            values[going] |= (byte & 0x7F) << 7 * group & 0xFFFFFFFF
-            self.at[going] += 1
-            going = going[byte >= 0x80]
+            byte = self._data[self.at[active]].astype(np.int64)
+            values[active] |= (byte & 0x7F) << 7 * group & 0xFFFFFFFF
+            self.at[active] += 1
+            active = active[byte >= 0x80]
         return values

@@ -5,7 +5,7 @@ import numpy as np
 from ...schema.arrays import reduce_rows, starts_of
 from ...schema.base import Array
 from .classes import ANY_CLASS, UNKNOWNS
-from .cursors import Lanes
+from .cursors import BatchCursor
 from .objects import Objects
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -47,8 +47,8 @@ def _of_fields(objects: Objects, ids: Array) -> Array:
     """Unused bytes after the fields count too, which only makes a few equal objects look different."""
     at = objects.fields_at[ids]
     length = np.where(ANY_CLASS[objects.code[ids]], objects.slots.end[ids] - at, 0).clip(0, _FIELD_BYTES)
-    lanes, words = Lanes(objects.slots.bytes, "<", at), [length]
+    cursor, words = BatchCursor(objects.slots.bytes, "<", at), [length]
     for done in range(0, int(length.max()), 8):
         spare_bits = (8 * (8 - (length - done).clip(0, 8))).astype(np.uint64)
-        words.append(lanes.fixed("<u8") & _ALL_BITS >> spare_bits)
+        words.append(cursor.fixed("<u8") & _ALL_BITS >> spare_bits)
     return mixed(*words)

@@ -6,7 +6,7 @@ from ...schema.arrays import ranges, starts_of
 from ...schema.base import Array
 from .blocks import ContentFile
 from .classes import ANY_CLASS, FIRST_STORAGE, UNKNOWN
-from .cursors import Lanes
+from .cursors import BatchCursor
 from .lists import Lists
 from .slots import DANGLING, FIRST_FOREIGN, NOTHING, Slots
 
@@ -18,7 +18,7 @@ _HAS_NUMBER = [form in (_OTHER_FILE, _FOREIGN) for form in _FORM]
 _HAS_LINK = [byte >> 6 == 1 for byte in range(256)]
 _FORMS, _SIZES, _NUMBERED, _LINKED = (np.array(each) for each in (_FORM, _SIZE, _HAS_NUMBER, _HAS_LINK))
 _BATCH = 2**17  # objects decoded together, which bounds the memory that it takes
-_FEW_LANES = 100  # below this, an array step costs more than a plain loop
+_FEW_OBJECTS = 100  # below this, an array step costs more than a plain loop
 
 
 def read_lists(slots: Slots, files: list[ContentFile]) -> tuple[Lists, Lists, Array]:
@@ -45,43 +45,43 @@ def read_lists(slots: Slots, files: list[ContentFile]) -> tuple[Lists, Lists, Ar
 def _lay_out(slots: Slots, ids: Array) -> tuple[Array, Array, Array, Array]:
     """Where the fields start, where all the entries do, each object's first entry, and the sizes of its three lists."""
     start, end = slots.start[ids], slots.end[ids]
-    lanes = Lanes(slots.bytes, slots.order, start)
-    flags = lanes.fixed("u1")
-    distance = lanes.uvar(flags >= 0x80)
+    cursor = BatchCursor(slots.bytes, slots.order, start)
+    flags = cursor.fixed("u1")
+    distance = cursor.uvar(flags >= 0x80)
     stated = ((flags >> 5 & 3, 3), (flags >> 3 & 3, 3), (flags & 7, 7))
-    sizes = np.array([np.where(size == escape, lanes.uvar(size == escape), size) for size, escape in stated])
-    sound = lanes.at + sizes.sum(axis=0) <= end  # an entry takes a byte at least
-    total = sizes.sum(axis=0) * sound
-    entry_at = _step_through(slots, lanes.at, end, total)
-    fields = np.where(flags >= 0x80, start + distance, lanes.at)
-    sound &= (lanes.at <= fields) & (fields <= end)
-    slots.code[ids[~sound]] = UNKNOWN
-    return fields * sound, entry_at, starts_of(total)[:-1], sizes * sound
+    sizes = np.array([np.where(size == escape, cursor.uvar(size == escape), size) for size, escape in stated])
+    valid = cursor.at + sizes.sum(axis=0) <= end  # an entry takes a byte at least
+    total = sizes.sum(axis=0) * valid
+    entry_at = _step_through(slots, cursor.at, end, total)
+    fields = np.where(flags >= 0x80, start + distance, cursor.at)
+    valid &= (cursor.at <= fields) & (fields <= end)
+    slots.code[ids[~valid]] = UNKNOWN
+    return fields * valid, entry_at, starts_of(total)[:-1], sizes * valid
 
 
 def _past(slots: Slots, at: Array) -> Array:
     """Where the references end."""
     first = slots.bytes[at]
-    lanes = Lanes(slots.bytes, slots.order, at + _SIZES[first])
-    lanes.uvar(_NUMBERED[first])
-    return lanes.at
+    cursor = BatchCursor(slots.bytes, slots.order, at + _SIZES[first])
+    cursor.uvar(_NUMBERED[first])
+    return cursor.at
 
 
 def _step_through(slots: Slots, at: Array, end: Array, counts: Array) -> Array:
     """Where every entry starts. Moves `at` past the lists, or past `end` if they do not fit."""
     first = starts_of(counts)
     entry_at = np.zeros(first[-1], np.int64)
-    going, done = np.flatnonzero(counts), 0
-    while len(going) > _FEW_LANES:
-        here = entry_at[first[going] + done] = at[going]
+    active, done = np.flatnonzero(counts), 0
+    while len(active) > _FEW_OBJECTS:
+        here = entry_at[first[active] + done] = at[active]
         linked = np.flatnonzero(_LINKED[slots.bytes[here]])
         here = _past(slots, here)
         here[linked] = _past(slots, here[linked])
-        at[going], done = here, done + 1
-        going = going[(counts[going] > done) & (here <= end[going])]
-    for lane in going.tolist():
-        *starts, at[lane] = _step_alone(slots.data, int(at[lane]), int(end[lane]), int(counts[lane]) - done)
-        entry_at[first[lane] + done :][: len(starts)] = starts
+        at[active], done = here, done + 1
+        active = active[(counts[active] > done) & (here <= end[active])]
+    for row in active.tolist():
+        *starts, at[row] = _step_alone(slots.data, int(at[row]), int(end[row]), int(counts[row]) - done)
+        entry_at[first[row] + done :][: len(starts)] = starts
     return entry_at
 
 
@@ -106,7 +106,7 @@ def _targets(slots: Slots, files: list[ContentFile], at: Array, own: Array) -> A
     local, near = form == _LOCAL, form == _NEAR
     block = np.select([local, near], [block, block + low - 7], low << 8 | second)
     slot = np.select([local, near], [first & 0x7F | (own & 0x80).astype(np.int32), second], third)
-    number = Lanes(slots.bytes, slots.order, at + _SIZES[first]).uvar(_NUMBERED[first])
+    number = BatchCursor(slots.bytes, slots.order, at + _SIZES[first]).uvar(_NUMBERED[first])
 
     other = np.flatnonzero(form == _OTHER_FILE)
     tables = [(*each.referenced_files, len(files)) for each in files]  # an index past the end leads to no file

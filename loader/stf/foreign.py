@@ -7,8 +7,8 @@ from ...schema.faults import LoadError
 from ...schema.images import Image
 from ..context import Context
 from .anchors import Anchors
-from .frames import Frames
-from .geodetic import Chart
+from .frames import SpatialReferenceFrames
+from .geodetic import MapProjection
 from .images import IMAGE, Images
 from .locations import Locations
 from .objects import Objects
@@ -18,7 +18,7 @@ from .slots import FIRST_FOREIGN
 _HELP = "check that transmittal as well; whatever depends on the object is not judged here"
 
 
-def resolve_foreign(context: Context, objects: Objects, images: Images, chart: Chart | None) -> None:
+def resolve_foreign(context: Context, objects: Objects, images: Images, projection: MapProjection | None) -> None:
     @cache
     def published_images(urn: str) -> dict[str, Image]:
         """STF does not say how a URN leads to a file, but it usually has the file's name among its parts."""
@@ -26,7 +26,7 @@ def resolve_foreign(context: Context, objects: Objects, images: Images, chart: C
             name = part if part.lower().endswith(".stf") else f"{part}.stf"
             with suppress(LoadError):  # its faults are its own
                 if (path := context.beside(name, any_case=True)) and read_root(path).urn == urn:
-                    return _published_images(Context.alone(path, context.resolver), chart)
+                    return _published_images(Context.alone(path, context.resolver), projection)
         return {}
 
     holders, targets = objects.holders_of(FIRST_FOREIGN, objects.slots.first_object - 1)
@@ -42,12 +42,12 @@ def resolve_foreign(context: Context, objects: Objects, images: Images, chart: C
         else:
             message = f'"{label}" of transmittal {urn} is not read'
             cause = f'"{label}" of transmittal {urn} is not read'
-            objects.remark("unresolved-reference", message, _HELP, ids, cause=cause)
+            objects.add_fault("unresolved-reference", message, _HELP, ids, cause=cause)
 
 
-def _published_images(context: Context, chart: Chart | None) -> dict[str, Image]:
+def _published_images(context: Context, projection: MapProjection | None) -> dict[str, Image]:
     objects = Objects(context, read_root(context.path))
-    frames = Frames(objects)
-    images = Images(objects, Anchors(objects, frames, Locations(objects, frames, chart)))
+    frames = SpatialReferenceFrames(objects)
+    images = Images(objects, Anchors(objects, frames, Locations(objects, frames, projection)))
     ids = {label: objects.at(address) for label, address in objects.root.published.items()}
     return {label: images.by_id[images.id_of(id)] for label, id in ids.items() if IMAGE[objects.code[id]]}

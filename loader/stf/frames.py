@@ -89,7 +89,7 @@ def read_frame(fields: Cursor) -> Frame:
     )
 
 
-class Frames:
+class SpatialReferenceFrames:
     def __init__(self, objects: Objects) -> None:
         numbers = {Frame(): 0}  # for what stands in no frame, such as a library
         by_bytes: dict[bytes, int] = {}  # there may be an anchor on every polygon

@@ -20,7 +20,7 @@ def _cross_the_antimeridian(longitude: Array) -> bool:
     return bool(np.ptp(longitude) > np.pi > np.ptp(longitude % _TURN) > _ROUNDING)
 
 
-class Chart(NamedTuple):
+class MapProjection(NamedTuple):
     """The map is linear, so what an anchor or a polygon spans in longitude and latitude keeps its proportions."""
 
     longitude: float  # of the middle, whose scale holds everywhere
@@ -52,7 +52,7 @@ class Chart(NamedTuple):
         return np.column_stack([east, north, points[:, 2]])
 
 
-def chart_of(points: Array) -> Chart | None:
+def projection_for(points: Array) -> MapProjection | None:
     """None if no point is on the globe."""
     longitude, latitude, _ = points[np.isfinite(points).all(axis=1) & ~is_beyond_pole(points[:, 1])].T
     if not len(longitude):
@@ -60,4 +60,4 @@ def chart_of(points: Array) -> Chart | None:
     if crosses := _cross_the_antimeridian(longitude):
         longitude = longitude % _TURN
     east, north = (float(angle.min() + angle.max()) / 2 for angle in (longitude, latitude))
-    return Chart(east, north, float(np.ptp(longitude)), crosses)
+    return MapProjection(east, north, float(np.ptp(longitude)), crosses)

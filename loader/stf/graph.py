@@ -8,7 +8,7 @@ from ..cycles import back_references
 from .lists import Lists
 from .slots import NOTHING
 
-_PEELINGS = 8
+_PRUNING_PASSES = 8
 
 
 class Graph:
@@ -70,7 +70,7 @@ class Graph:
             entry = np.flatnonzero(column)
             parts.append((source[entry], column[entry], np.full(len(entry), number, np.int8), entry))
         edges = [np.concatenate(column) for column in zip(*parts, strict=True)]
-        for _ in range(_PEELINGS):
+        for _ in range(_PRUNING_PASSES):
             has_edges = np.zeros(self._size, bool)
             has_edges[edges[0]] = True
             kept = has_edges[edges[1]]

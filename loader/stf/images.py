@@ -81,7 +81,7 @@ class Images:
         if target == NOTHING:
             message = "{} is associated with no image"
             cause = "{} is associated with no image"
-            objects.remark("undefined-image", message, "associate it with one", [function], cause=cause)
+            objects.add_fault("undefined-image", message, "associate it with one", [function], cause=cause)
         return self.id_of(target)
 
     def id_of(self, id: int) -> str:
@@ -137,7 +137,7 @@ class Images:
         if UNKNOWNS[objects.code[data]]:
             return None
         if data == NOTHING or not layout.texels:
-            objects.pass_over(f'image "{name}" has no texels', [id], cause=f'image "{name}" has no texels')
+            objects.skip(f'image "{name}" has no texels', [id], cause=f'image "{name}" has no texels')
             return None
         room = int(slots.end[data] - slots.start[data])
         if signature == _CLASSIFICATION:  # no field gives the width of a code
@@ -146,18 +146,18 @@ class Images:
         if not layout.is_decodable:
             message = f'the texels of image "{name}" are in a layout that cannot be decoded'
             cause = f'the texels of image "{name}" are in a layout that cannot be decoded'
-            objects.pass_over(message, [id], cause=cause)
+            objects.skip(message, [id], cause=cause)
             return None
         if _with_count(layout.size) > room:
             message = f'image "{name}" needs {layout.size:,} bytes of texels, and fewer are stored'
             cause = f'image "{name}" needs {layout.size:,} bytes of texels, and fewer are stored'
             help = f"correct its size and channel widths, or {RESTORE}"
-            objects.remark("unreadable-image", message, help, [id], cause=cause)
+            objects.add_fault("unreadable-image", message, help, [id], cause=cause)
             return None
         if any(channel.bits % 8 for channel in layout.channels):
             message = f'image "{name}" has channels that are not whole bytes, whose bit order is a guess'
             cause = f'image "{name}" has channels that are not whole bytes, whose bit order is a guess'
-            objects.pass_over(message, [id], cause=cause)
+            objects.skip(message, [id], cause=cause)
         block = slots.block_of(data)
         start, end = (int(column[data] - slots.block_at[block]) for column in (slots.start, slots.end))
         return Texels(slots.stored[block], start, end, layout)

@@ -4,8 +4,8 @@ import numpy as np
 
 from ...schema.base import Array, Vector
 from .classes import LOCATION, NAMES, kinds
-from .frames import Frames
-from .geodetic import Chart, chart_of, is_beyond_pole
+from .frames import SpatialReferenceFrames
+from .geodetic import MapProjection, is_beyond_pole, projection_for
 from .objects import Objects
 
 _GEODETIC = ("CD", "PD")
@@ -15,8 +15,10 @@ _DRAWN = kinds("Vertex", "Point", "Ellipse", "Feature Node", "Feature Edge", "Wo
 
 
 class Locations:
-    def __init__(self, objects: Objects, frames: Frames, chart: Chart | None = None) -> None:
-        """With `chart`, geodetic locations are placed on the map of another transmittal."""
+    def __init__(
+        self, objects: Objects, frames: SpatialReferenceFrames, projection: MapProjection | None = None
+    ) -> None:
+        """With `projection`, geodetic locations are placed on the map of another transmittal."""
         self.ids = np.flatnonzero(LOCATION[objects.code])
         self.points = np.zeros((len(self.ids), 3))
         self.beyond_pole = np.zeros(len(self.ids), bool)
@@ -34,21 +36,21 @@ class Locations:
                 self.points[rows] = _from_polar(prefix, count, self.points[rows], units[frames.number[ids]])
                 message = f"locations in {prefix} frames are placed only roughly, as plain polar coordinates"
                 cause = f"locations in {prefix} frames are placed only roughly, as plain polar coordinates"
-                objects.pass_over(message, ids[objects.reached[ids]][:1], cause=cause)
+                objects.skip(message, ids[objects.reached[ids]][:1], cause=cause)
         self._geodetic, self._angles = self.ids[geodetic], self.points[geodetic]
         self.beyond_pole[geodetic] = is_beyond_pole(self._angles[:, 1])
         drawn = _DRAWN[objects.code[objects.parent[self._geodetic]]]
-        self.chart = chart or chart_of(self._angles[drawn]) or chart_of(self._angles)
-        if self.chart:
-            self.points[geodetic] = self.chart.flattened(self._angles)
+        self.projection = projection or projection_for(self._angles[drawn]) or projection_for(self._angles)
+        if self.projection:
+            self.points[geodetic] = self.projection.flattened(self._angles)
 
     def rows(self, ids: Array | list[int]) -> Array:
         return np.searchsorted(self.ids, ids)
 
     def of_anchor(self, ids: list[int]) -> Array:
         rows = np.searchsorted(self._geodetic, ids).clip(max=len(self._geodetic) - 1)
-        if self.chart and len(self._geodetic) and (self._geodetic[rows] == ids).all():
-            return self.chart.flattened_anchor(self._angles[rows])
+        if self.projection and len(self._geodetic) and (self._geodetic[rows] == ids).all():
+            return self.projection.flattened_anchor(self._angles[rows])
         points: Array = self.points[self.rows(ids)]
         return points
 

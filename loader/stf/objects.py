@@ -11,15 +11,15 @@ from ...schema.faults import LoadError, refusal
 from ..context import Context
 from .blocks import read_content_files
 from .classes import ANY_CLASS, CODE_COUNT, CODES, NAMES, UNKNOWN, UNKNOWNS
-from .cursors import Cursor, Lanes, MalformedError
+from .cursors import BatchCursor, Cursor, MalformedError
 from .entries import read_lists
 from .graph import Graph
 from .root import RESTORE, Address, Root
 from .slots import DANGLING, FIRST_FOREIGN, LOST, NOTHING, Slots
 
 
-class Remark(NamedTuple):
-    """A fault, until the objects that it is about have places in the scene."""
+class PendingFault(NamedTuple):
+    """A fault that has no places yet, since its objects get their nodes later."""
 
     rule: str
     cause: str
@@ -35,7 +35,7 @@ class Objects:
         self.slots = Slots(root, self.files)
         self.associates, self.components, self.fields_at = read_lists(self.slots, self.files)
         self.code, self.address = self.slots.code, self.slots.address
-        self.remarks: dict[Remark, list[int]] = {}
+        self.pending_faults: dict[PendingFault, list[int]] = {}
         self.top = self.at(root.top)
         if self.code[self.top] != CODES["Transmittal Root"]:
             message = "the root file's first address does not lead to a Transmittal Root object"
@@ -48,17 +48,19 @@ class Objects:
         for holder, ancestor in cuts:
             message = f"{self.name(ancestor)} is among its own components, so a walk through it would never end"
             cause = f"{self.name(ancestor)} is among its own components, so a walk through it would never end"
-            self.remark("hierarchy-cycle", message, "remove the component that leads back to it", [holder], cause=cause)
+            self.add_fault(
+                "hierarchy-cycle", message, "remove the component that leads back to it", [holder], cause=cause
+            )
         self._report_damage()
 
     def _used(self) -> Array:
         """What is reached, or named by an association. A writer may leave other objects behind, half made."""
         named = self.associates.target[np.repeat(self.reached, np.diff(self.associates.start))]
-        strays = np.unique(named[~self.reached[named] & (named != NOTHING)])
+        unreached = np.unique(named[~self.reached[named] & (named != NOTHING)])
         used: Array = self.reached
-        if len(strays):
+        if len(unreached):
             graph = Graph(self.components, self.associates, along_associations=True)
-            used = used | (graph.parents(strays, through=~used) != NOTHING)
+            used = used | (graph.parents(unreached, through=~used) != NOTHING)
         return used
 
     def at(self, address: Address) -> int:
@@ -87,21 +89,21 @@ class Objects:
         """The URN and the label, if the object is another transmittal's."""
         return self.root.foreign[id - FIRST_FOREIGN] if FIRST_FOREIGN <= id < self.slots.first_object else None
 
-    def census(self) -> dict[str, int]:
+    def class_counts(self) -> dict[str, int]:
         counts = np.bincount(self.code[self.reached], minlength=CODE_COUNT).tolist()
         return {name: counts[code] for name, code in sorted(CODES.items()) if counts[code]}
 
-    def remark(self, rule: str, message: str, help: str, ids: Iterable[int] | Array, *, cause: str) -> None:
+    def add_fault(self, rule: str, message: str, help: str, ids: Iterable[int] | Array, *, cause: str) -> None:
         """`{}` in the message or the cause stands for the class of the object."""
         for id in ids.tolist() if isinstance(ids, np.ndarray) else ids:
             if self.used[id]:
                 name = self.name(id)
-                remark = Remark(rule, cause.replace("{}", name), message.replace("{}", name), help)
-                self.remarks.setdefault(remark, []).append(id)
+                fault = PendingFault(rule, cause.replace("{}", name), message.replace("{}", name), help)
+                self.pending_faults.setdefault(fault, []).append(id)
 
-    def pass_over(self, message: str, ids: Iterable[int] | Array, *, cause: str) -> None:
+    def skip(self, message: str, ids: Iterable[int] | Array, *, cause: str) -> None:
         help = "nothing need change; use another tool to look at this part"
-        self.remark("content-passed-over", message, help, ids, cause=cause)
+        self.add_fault("content-passed-over", message, help, ids, cause=cause)
 
     def require(self, ids: Array | list[int], what: str, *, cause: str) -> None:
         """These objects lack a part. That is no fault of theirs if it may be one that could not be read."""
@@ -109,7 +111,7 @@ class Objects:
         if len(ids):
             ids = ids[~self.graph.has_unknown_part(ids, self.code == UNKNOWN)]
             help = "add what the data model requires"
-            self.remark("incomplete-object", f"{{}} lacks {what}", help, ids, cause=f"{{}} lacks {cause}")
+            self.add_fault("incomplete-object", f"{{}} lacks {what}", help, ids, cause=f"{{}} lacks {cause}")
 
     @contextmanager
     def fields(self, id: int) -> Iterator[Cursor]:
@@ -119,10 +121,10 @@ class Objects:
             raise self._bad_fields(id) from None
 
     @contextmanager
-    def columns(self, ids: Array) -> Iterator[Lanes]:
+    def columns(self, ids: Array) -> Iterator[BatchCursor]:
         """The fields of many objects of one layout. NOTHING gives values without meaning."""
-        yield (lanes := Lanes(self.slots.bytes, self.root.order, self.fields_at[ids]))
-        if len(overrun := ids[(lanes.at > self.slots.end[ids]) & (ids != NOTHING)]):
+        yield (cursor := BatchCursor(self.slots.bytes, self.root.order, self.fields_at[ids]))
+        if len(overrun := ids[(cursor.at > self.slots.end[ids]) & (ids != NOTHING)]):
             raise self._bad_fields(int(overrun[0]))
 
     def _bad_fields(self, id: int) -> LoadError:
@@ -133,11 +135,11 @@ class Objects:
         broken = self.in_use(UNKNOWNS)
         message = "an object has a class that STF 4.1 does not have, or references that do not fit its bytes"
         cause = "an object has a class that STF 4.1 does not have, or references that do not fit its bytes"
-        self.remark("damaged-record", message, RESTORE, broken[broken >= self.slots.first_object], cause=cause)
+        self.add_fault("damaged-record", message, RESTORE, broken[broken >= self.slots.first_object], cause=cause)
         holders = self.holders_of(DANGLING, DANGLING)[0]
         message = "{} refers to an address that holds no object"
         cause = "{} refers to an address that holds no object"
-        self.remark("damaged-record", message, RESTORE, holders, cause=cause)
+        self.add_fault("damaged-record", message, RESTORE, holders, cause=cause)
 
     def holders_of(self, low: int, high: int) -> tuple[Array, Array]:
         """Each reference to an id from `low` to `high`, as the object that holds it and the id."""

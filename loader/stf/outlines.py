@@ -12,7 +12,7 @@ Outline = list[Vector]
 _NODE, _EDGE, _FACE = kinds("Feature Node"), kinds("Feature Edge"), kinds("Feature Face")
 
 
-class Outlines:
+class FeatureOutlines:
     def __init__(self, objects: Objects, locations: Locations) -> None:
         self._objects, self._locations = objects, locations
         self._edges: dict[int, Outline] = {}
@@ -82,11 +82,11 @@ def _with_holes(rings: list[Outline]) -> Outline:
         return rings[0] if rings else []
     outer, *holes = sorted(rings, key=lambda ring: -float(np.linalg.norm(_area(ring))))
     normal, points = _area(outer), np.array(outer)
-    detours: dict[int, Outline] = {}
+    hole_paths: dict[int, Outline] = {}
     for hole in holes:
         if np.dot(_area(hole), normal) > 0:
             hole = hole[::-1]
-        gate = int(np.linalg.norm(points - hole[0], axis=1).argmin())
-        start = int(np.linalg.norm(np.subtract(hole, outer[gate]), axis=1).argmin())
-        detours.setdefault(gate, []).extend([*hole[start:], *hole[: start + 1], outer[gate]])
-    return [each for number, point in enumerate(outer) for each in (point, *detours.get(number, ()))]
+        bridge = int(np.linalg.norm(points - hole[0], axis=1).argmin())
+        start = int(np.linalg.norm(np.subtract(hole, outer[bridge]), axis=1).argmin())
+        hole_paths.setdefault(bridge, []).extend([*hole[start:], *hole[: start + 1], outer[bridge]])
+    return [each for number, point in enumerate(outer) for each in (point, *hole_paths.get(number, ()))]

@@ -11,7 +11,7 @@ from ...schema.arrays import distinct, starts_of
 from ...schema.base import Array
 from ...schema.primitives import Corners, Kind, MeshParts, Primitives, Shape
 from ...schema.visits import merged
-from .appearances import Looks
+from .appearances import AppearanceReader
 from .classes import CODE_COUNT, CODES, LOCATION, NAMES, PRIMITIVE, SOLID, kinds
 from .colours import Colours
 from .corners import CornerReader
@@ -57,19 +57,23 @@ class _Names(Sequence[str]):
 
 
 def read_primitives(
-    objects: Objects, locations: Locations, colours: Colours, looks: Looks, holders: dict[int, int]
+    objects: Objects,
+    locations: Locations,
+    colours: Colours,
+    appearance_reader: AppearanceReader,
+    holders: dict[int, int],
 ) -> Primitives:
     """`holders` gives the node of each object that may hold primitives."""
     rows = _uses(objects, np.array(list(holders), np.int64), np.array(list(holders.values()), np.int64))
-    rows = _with_tacked_solids(objects, rows, holders)
+    rows = _with_solid_tack_points(objects, rows, holders)
     ids, which = np.unique(rows.id, return_inverse=True)
     reader = CornerReader(objects, locations, colours, ids)
     _check_vertex_counts(objects, ids, reader.counts)
     _check_arcs(objects, locations, ids[objects.code[ids] == CODES["Arc"]])
-    appearances, look = looks.of_primitives(ids, reader.unresolved)
+    appearances, appearance_index = appearance_reader.of_primitives(ids, reader.unresolved)
     rows, which = _placed_only(rows, which, reader.placed)
     vertices, corners, tack_points = reader.read(which)
-    appearances, look = _below_unions(looks, rows.union, appearances, look[which])
+    appearances, appearance_index = _below_unions(appearance_reader, rows.union, appearances, appearance_index[which])
     code = objects.code[rows.id]
     # The faces of a mesh are not decoded. Its vertices still count, and are drawn as points.
     meshes = np.flatnonzero(_KIND[code] == Kind.MESH)
@@ -78,8 +82,10 @@ def read_primitives(
         kind=_KIND[code],
         node=rows.node.astype(np.int32),
         parent=rows.parent.astype(np.int32),
-        appearance=look.astype(np.int32),
-        colour=_passed_down(colours.of(ids)[which], rows.parent, looks, appearances, look),
+        appearance=appearance_index.astype(np.int32),
+        colour=_inherited_colours(
+            colours.of(ids)[which], rows.parent, appearance_reader, appearances, appearance_index
+        ),
         position=objects.address[rows.id],
         names=_Names(code, rows.ordinal),
         appearances=tuple(appearances),
@@ -106,15 +112,15 @@ def _uses(objects: Objects, unions: Array, node: Array) -> _Rows:
         solids = parts.of(np.unique(unions), SOLID).target
         message = "{} is nested in a primitive"
         cause = "{} is nested in a primitive"
-        objects.remark("invalid-nesting", message, "move it to a union in the hierarchy", solids, cause=cause)
+        objects.add_fault("invalid-nesting", message, "move it to a union in the hierarchy", solids, cause=cause)
         moved = unions[parts.first(unions, TRANSFORMATION) != NOTHING]
         message = "the transformation of a union that is nested in a primitive is not applied"
         cause = "the transformation of a union that is nested in a primitive is not applied"
-        objects.pass_over(message, moved, cause=cause)
+        objects.skip(message, moved, cause=cause)
     return _Rows(*map(np.concatenate, zip(*levels, strict=True)))
 
 
-def _with_tacked_solids(objects: Objects, rows: _Rows, holders: dict[int, int]) -> _Rows:
+def _with_solid_tack_points(objects: Objects, rows: _Rows, holders: dict[int, int]) -> _Rows:
     """A solid is a node, which cannot hold tack points, so they go on an empty mesh within it."""
     ids = np.array(list(holders), np.int64)
     ids = ids[SOLID[objects.code[ids]]]
@@ -125,11 +131,19 @@ def _with_tacked_solids(objects: Objects, rows: _Rows, holders: dict[int, int]) 
     return _Rows(*map(np.append, rows, added))
 
 
-def _passed_down(colour: Array, parent: Array, looks: Looks, appearances: list[Appearance], look: Array) -> Array:
+def _inherited_colours(
+    colour: Array,
+    parent: Array,
+    appearance_reader: AppearanceReader,
+    appearances: list[Appearance],
+    appearance_index: Array,
+) -> Array:
     """A nested primitive takes the colour of its base, unless it, its union or a property set gives another."""
     for row in np.flatnonzero((parent >= 0) & np.isnan(colour[:, 0])).tolist():
-        own = appearances[look[row]]
-        if not any(each.colour for each in (own, *(looks.property_sets[name] for name in own.property_sets))):
+        own = appearances[appearance_index[row]]
+        if not any(
+            each.colour for each in (own, *(appearance_reader.property_sets[name] for name in own.property_sets))
+        ):
             colour[row] = colour[parent[row]]
     return colour
 
@@ -145,15 +159,19 @@ def _placed_only(rows: _Rows, which: Array, placed: Array) -> tuple[_Rows, Array
     return _Rows(*(column[kept] for column in rows._replace(parent=renumbered[rows.parent]))), which[kept]
 
 
-def _below_unions(looks: Looks, union: Array, own: list[Appearance], look: Array) -> tuple[list[Appearance], Array]:
+def _below_unions(
+    appearance_reader: AppearanceReader, union: Array, own: list[Appearance], appearance_index: Array
+) -> tuple[list[Appearance], Array]:
     """The scene has nothing between a primitive and those nested in it, so they take on what their union states."""
     unions, which = np.unique(union, return_inverse=True)
-    outer = looks.of_groups(unions)
+    outer = appearance_reader.of_groups(unions)
     numbers: dict[int, int] = {}
     outer_number = np.array([numbers.setdefault(id(each), len(numbers)) for each in outer], np.int64)
-    first, group = distinct((outer_number[which], look), len(look))
-    pairs = ((outer[which[row]], own[look[row]]) for row in first.tolist())
-    return [inner if above is PLAIN else merged(above, inner, looks.property_sets) for above, inner in pairs], group
+    first, group = distinct((outer_number[which], appearance_index), len(appearance_index))
+    pairs = ((outer[which[row]], own[appearance_index[row]]) for row in first.tolist())
+    return [
+        inner if above is PLAIN else merged(above, inner, appearance_reader.property_sets) for above, inner in pairs
+    ], group
 
 
 def _check_vertex_counts(objects: Objects, ids: Array, counts: Array) -> None:
@@ -176,4 +194,4 @@ def _check_arcs(objects: Objects, locations: Locations, arcs: Array) -> None:
     at_centre = arcs[owner[both][(centre == end).all(axis=1)]]
     message = "{} has a vertex at its centre"
     cause = "{} has a vertex at its centre"
-    objects.remark("repeated-line-vertex", message, "move one of them", at_centre, cause=cause)
+    objects.add_fault("repeated-line-vertex", message, "move one of them", at_centre, cause=cause)

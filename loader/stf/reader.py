@@ -13,10 +13,10 @@ from ..context import Context
 from ..cycles import cut_cycles
 from . import survey
 from .anchors import Anchors
-from .appearances import Looks
+from .appearances import AppearanceReader
 from .colours import Colours
 from .foreign import resolve_foreign
-from .frames import Frames
+from .frames import SpatialReferenceFrames
 from .images import Images
 from .locations import Locations
 from .objects import Objects
@@ -24,22 +24,22 @@ from .primitives import read_primitives
 from .root import read_root
 from .root_file import VERSION
 from .tables import check_tables
-from .tree import Tree
+from .tree import NodeBuilder
 
 
 @np.errstate(all="ignore")  # a rule reports the values that are not finite
 def read_scene(context: Context) -> Scene:
     objects = Objects(context, read_root(context.path))
-    frames = Frames(objects)
+    frames = SpatialReferenceFrames(objects)
     locations, colours = Locations(objects, frames), Colours(objects)
     anchors = Anchors(objects, frames, locations)
     images = Images(objects, anchors)
-    resolve_foreign(context, objects, images, locations.chart)
-    looks = Looks(objects, frames, anchors, images, colours)
-    tree = Tree(objects, frames, locations, looks)
-    primitives = read_primitives(objects, locations, colours, looks, tree.primitive_holders)
-    has_instances = any(type(node) is Instance for node in tree.nodes)
-    cycles = cut_cycles(tree.nodes, [*tree.roots, *tree.models.values()]) if has_instances else []
+    resolve_foreign(context, objects, images, locations.projection)
+    appearance_reader = AppearanceReader(objects, frames, anchors, images, colours)
+    builder = NodeBuilder(objects, frames, locations, appearance_reader)
+    primitives = read_primitives(objects, locations, colours, appearance_reader, builder.primitive_holders)
+    has_instances = any(type(node) is Instance for node in builder.nodes)
+    cycles = cut_cycles(builder.nodes, [*builder.roots, *builder.models.values()]) if has_instances else []
 
     anchors.check_sharing()
     colours.check()
@@ -47,24 +47,24 @@ def read_scene(context: Context) -> Scene:
     survey.check_emptiness(objects)
     survey.check_domains(objects)
     survey.note_omissions(objects, frames)
-    faults = (*objects.slots.faults, *_misspelt_files(objects), *cycles, *_placed_remarks(objects, tree))
+    faults = (*objects.slots.faults, *_misspelt_files(objects), *cycles, *_located_faults(objects, builder))
     source = Source(
         path=context.path,
         format=STF,
         revision=10 * VERSION[0] + VERSION[1],
         complete=not any(fault.rule == "damaged-record" for fault in faults),
-        objects=objects.census(),
+        objects=objects.class_counts(),
         folders=context.folders,
         images_used_elsewhere=images.used_elsewhere(),
     )
     return Scene(
         source=source,
-        nodes=tuple(tree.nodes),
-        roots=tuple(tree.roots),
-        models=tree.models,
+        nodes=tuple(builder.nodes),
+        roots=tuple(builder.roots),
+        models=builder.models,
         primitives=primitives,
         images=images.by_id,
-        property_sets=looks.property_sets,
+        property_sets=appearance_reader.property_sets,
         faults=faults,
     )
 
@@ -77,19 +77,21 @@ def _misspelt_files(objects: Objects) -> Iterator[Fault]:
             yield Fault(rule="path-case", cause=file.name, message=message, help=help, places=(Place(),))
 
 
-def _placed_remarks(objects: Objects, tree: Tree) -> Iterator[Fault]:
+def _located_faults(objects: Objects, builder: NodeBuilder) -> Iterator[Fault]:
     """Each object is named by its class, below the nearest node that it belongs to."""
-    if not objects.remarks:
+    if not objects.pending_faults:
         return
     node = np.full(len(objects.code), -1, np.int32)
-    node[list(tree.index)] = list(tree.index.values())
+    node[list(builder.index)] = list(builder.index.values())
     nearest = objects.nearest_above(np.flatnonzero(node >= 0))
-    for (rule, cause, message, help), found in objects.remarks.items():
+    for (rule, cause, message, help), found in objects.pending_faults.items():
         ids = np.unique(found)
         columns = (column.tolist() for column in (ids, objects.address[ids], node[nearest[ids]]))
         places = [
             Place(
-                position=address, node=None if index < 0 else index, label="" if id in tree.index else objects.name(id)
+                position=address,
+                node=None if index < 0 else index,
+                label="" if id in builder.index else objects.name(id),
             )
             for id, address, index in zip(*columns, strict=True)
         ]

@@ -11,7 +11,7 @@ from ...schema.base import Array
 from ...schema.faults import Fault, Place, refusal
 from .blocks import BlockError, ContentFile, opened
 from .classes import ABSENT, FIRST_STORAGE, UNKNOWN
-from .cursors import PADDING, Cursor, Lanes, MalformedError
+from .cursors import PADDING, BatchCursor, Cursor, MalformedError
 from .root import RESTORE, Root
 
 NOTHING = 0
@@ -100,8 +100,10 @@ class Slots:
 
     def _codes(self, block: Array, slot: Array) -> Array:
         bit = slot * _CODE_BITS
-        lanes = Lanes(np.frombuffer(self._class_tables + b"\0\0", np.uint8), ">", block * 4 * _CLASS_WORDS + bit // 8)
-        codes: Array = lanes.flags(2) >> 16 - _CODE_BITS - bit % 8 & 2**_CODE_BITS - 1
+        cursor = BatchCursor(
+            np.frombuffer(self._class_tables + b"\0\0", np.uint8), ">", block * 4 * _CLASS_WORDS + bit // 8
+        )
+        codes: Array = cursor.flags(2) >> 16 - _CODE_BITS - bit % 8 & 2**_CODE_BITS - 1
         return codes
 
     def _offsets(self, table_at: Array) -> Array:
@@ -110,7 +112,7 @@ class Slots:
         last_bytes = np.flatnonzero(tables < 0x80)
         block, nth = spread(np.searchsorted(last_bytes, table_at), self._counts)
         starts = np.maximum(np.concatenate([[0], last_bytes + 1])[nth], table_at[block])
-        return Lanes(tables, self.order, starts).uvar()
+        return BatchCursor(tables, self.order, starts).uvar()
 
     def find(self, file: Array, block: Array, slot: Array) -> Array:
         """The ids at some addresses."""

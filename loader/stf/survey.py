@@ -6,7 +6,7 @@ import numpy as np
 
 from .appearances import RENDERING, SET_INDEX
 from .classes import ANCHOR, COLOUR, DOMAIN, HIERARCHY, UNKNOWNS, kinds
-from .frames import Frames, read_frame
+from .frames import SpatialReferenceFrames, read_frame
 from .objects import Objects
 from .slots import NOTHING
 from .tree import MODEL_PART, model_name
@@ -18,7 +18,7 @@ class _Omission(NamedTuple):
     cause: str
 
 
-_PASSED_OVER = (
+_SKIPPED = (
     _Omission(
         classes=("Property Grid", "Property Table"),
         message="data tables are not read",
@@ -76,26 +76,26 @@ _PASSED_OVER = (
     ),
 )
 _CONTENT = HIERARCHY | kinds("Property Grid Hook Point") | UNKNOWNS
-_FITTINGS = kinds("Attachment Point", "Contact Point", "LSR Transformation")
+_ATTACHMENTS = kinds("Attachment Point", "Contact Point", "LSR Transformation")
 _ROOT_AND_COMPONENT = 2  # a model's reference type
 
 
-def note_omissions(objects: Objects, frames: Frames) -> None:
+def note_omissions(objects: Objects, frames: SpatialReferenceFrames) -> None:
     present = np.bincount(objects.code[objects.reached], minlength=len(UNKNOWNS)) > 0
-    for names, message, cause in _PASSED_OVER:
+    for names, message, cause in _SKIPPED:
         if (present & kinds(*names)).any():
-            objects.pass_over(message, objects.every(kinds(*names)), cause=cause)
+            objects.skip(message, objects.every(kinds(*names)), cause=cause)
     spaces = objects.every(kinds("Environment Root", "Model")).tolist()
     other_units = [id for id in spaces if not frames.of(id).in_metres]
     message = "lengths in another unit than the metre are taken as metres"
     cause = "lengths in another unit than the metre are taken as metres"
-    objects.pass_over(message, other_units, cause=cause)
+    objects.skip(message, other_units, cause=cause)
     placed = objects.every(kinds("Environment Root")).tolist()
     placed += objects.components.of(objects.every(kinds("Image")), ANCHOR).target.tolist() if placed else []
     apart = [id for id in placed if frames.of(id).identity != frames.of(placed[0]).identity]
     message = "{} is in another reference frame than the first environment root, and is not converted"
     cause = "{} is in another reference frame than the first environment root, and is not converted"
-    objects.pass_over(message, apart, cause=cause)
+    objects.skip(message, apart, cause=cause)
 
 
 def check_emptiness(objects: Objects) -> None:
@@ -103,7 +103,7 @@ def check_emptiness(objects: Objects) -> None:
     empty = roots[objects.components.first(roots, _CONTENT) == NOTHING]
     message = "{} has neither a geometry hierarchy nor a feature hierarchy"
     cause = "{} has neither a geometry hierarchy nor a feature hierarchy"
-    objects.remark("empty-environment-root", message, "add one, or remove the root", empty, cause=cause)
+    objects.add_fault("empty-environment-root", message, "add one, or remove the root", empty, cause=cause)
     for model in objects.every(kinds("Model")).tolist():
         _check_model(objects, model)
 
@@ -111,28 +111,28 @@ def check_emptiness(objects: Objects) -> None:
 def _check_model(objects: Objects, model: int) -> None:
     components = objects.components
     parts = components.all(model, MODEL_PART)
-    hollow = [part for part in parts if not components.one(part, _CONTENT)]
-    if components.one(model, UNKNOWNS) or (parts and not hollow):
+    empty_parts = [part for part in parts if not components.one(part, _CONTENT)]
+    if components.one(model, UNKNOWNS) or (parts and not empty_parts):
         return
     name, help = model_name(objects, model), "give it content, or remove what is empty"
     if not parts:
         message = f'model "{name}" has neither a geometry model nor a feature model'
         cause = f'model "{name}" has neither a geometry model nor a feature model'
-        objects.remark("empty-model", message, help, [model], cause=cause)
+        objects.add_fault("empty-model", message, help, [model], cause=cause)
         return
     with objects.fields(model) as fields:
         _, _, reference_type = fields.string(), read_frame(fields), fields.uvar()
     # SEDRIS allows one kind of empty model: a placeholder that is classified as a mere object.
     is_placeholder = (
-        hollow == parts
+        empty_parts == parts
         and reference_type == _ROOT_AND_COMPONENT
         and components.one(model, kinds("Classification Data"))
-        and not any(components.one(part, _FITTINGS) for part in parts)
+        and not any(components.one(part, _ATTACHMENTS) for part in parts)
     )
     if not is_placeholder:
-        message = f'model "{name}" has a {objects.name(hollow[0])} with no hierarchy'
-        cause = f'model "{name}" has a {objects.name(hollow[0])} with no hierarchy'
-        objects.remark("empty-model", message, help, [model], cause=cause)
+        message = f'model "{name}" has a {objects.name(empty_parts[0])} with no hierarchy'
+        cause = f'model "{name}" has a {objects.name(empty_parts[0])} with no hierarchy'
+        objects.add_fault("empty-model", message, help, [model], cause=cause)
 
 
 def check_domains(objects: Objects) -> None:
@@ -150,10 +150,10 @@ def check_domains(objects: Objects) -> None:
         cause = "{} has no presentation domain, and inherits none"
         help = "add one to it, or to a union above it"
         lacking = needing[uncovered[needing] != NOTHING]
-        objects.remark("missing-presentation-domain", message, help, lacking, cause=cause)
+        objects.add_fault("missing-presentation-domain", message, help, lacking, cause=cause)
     domains = objects.components.first(objects.every(COLOUR), DOMAIN)
     with objects.columns(domains) as fields:
         empty = domains[(fields.flags(2) == 0) & (domains != NOTHING)]
     message = "a colour's presentation domain is empty"
     cause = "a colour's presentation domain is empty"
-    objects.remark("empty-presentation-domain", message, "name a domain in it", empty, cause=cause)
+    objects.add_fault("empty-presentation-domain", message, "name a domain in it", empty, cause=cause)

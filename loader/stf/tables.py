@@ -39,13 +39,13 @@ def look_up(objects: Objects, kind: TableKind, ids: Array, index: Array) -> Arra
         message = f"{{}} picks entry {number}, which its {kind.name} does not have"
         cause = f"{{}} picks entry {number}, which its {kind.name} does not have"
         help = "correct the index, which counts from 1, or add the entry"
-        objects.remark(kind.rule, message, help, [id], cause=cause)
+        objects.add_fault(kind.rule, message, help, [id], cause=cause)
     return entries
 
 
 def check_tables(objects: Objects) -> None:
     def report(message: str, help: str, id: int, *, cause: str) -> None:
-        objects.remark("inconsistent-table", message, help, [id], cause=cause)
+        objects.add_fault("inconsistent-table", message, help, [id], cause=cause)
 
     parts = objects.components
     for kind in (COLOUR_TABLES, SET_TABLES):

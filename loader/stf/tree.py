@@ -8,13 +8,13 @@ import numpy as np
 from ...schema.appearance import PLAIN, Appearance
 from ...schema.base import Array
 from ...schema.nodes import Animation, Feature, Geometry, Instance, Model, Node, Switch, SwitchMask, Transform
-from .appearances import Looks
+from .appearances import AppearanceReader
 from .branches import active_branch, read_levels
 from .classes import CODES, FEATURE, GEOMETRY_GROUP, HIERARCHY, INSTANCE, UNKNOWNS, kinds
-from .frames import Frames
+from .frames import SpatialReferenceFrames
 from .locations import Locations
 from .objects import Objects
-from .outlines import Outlines
+from .outlines import FeatureOutlines
 from .placement import TRANSFORMATION, read_matrix
 
 MODEL_PART = kinds("Geometry Model", "Feature Model")  # what an instance names, so each is a Model of the scene
@@ -27,10 +27,16 @@ def _transform(matrix: Array | None) -> Transform | None:
     return None if matrix is None else Transform(matrix=matrix.ravel().tolist())
 
 
-class Tree:
-    def __init__(self, objects: Objects, frames: Frames, locations: Locations, looks: Looks) -> None:
+class NodeBuilder:
+    def __init__(
+        self,
+        objects: Objects,
+        frames: SpatialReferenceFrames,
+        locations: Locations,
+        appearance_reader: AppearanceReader,
+    ) -> None:
         self._objects, self._frames, self._locations = objects, frames, locations
-        self._outlines = Outlines(objects, locations)
+        self._outlines = FeatureOutlines(objects, locations)
         environments = objects.every(kinds("Environment Root")).tolist()
         parts = objects.in_use(MODEL_PART).tolist()
         self._model_ids = {id: f"model-{number}" for number, id in enumerate(parts, 1)}
@@ -39,8 +45,8 @@ class Tree:
         self._branches: dict[int, list[tuple[int, int]]] = {}
         self._number([*environments, *parts])
         self._added: list[Node] = []  # nodes that no object stands for, numbered after the others
-        appearances = looks.of_groups(np.array(list(self.index), np.int64))
-        nodes = [self._node(id, look) for id, look in zip(self.index, appearances, strict=True)]
+        appearances = appearance_reader.of_groups(np.array(list(self.index), np.int64))
+        nodes = [self._node(id, appearance) for id, appearance in zip(self.index, appearances, strict=True)]
         self.models = {name: self.index[id] for id, name in self._model_ids.items()}
         self.roots = [self.index[id] for id in environments] or self._show_models(nodes)
         self.nodes = nodes + self._added
@@ -108,7 +114,7 @@ class Tree:
         if not objects.associates.one(id, UNKNOWNS):
             message = "{} is associated with no model"
             cause = "{} is associated with no model"
-            objects.remark("undefined-instance", message, "associate it with one", [id], cause=cause)
+            objects.add_fault("undefined-instance", message, "associate it with one", [id], cause=cause)
         return Geometry(**fields)
 
     def _feature(self, id: int, fields: dict[str, Any]) -> Feature:

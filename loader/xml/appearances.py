@@ -1,4 +1,4 @@
-"""Reading an element's Appearance, and noting the images and property sets that it names in vain."""
+"""Reading an element's Appearance, and noting the images and property sets that it names but are undefined."""
 
 from collections.abc import Collection
 from typing import Any
@@ -13,7 +13,7 @@ from .values import ValueReader, build, fields_of
 from .vocabulary import Element
 
 COLOUR_FIELDS = {"Colour": "colour", "BlendColour": "blend_colour", "AlternateColour": "alternate_colour"}
-LOOK_TAGS = ("ImageMappingFunction", "Interior", *COLOUR_FIELDS)
+APPEARANCE_TAGS = ("ImageMappingFunction", "Interior", *COLOUR_FIELDS)
 _ATTRIBUTES = {name.replace("_", "-") for name in Appearance.model_fields}
 _MOST_SUGGESTIONS = 100
 
@@ -24,7 +24,7 @@ def _spelling(element: Element) -> object:
     return tag, *element.items(), *map(_spelling, element[:])
 
 
-class LookReader:
+class AppearanceReader:
     def __init__(self, values: ValueReader, images: Collection[str], property_sets: Collection[str]) -> None:
         self._values = values
         self._defined = {"image": images, "property set": property_sets}
@@ -38,7 +38,7 @@ class LookReader:
 
         A primitive gives its own `parts`, which leave out the colour that it keeps in a column.
         """
-        parts = list(element.iterchildren(*LOOK_TAGS)) if parts is None else parts
+        parts = list(element.iterchildren(*APPEARANCE_TAGS)) if parts is None else parts
         key = (*[item for item in element.items() if item[0] in _ATTRIBUTES], *map(_spelling, parts))
         if key not in self._read:
             fields = {name: value for name, value in fields_of(element).items() if name in Appearance.model_fields}

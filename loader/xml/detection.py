@@ -29,7 +29,7 @@ def opening_elements(file: IO[bytes], recover: bool = False) -> Iterator[Element
 def is_scene_xml(path: Path) -> bool:
     """Other programs call their root Scene too, so it must have a whole-number version, or a first child that we know.
 
-    A scene that is not well formed is still one, or a slip would hide it from the check.
+    A scene that is not well formed is still one, or a typo would hide it from the check.
     """
     with suppress(OSError, etree.XMLSyntaxError, StopIteration):
         if size_of(path):

@@ -59,8 +59,8 @@ def diagnose(element: Element, complaints: Complaints) -> None:
         if text and text.strip():
             message = f"<{tag}> holds the text {_quoted(text.strip())}"
             cause = f"<{tag}> holds the text {_quoted_in_cause(text.strip())}"
-            complaints.add(element, message, "values go in attributes, and remarks in <!-- comments -->", cause=cause)
-    strangers = False
+            complaints.add(element, message, "values go in attributes, and notes in <!-- comments -->", cause=cause)
+    has_invalid_child = False
     for child in element:
         name = str(child.tag)
         if complaints.full:
@@ -68,9 +68,9 @@ def diagnose(element: Element, complaints: Complaints) -> None:
         if name in kind.children:
             diagnose(child, complaints)
             continue
-        strangers = True
-        if homes := [parent for parent, other in vocabulary().items() if name in other.children]:
-            help = f"it belongs in {listed([f'<{home}>' for home in homes], 6, 'or')}"
+        has_invalid_child = True
+        if parents := [parent for parent, other in vocabulary().items() if name in other.children]:
+            help = f"it belongs in {listed([f'<{parent}>' for parent in parents], 6, 'or')}"
             message = f"<{name}> cannot stand inside <{tag}>"
             cause = f"<{name}> cannot stand inside <{tag}>"
             complaints.add(child, message, help, cause=cause)
@@ -78,7 +78,7 @@ def diagnose(element: Element, complaints: Complaints) -> None:
             message = f"unknown element <{name}> inside <{tag}>"
             cause = f"unknown element <{name}> inside <{tag}>"
             complaints.add(child, message, _suggestion(name, kind.children), cause=cause)
-    if kind.child_count not in (None, len(element)) and not strangers:
+    if kind.child_count not in (None, len(element)) and not has_invalid_child:
         message = f"<{tag}> has {counted(len(element), f'<{kind.children[0]}> element')}"
         cause = f"<{tag}> has {count_in_cause(len(element), f'<{kind.children[0]}> element')}"
         complaints.add(element, message, f"give it exactly {kind.child_count}", cause=cause)

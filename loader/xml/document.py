@@ -33,8 +33,8 @@ def read_document(path: Path) -> tuple[Element, Callable[[Element], int]]:
     data = bytes(read_scene_file(path, limits.XML_BYTES))
     try:
         _check_opening(next(opening_elements(io.BytesIO(data))))
-        with ThreadPoolExecutor(1) as beside:  # lxml lets go of the GIL while it parses
-            is_valid = beside.submit(_is_valid, data, _schema())
+        with ThreadPoolExecutor(1) as pool:  # lxml lets go of the GIL while it parses
+            is_valid = pool.submit(_is_valid, data, _schema())
             root = etree.fromstring(data, etree.XMLParser(**OFFLINE))
             line_of = line_finder(data, root)
     except etree.XMLSyntaxError as error:

@@ -10,7 +10,7 @@ from ...schema.appearance import Appearance
 from ...schema.base import Array
 from ...schema.faults import refusal
 from ...schema.primitives import Corners, Kind, MeshParts, Primitives, Shape, Vertices
-from .appearances import LOOK_TAGS, LookReader
+from .appearances import APPEARANCE_TAGS, AppearanceReader
 from .values import ValueReader, vector
 from .vocabulary import Element
 
@@ -63,8 +63,8 @@ class _CornerDraft:
 
 
 class PrimitiveReader:
-    def __init__(self, values: ValueReader, looks: LookReader) -> None:
-        self._values, self._looks = values, looks
+    def __init__(self, values: ValueReader, appearance_reader: AppearanceReader) -> None:
+        self._values, self._appearance_reader = values, appearance_reader
         self._rows = array("i")  # kind, node, parent, appearance and line of each primitive
         self._names: list[str] = []
         self._comments: dict[int, str] = {}
@@ -85,7 +85,7 @@ class PrimitiveReader:
             self._comments[row] = comment
         if kind == Kind.POINT:
             self._corner(element, self._corners)
-        subfaces, look_parts = [], []
+        subfaces, appearance_parts = [], []
         for child in element[:]:
             tag = child.tag
             if tag == "Vertex" or tag == "Location":
@@ -102,11 +102,11 @@ class PrimitiveReader:
                     self._corner(vertex, self._corners)
             elif tag in KINDS:
                 subfaces.append(child)
-            elif tag in LOOK_TAGS:
-                look_parts.append(child)
-        appearance = self._looks.appearance(element, node, name, look_parts)
-        look = self._appearances.setdefault(id(appearance), (len(self._appearances), appearance))[0]
-        self._rows.fromlist([kind, node, parent, look, self._values.line_of(element)])
+            elif tag in APPEARANCE_TAGS:
+                appearance_parts.append(child)
+        appearance = self._appearance_reader.appearance(element, node, name, appearance_parts)
+        appearance_index = self._appearances.setdefault(id(appearance), (len(self._appearances), appearance))[0]
+        self._rows.fromlist([kind, node, parent, appearance_index, self._values.line_of(element)])
         for draft in (self._corners, self._morphs, self._tack_points):
             draft.start.append(len(draft.vertex))
         if kind == Kind.ELLIPSE and self._corners.start[-1] - self._corners.start[-2] != 3:

@@ -9,12 +9,12 @@ from ...schema.lights import Light
 from ...schema.scene import Scene
 from ...schema.source import Source
 from ..context import Context
-from .appearances import LookReader
+from .appearances import AppearanceReader
 from .diagnosis import diagnose
 from .document import VERSION, read_document
 from .libraries import library, palettes_in_force
 from .pex import read_tables
-from .tree import TreeReader
+from .tree import NodeBuilder
 from .values import ValueReader, build, fields_of
 from .vocabulary import Element
 
@@ -40,16 +40,16 @@ def read_part(context: Context, read: Callable[[Element, Context, ValueReader], 
 def _read(root: Element, context: Context, values: ValueReader) -> Scene:
     materials, styles, sets = (library(root, tag, values) for tag in ("Material", "LightPointStyle", "PropertySet"))
     palettes = palettes_in_force(root, context, values, materials, styles)
-    looks = LookReader(values, palettes.images, sets)
+    appearance_reader = AppearanceReader(values, palettes.images, sets)
     for id, element in [*materials.items(), *styles.items()]:
         for name in [*element.get("images", "").split(), element.get("image")]:
-            looks.require("image", name, element, None, id)
+            appearance_reader.require("image", name, element, None, id)
     for element in (*root.iterfind("TextureMappingTable/*"), *root.iterfind("PatternTable/*")):
-        looks.require("image", element.get("image"), element, None, "")
+        appearance_reader.require("image", element.get("image"), element, None, "")
     tables = read_tables(root, values)
-    property_sets = {id: looks.appearance(element, None, id) for id, element in sets.items()}
-    tree = TreeReader(context, values, looks)
-    nodes, roots = tree.read(root)
+    property_sets = {id: appearance_reader.appearance(element, None, id) for id, element in sets.items()}
+    builder = NodeBuilder(context, values, appearance_reader)
+    nodes, roots = builder.read(root)
     values.complaints.raise_any()
     return Scene(
         source=Source(
@@ -63,8 +63,8 @@ def _read(root: Element, context: Context, values: ValueReader) -> Scene:
         units=fields_of(root).get("units", "metres"),
         nodes=tuple(nodes),
         roots=tuple(roots),
-        models=tree.models,
-        primitives=tree.primitives.finish(),
+        models=builder.models,
+        primitives=builder.primitives.finish(),
         images=palettes.images,
         materials=palettes.materials,
         light_point_styles=palettes.light_point_styles,
@@ -72,5 +72,5 @@ def _read(root: Element, context: Context, values: ValueReader) -> Scene:
         colours=palettes.colours,
         tables=tables,
         lights=tuple(build(Light, element) for element in root.iterfind("LightLibrary/Light")),
-        faults=(*looks.faults(), *tree.faults),
+        faults=(*appearance_reader.faults(), *builder.faults),
     )

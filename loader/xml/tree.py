@@ -18,7 +18,7 @@ from ...schema.nodes import (
 )
 from ..context import Context
 from ..cycles import cut_cycles
-from .appearances import LookReader
+from .appearances import AppearanceReader
 from .primitives import KINDS, PrimitiveReader
 from .values import ValueReader, build, fields_of, read_dof, read_switch, read_transform, vector
 from .vocabulary import Element
@@ -34,12 +34,12 @@ _PARTS: dict[str, tuple[str, Callable[[Element], Any]]] = {
 }
 
 
-class TreeReader:
+class NodeBuilder:
     """A child is held as its index, or as its <Use> element until every id is known."""
 
-    def __init__(self, context: Context, values: ValueReader, looks: LookReader) -> None:
-        self._context, self._values, self._looks = context, values, looks
-        self.primitives = PrimitiveReader(values, looks)
+    def __init__(self, context: Context, values: ValueReader, appearance_reader: AppearanceReader) -> None:
+        self._context, self._values, self._appearance_reader = context, values, appearance_reader
+        self.primitives = PrimitiveReader(values, appearance_reader)
         self.models: dict[str, int] = {}
         self.faults: list[Fault] = []
         self._shared: dict[str, int] = {}
@@ -70,7 +70,10 @@ class TreeReader:
             return element
         index, kind, attributes = len(self._drafts), _NODES[str(element.tag)], fields_of(element)
         fields = {name: value for name, value in attributes.items() if name in kind.model_fields}
-        fields |= {"position": self._values.line_of(element), "appearance": self._looks.appearance(element, index)}
+        fields |= {
+            "position": self._values.line_of(element),
+            "appearance": self._appearance_reader.appearance(element, index),
+        }
         self._drafts.append((kind, fields))
         if id := attributes.get("id"):
             ids = self.models if kind is Model else self._shared

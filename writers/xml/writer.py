@@ -80,7 +80,7 @@ class _Writer:
                 xml.leaf("Colour", r=r, g=g, b=b)
             for id, appearance in self._library("PropertySetLibrary", list(scene.property_sets.items())):
                 with xml.element("PropertySet", appearance, id=id):
-                    self._looks(appearance)
+                    self._appearance_parts(appearance)
             for index in self._library("ModelLibrary", list(scene.models.values())):
                 self._node(index)
             for index in scene.roots:
@@ -107,7 +107,7 @@ class _Writer:
         if isinstance(node, External):
             fields["href"] = self.href_of(node)
         with self.xml.element(type(node).__name__, node, node.appearance, **fields):
-            self._looks(node.appearance)
+            self._appearance_parts(node.appearance)
             self._node_parts(node)
             positions = self.scene.primitives.position
             children = () if isinstance(node, Instance) else node.children
@@ -161,7 +161,7 @@ class _Writer:
         fields = {**_xyz(point.location), "texture_coordinate_index": point.table_index} if point else {}
         names = {"name": primitive.name or None, "comment": primitive.comment or None}
         with xml.element(_KIND_TAGS[primitive.kind], primitive.appearance, **names, **fields):
-            self._looks(primitive.appearance)
+            self._appearance_parts(primitive.appearance)
             vertices = iter(primitive.vertices)
             if point:
                 self._vertex_parts(point)
@@ -198,7 +198,7 @@ class _Writer:
         for coordinate, layer in _with_stated_layers(coordinates):
             self.xml.leaf("TextureCoordinate", s=coordinate.s, t=coordinate.t, layer=layer)
 
-    def _looks(self, appearance: Appearance) -> None:
+    def _appearance_parts(self, appearance: Appearance) -> None:
         for function, layer in _with_stated_layers(appearance.functions):
             with self.xml.element("ImageMappingFunction", function, layer=layer):
                 self._anchor(function.anchor)

@@ -69,7 +69,7 @@ def test_two_pushes_in_a_row_share_their_parent(db, model):
     assert paths(model(db.file(flt.children(flt.group("g", bad(db, "a"))), bad(db, "b")))) == ["db/g/a", "db/b"]
 
 
-def test_extension_and_attribute_blocks_are_passed_over(db, model):
+def test_extension_and_attribute_blocks_are_skipped(db, model):
     inner = flt.record(21, 24) + flt.record(100, 24) + flt.PUSH + bad(db, "no") + flt.record(22, 24)
     block = (
         flt.record(21, 24) + inner + flt.record(22, 24) + flt.record(122, 8) + flt.text(33, "no") + flt.record(123, 4)

@@ -1,4 +1,4 @@
-"""Following many lanes of a file at once must give what following its one chain gives."""
+"""Following many chunks of a file at once must give what following its one chain gives."""
 
 from unittest import mock
 
@@ -27,9 +27,9 @@ def one_chain(data):
 
 @settings(max_examples=300)
 @given(st.lists(records, min_size=20, max_size=60), st.binary(max_size=5), st.integers(0, 1500))
-def test_lanes_agree_with_the_one_chain(records, junk, at):
+def test_chunks_agree_with_the_one_chain(records, junk, at):
     whole = b"".join(records)
     for data in (whole, whole[:at], whole[:at] + junk + whole[at:]):
-        with mock.patch.multiple(offsets, LANE_BYTES=24, FEWEST_LANES=2):
+        with mock.patch.multiple(offsets, CHUNK_BYTES=24, FEWEST_CHUNKS=2):
             found, stop = offsets.record_offsets(bytearray(data + bytes(8)), len(data))
         assert (found.tolist(), stop) == one_chain(data)

@@ -236,8 +236,13 @@ def test_vertices_and_rendering_properties(tmp_path):
         (None, None),
         ((0, 0, 1), 1),
     ]
-    look = first.appearance
-    assert (look.two_sided, look.flat_shaded, look.roles, hidden.appearance.hidden) == (True, True, ("terrain",), True)
+    appearance = first.appearance
+    assert (appearance.two_sided, appearance.flat_shaded, appearance.roles, hidden.appearance.hidden) == (
+        True,
+        True,
+        ("terrain",),
+        True,
+    )
     assert [each.location for each in round_one.vertices] == [(1, 1, 0), (3, 1, 0), (1, 2, 0)]
 
 
@@ -367,7 +372,7 @@ def test_an_image_that_a_data_table_uses_is_not_unused(tmp_path):
         ([world(polygon(function(PICTURE, projection=9)))], "does not list"),
     ],
 )
-def test_what_is_passed_over_is_said(parts, words, tmp_path):
+def test_what_is_skipped_is_reported(parts, words, tmp_path):
     path = save(tmp_path, *parts)
     (finding,) = findings(path)
     assert (finding.rule, finding.severity, words in finding.message) == ("content-passed-over", "note", True)

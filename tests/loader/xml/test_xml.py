@@ -104,7 +104,7 @@ def test_a_file_as_people_save_it(data, write, tmp_path):
         ("<Vertex ", '<Vertex texture-coordinate-index="1" ', "both", "keep one"),
     ],
 )
-def test_a_slip_is_named_with_its_line(old, new, message, help, write):
+def test_a_mistake_is_named_with_its_line(old, new, message, help, write):
     (finding,) = findings(write(GOOD.replace(old, new), "scene.xml"))
     assert (finding.rule, finding.line) == ("invalid-xml", GOOD[: GOOD.index(old)].count("\n") + 1)
     assert message in finding.message
