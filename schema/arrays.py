@@ -52,8 +52,10 @@ def reduce_rows(operation: np.ufunc, items: Array, starts: Array, empty: int = 0
 def distinct(columns: Iterable[Array], length: int) -> tuple[Array, Array]:
     """Group the equal rows of some integer columns: the first row of each group, and each row's group."""
     code = np.zeros(length, np.int64)
+    if not length:
+        return code, code
     span = 1
-    for column in columns if length else ():
+    for column in columns:
         low = int(column.min())
         width = int(column.max()) - low + 1
         if width == 1:

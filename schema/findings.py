@@ -83,12 +83,13 @@ class Report(Frozen):
     def exit_status(self) -> int:
         if any(finding.rule == INTERNAL_ERROR for finding in self.findings):
             return 2
-        return int(any(finding.fails for finding in self.findings))
+        return 1 if any(finding.fails for finding in self.findings) else 0
 
     def with_locations(self, most: int | None) -> "Report":
         """With at most so many for each finding; None or 0 for all that there are."""
-        findings = (
-            each.model_copy(update={"locations": each.locations[:most]}) if most and each.locations[most:] else each
-            for each in self.findings
-        )
+        findings = []
+        for finding in self.findings:
+            if most and len(finding.locations) > most:
+                finding = finding.model_copy(update={"locations": finding.locations[:most]})
+            findings.append(finding)
         return self.model_copy(update={"findings": tuple(findings)})

@@ -77,7 +77,10 @@ def colour_of(row: Array) -> Colour | None:
 
 
 def _numbers_at(column: Array | None, row: int) -> tuple[float, ...] | None:
-    return None if column is None else tuple(column[row][~np.isnan(column[row])].tolist()) or None
+    if column is None:
+        return None
+    numbers = column[row]
+    return tuple(numbers[~np.isnan(numbers)].tolist()) or None
 
 
 class Vertices(Frozen):

@@ -107,17 +107,20 @@ class Scene(Frozen):
     def images_drawn(self, appearance: Appearance) -> list[str]:
         """The ids of the images that a surface with this appearance in force is textured or patterned with."""
         ids: list[str | None] = [appearance.detail_image, *(function.image for function in appearance.functions)]
-        for side in self.tables.sides(appearance.interior) if appearance.interior else ():
-            ids += [entry.image for entry in self.tables.textures_on(side)]
-            if pattern := self.tables.pattern_on(side):
-                ids.append(pattern.image)
+        if appearance.interior:
+            for side in self.tables.sides(appearance.interior):
+                ids += [entry.image for entry in self.tables.textures_on(side)]
+                if pattern := self.tables.pattern_on(side):
+                    ids.append(pattern.image)
         return [id for id in ids if id is not None]
 
     def parents_first(self, with_models: bool = False) -> list[int]:
         """The nodes that the roots lead to, or the roots and all the models; each after all of its parents."""
         finished: list[int] = []
         seen: set[int] = set()
-        stack = [*self.roots, *(self.models.values() if with_models else ())]
+        stack = list(self.roots)
+        if with_models:
+            stack += self.models.values()
         while stack:
             index = stack.pop()
             if index < 0:

@@ -141,7 +141,9 @@ def covering_tables(scene: Scene, scope: Scope, index: Array) -> Iterator[tuple[
     left = np.ones(len(index), bool)
     for holder in scope.tables:
         node = scene.nodes[holder]
-        for table in node.tables if isinstance(node, Geometry) else ():
+        if not isinstance(node, Geometry):
+            continue
+        for table in node.tables:
             covered = left & (index >= table.start_index) & (index - table.start_index < len(table.entries))
             left &= ~covered
             yield table, covered

@@ -20,7 +20,9 @@ def in_bytes(size: float) -> str:
 def listed(words: Sequence[str], most: int = 4, joint: str = "and") -> str:
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
-    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}"
 
 
 def nearest(word: str, choices: Sequence[str]) -> str | None:

@@ -34,7 +34,8 @@ def _flaws(head: bytes) -> Iterator[str]:
         swapped = False
         for offset, (name, greatest) in _CHOICES.items():
             stored = head[offset : offset + 4]
-            if len(stored) == 4 and not 0 <= (value := int.from_bytes(stored, signed=True)) <= greatest:
+            value = int.from_bytes(stored, signed=True)
+            if len(stored) == 4 and not 0 <= value <= greatest:
                 if int.from_bytes(stored, "little") <= greatest:
                     swapped = True
                 else:

@@ -44,7 +44,8 @@ def _describe(path: Path, resolver: PathResolver) -> dict[str, Any]:
         with open_file(path) as file:
             found = _read_header(file, size_of(path) or 0, path.suffix.lower())
     except OSError as error:
-        found, tracker.current.is_cacheable = _unreadable(str(error.strerror)), False
+        found = _unreadable(str(error.strerror))
+        tracker.current.is_cacheable = False
     fields: dict[str, Any] = {"problem": found}
     if isinstance(found, ImageHeader):
         fields = {"header": found, "pixels": ImageFile(path, found)}
@@ -71,10 +72,14 @@ def _read_header(file: IO[bytes], size: int, suffix: str) -> ImageHeader | Image
     header, format = None, format_by_signature(head)
     if head.startswith(_SGI_MAGIC):
         format = "SGI"
-        if len(head) == _SGI_HEADER_BYTES and isinstance(header := _sgi_header(head, size), ImageProblem):
-            return header
-    elif header := _pillow_header(file, size):
-        format = format or header.format
+        if len(head) == _SGI_HEADER_BYTES:
+            header = _sgi_header(head, size)
+            if isinstance(header, ImageProblem):
+                return header
+    else:
+        header = _pillow_header(file, size)
+        if header and not format:
+            format = header.format
     if reason := why_cut_off(format, file, size):
         return ImageProblem(kind="cut-off", reason=reason)
     if header:
@@ -98,7 +103,8 @@ def _sgi_header(head: bytes, size: int) -> ImageHeader | ImageProblem:
     storage, sample_bytes, dimension, width, height, channels = struct.unpack_from(">BBHHHH", head, 2)
     if dimension in (1, 2):  # writers may leave the counts that these dimensions do not need at 0
         channels = channels or 1
-        height = height or int(dimension == 1)
+        if dimension == 1:
+            height = height or 1
     if storage > 1 or sample_bytes not in (1, 2) or not (width and height and 1 <= channels <= 4):
         return _unreadable(f"its SGI header is not valid ({width} x {height} pixels, {channels} channels)")
     return ImageHeader(format="SGI", width=width, height=height, channels=channels, file_size=size)

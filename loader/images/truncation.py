@@ -66,8 +66,11 @@ def _sgi(data: _Bytes) -> None:
 def _png(data: _Bytes) -> None:
     if not data.ends_with(_PNG_END):  # other data may follow the last chunk
         offset = 8
-        while (name := data.at(offset + 4, 4)) != b"IEND" and name.isalpha():
-            offset += 12 + data.numbers(offset, ">I")[0]
+        name = data.at(offset + 4, 4)
+        while name != b"IEND" and name.isalpha():
+            (length,) = data.numbers(offset, ">I")
+            offset += 12 + length
+            name = data.at(offset + 4, 4)
         data.need(offset + 12)
         if name != b"IEND":
             raise _CutOffError(f"its chunks stop at byte {offset:,}, before the last one")
@@ -76,8 +79,12 @@ def _png(data: _Bytes) -> None:
 def _jpeg(data: _Bytes) -> None:
     if not data.ends_with(_JPEG_END):  # cameras add data after the end, and put a whole thumbnail before the scan
         offset = 2
-        while (segment := data.numbers(offset, ">BBH"))[0] == 0xFF and segment[1] != _JPEG_SCAN:
-            offset += 1 if segment[1] == 0xFF else 2 + segment[2]
+        while True:
+            prefix, marker, length = data.numbers(offset, ">BBH")
+            if prefix != 0xFF or marker == _JPEG_SCAN:
+                break
+            is_fill_byte = marker == 0xFF
+            offset += 1 if is_fill_byte else 2 + length
         if not any(_JPEG_END in piece for piece in data.pieces_from(offset)):
             raise _CutOffError("it has no end-of-image marker")
 
@@ -85,7 +92,8 @@ def _jpeg(data: _Bytes) -> None:
 def _dds(data: _Bytes) -> None:
     data.need(128)
     flags, height, width, _, _, levels = data.numbers(8, "<6I")
-    (format_flags, _, bits), start = data.numbers(80, "<3I"), 128
+    format_flags, _, bits = data.numbers(80, "<3I")
+    start = 128
     if format_flags & _DDS_FOUR_CC:
         code = data.at(84, 4)
         bits = _DDS_BITS.get(code, 0)
@@ -101,7 +109,8 @@ def _dds(data: _Bytes) -> None:
 def _bmp(data: _Bytes) -> None:
     start, header_size = data.numbers(10, "<II")
     if header_size == 12:
-        (width, height, _, bits), compression, stated = data.numbers(18, "<4H"), 0, 0
+        width, height, _, bits = data.numbers(18, "<4H")
+        compression = stated = 0
     else:
         width, height, _, bits, compression, stated = data.numbers(18, "<iiHHII")
     row, padded_row = (width * bits + 7) // 8, (width * bits + 31) // 32 * 4
@@ -110,7 +119,9 @@ def _bmp(data: _Bytes) -> None:
 
 def _tga(data: _Bytes) -> None:
     id_size, has_map, kind, _, colours, colour_bits, _, _, width, height, bits = data.numbers(0, "<3BHHB4HB")
-    start = 18 + id_size + bool(has_map) * colours * ((colour_bits + 7) // 8)
+    start = 18 + id_size
+    if has_map:
+        start += colours * ((colour_bits + 7) // 8)
     if kind < 8:
         data.need(start + height * ((width * bits + 7) // 8))
     else:  # run-length data has no stated size, but a packet holds at most 128 pixels
@@ -135,7 +146,8 @@ def _tiff(data: _Bytes) -> None:
 
     for offsets, counts in _TIFF_TABLES.items():
         if offsets in fields and counts in fields:
-            data.need(max(map(sum, zip(values(*fields[offsets]), values(*fields[counts]), strict=False)), default=0))
+            pieces = zip(values(*fields[offsets]), values(*fields[counts]), strict=False)
+            data.need(max((start + length for start, length in pieces), default=0))
 
 
 _CHECKS: dict[str, Callable[[_Bytes], None]] = {

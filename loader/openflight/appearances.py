@@ -62,17 +62,21 @@ class AppearanceReader:
         has_index = lengths >= layouts.FACE.ends[f"{prefix}index"]
         index = np.where(has_index, faces[f"{prefix}index"], faces[f"old_{prefix}index"])
         flags = faces["flags"]
-        is_packed, palette = flags & _PACKED != 0, self._database.colours
+        is_packed, palette = (flags & _PACKED) != 0, self._database.colours
         colours = palette.choose(is_packed, faces[f"{prefix}packed"], index)
         if prefix:
-            unused = flags & _NO_ALTERNATE_COLOUR != 0
+            unused = (flags & _NO_ALTERNATE_COLOUR) != 0
         else:
-            unused = (flags & _NO_COLOUR != 0) | ((faces["texture_white"] != 0) & (faces["texture"] != _NO_TEXTURE))
+            unused = ((flags & _NO_COLOUR) != 0) | ((faces["texture_white"] != 0) & (faces["texture"] != _NO_TEXTURE))
         colours[unused] = np.nan if prefix else 1
         rows = np.flatnonzero(~(is_packed | unused))
-        if len(rows) and len(rows := rows[palette.lacks(index[rows])]):
-            overruled = np.isin(faces["light_mode"][rows], VERTEX_COLOUR_MODES) & (not prefix)
-            rows = rows[(flags[rows] & HIDDEN == 0) & ~overruled]
+        if len(rows):
+            rows = rows[palette.lacks(index[rows])]
+        if len(rows):
+            shown = (flags[rows] & HIDDEN) == 0
+            if not prefix:  # vertex colours replace only the main colour
+                shown &= ~np.isin(faces["light_mode"][rows], VERTEX_COLOUR_MODES)
+            rows = rows[shown]
             self._database.report_undefined_colours("alternate" if prefix else "face", primitives[rows], index[rows])
         return colours
 
@@ -109,9 +113,8 @@ class AppearanceReader:
         for owner, direction in zip(owners.tolist(), directions, strict=True):
             fields.setdefault(owner, {})["direction"] = tuple(direction)
         rows, owners = database.owned_by_primitives(Op.INDEXED_LIGHT_POINT)
-        for owner, (index,) in zip(
-            owners.tolist(), records.read(layouts.INDEXED_LIGHT_POINT, rows).tolist(), strict=True
-        ):
+        indices = records.read(layouts.INDEXED_LIGHT_POINT, rows).tolist()
+        for owner, (index,) in zip(owners.tolist(), indices, strict=True):
             fields[owner] = {"light_point_style": None if index == -1 else str(index)}
         rows, owners = database.owned_by_primitives(Op.LIGHT_POINT)
         lights: dict[bytes, dict[str, Any]] = {}

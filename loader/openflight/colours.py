@@ -43,7 +43,7 @@ class ColourPalette:
         index = index.astype(np.int32)
         entry, intensity = index >> 7, index & 127
         if self._old:
-            fixed = (index >= 0) & (index & _OLD_FIXED_FLAG != 0)
+            fixed = (index >= 0) & ((index & _OLD_FIXED_FLAG) != 0)
             entry = np.where(fixed, _OLD_SHADED + (index & 0xFFF), entry)
             intensity[fixed] = 127
         return entry, intensity

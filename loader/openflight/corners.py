@@ -19,7 +19,7 @@ _LISTS = (Op.VERTEX_LIST, Op.MORPH_VERTEX_LIST, Op.MESH_PRIMITIVE, *layouts.OLD_
 
 def layers_of(stored_mask: int) -> list[int]:
     """The layers, 1 to 7, in the mask of a multitexture or UV list record."""
-    return [layer for layer in range(1, 8) if stored_mask & 0x80000000 >> (layer - 1)]
+    return [layer for layer in range(1, 8) if stored_mask & (0x80000000 >> (layer - 1))]
 
 
 @dataclass
@@ -50,7 +50,7 @@ class _Draft:
             self.coordinates = {layer: values[kept] for layer, values in self.coordinates.items()}
         coordinates = {layer: self.coordinates[layer] for layer in bits_of(int(np.bitwise_or.reduce(self.layers)))}
         for layer, values in coordinates.items():
-            values[self.layers & 1 << layer == 0] = 0
+            values[(self.layers & (1 << layer)) == 0] = 0
         return Corners(start=start, vertex=self.vertex, layers=self.layers, coordinates=coordinates, morph_of=morph_of)
 
 
@@ -89,7 +89,8 @@ class CornerReader:
         kept = self.corners.vertex >= 0
         morph_of = self._corners_of(self.morph_lists)
         morphs_kept = kept[morph_of] & (self.morphs.vertex >= 0)
-        morph_of = starts_of(kept)[morph_of[morphs_kept]] if len(morph_of) else morph_of
+        if len(morph_of):
+            morph_of = starts_of(kept)[morph_of[morphs_kept]]
         first_list = starts_of(np.bincount(self.owners, minlength=len(ignored_layers)))
         return (
             vertices,
@@ -105,16 +106,18 @@ class CornerReader:
         records = self.records
         lengths = records.length[self.rows].astype(np.int64)
         counts = np.where(self.opcodes == Op.VERTEX_LIST, (lengths - 4) // 4, 1)
-        if (records.length[records.rows(Op.PUSH_LEVEL)[:1]] == 8).any():
+        pushes = records.rows(Op.PUSH_LEVEL)
+        if len(pushes) and records.length[pushes[0]] == 8:
             # This writer pads records to a multiple of 8 bytes, and 0 is never a vertex's offset.
             last = records.gather(">i4", records.start[self.rows] + lengths - 4)
-            counts -= (self.opcodes == Op.VERTEX_LIST) & (lengths % 8 == 0) & (last == 0)
+            padded = (self.opcodes == Op.VERTEX_LIST) & (lengths % 8 == 0) & (last == 0)
+            counts[padded] -= 1
         counts[self.morph_lists] = (lengths[self.morph_lists] - 4) // 8
         if len(self.mesh_lists):
             heads, rows = self.mesh_heads, self.rows[self.mesh_lists]
             valid = np.isin(heads["width"], (1, 2, 4)) & np.isin(heads["shape"], list(Shape))
             room = np.maximum(lengths[self.mesh_lists] - 12, 0) // np.maximum(heads["width"], 1)
-            counts[self.mesh_lists] = np.minimum(heads["count"], room) * valid
+            counts[self.mesh_lists] = np.where(valid, np.minimum(heads["count"], room), 0)
             complaint = "has an unknown shape or index size"
             cause = "has an unknown shape or index size"
             records.report_damage(rows[~valid & (records.length[rows] >= 12)], complaint, cause=cause)
@@ -134,10 +137,12 @@ class CornerReader:
             if not len(lists):
                 continue
             counts = self.counts[lists]
-            found = palette.find(
-                self.records.gather(">i4", ranges(self.records.start[self.rows[lists]] + skip, counts, stride))
-            )
-            draft.vertex[slice(None) if len(found) == len(draft.vertex) else self._corners_of(lists)] = found
+            first = self.records.start[self.rows[lists]] + skip
+            found = palette.find(self.records.gather(">i4", ranges(first, counts, stride)))
+            if len(found) == len(draft.vertex):  # the usual case, which needs no index array
+                draft.vertex[:] = found
+            else:
+                draft.vertex[self._corners_of(lists)] = found
             if (found < 0).any():
                 faulty.append(np.repeat(self.owners[lists], counts)[found < 0])
         if faulty:
@@ -154,7 +159,8 @@ class CornerReader:
                 index < pools.count[owner], pools.first[owner] + index, -1
             )
             # A pool that is shorter than it claims has been reported already.
-            if (beyond := index >= pools.claimed[owner]).any():
+            beyond = index >= pools.claimed[owner]
+            if beyond.any():
                 self._dangling(owner[beyond], "pool", "mesh uses a vertex beyond the end of its pool", REPAIR_HELP)
 
     def _dangling(self, owners: Array, cause: str, message: str, help: str) -> None:
@@ -187,7 +193,8 @@ class CornerReader:
             self.corners.put(layer, ranges(self.first[lists], counts), self._uvs_at(positions))
             if entry_bytes == 16:
                 self.morphs.put(layer, ranges(self.first_morph[lists], counts), self._uvs_at(positions + 8))
-        if (surplus := entries > self.counts[lists] * len(layers)).any():
+        surplus = entries > self.counts[lists] * len(layers)
+        if surplus.any():
             fault = Fault(
                 rule="uv-list-too-long",
                 cause="",

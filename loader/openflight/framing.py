@@ -64,7 +64,8 @@ def _explain_stop(records: Records, stop: int, size: int) -> None:
         records.keep(slice(last_valid + 1))
     opcode, length = int.from_bytes(data[stop : stop + 2]), int.from_bytes(data[stop + 2 : stop + 4])
     roles = roles[: len(records)]
-    closed = 0 < np.count_nonzero(roles == Role.POP) >= np.count_nonzero(roles == Role.PUSH)
+    pushes, pops = np.count_nonzero(roles == Role.PUSH), np.count_nonzero(roles == Role.POP)
+    closed = pops > 0 and pops >= pushes
     if closed and (size - stop < 4 or not _opens_a_record(data, stop)):
         if size - stop >= 4 and data.count(0, stop, size) < size - stop:
             message = f"the {size - stop:,} bytes after the end of the hierarchy are not records"
@@ -101,14 +102,17 @@ def _check_vertex_palette_is_whole(records: Records, size: int) -> None:
     """A file cut between or after its vertices has no push yet, and would pass for an empty scene."""
     if Op.PUSH_LEVEL in records.opcode_counts:
         return
-    for row in records.rows(Op.VERTEX_PALETTE)[:1].tolist():
-        declared, left = int.from_bytes(records.body(row)[:4]), size - int(records.offset[row])
-        if declared > left:
-            message = f"the file is cut off inside the vertex palette, after {left:,} of its {declared:,} bytes"
-            _give_up(records, "damaged-record", message, records.place(row))
-        elif declared == left > records.length[row]:
-            message = "the file is cut off after the vertex palette: it has vertices, but no node that could use them"
-            _give_up(records, "damaged-record", message, records.place(row))
+    palettes = records.rows(Op.VERTEX_PALETTE)
+    if not len(palettes):
+        return
+    row = int(palettes[0])
+    declared, left = int.from_bytes(records.body(row)[:4]), size - int(records.offset[row])
+    if declared > left:
+        message = f"the file is cut off inside the vertex palette, after {left:,} of its {declared:,} bytes"
+        _give_up(records, "damaged-record", message, records.place(row))
+    elif declared == left and declared > records.length[row]:
+        message = "the file is cut off after the vertex palette: it has vertices, but no node that could use them"
+        _give_up(records, "damaged-record", message, records.place(row))
 
 
 def _join_continuations(records: Records) -> None:

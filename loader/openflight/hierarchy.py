@@ -97,7 +97,8 @@ def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[l
             if not stack and not parent and header_end is None:
                 header_end = row
             # Back at the top the header is current again: a definition may stand before the header's push.
-            parent, current = outer, parent if stack else 0
+            current = parent if stack else 0
+            parent = outer
         elif not first_fault:
             first_fault = row, "extra pop", f"{name_of(opcode)} record has no push to match"
         parent_after.append(parent)
@@ -119,9 +120,10 @@ def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[l
 
 
 def _report_nodes_after(records: Records, last_pop: int) -> None:
-    for row in np.flatnonzero(ROLES[records.opcode[last_pop:]] >= Role.NODE.value)[:1].tolist():
+    nodes = np.flatnonzero(ROLES[records.opcode[last_pop:]] >= Role.NODE.value)
+    if len(nodes):
         message = "nodes follow the pop that ends the hierarchy, where runtimes stop reading"
-        place = records.place(last_pop + row)
+        place = records.place(last_pop + int(nodes[0]))
         records.faults.append(
             Fault(rule="trailing-data", cause="nodes", message=message, help=REPAIR_HELP, places=(place,))
         )

@@ -30,6 +30,7 @@ _FORWARD, _SWING, _BACKWARD = 0x40000000, 0x20000000, 0x02000000
 _HIDE_AT = {0x80000000: "day", 0x40000000: "dusk", 0x20000000: "night"}
 _UNLIT, _FLAT_SHADED, _SHADOW = 0x10000000, 0x08000000, 0x04000000
 _ADDITIVE = 0x40000000
+_MOST_EMPTY_MASKS = 2**10
 
 
 def read_node_fields(database: Database) -> dict[int, Fields]:
@@ -45,9 +46,10 @@ def read_node_fields(database: Database) -> dict[int, Fields]:
     }
     result: dict[int, Fields] = {}
     for opcode, reader in readers.items():
-        if len(rows := database.records.rows(opcode)):
+        rows = database.records.rows(opcode)
+        if len(rows):
             pairs = zip(database.hierarchy.owner[rows].tolist(), reader(database, rows), strict=True)
-            result.update(pair for pair in pairs if pair[1])
+            result.update((primary, fields) for primary, fields in pairs if fields)
     return result
 
 
@@ -101,10 +103,11 @@ def _degrees_of_freedom(database: Database, rows: Array) -> list[Fields]:
     result = []
     for dof in map(as_fields, database.records.read(layouts.DEGREE_OF_FREEDOM, rows)):
         spans = [*dof["translations"][::-1], *dof["rotations"], *dof["scales"][::-1]]
-        motions = tuple(
-            Motion(kind=kind, min=low, max=high, current=now, step=step, limited=bool(dof["limited"] << bit & 2**31))
-            for bit, (kind, (low, high, now, step)) in enumerate(zip(get_args(MotionKind), spans, strict=True))
-        )
+        motions = []
+        for bit, (kind, span) in enumerate(zip(get_args(MotionKind), spans, strict=True)):
+            low, high, now, step = span
+            limited = bool(dof["limited"] & (0x80000000 >> bit))
+            motions.append(Motion(kind=kind, min=low, max=high, current=now, step=step, limited=limited))
         origin, on_x_axis, in_xy_plane = dof["points"]
         frame = DegreeOfFreedom(origin=origin, x_axis_point=on_x_axis, xy_plane_point=in_xy_plane, motions=motions)
         result.append({"dof": frame})
@@ -120,8 +123,12 @@ def _switches(database: Database, rows: Array) -> list[Fields]:
     result = []
     for row, (current, count, words) in zip(rows.tolist(), records.read(layouts.SWITCH, rows).tolist(), strict=True):
         body, primary = records.body(row, skip=28), int(database.hierarchy.owner[row])
-        # A switch without children has masks of no words, which take no room however many it claims.
-        room = len(body) // (4 * words) if words > 0 else 2**10 * (words == 0)
+        if words > 0:
+            room = len(body) // (4 * words)
+        elif words == 0:  # a switch without children, whose masks take no room however many it claims
+            room = _MOST_EMPTY_MASKS
+        else:
+            room = 0
         if count and not 0 < count <= room:
             complaint = "is too short for the masks that it announces"
             cause = "is too short for the masks that it announces"

@@ -21,10 +21,12 @@ class NodeBuilder:
     def __init__(self, database: Database) -> None:
         self._database, self._records, hierarchy = database, database.records, database.hierarchy
         self._fields = read_node_fields(database)
-        counting = np.zeros(len(hierarchy.row), bool)
-        counting[[primary for primary, fields in self._fields.items() if fields.keys() & {"switch", "animation"}]] = 1
+        counts_children = np.zeros(len(hierarchy.row), bool)
+        for primary, fields in self._fields.items():
+            if "switch" in fields or "animation" in fields:
+                counts_children[primary] = True
         is_node = ~hierarchy.is_primitive
-        is_node[database.primitives] = counting[hierarchy.parent[database.primitives]]
+        is_node[database.primitives] = counts_children[hierarchy.parent[database.primitives]]
         for primary, transform in self._transforms().items():
             self._fields[primary] = self._fields.get(primary, {}) | {"transform": transform}
             is_node[primary] = True

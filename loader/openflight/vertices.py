@@ -55,7 +55,8 @@ class VertexStore:
         uvs = {layer: np.zeros((count, 2), np.float32) for layer in {layer for b in blocks for layer in b.uvs}}
         end = 0
         for block in blocks:
-            rows = slice(end, end := end + len(block.location))
+            start, end = end, end + len(block.location)
+            rows = slice(start, end)
             location[rows] = block.location
             if block.normal is not None:
                 normal[rows], has_normal[rows] = block.normal, True
@@ -97,16 +98,17 @@ def _palette_block(database: Database, layout: layouts.Layout, rows: Array) -> B
     block = Block(fields["location"], fields["normal"] if "normal" in layout.ends else None)
     if "uv" in layout.ends:
         block.uvs[0] = fields["uv"]
-    colourless = fields["flags"] & _NO_COLOUR != 0
+    colourless = (fields["flags"] & _NO_COLOUR) != 0
     if not colourless.all():
-        is_packed = fields["flags"] & _PACKED != 0
+        is_packed = (fields["flags"] & _PACKED) != 0
         index = np.where(database.records.length[rows] >= layout.ends["index"], fields["index"], fields["old_index"])
         block.colour = database.colours.choose(is_packed, fields["packed"], index)
         if database.revision >= _ALPHA_SINCE:
             block.colour[is_packed] = unpack(fields["packed"][is_packed])
         block.colour[colourless | (~is_packed & (index == -1))] = np.nan
         indexed = np.flatnonzero(~(colourless | is_packed))
-        if len(lacking := indexed[database.colours.lacks(index[indexed])]):
+        lacking = indexed[database.colours.lacks(index[indexed])]
+        if len(lacking):
             _report_users(database, rows[lacking], index[lacking])
     return block
 
@@ -124,13 +126,14 @@ def _report_users(database: Database, rows: Array, index: Array) -> None:
 
 def _report_colours(database: Database, primitives: Array, index: Array) -> None:
     """Vertices often hold junk in a colour that nothing shows, which is no fault."""
-    if not (lacking := database.colours.lacks(index)).any():
+    lacking = database.colours.lacks(index)
+    if not lacking.any():
         return
     records, primitives, index = database.records, primitives[lacking], index[lacking]
     rows = database.hierarchy.row[database.primitives[primitives]]
     shift = np.where(records.opcode[rows] == Op.MESH, 4, 0)
     faces = records.read_at(layouts.FACE, records.start[rows] + shift, records.length[rows] - shift)
-    shown = np.isin(faces["light_mode"], VERTEX_COLOUR_MODES) & (faces["flags"] & HIDDEN == 0)
+    shown = np.isin(faces["light_mode"], VERTEX_COLOUR_MODES) & ((faces["flags"] & HIDDEN) == 0)
     shown |= np.isin(records.opcode[rows], (Op.LIGHT_POINT, Op.INDEXED_LIGHT_POINT))
     database.report_undefined_colours("vertex", primitives[shown], index[shown])
 
@@ -165,7 +168,7 @@ class MeshPools:
                 cause = "has vertices without positions"
                 records.report_damage(rows[claimed > 0], complaint, cause=cause)
                 continue
-            dtype = np.dtype([part for bit, part in enumerate(_POOL_FIELDS) if mask & 0x80000000 >> bit])
+            dtype = np.dtype([part for bit, part in enumerate(_POOL_FIELDS) if mask & (0x80000000 >> bit)])
             counts = np.minimum(claimed, np.maximum(records.length[rows].astype(np.int64) - 12, 0) // dtype.itemsize)
             complaint = "is too short for the vertices that it announces"
             cause = "is too short for the vertices that it announces"
@@ -173,7 +176,8 @@ class MeshPools:
             positions = ranges(records.start[rows] + 12, counts, dtype.itemsize)
             fields = records.gather(dtype.newbyteorder(">"), positions)
             indices = store.add(_pool_block(database, fields))
-            if "index" in (dtype.names or ()) and "packed" not in (dtype.names or ()):
+            names = dtype.names or ()
+            if "index" in names and "packed" not in names:
                 _report_colours(database, np.repeat(owners, counts), fields["index"] & 0xFFFFFF)
             self.count[owners] = counts
             self.first[owners] = starts_of(counts)[:-1] + (indices[0] if len(indices) else 0)

@@ -46,9 +46,8 @@ class Anchors:
 
     def check_sharing(self) -> None:
         objects = self._objects
-        of_images, of_functions = (
-            objects.components.of(objects.every(holders), ANCHOR).target for holders in (kinds("Image"), FUNCTION)
-        )
+        of_images = objects.components.of(objects.every(kinds("Image")), ANCHOR).target
+        of_functions = objects.components.of(objects.every(FUNCTION), ANCHOR).target
         message = "{} belongs to both an image and an image mapping function"
         cause = "{} belongs to both an image and an image mapping function"
         shared = of_images[np.isin(of_images, of_functions)]

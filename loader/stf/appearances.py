@@ -68,8 +68,10 @@ class AppearanceReader:
         """The distinct appearances, without the colours, and which of them each holder has."""
         polygons = np.where(self._objects.code[holders] == CODES["Polygon"], holders, NOTHING)
         with self._objects.columns(polygons) as fields:
-            flags = fields.flags(4) * (polygons != NOTHING) & (_INVISIBLE | sum(_ROLES.values()))
-        flags |= kinds("Line", "Arc")[self._objects.code[holders]] * _IS_LINE
+            flags = fields.flags(4) & (_INVISIBLE | sum(_ROLES.values()))
+        flags[polygons == NOTHING] = 0
+        is_line = kinds("Line", "Arc")[self._objects.code[holders]]
+        flags[is_line] = _IS_LINE
         return self._distinct(holders, unresolved, np.broadcast_to(np.nan, (len(holders), 4)), flags)
 
     def _distinct(
@@ -97,17 +99,22 @@ class AppearanceReader:
         functions = [self._function(id, layer) for layer, id in enumerate(ids)]
         sets = [self._set_names.get(self._picked[index]) for index in parts.all(holder, SET_INDEX)]
         is_set = objects.code[holder] == CODES["Property Set"]
+        if functions:
+            unresolved = not all(known for _, known in functions)
+        else:
+            unresolved = None in sets
         fields: dict[str, Any] = {
             "functions": [function for function, _ in functions],
             "property_sets": () if is_set else list(filter(None, sets)),
-            "unresolved": not all(known for _, known in functions) if functions else None in sets,
+            "unresolved": unresolved,
             "domain": read_domain(objects, holder),
         }
         if rendering := parts.one(holder, RENDERING):
             fields |= self._rendering(rendering)
         if priority := parts.one(holder, _PRIORITY):
             with objects.fields(priority) as cursor:
-                _, fields["priority"] = cursor.uvar(), cursor.svar()
+                cursor.uvar()  # the rendering group
+                fields["priority"] = cursor.svar()
         return fields
 
     def _function(self, id: int, layer: int) -> tuple[ImageMappingFunction, bool]:

@@ -47,7 +47,7 @@ class StoredBlock(NamedTuple):
         except zlib.error:
             complaint = "cannot be inflated: its compressed data is corrupt"
             raise BlockError(complaint, cause="cannot be inflated: its compressed data is corrupt") from None
-        if len(data) > self.inflated_size > 0:
+        if self.inflated_size and len(data) > self.inflated_size:
             raise BlockError("inflates past its stated size", cause="inflates past its stated size")
         if self.inflated_size and not stream.eof:
             raise BlockError("is cut off", cause="is cut off")

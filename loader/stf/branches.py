@@ -21,7 +21,8 @@ _TEXTS = (5, 6, 7)
 
 def read_levels(objects: Objects, aggregate: int, links: list[int]) -> list[LevelOfDetail | None]:
     with objects.fields(aggregate) as fields:
-        _, _, wanted = fields.uvar(), fields.uvar(), _LOD_CLASSES.get(fields.svar())
+        _, _, data_type = fields.uvar(), fields.uvar(), fields.svar()
+    wanted = _LOD_CLASSES.get(data_type)
     for link in links:
         if wanted and objects.code[link] not in (CODES[wanted], UNKNOWN):
             found = objects.name(link) if link else None
@@ -34,7 +35,8 @@ def read_levels(objects: Objects, aggregate: int, links: list[int]) -> list[Leve
 
 def _level(objects: Objects, link: int) -> LevelOfDetail | None:
     """Levels that do not go by distance have no range, and are ranked by their size: the least is the finest."""
-    if (name := objects.name(link)) not in _LOD_CLASSES.values():
+    name = objects.name(link)
+    if name not in _LOD_CLASSES.values():
         return None
     with objects.fields(link) as fields:
         if name == "Distance LOD Data":
@@ -68,7 +70,8 @@ def _state(fields: Cursor) -> str | tuple[float, float]:
     if kind in _TEXTS:
         return fields.string()
     if kind not in (_REAL, _INTEGER, _COUNT):
-        return (code := fields.svar()), code
+        code = fields.svar()
+        return code, code
     form = fields.svar()
     if kind == _REAL:
         fields.svar(), fields.svar()  # unit and scale

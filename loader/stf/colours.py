@@ -74,7 +74,8 @@ class Colours:
             found = self._objects.components.of(holders, COLOUR)
             rows = np.searchsorted(self._ids, found.target)
             for use in reversed(uses):
-                fit = np.flatnonzero((self._mapping[rows] & use > 0) & (self._domain[rows] & _OTW > 0))[::-1]
+                fits = ((self._mapping[rows] & use) > 0) & ((self._domain[rows] & _OTW) > 0)
+                fit = np.flatnonzero(fits)[::-1]  # backwards, so that a holder's first colour is written last
                 result[found.owner[fit]] = self._rgba[rows[fit]]
         return result
 
@@ -91,7 +92,9 @@ class Colours:
         mapping, domain = self._mapping[rows], self._domain[rows]
         for gap in range(1, _MOST_COMPARED):
             pair = np.flatnonzero(owner[gap:] == owner[:-gap])
-            pair = pair[(mapping[pair] & mapping[pair + gap] > 0) & (domain[pair] & domain[pair + gap] > 0)]
+            share_use = (mapping[pair] & mapping[pair + gap]) > 0
+            share_domain = (domain[pair] & domain[pair + gap]) > 0
+            pair = pair[share_use & share_domain]
             message = "{} has two colours for the same use, and no presentation domains that set them apart"
             cause = "{} has two colours for the same use, and no presentation domains that set them apart"
             help = "give each colour its own domain, or remove one"

@@ -25,7 +25,7 @@ class CornerReader:
         self._objects, self._locations, self._colours = objects, locations, colours
         parts, code = objects.components, objects.code[primitives]
         self._is_ellipse = code == CODES["Ellipse"]
-        own = np.where(self._is_ellipse, 3, code == CODES["Point"])
+        own = np.select([self._is_ellipse, code == CODES["Point"]], [3, 1], 0)  # corners that are no Vertex
         listed = parts.of(np.where(own, NOTHING, primitives), kinds("Vertex"))
         tacks = parts.of(primitives, kinds("Tack Point"))
         owner = np.concatenate([listed.owner, np.repeat(np.arange(len(primitives)), own)])

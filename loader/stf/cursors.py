@@ -52,15 +52,17 @@ class Cursor:
         value = 0
         for group in range(_LONGEST_NUMBER):
             (byte,) = self.take(1)
-            value |= (byte & 0x7F) << 7 * group
+            value |= (byte & 0x7F) << (7 * group)
             if byte < 0x80:
                 break
         return value & 0xFFFFFFFF
 
     def svar(self) -> int:
-        start, value = self.at, self.uvar()
+        start = self.at
+        value = self.uvar()
         bits = min(7 * (self.at - start), 32)
-        return value - (value >> bits - 1 << bits)
+        is_negative = value >> (bits - 1)
+        return value - (1 << bits) if is_negative else value
 
     def string(self) -> str:
         self.take(_LOCALE_BYTES)
@@ -103,7 +105,7 @@ class BatchCursor:
             if not len(active):
                 break
             byte = self._data[self.at[active]].astype(np.int64)
-            values[active] |= (byte & 0x7F) << 7 * group & 0xFFFFFFFF
+            values[active] |= ((byte & 0x7F) << (7 * group)) & 0xFFFFFFFF
             self.at[active] += 1
             active = active[byte >= 0x80]
         return values

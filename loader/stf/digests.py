@@ -37,7 +37,11 @@ def of_parts(objects: Objects, holders: Array, kinds: Array, depth: int) -> Arra
         return np.zeros(len(holders), np.uint64)
     parts, which = np.unique(parts, return_inverse=True)
     associates = objects.associates.of(parts, _ANYTHING)
-    columns = [objects.code[parts], _of_fields(objects, parts), _of_sequences(*associates[:2], len(parts))]
+    columns = [
+        objects.code[parts],
+        _of_fields(objects, parts),
+        _of_sequences(associates.owner, associates.target, len(parts)),
+    ]
     if depth > 1:
         columns.append(of_parts(objects, parts, _ANYTHING, depth - 1))
     return _of_sequences(owner, mixed(*columns)[which], len(holders))
@@ -47,8 +51,9 @@ def _of_fields(objects: Objects, ids: Array) -> Array:
     """Unused bytes after the fields count too, which only makes a few equal objects look different."""
     at = objects.fields_at[ids]
     length = np.where(ANY_CLASS[objects.code[ids]], objects.slots.end[ids] - at, 0).clip(0, _FIELD_BYTES)
-    cursor, words = BatchCursor(objects.slots.bytes, "<", at), [length]
+    cursor = BatchCursor(objects.slots.bytes, "<", at)
+    words = [length]
     for done in range(0, int(length.max()), 8):
         spare_bits = (8 * (8 - (length - done).clip(0, 8))).astype(np.uint64)
-        words.append(cursor.fixed("<u8") & _ALL_BITS >> spare_bits)
+        words.append(cursor.fixed("<u8") & (_ALL_BITS >> spare_bits))
     return mixed(*words)

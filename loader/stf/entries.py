@@ -24,7 +24,9 @@ _FEW_OBJECTS = 100  # below this, an array step costs more than a plain loop
 def read_lists(slots: Slots, files: list[ContentFile]) -> tuple[Lists, Lists, Array]:
     """The associates, the components, and where the fields start. An object that makes no sense becomes UNKNOWN."""
     code = slots.code
-    code[(code > UNKNOWN) & (code < FIRST_STORAGE) & ~(ANY_CLASS[code] & (slots.start < slots.end))] = UNKNOWN
+    is_object = (code > UNKNOWN) & (code < FIRST_STORAGE)
+    is_readable = ANY_CLASS[code] & (slots.start < slots.end)
+    code[is_object & ~is_readable] = UNKNOWN
     objects = np.flatnonzero(ANY_CLASS[code])
     fields_at, counts = np.zeros(len(code), np.int64), np.zeros((2, len(code)), np.int32)
     targets: tuple[list[Array], list[Array]] = [], []
@@ -51,12 +53,12 @@ def _lay_out(slots: Slots, ids: Array) -> tuple[Array, Array, Array, Array]:
     stated = ((flags >> 5 & 3, 3), (flags >> 3 & 3, 3), (flags & 7, 7))
     sizes = np.array([np.where(size == escape, cursor.uvar(size == escape), size) for size, escape in stated])
     valid = cursor.at + sizes.sum(axis=0) <= end  # an entry takes a byte at least
-    total = sizes.sum(axis=0) * valid
+    total = np.where(valid, sizes.sum(axis=0), 0)
     entry_at = _step_through(slots, cursor.at, end, total)
     fields = np.where(flags >= 0x80, start + distance, cursor.at)
     valid &= (cursor.at <= fields) & (fields <= end)
     slots.code[ids[~valid]] = UNKNOWN
-    return fields * valid, entry_at, starts_of(total)[:-1], sizes * valid
+    return np.where(valid, fields, 0), entry_at, starts_of(total)[:-1], np.where(valid, sizes, 0)
 
 
 def _past(slots: Slots, at: Array) -> Array:
@@ -73,7 +75,8 @@ def _step_through(slots: Slots, at: Array, end: Array, counts: Array) -> Array:
     entry_at = np.zeros(first[-1], np.int64)
     active, done = np.flatnonzero(counts), 0
     while len(active) > _FEW_OBJECTS:
-        here = entry_at[first[active] + done] = at[active]
+        here = at[active]
+        entry_at[first[active] + done] = here
         linked = np.flatnonzero(_LINKED[slots.bytes[here]])
         here = _past(slots, here)
         here[linked] = _past(slots, here[linked])
@@ -81,7 +84,8 @@ def _step_through(slots: Slots, at: Array, end: Array, counts: Array) -> Array:
         active = active[(counts[active] > done) & (here <= end[active])]
     for row in active.tolist():
         *starts, at[row] = _step_alone(slots.data, int(at[row]), int(end[row]), int(counts[row]) - done)
-        entry_at[first[row] + done :][: len(starts)] = starts
+        next_entry = first[row] + done
+        entry_at[next_entry : next_entry + len(starts)] = starts
     return entry_at
 
 
@@ -89,7 +93,8 @@ def _step_alone(data: bytearray, at: int, end: int, count: int) -> list[int]:
     """Where the entries start, and where the last one ends."""
     starts = [at]
     while len(starts) <= count and at <= end:
-        for _ in range(1 + _HAS_LINK[data[at]]):
+        references = 2 if _HAS_LINK[data[at]] else 1
+        for _ in range(references):
             first = data[at]
             at += _SIZE[first]
             if _HAS_NUMBER[first]:
@@ -104,8 +109,8 @@ def _targets(slots: Slots, files: list[ContentFile], at: Array, own: Array) -> A
     form, low = _FORMS[first], first & 15
     file, block = (own >> 32).astype(np.int32), (own >> 16 & 0xFFFF).astype(np.int32)
     local, near = form == _LOCAL, form == _NEAR
-    block = np.select([local, near], [block, block + low - 7], low << 8 | second)
-    slot = np.select([local, near], [first & 0x7F | (own & 0x80).astype(np.int32), second], third)
+    block = np.select([local, near], [block, block + low - 7], (low << 8) | second)
+    slot = np.select([local, near], [(first & 0x7F) | (own & 0x80).astype(np.int32), second], third)
     number = BatchCursor(slots.bytes, slots.order, at + _SIZES[first]).uvar(_NUMBERED[first])
 
     other = np.flatnonzero(form == _OTHER_FILE)

@@ -25,7 +25,8 @@ def resolve_foreign(context: Context, objects: Objects, images: Images, projecti
         for part in urn.replace("\\", "/").replace("/", ":").split(":")[-3:]:
             name = part if part.lower().endswith(".stf") else f"{part}.stf"
             with suppress(LoadError):  # its faults are its own
-                if (path := context.beside(name, any_case=True)) and read_root(path).urn == urn:
+                path = context.beside(name, any_case=True)
+                if path and read_root(path).urn == urn:
                     return _published_images(Context.alone(path, context.resolver), projection)
         return {}
 

@@ -77,12 +77,14 @@ def read_frame(fields: Cursor) -> Frame:
     if form != _TEMPLATE or not 1 <= template <= len(_TEMPLATES):
         raise MalformedError
     prefix, count = _TEMPLATES[template - 1]
-    has_numbers = 2 if template == _LOCAL_3D else int(template == _POLAR_STEREOGRAPHIC or not count)
-    numbers = [fields.uvar() for _ in range(has_numbers)]
+    numbers = []
     if template == _LOCAL_3D:
+        numbers = [fields.uvar(), fields.uvar()]
         frame = frame._replace(forward=numbers[0], up=numbers[1])
-    elif template not in (_POLAR_STEREOGRAPHIC, _LOCAL_2D):
-        numbers = []  # a mere filler
+    elif template in (_POLAR_STEREOGRAPHIC, _LOCAL_2D):
+        numbers = [fields.uvar()]
+    elif count == 0:
+        fields.uvar()  # a filler, in place of parameters
     parameters = [float(f"{value:.12g}") for value in fields.f64s(count)]
     return frame._replace(
         identity=(linear, scale, form, template, datum, *numbers, *parameters), location_prefix=prefix, family=prefix
@@ -99,7 +101,8 @@ class SpatialReferenceFrames:
             with objects.fields(id) as fields:
                 if objects.code[id] == CODES["Model"]:
                     fields.string()
-                if (key := fields.rest()) not in by_bytes:
+                key = fields.rest()
+                if key not in by_bytes:
                     by_bytes[key] = numbers.setdefault(read_frame(fields), len(numbers))
             own[id] = by_bytes[key]
         self.all = list(numbers)

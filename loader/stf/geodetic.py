@@ -17,7 +17,7 @@ def is_beyond_pole(latitude: Array) -> Array:
 
 def _cross_the_antimeridian(longitude: Array) -> bool:
     """Those that lie only on it span the whole world."""
-    return bool(np.ptp(longitude) > np.pi > np.ptp(longitude % _TURN) > _ROUNDING)
+    return bool(np.ptp(longitude) > np.pi and _ROUNDING < np.ptp(longitude % _TURN) < np.pi)
 
 
 class MapProjection(NamedTuple):
@@ -54,10 +54,12 @@ class MapProjection(NamedTuple):
 
 def projection_for(points: Array) -> MapProjection | None:
     """None if no point is on the globe."""
-    longitude, latitude, _ = points[np.isfinite(points).all(axis=1) & ~is_beyond_pole(points[:, 1])].T
+    on_globe = np.isfinite(points).all(axis=1) & ~is_beyond_pole(points[:, 1])
+    longitude, latitude, _ = points[on_globe].T
     if not len(longitude):
         return None
-    if crosses := _cross_the_antimeridian(longitude):
+    crosses = _cross_the_antimeridian(longitude)
+    if crosses:
         longitude = longitude % _TURN
     east, north = (float(angle.min() + angle.max()) / 2 for angle in (longitude, latitude))
     return MapProjection(east, north, float(np.ptp(longitude)), crosses)

@@ -17,7 +17,8 @@ class Graph:
         self._size = len(components.start) - 1
         self._columns = [(components.start, components.target)]
         self._columns += [(lists.start, lists.link) for lists in (components, associates) if lists.link.any()]
-        self._columns += [(associates.start, associates.target)] if along_associations else []
+        if along_associations:
+            self._columns.append((associates.start, associates.target))
 
     def parents(self, starts: Array | list[int], through: Array | None = None) -> Array:
         """For each object, the one from which it is first reached, or NOTHING. A start is its own parent.
@@ -27,7 +28,9 @@ class Graph:
         parent = np.full(self._size, NOTHING, np.int32)
         level = np.asarray(starts, np.int64)
         parent[level] = level
-        while len(level := level if through is None else level[through[level]]):
+        while len(level):
+            if through is not None:
+                level = level[through[level]]
             below = []
             for start, column in self._columns:
                 owner, entry = spread(start[level], start[level + 1] - start[level])

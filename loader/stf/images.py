@@ -39,7 +39,8 @@ _SIGNATURES: dict[int, tuple[Signature, str]] = {
 
 
 def read_domain(objects: Objects, holder: int) -> tuple[Domain, ...] | None:
-    if (id := objects.components.one(holder, DOMAIN)) == NOTHING:
+    id = objects.components.one(holder, DOMAIN)
+    if id == NOTHING:
         return None
     with objects.fields(id) as fields:
         bits = fields.flags(2)
@@ -56,7 +57,8 @@ def _read_fields(fields: Cursor) -> tuple[str, int, Layout]:
     kind, names = _SIGNATURES.get(signature, ("data", ""))
     channels = tuple(Channel(widths[channel], *spans.get(channel, ())) for channel in names.split())
     width, height, depth = levels[0] if levels else (0, 0, 0)
-    size, shown = (width, height, depth if is_3d else 1), 1 if kind == "data" else len(channels)
+    size = width, height, depth if is_3d else 1
+    shown = 1 if kind == "data" else len(channels)
     return name, signature, Layout(*size, channels, shown, number_type, bool(little_endian), colour_model, scan, scan_z)
 
 
@@ -86,8 +88,12 @@ class Images:
 
     def id_of(self, id: int) -> str:
         if id not in self._ids:
-            name = (self._objects.foreign_name(id) or ("", "unknown"))[1]
-            self.adopt(id, self.read(id) if IMAGE[self._objects.code[id]] else Image(id=name, unresolved=True))
+            if IMAGE[self._objects.code[id]]:
+                image = self.read(id)
+            else:
+                _, label = self._objects.foreign_name(id) or ("", "unknown")
+                image = Image(id=label, unresolved=True)
+            self.adopt(id, image)
         return self._ids[id]
 
     def adopt(self, id: int, image: Image) -> None:

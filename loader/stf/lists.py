@@ -27,7 +27,8 @@ class Lists:
 
     def require_few(self, uses: int) -> None:
         """Objects that are shared at level after level can stand for more uses than any memory holds."""
-        if uses > (limit := 4 * len(self.target) + limits.STF_REPEATS):
+        limit = 4 * len(self.target) + limits.STF_REPEATS
+        if uses > limit:
             message = f"shared objects are used so often that there would be over {limit:,} uses to check"
             raise refusal("limit-exceeded", message, "make the shared parts models, and instance them")
 

@@ -26,7 +26,8 @@ class Locations:
         units = np.array([frame.radians_per_unit for frame in frames.all])
         for code in np.flatnonzero(np.bincount(codes)).tolist():
             rows = np.flatnonzero(codes == code)
-            ids, prefix, count = self.ids[rows], NAMES[code].split()[0], 3 if "3D" in NAMES[code] else 2
+            ids, prefix = self.ids[rows], NAMES[code].split()[0]
+            count = 3 if "3D" in NAMES[code] else 2
             with objects.columns(ids) as fields:
                 self.points[rows, :count] = fields.f64s(count)
             if prefix in _GEODETIC:
@@ -66,6 +67,7 @@ def _from_polar(prefix: str, count: int, values: Array, radians_per_unit: Array)
     if prefix in ("LSA", "LSP", "LTSC"):
         radius, height = second, third
     else:
-        elevation, distance = second * radians_per_unit, third if count == 3 else 1.0
+        elevation = second * radians_per_unit
+        distance = third if count == 3 else 1.0
         radius, height = distance * np.cos(elevation), distance * np.sin(elevation)
     return np.column_stack([radius * np.cos(around), radius * np.sin(around), height])

@@ -37,9 +37,11 @@ class Objects:
         self.code, self.address = self.slots.code, self.slots.address
         self.pending_faults: dict[PendingFault, list[int]] = {}
         self.top = self.at(root.top)
+        if self.top == LOST:
+            raise LoadError(*self.slots.faults)
         if self.code[self.top] != CODES["Transmittal Root"]:
             message = "the root file's first address does not lead to a Transmittal Root object"
-            raise LoadError(*self.slots.faults) if self.top == LOST else refusal("damaged-record", message, RESTORE)
+            raise refusal("damaged-record", message, RESTORE)
         self.graph = Graph(self.components, self.associates)
         cuts = self.graph.cut_cycles(self.top)
         self.parent = self.graph.parents([self.top])
@@ -81,8 +83,10 @@ class Objects:
         """For every object, the nearest of `ids` at or above it; or else the Transmittal Root, or NOTHING."""
         above = self.parent.copy()
         above[ids] = ids
-        while ((higher := above[above]) != above).any():
+        higher = above[above]
+        while (higher != above).any():
             above = higher
+            higher = above[above]
         return above
 
     def foreign_name(self, id: int) -> tuple[str, str] | None:
@@ -95,7 +99,9 @@ class Objects:
 
     def add_fault(self, rule: str, message: str, help: str, ids: Iterable[int] | Array, *, cause: str) -> None:
         """`{}` in the message or the cause stands for the class of the object."""
-        for id in ids.tolist() if isinstance(ids, np.ndarray) else ids:
+        if isinstance(ids, np.ndarray):
+            ids = ids.tolist()
+        for id in ids:
             if self.used[id]:
                 name = self.name(id)
                 fault = PendingFault(rule, cause.replace("{}", name), message.replace("{}", name), help)
@@ -123,8 +129,10 @@ class Objects:
     @contextmanager
     def columns(self, ids: Array) -> Iterator[BatchCursor]:
         """The fields of many objects of one layout. NOTHING gives values without meaning."""
-        yield (cursor := BatchCursor(self.slots.bytes, self.root.order, self.fields_at[ids]))
-        if len(overrun := ids[(cursor.at > self.slots.end[ids]) & (ids != NOTHING)]):
+        cursor = BatchCursor(self.slots.bytes, self.root.order, self.fields_at[ids])
+        yield cursor
+        overrun = ids[(cursor.at > self.slots.end[ids]) & (ids != NOTHING)]
+        if len(overrun):
             raise self._bad_fields(int(overrun[0]))
 
     def _bad_fields(self, id: int) -> LoadError:

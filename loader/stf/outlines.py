@@ -52,8 +52,10 @@ class FeatureOutlines:
             points = self._counted(self._edge(edge))
             if objects.code[link] == CODES["Edge Direction"]:
                 with objects.fields(link) as fields:
-                    points = points if fields.uvar() else points[::-1]
-            if runs and runs[-1][-1:] == points[:1]:
+                    forwards = fields.uvar()
+                if not forwards:
+                    points = points[::-1]
+            if runs and _continues(runs[-1], points):
                 runs[-1] += points[1:]
             else:
                 runs.append(list(points))
@@ -65,8 +67,13 @@ class FeatureOutlines:
                 universal = fields.uvar()  # all that lies outside the others
             ids = [] if universal else self._objects.components.all(face, kinds("Feature Face Ring"))
             rings = [[point for run in self._runs(ring) for point in run] for ring in ids]
-            self._faces[face] = _with_holes([ring[:-1] if ring[0] == ring[-1] else ring for ring in rings if ring[1:]])
+            rings = [ring for ring in rings if len(ring) > 1]
+            self._faces[face] = _with_holes([ring[:-1] if ring[0] == ring[-1] else ring for ring in rings])
         return self._faces[face]
+
+
+def _continues(run: Outline, points: Outline) -> bool:
+    return bool(run and points) and run[-1] == points[0]
 
 
 def _area(ring: Outline) -> tuple[float, float, float]:

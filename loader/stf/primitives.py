@@ -66,6 +66,7 @@ def read_primitives(
     """`holders` gives the node of each object that may hold primitives."""
     rows = _uses(objects, np.array(list(holders), np.int64), np.array(list(holders.values()), np.int64))
     rows = _with_solid_tack_points(objects, rows, holders)
+    property_sets = appearance_reader.property_sets
     ids, which = np.unique(rows.id, return_inverse=True)
     reader = CornerReader(objects, locations, colours, ids)
     _check_vertex_counts(objects, ids, reader.counts)
@@ -75,6 +76,7 @@ def read_primitives(
     vertices, corners, tack_points = reader.read(which)
     appearances, appearance_index = _below_unions(appearance_reader, rows.union, appearances, appearance_index[which])
     code = objects.code[rows.id]
+    colour = _inherited_colours(colours.of(ids)[which], rows.parent, property_sets, appearances, appearance_index)
     # The faces of a mesh are not decoded. Its vertices still count, and are drawn as points.
     meshes = np.flatnonzero(_KIND[code] == Kind.MESH)
     owners = np.repeat(meshes, reader.counts[which[meshes]]).astype(np.int32)
@@ -83,9 +85,7 @@ def read_primitives(
         node=rows.node.astype(np.int32),
         parent=rows.parent.astype(np.int32),
         appearance=appearance_index.astype(np.int32),
-        colour=_inherited_colours(
-            colours.of(ids)[which], rows.parent, appearance_reader, appearances, appearance_index
-        ),
+        colour=colour,
         position=objects.address[rows.id],
         names=_Names(code, rows.ordinal),
         appearances=tuple(appearances),
@@ -107,7 +107,8 @@ def _uses(objects: Objects, unions: Array, node: Array) -> _Rows:
         ordinal = np.arange(1, len(ids) + 1) - starts_of(np.bincount(owner))[owner]
         levels.append((ids, node[owner], parent[owner], np.where(parent < 0, NOTHING, unions)[owner], ordinal))
         base, unions, _ = parts.of(ids, kinds("Union Of Primitive Geometry"))
-        node, parent, total = node[owner[base]], total + base, total + len(ids)
+        node, parent = node[owner[base]], total + base
+        total += len(ids)
         parts.require_few(total)
         solids = parts.of(np.unique(unions), SOLID).target
         message = "{} is nested in a primitive"
@@ -132,18 +133,12 @@ def _with_solid_tack_points(objects: Objects, rows: _Rows, holders: dict[int, in
 
 
 def _inherited_colours(
-    colour: Array,
-    parent: Array,
-    appearance_reader: AppearanceReader,
-    appearances: list[Appearance],
-    appearance_index: Array,
+    colour: Array, parent: Array, property_sets: dict[str, Appearance], appearances: list[Appearance], which: Array
 ) -> Array:
     """A nested primitive takes the colour of its base, unless it, its union or a property set gives another."""
     for row in np.flatnonzero((parent >= 0) & np.isnan(colour[:, 0])).tolist():
-        own = appearances[appearance_index[row]]
-        if not any(
-            each.colour for each in (own, *(appearance_reader.property_sets[name] for name in own.property_sets))
-        ):
+        own = appearances[which[row]]
+        if not own.colour and not any(property_sets[name].colour for name in own.property_sets):
             colour[row] = colour[parent[row]]
     return colour
 
@@ -168,10 +163,11 @@ def _below_unions(
     numbers: dict[int, int] = {}
     outer_number = np.array([numbers.setdefault(id(each), len(numbers)) for each in outer], np.int64)
     first, group = distinct((outer_number[which], appearance_index), len(appearance_index))
-    pairs = ((outer[which[row]], own[appearance_index[row]]) for row in first.tolist())
-    return [
-        inner if above is PLAIN else merged(above, inner, appearance_reader.property_sets) for above, inner in pairs
-    ], group
+    combined = []
+    for row in first.tolist():
+        above, inner = outer[which[row]], own[appearance_index[row]]
+        combined.append(inner if above is PLAIN else merged(above, inner, appearance_reader.property_sets))
+    return combined, group
 
 
 def _check_vertex_counts(objects: Objects, ids: Array, counts: Array) -> None:

@@ -25,8 +25,10 @@ def root_file_of(path: Path) -> Path:
         return path
     name, usual = path.name.casefold(), usual_root_of(path)
     # If that root is unreadable, one finding about it says more than one about each of its files.
-    if usual != path and storage.exists(usual) and name in (_listed_by(usual) or [name]):
-        return usual
+    if usual != path and storage.exists(usual):
+        listed = _listed_by(usual)
+        if not listed or name in listed:
+            return usual
     with suppress(OSError):
         for other in sorted(storage.names_in(path.parent)):  # the root has been renamed
             if other.lower().endswith(".stf") and name in _listed_by(path.with_name(other)):

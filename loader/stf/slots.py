@@ -21,6 +21,7 @@ FIRST_FOREIGN = 3  # then one id for each entry of the root's foreign object lis
 
 _CLASS_TABLE_AT, _DATA_AT = 5, 293
 _CLASS_WORDS, _CODE_BITS = 72, 9
+_CODE_MASK = 2**_CODE_BITS - 1
 _CONTINUING = bytes(range(0x80, 0x100))
 
 
@@ -103,7 +104,8 @@ class Slots:
         cursor = BatchCursor(
             np.frombuffer(self._class_tables + b"\0\0", np.uint8), ">", block * 4 * _CLASS_WORDS + bit // 8
         )
-        codes: Array = cursor.flags(2) >> 16 - _CODE_BITS - bit % 8 & 2**_CODE_BITS - 1
+        shift = 16 - _CODE_BITS - bit % 8
+        codes: Array = (cursor.flags(2) >> shift) & _CODE_MASK
         return codes
 
     def _offsets(self, table_at: Array) -> Array:
@@ -132,7 +134,8 @@ class Slots:
 
 def _is_all_storage(class_table: bytes, count: int) -> bool:
     bits, size = int.from_bytes(class_table, "big"), 8 * len(class_table)
-    return all(bits >> size - _CODE_BITS * (slot + 1) & 2**_CODE_BITS - 1 >= FIRST_STORAGE for slot in range(count))
+    shifts = (size - _CODE_BITS * (slot + 1) for slot in range(count))
+    return all(((bits >> shift) & _CODE_MASK) >= FIRST_STORAGE for shift in shifts)
 
 
 def _ends(block: Array, start: Array, data_end: Array) -> Array:

@@ -91,7 +91,8 @@ def note_omissions(objects: Objects, frames: SpatialReferenceFrames) -> None:
     cause = "lengths in another unit than the metre are taken as metres"
     objects.skip(message, other_units, cause=cause)
     placed = objects.every(kinds("Environment Root")).tolist()
-    placed += objects.components.of(objects.every(kinds("Image")), ANCHOR).target.tolist() if placed else []
+    if placed:
+        placed += objects.components.of(objects.every(kinds("Image")), ANCHOR).target.tolist()
     apart = [id for id in placed if frames.of(id).identity != frames.of(placed[0]).identity]
     message = "{} is in another reference frame than the first environment root, and is not converted"
     cause = "{} is in another reference frame than the first environment root, and is not converted"
@@ -144,7 +145,8 @@ def check_domains(objects: Objects) -> None:
     without = np.ones(len(objects.code), bool)
     may_supply = np.flatnonzero((DOMAIN | SET_INDEX | UNKNOWNS)[objects.code[components.target]])
     without[np.searchsorted(components.start, may_supply, side="right") - 1] = False
-    if len(needing := needing[without[needing]]):
+    needing = needing[without[needing]]
+    if len(needing):
         uncovered = objects.graph.parents(objects.every(kinds("Environment Root", "Model")), through=without)
         message = "{} has no presentation domain, and inherits none"
         cause = "{} has no presentation domain, and inherits none"

@@ -90,7 +90,7 @@ class Texels:
 
 def _numbers(data: Array, layout: Layout, offset: int, bits: int) -> Array:
     """One channel of every texel."""
-    if layout.bits % 8 == offset % 8 == 0 and bits in (8, 16, 32, 64):
+    if layout.bits % 8 == 0 and offset % 8 == 0 and bits in (8, 16, 32, 64):
         kind = {SIGNED: "i", FLOATING: "f"}.get(layout.number_type, "u")
         type = f"{'<' if layout.little_endian else '>'}{kind}{bits // 8}"
         return np.ndarray(layout.texels, type, data, offset // 8, (layout.bits // 8,))
@@ -101,7 +101,10 @@ def _numbers(data: Array, layout: Layout, offset: int, bits: int) -> Array:
     values = np.zeros(layout.texels)
     for column in order:
         values = 2 * values + digits[:, column]
-    return values - 2.0**bits * digits[:, order[0]] if layout.number_type == SIGNED else values
+    if layout.number_type == SIGNED:
+        is_negative = digits[:, order[0]] == 1
+        values[is_negative] -= 2.0**bits
+    return values
 
 
 def _scaled(values: Array, layout: Layout, channel: Channel) -> Array:
@@ -117,7 +120,8 @@ def _scaled(values: Array, layout: Layout, channel: Channel) -> Array:
 
 def _upright(picture: Array, layout: Layout) -> Array:
     """Bottom row first, with the slices of a 3D image one above the other."""
-    scan, (width, height, depth) = _SCANS[layout.scan], layout[:3]
+    scan = _SCANS[layout.scan]
+    width, height, depth = layout.width, layout.height, layout.depth
     if "c" in scan:
         slices = picture.reshape(depth, width, height, -1).swapaxes(1, 2)
     else:

@@ -137,8 +137,10 @@ class NodeBuilder:
             shown = active_branch(objects, id, links) if name.startswith("State") else 0
             if kind is Geometry:
                 return {"switch": Switch(current=shown, masks=[SwitchMask(show=(n,)) for n in range(len(children))])}
-            branches = enumerate(zip(children, links, strict=True))
-            return {"children": [each[0] if n == shown else above(*each, appearance=_HIDDEN) for n, each in branches]}
+            branches = []
+            for number, (child, link) in enumerate(zip(children, links, strict=True)):
+                branches.append(child if number == shown else above(child, link, appearance=_HIDDEN))
+            return {"children": branches}
         return {"animation": Animation()} if name.startswith("Animation") else {}
 
 

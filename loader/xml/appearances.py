@@ -19,7 +19,8 @@ _MOST_SUGGESTIONS = 100
 
 
 def _spelling(element: Element) -> object:
-    if (tag := element.tag) == "ImageAnchor":  # it knows its own line, so it is like no other
+    tag = element.tag
+    if tag == "ImageAnchor":  # it knows its own line, so it is like no other
         return element
     return tag, *element.items(), *map(_spelling, element[:])
 
@@ -38,14 +39,17 @@ class AppearanceReader:
 
         A primitive gives its own `parts`, which leave out the colour that it keeps in a column.
         """
-        parts = list(element.iterchildren(*APPEARANCE_TAGS)) if parts is None else parts
+        if parts is None:
+            parts = list(element.iterchildren(*APPEARANCE_TAGS))
         key = (*[item for item in element.items() if item[0] in _ATTRIBUTES], *map(_spelling, parts))
         if key not in self._read:
             fields = {name: value for name, value in fields_of(element).items() if name in Appearance.model_fields}
             for tag in {str(part.tag) for part in parts}.intersection(COLOUR_FIELDS):
-                if (part := self._values.only(element, tag)) is not None:
+                part = self._values.only(element, tag)
+                if part is not None:
                     fields[COLOUR_FIELDS[tag]] = build(Colour, part)
-            if (part := self._values.only(element, "Interior")) is not None:
+            part = self._values.only(element, "Interior")
+            if part is not None:
                 fields["interior"] = read_nested(Interior, part, self._values)
             self._read[key] = Appearance(functions=self._values.functions(element), **fields)
         appearance = self._read[key]

@@ -69,7 +69,8 @@ def diagnose(element: Element, complaints: Complaints) -> None:
             diagnose(child, complaints)
             continue
         has_invalid_child = True
-        if parents := [parent for parent, other in vocabulary().items() if name in other.children]:
+        parents = [parent for parent, other in vocabulary().items() if name in other.children]
+        if parents:
             help = f"it belongs in {listed([f'<{parent}>' for parent in parents], 6, 'or')}"
             message = f"<{name}> cannot stand inside <{tag}>"
             cause = f"<{name}> cannot stand inside <{tag}>"
@@ -92,7 +93,8 @@ def _check_attributes(element: Element, complaints: Complaints) -> None:
             _check_value(element, name, value, kind.attributes[name], complaints)
         elif not name.startswith(_SCHEMA_HINT):
             meant = nearest(name, missing) or nearest(name, list(kind.attributes))
-            meant = meant or (missing[0] if len(missing) == 1 else None)
+            if not meant and len(missing) == 1:
+                meant = missing[0]
             help = f'did you mean "{meant}"?' if meant else _suggestion(name, list(kind.attributes))
             message = f'unknown attribute "{name}" on <{tag}>'
             cause = f'unknown attribute "{name}" on <{tag}>'

@@ -86,7 +86,8 @@ def _not_well_formed(error: etree.XMLSyntaxError, data: bytes) -> LoadError:
         message = f"elements are nested more than {limits.XML_DEPTH} deep"
         return refusal("limit-exceeded", message, "move the inner nodes to a <NodeLibrary> and <Use> them", line)
     reason, help = error.msg, "correct the XML there"
-    if (declared := _DECLARED_ENCODING.match(data)) and declared[1].upper().startswith((b"UTF-16", b"UTF-32")):
+    declared = _DECLARED_ENCODING.match(data)
+    if declared and declared[1].upper().startswith((b"UTF-16", b"UTF-32")):
         reason = f"it declares the encoding {declared[1].decode()}, but is not saved in it"
     elif data.startswith((b"\xff\xfe\0\0", b"\0\0\xfe\xff")):
         reason = "its encoding is UTF-32"

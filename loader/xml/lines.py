@@ -27,4 +27,8 @@ def line_finder(data: bytes, root: Element) -> Callable[[Element], int]:
         elements = list(root.iter(tag))
         return dict(zip(elements, lines, strict=True)) if len(elements) == len(lines) else {}
 
-    return lambda element: (lines_of(str(element.tag)).get(element) if text else None) or element.sourceline or 1
+    def line_of(element: Element) -> int:
+        counted = lines_of(str(element.tag)).get(element) if text else None
+        return counted or element.sourceline or 1
+
+    return line_of

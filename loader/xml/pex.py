@@ -20,7 +20,8 @@ def field_for(tag: str) -> str:
 def _nested_fields(element: Element, values: ValueReader) -> dict[str, Any]:
     fields = fields_of(element)
     for tag in {str(child.tag) for child in element}:
-        if (child := values.only(element, tag)) is not None:
+        child = values.only(element, tag)
+        if child is not None:
             fields[field_for(tag)] = _nested_fields(child, values)
     return fields
 

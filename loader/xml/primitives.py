@@ -105,7 +105,9 @@ class PrimitiveReader:
             elif tag in APPEARANCE_TAGS:
                 appearance_parts.append(child)
         appearance = self._appearance_reader.appearance(element, node, name, appearance_parts)
-        appearance_index = self._appearances.setdefault(id(appearance), (len(self._appearances), appearance))[0]
+        if id(appearance) not in self._appearances:
+            self._appearances[id(appearance)] = len(self._appearances), appearance
+        appearance_index, _ = self._appearances[id(appearance)]
         self._rows.fromlist([kind, node, parent, appearance_index, self._values.line_of(element)])
         for draft in (self._corners, self._morphs, self._tack_points):
             draft.start.append(len(draft.vertex))
@@ -149,7 +151,8 @@ class PrimitiveReader:
 
     def _rare_attributes(self, element: Element, draft: _CornerDraft) -> None:
         for name, column in self._vertex_data.items():
-            if numbers := tuple(map(float, element.get(name, "").split())):
+            numbers = tuple(map(float, element.get(name, "").split()))
+            if numbers:
                 column[draft.vertex[-1]] = numbers
             if len(numbers) > limits.FLOAT_DATA:
                 message = f"a vertex has more than {limits.FLOAT_DATA} numbers of float-data"

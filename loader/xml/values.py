@@ -64,7 +64,7 @@ class ValueReader:
         if layer >= limits.LAYERS:
             message = f"<{element.tag!s}> would be layer {layer}; layers run from 0 to {limits.LAYERS - 1}"
             raise refusal("limit-exceeded", message, "use fewer layers", self.line_of(element))
-        if taken >> layer & 1:
+        if taken & (1 << layer):
             message = f"a second <{element.tag!s}> is for layer {layer}"
             cause = f"a second <{element.tag!s}> is for layer {layer}"
             self.complaints.add(element, message, "give each its own layer", cause=cause)

@@ -11,7 +11,8 @@ def write_nested(xml: Markup, tag: str, model: Frozen) -> None:
     with xml.element(tag, model):
         for child in vocabulary()[tag].children:
             name = field_for(child)
-            if (part := getattr(model, name)) != type(model).model_fields[name].default:
+            part = getattr(model, name)
+            if part != type(model).model_fields[name].default:
                 write_nested(xml, child, part)
 
 

@@ -53,9 +53,10 @@ class _Writer:
         self.subface_rows: dict[int, list[int]] = {}
         primitives = scene.primitives
         for row, (node, parent) in enumerate(zip(primitives.node.tolist(), primitives.parent.tolist(), strict=True)):
-            (self.node_rows.setdefault(node, []) if parent < 0 else self.subface_rows.setdefault(parent, [])).append(
-                row
-            )
+            if parent < 0:
+                self.node_rows.setdefault(node, []).append(row)
+            else:
+                self.subface_rows.setdefault(parent, []).append(row)
         uses = Counter([*scene.roots, *(child for node in scene.nodes for child in node.children)])
         models = set(scene.models.values())
         self.shared = {index for index in range(len(scene.nodes)) if uses[index] != 1 and index not in models}
