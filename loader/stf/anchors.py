@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...schema.base import Array
 from ...schema.mapping import ImageAnchor
 from .classes import ANCHOR, FUNCTION, LOCATION, kinds
 from .frames import SpatialReferenceFrames
@@ -35,14 +36,14 @@ class Anchors:
             points = points @ turn[:3, :3]
         return ImageAnchor(locations=points.tolist(), position=int(objects.address[id]))
 
-    def check_use(self, anchor: int, holder: int) -> None:
-        """`holder` has a function with this anchor."""
-        here = self._frames.of(holder)
+    def check_use(self, anchor: int, holders: Array) -> None:
+        """The `holders` stand in one reference frame, and each has a function with this anchor or an equal one."""
+        here = self._frames.of(int(holders[0]))
         if here.identity and here.surely_differs_from(self._frames.of(anchor)):
             message = "{} has a function whose anchor is in another reference frame than the place where it is used"
             cause = "{} has a function whose anchor is in another reference frame than the place where it is used"
             help = "give the anchor the reference frame of the model or environment root, or move it to the image"
-            self._objects.add_fault("anchor-in-wrong-frame", message, help, [holder], cause=cause)
+            self._objects.add_fault("anchor-in-wrong-frame", message, help, holders, cause=cause)
 
     def check_sharing(self) -> None:
         objects = self._objects

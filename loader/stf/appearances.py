@@ -6,7 +6,7 @@ import numpy as np
 
 from ...schema import limits
 from ...schema.appearance import PLAIN, Appearance
-from ...schema.arrays import distinct
+from ...schema.arrays import distinct, grouped
 from ...schema.base import Array
 from ...schema.faults import LoadError, refusal
 from ...schema.mapping import ImageMappingFunction
@@ -99,14 +99,12 @@ class AppearanceReader:
         functions = [self._function(id, layer) for layer, id in enumerate(ids)]
         sets = [self._set_names.get(self._picked[index]) for index in parts.all(holder, SET_INDEX)]
         is_set = objects.code[holder] == CODES["Property Set"]
-        if functions:
-            unresolved = not all(known for _, known in functions)
-        else:
-            unresolved = None in sets
+        has_unknown_function = not all(known for _, known in functions)
+        has_unknown_set = None in sets
         fields: dict[str, Any] = {
             "functions": [function for function, _ in functions],
             "property_sets": () if is_set else list(filter(None, sets)),
-            "unresolved": unresolved,
+            "unresolved": has_unknown_function if functions else has_unknown_set,
             "domain": read_domain(objects, holder),
         }
         if rendering := parts.one(holder, RENDERING):
@@ -163,18 +161,26 @@ class AppearanceReader:
         }
 
     def _check_anchors(self, holders: Array, appearances: list[Appearance], which: Array) -> None:
-        """Each appearance once in each reference frame."""
-        parts = self._objects.components
-        may_have = [
-            appearance.property_sets or any(each.anchor for each in appearance.functions) for appearance in appearances
+        """Holders with one appearance and one reference frame are alike, so the first is judged for all of them."""
+        may_have_anchor = [
+            bool(appearance.property_sets) or any(function.anchor for function in appearance.functions)
+            for appearance in appearances
         ]
-        rows = np.flatnonzero(np.array(list(map(bool, may_have)), bool)[which])
-        first, _ = distinct((which[rows], self._frames.number[holders[rows]]), len(rows))
-        for holder in holders[rows[first]].tolist():
-            sources = [holder, *(self._picked[index] for index in parts.all(holder, SET_INDEX))]
-            for function in next(filter(None, (parts.all(source, FUNCTION) for source in sources)), ()):
-                if anchor := parts.one(function, ANCHOR):
-                    self._anchors.check_use(anchor, holder)
+        rows = np.flatnonzero(np.array(may_have_anchor, bool)[which])
+        _, group = distinct((which[rows], self._frames.number[holders[rows]]), len(rows))
+        for alike in grouped(holders[rows], group):
+            for function in self._functions_in_force(int(alike[0])):
+                if anchor := self._objects.components.one(function, ANCHOR):
+                    self._anchors.check_use(anchor, alike)
+
+    def _functions_in_force(self, holder: int) -> list[int]:
+        """Its own, or else those of the first of its property sets that has any."""
+        parts = self._objects.components
+        sets = [self._picked[index] for index in parts.all(holder, SET_INDEX)]
+        for source in (holder, *sets):
+            if functions := parts.all(source, FUNCTION):
+                return functions
+        return []
 
 
 def _of_flags(flags: int) -> dict[str, Any]:

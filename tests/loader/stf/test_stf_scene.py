@@ -438,6 +438,17 @@ def test_an_anchor_may_spell_out_a_frame_that_its_root_names(space, expected, tm
     assert rules(save(tmp_path, environment(features(make("Point Feature", anchored)), space=space))) == expected
 
 
+@pytest.mark.parametrize("through_a_set", [False, True])
+def test_every_use_of_an_anchor_in_another_frame_is_reported(through_a_set, tmp_path):
+    anchored = function(PICTURE, stf.anchor(stf.CORNERS, stf.GEODETIC, "CD 3D Location"))
+    part = set_index(set_group([[anchored]]), 1) if through_a_set else anchored
+    polygons = [polygon(part, points=stf.raised(height)) for height in range(3)]
+    path = save(tmp_path, world(*polygons, polygon(points=stf.raised(3))))
+    (finding,) = [each for each in scenelint.check(path).findings if each.rule == "anchor-in-wrong-frame"]
+    assert finding.count == 3
+    assert len({location.address for location in finding.locations}) == 3
+
+
 def test_objects_that_nothing_leads_to_are_not_judged(tmp_path):
     loop = group()
     loop.parts.append(loop)
