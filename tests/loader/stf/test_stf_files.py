@@ -96,12 +96,12 @@ def test_a_content_file_leads_to_its_root(root, content, tmp_path):
     assert [Path(file.file).name for file in scenelint.check([content, root, tmp_path]).files] == [root.name]
     assert info(content)["faces"] == 1
     renamed = root.rename(tmp_path / "renamed.stf")
-    assert (root_file(content), root_file(renamed), rules(tmp_path)) == (renamed, renamed, [])
+    assert (root_file(content), root_file(renamed), rules(tmp_path)) == (str(renamed), str(renamed), [])
 
 
 def test_a_root_may_be_named_like_a_content_file(root, tmp_path):
     tile = save(tmp_path, world(polygon()), name="scene_00007.stf")
-    assert (root_file(tile), scenelint.check(tmp_path).summary.files) == (tile, 2)
+    assert (root_file(tile), scenelint.check(tmp_path).summary.files) == (str(tile), 2)
 
 
 def test_an_orphan_content_file(root, content):

@@ -172,7 +172,7 @@ def test_shared_nodes_with_too_many_contexts_are_refused(write_xml, monkeypatch)
     table = xml.element("TextureCoordinateTable")
     levels = [xml.geometry(xml.geometry(table, xml.element("Use", ref=f"n{n + 1}")) * 2, id=f"n{n}") for n in range(40)]
     path = write_xml(xml.element("NodeLibrary", *levels, xml.geometry(id="n40")), xml.element("Use", ref="n0"))
-    assert rules(path) == ["limit-exceeded"]
+    assert rules(path) == ["limit-exceeded", "unused-texture"]  # rules that do not meet the limit still run
 
 
 def test_a_file_past_the_size_limit_is_refused_unread(write_xml, monkeypatch):
