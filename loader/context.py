@@ -10,8 +10,9 @@ from ..schema.files import FileReference
 from ..schema.images import Image
 from ..schema.nodes import Library
 from ..schema.scene import Scene
+from ..schema.settings import DEFAULT_TEXT_ENCODING
 from .images.reader import describe_image
-from .resolve.path_resolver import NullResolver, PathResolver
+from .resolve.path_resolver import NullResolver, PathResolver, Search
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,8 @@ class Context:
         return cls(path, resolver, (path.parent,))
 
     @classmethod
-    def without_files(cls, path: Path) -> Self:
-        return cls.alone(path, NullResolver())
+    def without_files(cls, path: Path, text_encoding: str = DEFAULT_TEXT_ENCODING) -> Self:
+        return cls.alone(path, NullResolver(lambda folder: Search(text_encoding=text_encoding)))
 
     @classmethod
     def below(cls, parent: Scene, path: Path, inherits: tuple[Library, ...], resolver: PathResolver) -> Self:
@@ -48,6 +49,10 @@ class Context:
                 owners[library] = parent.source.inherited.get(library, parent.source.path)
         folders = tuple(dict.fromkeys((path.parent, *parent.source.folders)))
         return cls(path, resolver, folders, owners, **libraries)
+
+    @property
+    def text_encoding(self) -> str:
+        return self.resolver.search_in(self.path.parent).text_encoding
 
     def find(self, href: str) -> FileReference:
         return self.resolver.find(href, self.folders)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..schema import formats
+from ..schema.settings import DEFAULT_TEXT_ENCODING
 from .kinds import format_of
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ class ExternalReference(NamedTuple):
 
 
 class FileScan(NamedTuple):
-    """It depends only on the file's bytes and format. A file whose palettes cannot be read refers to nothing."""
+    """It depends only on the bytes, format and text encoding. A file whose palettes cannot be read names nothing."""
 
     units: str | None = None
     images: tuple[str, ...] = ()  # the paths in its own palette. Without externals, there may be a few too many
@@ -31,18 +32,20 @@ class FileScan(NamedTuple):
         return cls(units, tuple(images), tuple(references), palettes)
 
 
-def scan_file(path: Path) -> FileScan:
+def scan_file(path: Path, text_encoding: str = DEFAULT_TEXT_ENCODING) -> FileScan:
     """Raises OSError if the file cannot be read."""
     from ..schema.faults import LoadError
 
     if format_of(path) is formats.STF:  # a transmittal names only files in its own folder
         return FileScan(units="metres")
-    if format_of(path) is formats.XML:
-        from .xml.scan import scan
-    else:
-        from .openflight.scan import scan
     try:
-        return scan(path)
+        if format_of(path) is formats.XML:
+            from .xml import scan as xml
+
+            return xml.scan(path)
+        from .openflight import scan as openflight
+
+        return openflight.scan(path, text_encoding)
     except LoadError as error:
         if isinstance(error.__cause__, OSError):
             raise error.__cause__ from None

@@ -47,11 +47,13 @@ def _found(context: RuleContext) -> Iterator[_Link]:
     return (link for link in links if link.file.path)
 
 
-def _not_found(link: _Link) -> Fault:
+def _not_found(context: RuleContext, link: _Link) -> Fault:
     if link.file.absolute:
         detail, help = "was not found, there or beside this file", "add the file, and give a relative path to it"
     else:
         detail, help = "was not found", "add the file, or correct the path; it is relative to this file's folder"
+    if not link.file.href.isascii() and context.scene.source.format == OPENFLIGHT:
+        help += '. If the name looks wrong, give its code page in the settings, as in text-encoding = "cp1251"'
     return link.fault(detail, help, cause=link.file.href)
 
 
@@ -64,7 +66,7 @@ def missing_texture(context: RuleContext) -> Iterator[Fault]:
 
     Add the image, or correct the path. If your simulator has a search path, give it as `search-paths` in the settings.
     """
-    return (_not_found(link) for link, _ in _textures(context) if not link.file.path)
+    return (_not_found(context, link) for link, _ in _textures(context) if not link.file.path)
 
 
 @rule("error", family="files")
@@ -118,7 +120,7 @@ def missing_external(context: RuleContext) -> Iterator[Fault]:
 
     Add the file, or correct the path.
     """
-    return (_not_found(link) for link in _externals(context) if not link.file.path)
+    return (_not_found(context, link) for link in _externals(context) if not link.file.path)
 
 
 @rule("error", family="files")

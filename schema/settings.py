@@ -9,6 +9,7 @@ from .frozen import Frozen
 
 Profile = Literal["default", "strict", "cdb"]
 FailOn = Literal["error", "warning", "note", "never"]
+DEFAULT_TEXT_ENCODING = "latin-1"  # which keeps every byte
 
 
 class SettingsError(ValueError):
@@ -25,6 +26,17 @@ def _with_slashes(text: str) -> str:
     if not text.strip():
         raise ValueError("it is empty")
     return text.strip().replace("\\", "/")
+
+
+def _text_encoding(name: str) -> str:
+    sample = "Maps/a b_1.rgb"
+    try:
+        keeps_ascii = sample.encode().decode(name, "replace") == sample
+    except (LookupError, ValueError):
+        raise ValueError(f'"{name}" is no text encoding that Python knows; try one like "cp1251" or "utf-8"') from None
+    if not keeps_ascii:
+        raise ValueError(f'"{name}" does not read ASCII as ASCII, so OpenFlight cannot be stored in it')
+    return name
 
 
 _Word = BeforeValidator(_plain_word)
@@ -47,6 +59,7 @@ class Settings(Frozen):
     exclude: tuple[_Path, ...] = ()
     search_paths: tuple[_Path, ...] = ()
     remap: dict[_Path, _Path] = {}
+    text_encoding: Annotated[_Name, AfterValidator(_text_encoding)] = DEFAULT_TEXT_ENCODING
     fail_on: Annotated[FailOn, _Word] = "error"
     baseline: _Path | None = None
 

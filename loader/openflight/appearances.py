@@ -14,7 +14,7 @@ from .colours import HIDDEN, VERTEX_COLOUR_MODES
 from .corners import layers_of
 from .database import Database
 from .opcodes import Op
-from .palettes import as_fields, light_point_style
+from .palettes import light_point_style
 
 _NO_COLOUR, _NO_ALTERNATE_COLOUR, _PACKED = 0x40000000, 0x20000000, 0x10000000
 _ROLES = {0x80000000: "terrain", 0x08000000: "footprint", 0x02000000: "roofline"}
@@ -121,7 +121,7 @@ class AppearanceReader:
         for owner, light in zip(owners.tolist(), records.read(layouts.LIGHT_POINT, rows), strict=True):
             key = repr(light.tolist()).encode()
             if key not in lights:
-                lights[key] = self._inline_light(as_fields(light))
+                lights[key] = self._inline_light(records.as_fields(light))
             fields[owner] = lights[key]
         return fields
 

@@ -20,7 +20,7 @@ from .framing import split_records
 from .hierarchy import Hierarchy, read_hierarchy
 from .opcodes import Op
 from .palettes import is_synthetic, read_images, read_light_point_styles, read_materials
-from .records import PADDING, Records, text
+from .records import PADDING, Records
 
 _UNITS: dict[int, Units] = {1: "kilometres", 4: "feet", 5: "inches", 8: "nautical-miles"}
 # A palette's bit in an external reference, and the first revision that heeds it.
@@ -35,6 +35,7 @@ _REVISION_WITH_BAD_FLAGS = 1541
 
 def read_database(context: Context) -> "Database":
     records = split_records(read_scene_file(context.path, limits.OPENFLIGHT_BYTES, PADDING))
+    records.text_encoding = context.text_encoding
     return Database(context, records, read_hierarchy(records))
 
 
@@ -117,7 +118,7 @@ class Database:
 
     def external_reference(self, row: int) -> ExternalReference:
         stored, own_palettes = self.records.read(layouts.EXTERNAL, np.array([row]))[0].tolist()
-        href, node = text(stored).strip(), ""
+        href, node = self.records.text(stored).strip(), ""
         if href.endswith(">") and "<" in href:
             href, _, node = href[:-1].rpartition("<")
         inherits = tuple(
@@ -134,13 +135,13 @@ class Database:
 
     @cached_property
     def long_names(self) -> dict[int, str]:
-        return {primary: text(self.records.body(row)) for primary, row in self.by_primary(Op.LONG_ID)}
+        return {primary: self.records.text(self.records.body(row)) for primary, row in self.by_primary(Op.LONG_ID)}
 
     @cached_property
     def comments(self) -> dict[int, str]:
         pieces: dict[int, list[str]] = {}
         for primary, row in self.by_primary(Op.COMMENT):
-            pieces.setdefault(primary, []).append(text(self.records.body(row)))
+            pieces.setdefault(primary, []).append(self.records.text(self.records.body(row)))
         return {
             primary: "\n".join(texts).replace("\r\n", "\n").replace("\r", "\n") for primary, texts in pieces.items()
         }

@@ -21,8 +21,6 @@ from ...schema.nodes import (
 from . import layouts
 from .database import Database
 from .opcodes import Op
-from .palettes import as_fields
-from .records import text
 
 Fields = dict[str, Any]
 
@@ -87,7 +85,7 @@ def _objects(database: Database, rows: Array) -> list[Fields]:
 
 
 def _levels_of_detail(database: Database, rows: Array) -> list[Fields]:
-    levels = map(as_fields, database.records.read(layouts.LEVEL_OF_DETAIL, rows))
+    levels = map(database.records.as_fields, database.records.read(layouts.LEVEL_OF_DETAIL, rows))
     return [{"lod": LevelOfDetail(additive=bool(level.pop("flags") & _ADDITIVE), **level)} for level in levels]
 
 
@@ -101,7 +99,7 @@ def _old_levels_of_detail(database: Database, rows: Array) -> list[Fields]:
 
 def _degrees_of_freedom(database: Database, rows: Array) -> list[Fields]:
     result = []
-    for dof in map(as_fields, database.records.read(layouts.DEGREE_OF_FREEDOM, rows)):
+    for dof in map(database.records.as_fields, database.records.read(layouts.DEGREE_OF_FREEDOM, rows)):
         spans = [*dof["translations"][::-1], *dof["rotations"], *dof["scales"][::-1]]
         motions = []
         for bit, (kind, span) in enumerate(zip(get_args(MotionKind), spans, strict=True)):
@@ -117,7 +115,7 @@ def _degrees_of_freedom(database: Database, rows: Array) -> list[Fields]:
 def _switches(database: Database, rows: Array) -> list[Fields]:
     records = database.records
     names = {
-        (primary, int.from_bytes(records.body(row)[:4])): text(records.body(row, skip=8))
+        (primary, int.from_bytes(records.body(row)[:4])): database.records.text(records.body(row, skip=8))
         for primary, row in database.by_primary(Op.INDEXED_STRING)
     }
     result = []

@@ -12,16 +12,10 @@ from ...schema.images import Image
 from ..context import Context
 from . import layouts
 from .opcodes import EXTENDED_MATERIAL_PARTS, Op
-from .records import Records, text
+from .records import Records
 
 _DIRECTIONS = {1: "one", 2: "two"}
 _NO_INDEX = -1
-
-
-def as_fields(record: Array) -> dict[str, Any]:
-    """One structured value as plain Python, with its strings decoded."""
-    fields = {name: record[name].tolist() for name in record.dtype.names or ()}
-    return {name: text(value) if isinstance(value, bytes) else value for name, value in fields.items()}
 
 
 def _report_clashes(records: Records, what: str, rows: Array, entries: Iterable[tuple[object, object]]) -> None:
@@ -50,8 +44,10 @@ def read_images(records: Records, context: Context) -> dict[str, Image]:
     ):
         entry = new if records.length[row] >= layouts.TEXTURE.dtype.itemsize else old
         index, place = str(entry["index"]), records.place(row)
-        images[index] = context.image(text(entry["path"]), id=index, position=place.position, length=place.length)
-        paths.append((int(index), text(entry["path"])))
+        images[index] = context.image(
+            records.text(entry["path"]), id=index, position=place.position, length=place.length
+        )
+        paths.append((int(index), records.text(entry["path"])))
     _report_clashes(records, "texture", rows, paths)
     return images
 
@@ -62,10 +58,10 @@ def read_materials(records: Records) -> dict[str, Material]:
         size = layouts.OLD_MATERIAL_BYTES
         count = min(64, (int(records.length[row]) - 4) // size)
         table = records.gather(layouts.OLD_MATERIAL.dtype, records.start[row] + 4 + size * np.arange(count))
-        entries.update(enumerate(map(as_fields, table)))
+        entries.update(enumerate(map(records.as_fields, table)))
     rows = records.rows(Op.MATERIAL_PALETTE)
     indices = records.read(layouts.PALETTE_ENTRY, rows)["index"].tolist()
-    materials = list(zip(indices, map(as_fields, records.read(layouts.MATERIAL, rows)), strict=True))
+    materials = list(zip(indices, map(records.as_fields, records.read(layouts.MATERIAL, rows)), strict=True))
     _report_clashes(records, "material", rows, ((index, fields | {"name": ""}) for index, fields in materials))
     entries.update(materials)
     entries.update(_extended_materials(records))
@@ -78,7 +74,7 @@ def _extended_materials(records: Records) -> dict[int, dict[str, Any]]:
     in_order = []
     for row in records.rows(Op.EXTENDED_MATERIAL, *EXTENDED_MATERIAL_PARTS):
         layout = layouts.EXTENDED_MATERIAL_PARTS.get(int(records.opcode[row]), layouts.EXTENDED_MATERIAL)
-        fields = as_fields(records.read(layout, np.array([row]))[0])
+        fields = records.as_fields(records.read(layout, np.array([row]))[0])
         if layout is layouts.EXTENDED_MATERIAL:
             index = fields.pop("index")
             entry = entries[index] = {"images": [], "layers": []}
@@ -106,7 +102,7 @@ def read_light_point_styles(records: Records, revision: int) -> dict[str, LightP
     styles, in_order = {}, []
     rows = records.rows(Op.LIGHT_POINT_APPEARANCE)
     for row, entry in zip(rows.tolist(), records.read(layouts.LIGHT_POINT_APPEARANCE, rows), strict=True):
-        fields = as_fields(entry)
+        fields = records.as_fields(entry)
         index, texture = str(fields.pop("index")), fields.pop("texture")
         if revision >= 1600 and texture >= 0:
             fields["image"] = str(texture)

@@ -30,12 +30,13 @@ class _Names(Sequence[str]):
 
     short: Array
     long: dict[int, str]
+    encoding: str
 
     def __len__(self) -> int:
         return len(self.short)
 
     def __getitem__(self, row: Any) -> Any:
-        return self.long.get(row) or text(self.short[row])
+        return self.long.get(row) or text(self.short[row], self.encoding)
 
 
 @np.errstate(invalid="ignore")  # converting a signalling NaN sets this flag; a rule reports the NaN
@@ -91,7 +92,9 @@ def _read_primitives(database: Database, builder: NodeBuilder) -> Primitives:
         colour=appearance_reader.colour,
         position=records.offset[rows],
         length=records.gather(">u2", records.offset[rows] + 2).astype(np.uint16),
-        names=_Names(records.read(layouts.NAME, rows)["name"].copy(), by_row(database.long_names)),
+        names=_Names(
+            records.read(layouts.NAME, rows)["name"].copy(), by_row(database.long_names), records.text_encoding
+        ),
         comments=by_row(database.comments),
         appearances=appearance_reader.appearances,
         vertices=vertices,

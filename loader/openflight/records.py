@@ -3,11 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ...schema.base import Array
 from ...schema.faults import Fault, Place
+from ...schema.settings import DEFAULT_TEXT_ENCODING
 from .layouts import Layout
 from .opcodes import NAMES, name_of
 
@@ -16,9 +18,9 @@ REPAIR_HELP = "restore the file from a good copy, or export it again"
 _NO_ROWS = np.zeros(0, np.int64)
 
 
-def text(raw: bytes | bytearray) -> str:
+def text(raw: bytes | bytearray, encoding: str) -> str:
     """The format says ASCII, and editors on Windows wrote their own code page. Junk may follow the NUL."""
-    return raw.partition(b"\0")[0].decode("latin-1")
+    return raw.partition(b"\0")[0].decode(encoding, "replace")  # a short field may end inside a character
 
 
 @dataclass
@@ -33,10 +35,19 @@ class Records:
     opcode_counts: dict[int, int]  # of the whole file, the records that have no row included
     faults: list[Fault] = field(default_factory=list)
     complete: bool = True
+    text_encoding: str = DEFAULT_TEXT_ENCODING
     garbled: bool = False  # the records end in junk, so the last ones may hold some too
 
     def __len__(self) -> int:
         return len(self.opcode)
+
+    def text(self, raw: bytes | bytearray) -> str:
+        return text(raw, self.text_encoding)
+
+    def as_fields(self, record: Array) -> dict[str, Any]:
+        """One structured value as plain Python, with its strings decoded."""
+        fields = {name: record[name].tolist() for name in record.dtype.names or ()}
+        return {name: self.text(value) if isinstance(value, bytes) else value for name, value in fields.items()}
 
     def keep(self, rows: Array | slice) -> None:
         self.opcode, self.length = self.opcode[rows], self.length[rows]

@@ -27,15 +27,15 @@ _USUAL_LENGTHS = (96, 208, 212, 216)
 _WITH_A_SUFFIX = re.compile(r"[^\0-\x1f]+\.[A-Za-z][A-Za-z0-9]{1,4}(<.*>)?\s*")
 
 
-def scan(path: Path) -> FileScan:
+def scan(path: Path, text_encoding: str) -> FileScan:
     if not 0 < (size_of(path) or 0) <= limits.OPENFLIGHT_BYTES:
         return FileScan()
     images: dict[str, None] = {}
     with open_file(path) as file:
         units = units_in_header(file.peek())
-        for opcode, href in _likely_paths(file):
+        for opcode, href in _likely_paths(file, text_encoding):
             if opcode == Op.EXTERNAL_REFERENCE:
-                return _scan_records(path)
+                return _scan_records(path, text_encoding)
             images[href] = None
     return FileScan(units, tuple(images))
 
@@ -44,8 +44,8 @@ def read_palettes(context: Context) -> Palettes:
     return _palettes(read_database(context))
 
 
-def _scan_records(path: Path) -> FileScan:
-    database = read_database(Context.without_files(path))
+def _scan_records(path: Path, text_encoding: str) -> FileScan:
+    database = read_database(Context.without_files(path, text_encoding))
     externals = map(database.external_reference, database.records.rows(Op.EXTERNAL_REFERENCE).tolist())
     return scan_of_parent(database.units, _palettes(database), externals)
 
@@ -55,14 +55,14 @@ def _palettes(database: Database) -> Palettes:
     return Palettes(database.images, database.materials, database.light_point_styles, colours)
 
 
-def _likely_paths(file: BufferedReader) -> Iterator[tuple[int, str]]:
+def _likely_paths(file: BufferedReader, text_encoding: str) -> Iterator[tuple[int, str]]:
     """The opcode and path of each external reference or texture record under 1,024 bytes, and of rare look-alikes."""
     data = bytearray(_CHUNK_BYTES + _OVERLAP)
     filled = file.readinto(data)
     while filled:
         data[filled:] = bytes(len(data) - filled)
         for start in _likely_starts(np.frombuffer(data, np.uint8, min(filled, _CHUNK_BYTES) + 4)):
-            href = text(data[start + 4 : start + _OVERLAP])
+            href = text(data[start + 4 : start + _OVERLAP], text_encoding)
             if int.from_bytes(data[start + 2 : start + 4]) in _USUAL_LENGTHS or _WITH_A_SUFFIX.fullmatch(href):
                 yield data[start + 1], href
         kept = max(filled - _CHUNK_BYTES, 0)

@@ -10,7 +10,6 @@ from . import layouts
 from .database import Database
 from .node_fields import Fields, read_node_fields
 from .opcodes import DEFINITIONS, NAMES, REFERENCES, Op
-from .records import text
 
 _LEAVES = (Op.EXTERNAL_REFERENCE, *REFERENCES)
 
@@ -81,7 +80,7 @@ class NodeBuilder:
                 nodes.append(self._link(opcode, row, len(nodes), fields))
                 continue
             if not wraps and opcode in NAMES:
-                fields["name"] = fields["name"] or text(name)
+                fields["name"] = fields["name"] or records.text(name)
             nodes.append(Geometry(**fields))
         return nodes
 

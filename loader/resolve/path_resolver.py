@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...schema.files import FileReference
+from ...schema.settings import DEFAULT_TEXT_ENCODING
 from .dependencies import DependencyTracker, Lookup
 from .spelling import folded, spellings
 from .storage import is_file, names_in, split
@@ -24,6 +25,7 @@ class Search(NamedTuple):
 
     folders: tuple[Path, ...] = ()
     remap: tuple[tuple[str, Path], ...] = ()  # a prefix of paths, and the folder that it stands for
+    text_encoding: str = DEFAULT_TEXT_ENCODING  # of the paths in OpenFlight files
 
 
 class _Route(NamedTuple):
@@ -57,7 +59,7 @@ class PathResolver:
 
     def __init__(self, search_in: Callable[[Path], Search] = lambda folder: Search()) -> None:
         self.tracker = DependencyTracker()
-        self._search_in = search_in
+        self.search_in = cache(search_in)
         self._found = cache(self._find)
         self._is_file = cache(is_file)
         self._listing = cache(_listing_of)
@@ -78,7 +80,7 @@ class PathResolver:
         return None if found is None else path.parent / found
 
     def look_up(self, folder: str, name: str, any_case: bool) -> str | None:
-        entry = self._entry(folder, name, any_case)
+        entry = self._entry(folder, name, any_case, DEFAULT_TEXT_ENCODING)
         return entry if entry and self._is_file(os.path.join(folder, entry)) else None
 
     def attr_of(self, image: Path) -> Path | None:
@@ -86,7 +88,7 @@ class PathResolver:
         return self.beside(image, name) or self.beside(image, name, any_case=True)
 
     def _find(self, href: str, folders: tuple[Path, ...]) -> FileReference:
-        search, text = self._search_in(folders[0]), href.strip().replace("\\", "/")
+        search, text = self.search_in(folders[0]), href.strip().replace("\\", "/")
         drive = _DRIVE.match(text)
         absolute = bool(drive) or text.startswith("/")
         parts = _steps(text[2:] if drive else text)
@@ -106,7 +108,7 @@ class PathResolver:
         # The search is repeated, not merged: a case-sensitive runtime loads the first exact match.
         for any_case in (False, True):
             for route in routes:
-                if path := self._follow(route.folder, route.parts, any_case):
+                if path := self._follow(route.folder, route.parts, any_case, search.text_encoding):
                     return FileReference(
                         href=href,
                         path=path,
@@ -117,23 +119,23 @@ class PathResolver:
                     )
         return FileReference(href=href, absolute=absolute)
 
-    def _follow(self, folder: Path, parts: list[str], any_case: bool) -> Path | None:
+    def _follow(self, folder: Path, parts: list[str], any_case: bool, encoding: str) -> Path | None:
         """The regular file at the end of the route. Folders, pipes and devices do not count."""
         path = folder
         for part in parts:
             if part == "..":
                 path = Path(os.path.realpath(path)).parent if os.path.islink(path) else _above(path)
-            elif entry := self._entry(str(path), part, any_case):
+            elif entry := self._entry(str(path), part, any_case, encoding):
                 path /= entry
             else:
                 return None
         return path if self._is_file(str(path)) else None
 
-    def _entry(self, folder: str, name: str, any_case: bool) -> str | None:
+    def _entry(self, folder: str, name: str, any_case: bool, encoding: str) -> str | None:
         listing = self._listing(folder)
         if listing is None:  # a folder may be passable without being listable
             return name
-        for spelling in spellings(name):
+        for spelling in spellings(name, encoding):
             for entry in listing.get(folded(spelling), ()):
                 if any_case or unicodedata.normalize("NFC", entry) == unicodedata.normalize("NFC", spelling):
                     return entry

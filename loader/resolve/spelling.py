@@ -5,16 +5,19 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ...schema.settings import DEFAULT_TEXT_ENCODING
+
 
 def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def spellings(name: str) -> Iterator[str]:
-    """A name, and those that its bytes spell: OpenFlight text is read as Latin-1, but runtimes open the bytes."""
+def spellings(name: str, encoding: str = DEFAULT_TEXT_ENCODING) -> Iterator[str]:
+    """A name as it was decoded, and those that its stored bytes spell: runtimes open the bytes."""
     yield name
     if not name.isascii():
         with suppress(UnicodeError):
-            yield os.fsdecode(name.encode("latin-1"))
-        with suppress(UnicodeError):
-            yield name.encode("latin-1").decode("cp1252")  # as Windows does
+            yield os.fsdecode(name.encode(encoding))
+        if encoding == DEFAULT_TEXT_ENCODING:
+            with suppress(UnicodeError):
+                yield name.encode(encoding).decode("cp1252")  # as Windows does

@@ -31,7 +31,7 @@ class Worker:
     def scan(self, request: ScanRequest) -> FileScan | None:
         """None if it failed. The file's check then says why."""
         try:
-            return scan_file(Path(request.path))
+            return scan_file(Path(request.path), request.text_encoding)
         except Exception as error:
             if not isinstance(error, OSError) and os.environ.get("SCENELINT_DEBUG"):
                 raise

@@ -53,13 +53,13 @@ class ResultCache:
 
     def scans(self, paths: list[str]) -> dict[str, FileScan]:
         hashes = self._hashes.of(paths)
-        keys = {path: _scan_key(path, content) for path in paths if (content := hashes[path])}
+        keys = {path: self._scan_key(path, content) for path in paths if (content := hashes[path])}
         stored = {key: FileScan.from_json(values) for key, values in self._cache.get(set(keys.values())).items()}
         return {path: stored[key] for path, key in keys.items() if key in stored}
 
     def put_scan(self, path: str, scan: FileScan) -> None:
         if content := self._hashes.of([path])[path]:
-            self._cache.put(_scan_key(path, content), scan, [path])
+            self._cache.put(self._scan_key(path, content), scan, [path])
 
     def results(self, requests: Mapping[Job, CheckRequest]) -> dict[Job, FileResult]:
         """Those that are stored, and whose dependencies are as they were."""
@@ -99,6 +99,9 @@ class ResultCache:
             for folder, name, any_case, found in entry["lookups"]
         )
 
+    def _scan_key(self, path: str, content: str) -> str:
+        return cache_key("scan", format_of(path).name, self._project.config_of(path).settings.text_encoding, content)
+
     def _result_key(self, job: Job, request: CheckRequest, content: str) -> str:
         config = self._project.config_of(job.path)
         found = [
@@ -137,7 +140,3 @@ class ResultCache:
         """The owner, and then each image and `.attr` file."""
         images = [image.path for image in palette.images if image.path]
         return [palette.owner, *map(str, images), *map(str, filter(None, map(self._resolver.attr_of, images)))]
-
-
-def _scan_key(path: str, content: str) -> str:
-    return cache_key("scan", format_of(path).name, content)

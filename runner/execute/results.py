@@ -42,6 +42,7 @@ Externals = dict[ReferenceKey, FileSummary | Problem | None]  # None: it was not
 
 class ScanRequest(NamedTuple):
     path: str
+    text_encoding: str
 
 
 class CheckRequest(NamedTuple):

@@ -35,7 +35,11 @@ class Scheduler:
         """The scans of at least these files."""
         if new := [path for path in dict.fromkeys(paths) if path not in self._scans]:
             self._scans |= self._cache.scans(new) if self._cache else {}
-            waiting = [ScanRequest(path) for path in new if path not in self._scans]
+            waiting = [
+                ScanRequest(path, self._project.config_of(path).settings.text_encoding)
+                for path in new
+                if path not in self._scans
+            ]
             for index, scan in self._workers.scan(waiting):
                 path = waiting[index].path
                 self._scans[path] = FileScan() if scan is None else scan

@@ -12,6 +12,7 @@ def resolver_for(project: Project) -> PathResolver:
         return Search(
             tuple(Path(config.path(path)) for path in config.settings.search_paths),
             tuple((prefix, Path(config.path(path))) for prefix, path in config.settings.remap.items()),
+            config.settings.text_encoding,
         )
 
     return PathResolver(search_in)
