@@ -15,7 +15,7 @@ from ...schema.faults import LoadError
 from ...schema.findings import INTERNAL_ERROR
 from ...schema.scene import Scene
 from ...schema.settings import SettingsError
-from ...schema.wording import nearest
+from ...schema.wording import nearest_of_each
 from ..project.policy import policy_for
 from .externals import rule_context
 from .facts import facts_of
@@ -89,8 +89,7 @@ def _summary(context: RuleContext, wanted_nodes: list[str]) -> FileSummary:
     missing_nodes = {}
     if wanted_nodes and source.complete:
         names = {*(node.name for node in scene.nodes), *scene.primitives.names}
-        choices = sorted(names)
-        missing_nodes = {name: nearest(name, choices) for name in wanted_nodes if name not in names}
+        missing_nodes = nearest_of_each([name for name in wanted_nodes if name not in names], names)
     inherits_images = "images" in source.inherited
     return FileSummary(
         units=scene.units,
