@@ -11,6 +11,7 @@ from . import (  # noqa: F401
     images,
     lod,
     mapping,
+    materials,
     nodes,
     pex,
     polygons,

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from .base import Colour, Vector
 from .frozen import Frozen
 from .mapping import Domain, ImageMappingFunction
@@ -20,6 +22,10 @@ class Material(Frozen):
     # An extended material samples images of its own, with coordinates that no function accounts for.
     images: tuple[str, ...] = ()
     layers: tuple[int, ...] = ()
+    # Of an extended material too. They are checked, but neither drawn nor converted.
+    reflection_tint: Vector = Field(default=(1.0, 1.0, 1.0), exclude=True)
+    light_map_intensity: float = Field(default=1.0, exclude=True)
+    shadow_map_intensity: float = Field(default=1.0, exclude=True)
 
 
 class LightPointStyle(Frozen):

@@ -16,6 +16,12 @@ from .records import Records
 
 _DIRECTIONS = {1: "one", 2: "two"}
 _NO_INDEX = -1
+# The fields of an extended material's parts that are checked, but not drawn.
+_UNDRAWN_FIELDS = {
+    141: layouts.Layout(light_map_intensity=(4, "f4", 1)),
+    145: layouts.Layout(shadow_map_intensity=(4, "f4", 1)),
+    147: layouts.Layout(reflection_tint=(4, "(3,)f4", 1)),
+}
 
 
 def _report_clashes(records: Records, what: str, rows: Array, entries: Iterable[tuple[object, object]]) -> None:
@@ -75,6 +81,8 @@ def _extended_materials(records: Records) -> dict[int, dict[str, Any]]:
     for row in records.rows(Op.EXTENDED_MATERIAL, *EXTENDED_MATERIAL_PARTS):
         layout = layouts.EXTENDED_MATERIAL_PARTS.get(int(records.opcode[row]), layouts.EXTENDED_MATERIAL)
         fields = records.as_fields(records.read(layout, np.array([row]))[0])
+        if undrawn := _UNDRAWN_FIELDS.get(int(records.opcode[row])):
+            fields |= records.as_fields(records.read(undrawn, np.array([row]))[0])
         if layout is layouts.EXTENDED_MATERIAL:
             index = fields.pop("index")
             entry = entries[index] = {"images": [], "layers": []}
