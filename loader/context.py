@@ -11,7 +11,9 @@ from ..schema.images import Image
 from ..schema.nodes import Library
 from ..schema.scene import Scene
 from ..schema.settings import DEFAULT_TEXT_ENCODING
+from ..schema.source import UNDRAWN_LIBRARIES, UndrawnPalette
 from .images.reader import describe_image
+from .palettes import UNKNOWN_PALETTES, Palettes
 from .resolve.path_resolver import NullResolver, PathResolver, Search
 
 
@@ -27,6 +29,7 @@ class Context:
     materials: dict[str, Material] = field(default_factory=dict)
     light_point_styles: dict[str, LightPointStyle] = field(default_factory=dict)
     colours: tuple[Vector, ...] = ()
+    undrawn_palettes: dict[Library, UndrawnPalette] = field(default_factory=dict)
 
     @classmethod
     def alone(cls, path: Path, resolver: PathResolver) -> Self:
@@ -39,16 +42,26 @@ class Context:
 
     @classmethod
     def below(cls, parent: Scene, path: Path, inherits: tuple[Library, ...], resolver: PathResolver) -> Self:
-        libraries: dict[str, Any] = {}
-        owners = {}
-        for library in inherits:
-            name = library.replace("-", "_")
-            # As in OpenSceneGraph, a child keeps its own library when the parent has none of that kind.
-            if content := getattr(parent, name):
-                libraries[name] = content
-                owners[library] = parent.source.inherited.get(library, parent.source.path)
-        folders = tuple(dict.fromkeys((path.parent, *parent.source.folders)))
-        return cls(path, resolver, folders, owners, **libraries)
+        source = parent.source
+        undrawn = source.undrawn_palettes or UNKNOWN_PALETTES
+        offered = Palettes(parent.images, parent.materials, parent.light_point_styles, parent.colours, undrawn)
+        # As in OpenSceneGraph, a child keeps its own library when the parent has none of that kind.
+        lent = {library: offered.of(library) for library in inherits if offered.of(library)}
+        owners = {library: source.inherited.get(library, source.path) for library in lent}
+        return cls.inheriting(path, resolver, tuple(dict.fromkeys((path.parent, *source.folders))), owners, lent)
+
+    @classmethod
+    def inheriting(
+        cls,
+        path: Path,
+        resolver: PathResolver,
+        folders: tuple[Path, ...],
+        owners: dict[Library, Path],
+        lent: dict[Library, Any],
+    ) -> Self:
+        undrawn = {library: lent[library] for library in lent if library in UNDRAWN_LIBRARIES}
+        drawn = {library.replace("-", "_"): lent[library] for library in lent if library not in undrawn}
+        return cls(path, resolver, folders, owners, undrawn_palettes=undrawn, **drawn)
 
     @property
     def text_encoding(self) -> str:

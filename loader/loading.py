@@ -61,11 +61,10 @@ class Loader:
         inherited = {}
         for library, owner in owners.items():
             palettes, is_cacheable = self._palettes_of(*owner)
-            inherited[library.replace("-", "_")] = palettes.of(library)
+            inherited[library] = palettes.of(library)
             self._resolver.tracker.current.is_cacheable &= is_cacheable
-        return Context(
-            path, self._resolver, folders, {library: owner[0] for library, owner in owners.items()}, **inherited
-        )
+        paths = {library: owner[0] for library, owner in owners.items()}
+        return Context.inheriting(path, self._resolver, folders, paths, inherited)
 
     def _read_palettes(self, path: Path, folders: tuple[Path, ...]) -> tuple[Palettes, bool]:
         if format_of(path) is formats.XML:

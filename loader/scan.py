@@ -24,12 +24,13 @@ class FileScan(NamedTuple):
     images: tuple[str, ...] = ()  # the paths in its own palette. Without externals, there may be a few too many
     externals: tuple[ExternalReference, ...] = ()
     palettes: dict["Library", str] = {}  # a digest of each of its own that an external inherits
+    shaders: tuple[str, ...] = ()  # the paths in its own shader palette
 
     @classmethod
     def from_json(cls, values: list[Any]) -> "FileScan":
-        units, images, externals, palettes = values
+        units, images, externals, palettes, shaders = values
         references = (ExternalReference(href, node, tuple(inherits)) for href, node, inherits in externals)
-        return cls(units, tuple(images), tuple(references), palettes)
+        return cls(units, tuple(images), tuple(references), palettes, tuple(shaders))
 
 
 def scan_file(path: Path, text_encoding: str = DEFAULT_TEXT_ENCODING) -> FileScan:

@@ -1,49 +1,64 @@
-"""The other files that a scene needs: its textures and external references, and the paths that lead to them."""
+"""The other files that a scene needs: its textures, shaders and externals, and the paths that lead to them."""
 
 import posixpath
 from collections.abc import Iterator
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from ..schema.faults import LFS_HELP, Fault, Place
+from ..schema.faults import LFS_HELP, Fault
 from ..schema.files import FileReference
 from ..schema.formats import OPENFLIGHT
 from ..schema.images import ImageProblem
-from .engine.context import RuleContext
+from .engine.context import RuleContext, Site
 from .engine.registry import rule
+
+
+def _normalised(path: str) -> str:
+    """For a cause. A tool that saves the file again may spell the same path in its own way."""
+    return posixpath.normpath(path.strip().replace("\\", "/")).casefold()
 
 
 class _Link(NamedTuple):
     what: str
     file: FileReference
-    place: Place
+    site: Site
+    note: str = ""  # follows the path in a message
+    stored: str | None = None  # the path, if the loader has stripped it
 
     @property
     def folder(self) -> str:
         return self.file.href.removesuffix(self.file.name)
 
     def fault(self, detail: str, help: str, *, cause: str) -> Fault:
-        message = f"{self.what} {self.file.href or '(no path)'} {detail}"
-        # A tool that saves the file again may spell the same path in its own way.
-        cause = posixpath.normpath(cause.strip().replace("\\", "/")).casefold()
-        return Fault(cause=cause, message=message, help=help, places=(self.place,))
+        message = f"{self.what} {self.file.href or '(no path)'}{self.note} {detail}"
+        return self.site.fault(message, help, cause=_normalised(cause))
 
 
 def _textures(context: RuleContext) -> Iterator[tuple[_Link, ImageProblem | None]]:
     for image in context.used_images:
         if image.file:
-            yield _Link(context.scene.source.format.image, image.file, context.image_place(image)), image.problem
+            site = Site(places=(context.image_place(image),))
+            yield _Link(context.scene.source.format.image, image.file, site), image.problem
 
 
 def _externals(context: RuleContext) -> Iterator[_Link]:
     for index, external in context.externals.items():
-        yield _Link("external file", external.file, context.node_place(index))
+        stored = context.scene.source.padded_paths.get(external.position or 0)
+        yield _Link("external file", external.file, Site(places=(context.node_place(index),)), stored=stored)
+
+
+def _shaders(context: RuleContext) -> Iterator[_Link]:
+    for file, place, primitives, owner in context.scene.source.shader_files:
+        if owner:
+            yield _Link("shader file", file, Site(rows=primitives), f", in the palette inherited from {owner},")
+        else:
+            yield _Link("shader file", file, Site(places=(place,)))
 
 
 def _found(context: RuleContext) -> Iterator[_Link]:
     """A path that leads nowhere has one fault, not several."""
     links = [link for link, _ in _textures(context)]
-    links += _externals(context)
+    links += [*_externals(context), *_shaders(context)]
     return (link for link in links if link.file.path)
 
 
@@ -112,6 +127,19 @@ def lfs_pointer(context: RuleContext) -> Iterator[Fault]:
             yield link.fault("is a Git LFS pointer, not the image itself", LFS_HELP, cause=link.file.href)
 
 
+@rule("warning", family="files", formats=(OPENFLIGHT,))
+def missing_shader(context: RuleContext) -> Iterator[Fault]:
+    """A program of a Cg or GLSL shader that is in use is not on disk.
+
+    OpenSceneGraph draws the faces without it, and says nothing. The file is looked for in the same way as a texture.
+    A shader of an inherited palette is reported in the files that use it.
+
+    Add the file, or correct the path in the shader palette. If your simulator keeps its shaders in a folder of its
+    own, give that as `search-paths` in the settings.
+    """
+    return (_not_found(context, link) for link in _shaders(context) if not link.file.path)
+
+
 @rule("error", family="files")
 def missing_external(context: RuleContext) -> Iterator[Fault]:
     """An externally referenced file is not on disk.
@@ -174,7 +202,7 @@ def external_cycle(context: RuleContext) -> Iterator[Fault]:
 
 @rule("warning", family="files")
 def absolute_path(context: RuleContext) -> Iterator[Fault]:
-    """A texture or external reference has an absolute path.
+    """A texture, shader or external reference has an absolute path.
 
     It names a drive or folder of the machine that the model was made on. Elsewhere it works only in runtimes that
     fall back to the bare file name, and then only while the file lies beside the model.
@@ -217,6 +245,26 @@ def backslash_path(context: RuleContext) -> Iterator[Fault]:
     for link in _found(context):
         if "\\" in link.file.href and not PureWindowsPath(link.file.href.strip()).anchor:
             yield link.fault("has backslashes in its path", "separate folders with /, which works everywhere", cause="")
+
+
+@rule("warning", family="files")
+def padded_path(context: RuleContext) -> Iterator[Fault]:
+    """A path begins or ends with white space.
+
+    Editors do not show it, but runtimes take it as part of the name and do not find the file. Only Windows forgives a
+    space at the end. scenelint goes on with the file that the path names without it.
+
+    Remove the white space from the path.
+    """
+    for link in _found(context):
+        stored = link.stored or link.file.href
+        begins = stored != stored.lstrip()
+        # In `file.flt <node>` the path ends before the stored text does.
+        ends = stored != stored.rstrip() or link.file.href != link.file.href.rstrip()
+        if begins or ends:
+            where = "both ends" if begins and ends else "the start" if begins else "the end"
+            message = f'{link.what} "{stored}"{link.note} has white space at {where} of its path'
+            yield link.site.fault(message, "remove the white space", cause=_normalised(link.file.href))
 
 
 @rule("warning", family="files")

@@ -164,6 +164,44 @@ def undefined_light_point_style(context: RuleContext) -> Iterator[Fault]:
 
 
 @rule("warning", family="references", formats=(OPENFLIGHT,))
+def undefined_light_point_animation(context: RuleContext) -> Iterator[Fault]:
+    """Light points use an animation that the light point animation palette does not have.
+
+    Lights that should flash or rotate burn steadily. Index 0 in a file without any animations is not reported:
+    converters that never set the field leave that in it. An externally referenced file may take the palette from its
+    parent.
+
+    Add the animation to the palette, or apply another.
+    """
+    return context.loader_faults("undefined-light-point-animation")
+
+
+@rule("warning", family="references", formats=(OPENFLIGHT,))
+def undefined_light_source(context: RuleContext) -> Iterator[Fault]:
+    """An enabled light source names an entry that the light source palette does not have.
+
+    The entry holds its colours, type and cone. OpenSceneGraph puts a default light in its place. An externally
+    referenced file may take the palette from its parent.
+
+    Add the entry to the palette, or name another.
+    """
+    return context.loader_faults("undefined-light-source")
+
+
+@rule("warning", family="references", formats=(OPENFLIGHT,))
+def undefined_shader(context: RuleContext) -> Iterator[Fault]:
+    """A face or mesh uses a shader that the shader palette does not have.
+
+    It is drawn without a shader. The field means nothing before revision 16.0, and index 0 in a file without any
+    shaders is not reported: converters that never set the field leave that in it. An externally referenced file may
+    take the palette from its parent.
+
+    Add the shader to the palette, or apply another.
+    """
+    return context.loader_faults("undefined-shader")
+
+
+@rule("warning", family="references", formats=(OPENFLIGHT,))
 def duplicate_palette_index(context: RuleContext) -> Iterator[Fault]:
     """Two different textures, materials or light point appearances have the same index in an OpenFlight palette.
 

@@ -10,7 +10,9 @@ from .files import FileReference
 from .frozen import Frozen
 from .mapping import TextureCoordinateTable
 
-Library = Literal["images", "materials", "colours", "light-point-styles"]
+Library = Literal[
+    "images", "materials", "colours", "light-point-styles", "light-point-animations", "light-sources", "shaders"
+]
 MotionKind = Literal[
     "translate-x", "translate-y", "translate-z", "pitch", "roll", "yaw", "scale-x", "scale-y", "scale-z"
 ]

@@ -29,6 +29,9 @@ _PALETTE_FLAGS: dict[Library, tuple[int, int]] = {
     "materials": (0x40000000, 1420),
     "colours": (0x80000000, 1420),
     "light-point-styles": (0x02000000, 1580),
+    "light-point-animations": (0x02000000, 1580),
+    "light-sources": (0x04000000, 1510),
+    "shaders": (0x01000000, 1600),
 }
 _REVISION_WITH_BAD_FLAGS = 1541
 

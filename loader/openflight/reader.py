@@ -20,8 +20,10 @@ from .appearances import AppearanceReader
 from .corners import CornerReader
 from .database import Database, read_database
 from .opcodes import NAMES, Op
+from .padded_paths import with_padded_paths
 from .records import text
 from .tree import NodeBuilder
+from .undrawn_palettes import with_undrawn_palettes
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,9 @@ def read_scene(context: Context) -> Scene:
         light_point_styles=database.light_point_styles,
         colours=database.colours.entries.tolist() if colours_are_inherited else (),
     )
-    return scene.model_copy(update={"faults": (*records.faults, *_textures_not_in_palette(scene))})
+    scene = with_padded_paths(scene, records)
+    scene = scene.model_copy(update={"faults": (*records.faults, *_textures_not_in_palette(scene))})
+    return with_undrawn_palettes(scene, database)
 
 
 def _read_primitives(database: Database, builder: NodeBuilder) -> Primitives:

@@ -1,4 +1,4 @@
-"""The textures and externals that an OpenFlight file names.
+"""The textures, shader files and externals that an OpenFlight file names.
 
 Splitting a file into records takes a third of the time of loading it, and most files have no external reference. So
 the bytes are first searched for what looks like one, and only a file that may have one is split.
@@ -18,11 +18,14 @@ from ..palettes import Palettes, scan_of_parent
 from ..resolve.storage import open_file, size_of
 from ..scan import FileScan
 from .database import Database, read_database, units_in_header
-from .opcodes import Op
+from .opcodes import ROLES, Op, Role
 from .records import text
+from .shaders import SHADER_PALETTE, shader_paths
+from .undrawn_palettes import read_own_palettes
 
 _CHUNK_BYTES = 2**17  # few enough to stay in the processor's cache
 _OVERLAP = 204  # a record, to the end of its path
+_MOST_PALETTE_RECORDS = 2**16
 _USUAL_LENGTHS = (96, 208, 212, 216)
 _WITH_A_SUFFIX = re.compile(r"[^\0-\x1f]+\.[A-Za-z][A-Za-z0-9]{1,4}(<.*>)?\s*")
 
@@ -33,11 +36,13 @@ def scan(path: Path, text_encoding: str) -> FileScan:
     images: dict[str, None] = {}
     with open_file(path) as file:
         units = units_in_header(file.peek())
+        shaders = tuple(_shader_paths(file, text_encoding))
+        file.seek(0)
         for opcode, href in _likely_paths(file, text_encoding):
             if opcode == Op.EXTERNAL_REFERENCE:
                 return _scan_records(path, text_encoding)
             images[href] = None
-    return FileScan(units, tuple(images))
+    return FileScan(units, tuple(images), shaders=shaders)
 
 
 def read_palettes(context: Context) -> Palettes:
@@ -52,7 +57,20 @@ def _scan_records(path: Path, text_encoding: str) -> FileScan:
 
 def _palettes(database: Database) -> Palettes:
     colours = tuple(map(tuple, database.colours.entries.tolist()))
-    return Palettes(database.images, database.materials, database.light_point_styles, colours)
+    undrawn = read_own_palettes(database)
+    return Palettes(database.images, database.materials, database.light_point_styles, colours, undrawn)
+
+
+def _shader_paths(file: BufferedReader, text_encoding: str) -> Iterator[str]:
+    """From the few records before the vertices and nodes. A file with a later shader palette is just not cached."""
+    for number in range(_MOST_PALETTE_RECORDS):
+        head = file.read(4)
+        opcode, length = int.from_bytes(head[:2]), int.from_bytes(head[2:])
+        if length < 4 or opcode == Op.VERTEX_PALETTE or (number and ROLES[opcode] > Role.DATA.value):
+            return
+        body = file.read(length - 4)
+        if opcode == SHADER_PALETTE:
+            yield from shader_paths(head + body, text_encoding)
 
 
 def _likely_paths(file: BufferedReader, text_encoding: str) -> Iterator[tuple[int, str]]:

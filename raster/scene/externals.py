@@ -49,7 +49,8 @@ class Externals:
     def _target(self, parent: Scene, external: External) -> Hashable:
         owners = {}
         for library in external.inherits:
-            if getattr(parent, library.replace("-", "_")):  # a child keeps a library that its parent lacks
+            # A child keeps a library that its parent lacks. Those that a scene does not hold are not drawn.
+            if getattr(parent, library.replace("-", "_"), None):
                 owners[library] = parent.source.inherited.get(library, parent.source.path)
         images = self._resolved_images[id(parent)] if "images" in owners else None
         return self._resolved(external.file), frozenset(owners.items()), images

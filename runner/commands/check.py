@@ -20,7 +20,18 @@ from ..project.project import Project
 from ..project.search import resolver_for
 from ..report.link import Linker
 
-_DANGLING = {"texture-not-in-palette", "undefined-material", "undefined-colour-index", "undefined-light-point-style"}
+_DANGLING = {
+    "texture-not-in-palette",
+    "undefined-material",
+    "undefined-colour-index",
+    "undefined-light-point-style",
+    "undefined-light-point-animation",
+    "undefined-light-source",
+    "undefined-shader",
+    # These may be faults of a stale palette, which the parent's replaces.
+    "missing-shader",
+    "material-out-of-range",
+}
 
 
 @dataclass

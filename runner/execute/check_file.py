@@ -80,6 +80,7 @@ def _is_as_planned(scene: Scene, request: CheckRequest) -> bool:
     files = [external.file for external in scene.externals.values()]
     if "images" not in scene.source.inherited:
         files += [image.file for image in scene.images.values() if image.file]
+    files += [shader.file for shader in scene.source.shader_files if not shader.owner]
     found = {file.href: None if file.path is None else str(file.path) for file in files if file.href.strip()}
     return found.items() <= request.found.items()
 

@@ -120,7 +120,7 @@ class _Graph:
     def _new_subtree(self, path: str, folders: tuple[str, ...], inherited: _Palettes) -> _Subtree:
         planner = self._planner
         scan = planner.scan([path])[path]
-        hrefs = [external.href for external in scan.externals]
+        hrefs = [*(external.href for external in scan.externals), *scan.shaders]
         if "images" not in inherited:
             hrefs += scan.images
         found = {href: planner.find(href, folders) for href in hrefs}
@@ -169,11 +169,15 @@ class _Graph:
         for library, digest in scan.palettes.items():
             if library not in job.palettes:
                 images = tuple(job.found[href] for href in scan.images) if library == "images" else ()
-                files = [
-                    (file.name, file.path and relative_name(str(file.path), self._planner.root)) for file in images
-                ]
+                files: list[Hashable] = [(file.name, self._name(file)) for file in images]
+                if library == "shaders":  # its files are reported where they are used, so how they were found counts
+                    shaders = (job.found[href] for href in scan.shaders)
+                    files = [(self._name(file), file.absolute, file.wrong_case, file.by_name) for file in shaders]
                 palettes[library] = InheritedPalette(job.path, job.folders, digest_of(digest, files), images)
         return palettes
+
+    def _name(self, file: FileReference) -> str | None:
+        return relative_name(str(file.path), self._planner.root) if file.path else None
 
     def _problem(self, file: FileReference) -> Problem | None:
         if file.path is None:

@@ -34,7 +34,7 @@ def image_of(path):
     [
         ("maps/a.rgb", "db/maps/a.rgb", []),
         ("../maps/a b.rgb", "maps/a b.rgb", []),
-        ("./maps//a.rgb ", "db/maps/a.rgb", []),
+        ("./maps//a.rgb ", "db/maps/a.rgb", ["padded-path"]),
         ("maps\\a.rgb", "db/maps/a.rgb", ["backslash-path"]),
         ("MAPS/A.rgb", "db/maps/a.RGB", ["path-case"]),
         ("C:\\Work\\a.rgb", "db/a.rgb", ["absolute-path"]),
