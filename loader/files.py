@@ -1,6 +1,7 @@
 """Reading a scene file whole, or refusing it for a reason that has nothing to do with its format."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from ..schema.faults import LFS_HELP, refusal
@@ -9,6 +10,13 @@ from .resolve.storage import TooLargeError, is_archive, open_file, size_of
 
 def is_lfs_pointer(head: bytes | bytearray) -> bool:
     return head.startswith(b"version https://git-lfs.github.com/spec/")
+
+
+def is_empty(path: Path) -> bool:
+    """Whether it is a regular file, an archive or a member of one, and has no bytes."""
+    with suppress(OSError, ValueError):
+        return (os.path.getsize(path) if is_archive(path) else size_of(path)) == 0
+    return False
 
 
 def read_scene_file(path: Path, limit: int, padding: int = 0) -> bytearray:

@@ -6,11 +6,14 @@ from pathlib import Path
 
 from ..schema import formats
 from ..schema.faults import refusal
+from ..schema.images import Image
 from ..schema.inspection import RecordFacts
 from ..schema.nodes import External, Library
 from ..schema.scene import Scene
 from ..schema.source import Source
 from .context import Context
+from .files import is_empty
+from .images.reader import describe_image
 from .kinds import format_of, root_file
 from .palettes import Palettes
 from .resolve.path_resolver import PathResolver
@@ -45,6 +48,14 @@ class Loader:
 
     def has_beside(self, path: Path, name: str) -> bool:
         return self._resolver.beside(path, name) is not None
+
+    def image_beside(self, path: Path, name: str) -> Image | None:
+        found = self._resolver.beside(path, name)
+        return Image(id=name, **describe_image(found, self._resolver)) if found else None
+
+    def is_empty(self, path: Path) -> bool:
+        self._resolver.tracker.will_read(str(path))
+        return is_empty(path)
 
     def context_alone(self, path: Path) -> Context:
         return Context.alone(path, self._resolver)

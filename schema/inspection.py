@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from .base import Array
+from .images import Image
 from .source import Source
 
 
@@ -28,3 +29,9 @@ class Inspector(Protocol):
 
     def has_beside(self, path: Path, name: str) -> bool:
         """Whether the folder of a file has another of exactly that name. The result cache notices when that changes."""
+
+    def image_beside(self, path: Path, name: str) -> Image | None:
+        """That other file as an image, if it is there. The result cache notices when its bytes change."""
+
+    def is_empty(self, path: Path) -> bool:
+        """Whether a file has no bytes. The result cache notices when that changes."""
