@@ -99,7 +99,7 @@ class PathResolver:
             routes += [_Route(folder, parts, configured=True) for folder in search.folders]
         elif not (text.startswith("//") or (drive and os.name != "nt")):  # a network share is never opened
             routes.append(_Route(Path(f"{drive[0]}/" if drive else folders[0].anchor), parts))
-        routes += [route._replace(parts=inner) for route in routes if (inner := through_archive(route.parts))]
+        routes += [route._replace(parts=inner) for route in routes for inner in through_archive(route.parts)]
         if absolute or len(parts) > 1:
             routes += [_Route(folder, parts[-1:], by_name=True) for folder in folders]
             routes += [_Route(folder, parts[-1:], by_name=True, configured=True) for folder in search.folders]
