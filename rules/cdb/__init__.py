@@ -1,3 +1,3 @@
 """The requirements of the OGC CDB standard for OpenFlight models."""
 
-from . import controls, filing, geometry, layers, layout, levels, records, references, textures, zones  # noqa: F401
+from . import controls, fields, filing, geometry, layers, layout, levels, records, references, textures, zones  # noqa: F401

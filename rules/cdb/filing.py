@@ -2,20 +2,34 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
 
-from ...schema.faults import Fault, Place
+from ...schema.faults import Fault
 from .model import CdbModel, cdb_rule
-from .naming import ARCHIVED, GT_GEOMETRY, GT_TEXTURE, OLD_GT_TEXTURE, Name, lod_name
+from .naming import ARCHIVED, GT_GEOMETRY, OLD_GT_TEXTURE, Name, lod_name
+from .tiles import Tile
 
 _TEXTURE_KINDS = {*range(1, 11), *range(51, 65), 99}
+_TILED_DATASETS = {
+    300: "GSModelGeometry",
+    301: "GSModelTexture",
+    305: "GSModelInteriorGeometry",
+    306: "GSModelInteriorTexture",
+    310: "T2DModelGeometry",
+}
 
 
-def _files(model: CdbModel) -> Iterator[tuple[Literal["model", "texture"], Path, Name, Place]]:
-    """The first of each is a key that goes into causes, so it must not be reworded."""
-    yield "model", model.scene.source.path, model.name, model.context.node_place(0)
-    for texture in model.textures:
-        yield "texture", texture.path, texture.name, texture.place
+def _tile_folders(dataset: int, tile: Tile) -> tuple[str, ...]:
+    level = lod_name(tile.lod) if tile.lod >= 0 else "LC"
+    return tile.latitude, tile.longitude, f"{dataset}_{_TILED_DATASETS[dataset]}", level, tile.row
+
+
+def _tile_folder_of(path: Path, name: Name) -> Path | None:
+    """The folder of the file, or of its archive. None if it is in another archive, which is `cdb-wrong-archive`."""
+    if name.dataset not in ARCHIVED:
+        return path.parent
+    if path.parent.name == name.archive:
+        return path.parent.parent
+    return None if any(part.lower().endswith(".zip") for part in path.parts) else path.parent
 
 
 @cdb_rule("error")
@@ -27,7 +41,7 @@ def cdb_misnamed_file(model: CdbModel) -> Iterator[Fault]:
 
     Rename the file, and correct the paths that lead to it.
     """
-    for what, _, name, place in _files(model):
+    for what, _, name, place in model.files:
         suffix = ".flt" if what == "model" else ".rgb"
         if not name.pattern:
             message = f"{what} {name.text} is not named after any CDB dataset of {what}s"
@@ -49,22 +63,18 @@ def cdb_misnamed_file(model: CdbModel) -> Iterator[Fault]:
 
 @cdb_rule("warning")
 def cdb_deprecated_texture_name(model: CdbModel) -> Iterator[Fault]:
-    """A texture is named or filed in a way that the standard has replaced.
+    """A texture is named in a way that the standard has replaced.
 
     That is dataset `D501`, now `D511`, and the kinds `S003` and `S099`. The standard still uses `S003` for quarterly
-    textures in one place, and the folder `501_GTModelTexture` for `D511` files in another, so readers may differ.
+    textures in one place, so readers may differ.
 
-    Use `D511` names in `511_GTModelTexture`, and `S009` for quarterly textures.
+    Use `D511` names, and `S009` for quarterly textures.
     """
-    for _, path, name, place in model.textures:
+    for _, _, name, place in model.textures:
         if name.is_valid and name.dataset == OLD_GT_TEXTURE:
             message = f"texture {name.text} has the deprecated D501 style of name"
             help = "name it D511_Snnn_Tnnn_LOD_TNAM.rgb"
             yield from model.faults(place, message, "V1-49 GT texture names", help, cause="D501")
-        elif name.dataset == GT_TEXTURE and "501_GTModelTexture" in path.parts:
-            message = "a D511 texture is in 501_GTModelTexture; the standard contradicts itself, naming both that "
-            message += "folder and 511_GTModelTexture"
-            yield from model.faults(place, message, "V6 §6.13", "move it to 511_GTModelTexture", cause="folder")
         if name.kind == 3:
             message = f"texture {name.text} is of kind S003; the standard contradicts itself, giving that kind to "
             message += "quarterly textures and deprecating it"
@@ -77,21 +87,29 @@ def cdb_deprecated_texture_name(model: CdbModel) -> Iterator[Fault]:
 
 @cdb_rule("error")
 def cdb_wrong_folder(model: CdbModel) -> Iterator[Fault]:
-    """A model or a library texture is not in the folder that its name calls for.
+    """A model or a texture is not in the folder that its name calls for.
 
     A `D510` file lies in the folder of its level of detail. A library texture lies in `A/B/TNAM`, where A and B are the
-    first two characters of its own name, in upper case. The folders above those are not checked.
+    first two characters of its own name, in upper case. A tile's file or archive lies in five folders that repeat its
+    name, such as `N32/W118/300_GSModelGeometry/L05/U3`, with all the levels below 0 in `LC`. The folders above those
+    are not checked.
 
     Move the file, and correct the paths that lead to it.
     """
-    for what, path, name, place in _files(model):
+    for what, path, name, place in model.files:
         if name.dataset == GT_GEOMETRY and name.lod is not None:
             # Tiled datasets keep all the levels below 0 in one folder, and libraries may follow them.
             if path.parent.name not in (lod_name(name.lod), "LC" if name.lod < 0 else None):
                 message = f"the model's name says {lod_name(name.lod)}, but it is in another folder"
                 cause = f"the model's name says {lod_name(name.lod)}, but it is in another folder"
                 yield from model.faults(place, message, "V1-47 GT geometry names", "move or rename it", cause=cause)
-        elif name.texture and name.dataset not in ARCHIVED:
+        elif name.tile and name.dataset:
+            wanted, folder = _tile_folders(name.dataset, name.tile), _tile_folder_of(path, name)
+            if folder and folder.parts[-len(wanted) :] != wanted:
+                message = f"{what} {name.text} is not in a folder {'/'.join(wanted)}"
+                help = "move it or its archive there, or correct its name"
+                yield from model.faults(place, message, "V1-67 tile names, §3.6.2", help, cause="/".join(wanted))
+        elif name.texture:
             wanted = (*name.texture[:2].upper(), name.texture)
             if path.parts[-4:-1] != wanted:
                 message = f"{what} {name.text} is not in a folder {'/'.join(wanted)}"
@@ -104,13 +122,14 @@ def cdb_wrong_folder(model: CdbModel) -> Iterator[Fault]:
 def cdb_wrong_archive(model: CdbModel) -> Iterator[Fault]:
     """A geospecific model or texture is not in the ZIP archive of its tile.
 
-    A simulator looks for it only at the top of the archive whose name is the start of the file's own.
+    A simulator looks for it only at the top of the archive of its tile and dataset. That archive is named `S001_T001`,
+    whatever the selectors of the file.
 
     Pack the file. Ignore this rule while you work on unpacked files.
     """
-    for what, path, name, place in _files(model):
-        archive = f"{name.tile}.zip"
-        if name.is_valid and name.dataset in ARCHIVED and path.parent.name != archive:
-            message = f"{what} {name.text} is not in the archive {archive}"
+    for what, path, name, place in model.files:
+        if name.is_valid and name.dataset in ARCHIVED and path.parent.name != name.archive:
+            message = f"{what} {name.text} is not in the archive {name.archive}"
+            cause = "_".join(name.text.split("_")[:7]) + ".zip"
             help = "pack it at the top of that archive"
-            yield from model.faults(place, message, "V1-68 GS archives", help, cause=archive)
+            yield from model.faults(place, message, "V1-68 GS archives", help, cause=cause)

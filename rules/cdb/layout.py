@@ -9,8 +9,6 @@ from ...schema.wording import listed
 from .model import CdbModel, cdb_rule
 from .naming import INTERIORS
 
-# The latitude at which each zone ends, and how many degrees wide its geocells are.
-_GEOCELL_WIDTHS = {50: 1, 70: 2, 75: 3, 80: 4, 89: 6, 100: 12}
 _TILE_MARGIN = 1e-3  # of a tile's side
 
 
@@ -20,7 +18,7 @@ def cdb_off_centre_origin(model: CdbModel, *, fraction: float = 0.1) -> Iterator
 
     The simulator puts the origin at the feature's position and turns the model about it. The standard gives no
     tolerance, so `fraction` is how far off it may be in X or Y, as a part of the longer side. Interiors, and models
-    that are spread over several files, are not judged.
+    that are spread over several parts or files, are not judged.
 
     Move the geometry so that it is centred in X and Y.
     """
@@ -73,17 +71,13 @@ def cdb_outside_tile(model: CdbModel) -> Iterator[Fault]:
 
     Convert the coordinates, or clip the model to the tile.
     """
-    name = model.name
-    if not model.is_2d or name.latitude is None or name.lod is None:
+    tile = model.name.tile
+    if not model.is_2d or tile is None:
         return
     box = model.context.extent.box
     if box is None:
         return
-    latitude = int(name.latitude[1:])
-    if name.latitude.startswith("S"):
-        latitude -= 1  # the edge that is nearer the equator decides the width
-    geocell_width = next(width for end, width in _GEOCELL_WIDTHS.items() if latitude < end)
-    size = np.array([geocell_width, 1]) / 2 ** max(name.lod, 0)
+    size = np.array([tile.geocell_width, 1]) / tile.divisions
     low, high = np.array(box)[:, :2]
     if (low < -_TILE_MARGIN * size).any() or (high > (1 + _TILE_MARGIN) * size).any():
         message = f"the model runs from ({low[0]:g}, {low[1]:g}) to ({high[0]:g}, {high[1]:g}), "

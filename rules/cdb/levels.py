@@ -106,12 +106,14 @@ def cdb_invalid_significant_size(model: CdbModel) -> Iterator[Fault]:
     """An LOD node has no significant size, or the sizes do not fall.
 
     CDB readers choose levels by significant size and ignore the distances, which may be 0. Siblings run from the
-    largest size to the smallest, and a nested level is smaller than the one above it. Nothing is larger than 110 km.
+    largest size to the smallest, and a nested level is smaller than the one above it. It is also larger than the level
+    that takes over from that one, or it would never show. Nothing is larger than 110 km.
 
     Give each level the size, in metres, of the detail that it adds, and put the coarsest first.
     """
     scene = model.scene
     above: dict[int, float] = {}  # the size of the nearest level
+    successors: dict[int, float] = {}  # the size at which a sibling of this node, or of one above it, takes over
     for index in scene.parents_first():
         node, size, outer = scene.nodes[index], _size_of(scene, index), above.get(index, math.inf)
         if lod_of(node) and not size:
@@ -127,6 +129,11 @@ def cdb_invalid_significant_size(model: CdbModel) -> Iterator[Fault]:
             message = f"significant size {size:g} is not less than the {outer:g} of the LOD node above"
             cause = f"significant size {size:g} is not less than the {outer:g} of the LOD node above"
             yield from model.faults(index, message, _SIZE, "make the inner level's size the smaller", cause=cause)
+        elif size and size <= successors.get(index, 0):
+            successor = successors[index]
+            message = f"significant size {size:g} never shows: an LOD node above it gives way to one of {successor:g}"
+            help = f"make the size larger than {successor:g}, or move the detail to the finer level"
+            yield from model.faults(index, message, f"{_SIZE}, §6.8", help, cause=f"{size:g} within {successor:g}")
         levels = []
         for child in node.children:
             child_size = _size_of(scene, child)
@@ -134,14 +141,16 @@ def cdb_invalid_significant_size(model: CdbModel) -> Iterator[Fault]:
                 levels.append((child, child_size))
         # The children of a switch or an animation exclude each other already, and their order has another meaning.
         if not (isinstance(node, Geometry) and (node.switch or node.animation)):
-            for (_, earlier), (child, later) in pairwise(levels):
+            for (previous, earlier), (child, later) in pairwise(levels):
                 if later >= earlier:
                     message = f"significant size {later:g} follows {earlier:g}, but the sizes of siblings must fall"
                     cause = f"significant size {later:g} follows {earlier:g}, but the sizes of siblings must fall"
                     help = "sort the levels from the coarsest to the finest"
                     yield from model.faults(child, message, _SIZE, help, cause=cause)
                     break
+                successors[previous] = max(successors.get(previous, 0), later)
         for child in node.children:
+            successors[child] = max(successors.get(child, 0), successors.get(index, 0))
             above[child] = min(above.get(child, math.inf), size or outer)
 
 

@@ -4,7 +4,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, update_wrapper
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from ...schema.images import Image
 from ...schema.inspection import Inspector, RecordFacts
 from ..engine.context import RuleContext, cached_view
 from ..engine.registry import Check, rule
-from .naming import GT_ENTRY, MATERIAL_MAPS, MODEL_PATTERNS, TEXTURE_PATTERNS, TILED_2D, Name
+from .naming import GT_ENTRY, MATERIAL_MAPS, MODEL_PATTERNS, MOVING, TEXTURE_PATTERNS, TILED_2D, Name
 from .tags import Comment, Tag, read_comment
 
 GEODETIC = 5
@@ -27,6 +27,13 @@ ModelCheck = Callable[..., Iterable[Fault]]  # takes a CdbModel, and any thresho
 
 class Texture(NamedTuple):
     image: Image
+    path: Path
+    name: Name
+    place: Place
+
+
+class NamedFile(NamedTuple):
+    what: Literal["model", "texture"]  # it goes into causes, so it must not be reworded
     path: Path
     name: Name
     place: Place
@@ -52,8 +59,8 @@ class CdbModel:
 
     @property
     def is_part(self) -> bool:
-        """A model may be spread over files that count up from T001."""
-        return (self.name.index or 1) > 1
+        """A model may be spread over files that count up from T001, and a moving one over parts, from S001."""
+        return (self.name.index or 1) > 1 or (self.name.dataset == MOVING and (self.name.kind or 1) > 1)
 
     def kind_of(self, node: int) -> str:
         return self.facts.kinds.get(self.scene.nodes[node].position or 0, "face")
@@ -120,6 +127,11 @@ class CdbModel:
     def textures(self) -> list[Texture]:
         """An inherited palette is judged in the file that holds it."""
         return list(self.palette.values()) if self.context.own_images else []
+
+    @property
+    def files(self) -> list[NamedFile]:
+        own = NamedFile("model", self.scene.source.path, self.name, self.context.node_place(0))
+        return [own, *(NamedFile("texture", path, name, place) for _, path, name, place in self.textures)]
 
     def with_texture_kind(self, kind: int) -> set[str]:
         return {id for id, texture in self.palette.items() if texture.name.kind == kind}

@@ -42,18 +42,19 @@ def cdb_not_openflight(context: RuleContext) -> Iterator[Fault]:
         yield Fault(cause="", message=message, help="export it as OpenFlight 16.0", places=(Place(),))
 
 
-@cdb_rule("warning")
+@cdb_rule("error")
 def cdb_unsupported_revision(model: CdbModel) -> Iterator[Fault]:
-    """A model's OpenFlight revision is not 16.0.
+    """A model's OpenFlight revision is earlier than 16.0.
 
-    The standard lists no other as supported. Real datastores also have 16.1 and 16.2, so most readers take those.
+    That is the standard's minimal version, and a simulator ignores data of an earlier one. Later revisions, such as the
+    16.1 and 16.2 of real datastores, meet it.
 
     Save the model as OpenFlight 16.0.
     """
     revision = model.scene.source.revision
-    if revision != 1600:
-        message = f"the format revision is {revision}, and only 1600 is listed as supported"
-        yield from model.faults(_HEADER, message, _ANNEX, "save the model as OpenFlight 16.0", cause="")
+    if revision is not None and revision < 1600:
+        message = f"the format revision is {revision}, and CDB readers ignore those before 1600"
+        yield from model.faults(_HEADER, message, "Volume 1, file formats", "save it as OpenFlight 16.0", cause="")
 
 
 @cdb_rule("error")

@@ -7,7 +7,7 @@ import numpy as np
 from ...schema.faults import Fault, list_in_cause
 from ...schema.wording import listed
 from .model import CdbModel, cdb_rule
-from .naming import GT_ENTRY
+from .naming import GT_ENTRY, is_replaceable
 
 _PALETTE_WORDS = {"images": "texture", "materials": "material", "light-point-styles": "light point"}
 _PALETTES_IN_CAUSES = {"images": "texture", "materials": "material", "light-point-styles": "light point"}
@@ -37,6 +37,23 @@ def cdb_absolute_path(model: CdbModel) -> Iterator[Fault]:
             message = f"external file {file.href} has an absolute path"
             cause = f"external file {file.href.removesuffix(file.name)}"
             yield from model.faults(index, message, "V6-6 xref", help, cause=cause)
+
+
+@cdb_rule("error")
+def cdb_deleted_external(model: CdbModel) -> Iterator[Fault]:
+    """An external reference leads to an empty file.
+
+    An empty file is how a version of a datastore deletes the file of an earlier version. A simulator takes it as
+    absent, and leaves out that part of the model.
+
+    Remove the reference. If the file was not meant to be deleted, export or copy it again.
+    """
+    for index, external in model.context.externals.items():
+        file = external.file
+        if file.path and is_replaceable(file.path.name) and model.inspector.is_empty(file.path):
+            message = f"external file {file.href} is empty, which marks it as deleted"
+            help = "remove the reference, or restore the file"
+            yield from model.faults(index, message, "Volume 1, file replacement", help, cause=file.href)
 
 
 @cdb_rule("warning")

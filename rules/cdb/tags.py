@@ -1,13 +1,19 @@
 """The XML in comments, with which CDB makes zones, points and switches of ordinary nodes."""
 
 import re
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+_PREFIXED = re.compile(r"<([^\W\d][\w.-]*):|\s([^\W\d][\w.-]*):[\w.-]+\s*=\s*[\"']")
 
 
 class Tag(NamedTuple):
     kind: str  # Zone, Point, Switch and so on
     attributes: dict[str, str]
     values: tuple[tuple[str, str], ...]  # the name and text of itself and of each child
+    conformal_modes: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -40,25 +46,42 @@ def _unreadable(parser_says: str | None) -> Comment:
     return Comment(error=error, cause=re.sub(r"line \d+", "", cause))
 
 
+def _declarations(body: str) -> str:
+    """The standard declares neither its own prefix nor a vendor's. Its own in another letter case is a mistake."""
+    prefixes = {of_element or of_attribute for of_element, of_attribute in _PREFIXED.findall(body)}
+    vendors = sorted(prefix for prefix in prefixes if prefix.lower() not in ("cdb", "xml", "xmlns"))
+    return " ".join(f'xmlns:{prefix}="urn:cdb:{number}"' for number, prefix in enumerate(["CDB", *vendors]))
+
+
+def _name_of(element: "Element") -> str:
+    """A vendor's element keeps its prefix, since it means what the vendor likes."""
+    name = str(element.tag).rpartition("}")[2]
+    return name if element.prefix in (None, "CDB") else f"{element.prefix}:{name}"
+
+
+def _tag_of(element: "Element") -> Tag:
+    parts = [(_name_of(each), each) for each in (element, *element)]
+    return Tag(
+        kind=_name_of(element),
+        attributes={str(key): str(value) for key, value in element.items()},
+        values=tuple((name, (each.text or "").strip()) for name, each in parts),
+        conformal_modes=tuple(each.get("mode", "") for name, each in parts if name == "Conformal"),
+    )
+
+
 def read_comment(text: str) -> Comment:
     """A comment without a CDB tag is a modeller's own remark, and need not be XML."""
     if not re.search(r"</?\s*CDB:", text, re.IGNORECASE):
         return Comment()
     from lxml import etree
 
-    # The standard never declares its prefix. Inside a wrapper no DOCTYPE can stand, so no entity can be defined.
+    # Inside a wrapper no DOCTYPE can stand, so no entity can be defined.
     body = re.sub(r"\A\s*<\?xml[^>]*>", "", text)
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True
     )
     try:
-        wrapper = etree.fromstring(f'<comment xmlns:CDB="urn:cdb">{body}</comment>'.encode(), parser)
+        wrapper = etree.fromstring(f"<comment {_declarations(body)}>{body}</comment>".encode(), parser)
     except etree.XMLSyntaxError as error:
         return _unreadable(error.msg)
-    tags = []
-    for element in wrapper:
-        if element.prefix == "CDB":
-            values = tuple((etree.QName(each).localname, (each.text or "").strip()) for each in (element, *element))
-            attributes = {str(key): str(value) for key, value in element.items()}
-            tags.append(Tag(etree.QName(element).localname, attributes, values))
-    return Comment(tuple(tags))
+    return Comment(tuple(_tag_of(element) for element in wrapper if element.prefix == "CDB"))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from ...schema.faults import Fault, count_in_cause
-from ...schema.images import ImageHeader
+from ...schema.images import Image, ImageHeader
 from ...schema.wording import counted, listed
+from .mipmaps import Mipmap, mipmaps_of
 from .model import CdbModel, Texture, cdb_rule
-from .naming import ARCHIVED, COARSEST_LOD, lod_name
 
 # By kind: what messages call it, what causes call it, and how many channels it may have.
 _CHANNELS = {
@@ -17,6 +17,8 @@ _CHANNELS = {
     59: ("heat map", "heat map", (1,)),
     61: ("mask", "mask", (1,)),
     62: ("occlusion, roughness and metalness map", "occlusion, roughness and metalness map", (3,)),
+    63: ("roughness and metalness map", "roughness and metalness map", (2,)),
+    64: ("occlusion map", "occlusion map", (1,)),
 }
 _QUARTERLY = (4, "quarterly", "V6-38 quarterly-textures")
 _SETS = {2: (12, "monthly", "V6-39 monthly-textures"), 3: _QUARTERLY, 9: _QUARTERLY}
@@ -41,32 +43,44 @@ def _size_problem(texture: Texture, header: ImageHeader) -> tuple[str, str] | No
     return None
 
 
+def _mipmaps(texture: Texture, header: ImageHeader) -> list[Mipmap]:
+    """None can be worked out for a texture whose own size is wrong."""
+    return [] if _size_problem(texture, header) else list(mipmaps_of(texture.name, header))
+
+
 def _missing_mipmaps(model: CdbModel, texture: Texture, header: ImageHeader) -> dict[int, str]:
-    """The field that tells each missing one apart, by its longer side. A tile's mipmaps are in other tiles."""
-    name, missing = texture.name, {}
-    if not name.is_valid or name.dataset in ARCHIVED or _size_problem(texture, header):
-        return {}
-    side = max(header.width, header.height)
-    for step in range(1, side.bit_length()):
-        if name.width is not None:
-            label = f"W{name.width - step:02}"
-            file = name.changed("width", label[1:])
-        elif name.lod is not None and name.lod - step >= COARSEST_LOD:
-            label = lod_name(name.lod - step)
-            file = name.changed("lod", label)
-        else:
-            break
-        if not model.inspector.has_beside(texture.path, file):
-            missing[side >> step] = label
-    return missing
+    """The field that tells each missing one apart, by its longer side."""
+    return {
+        max(mipmap.width, mipmap.height): mipmap.label
+        for mipmap in _mipmaps(texture, header)
+        if not model.inspector.has_beside(texture.path, mipmap.file)
+    }
+
+
+def _mipmap_problem(mipmap: Mipmap, image: Image) -> str | None:
+    header, problem = image.header, image.problem
+    if problem and problem.kind == "lfs-pointer":
+        return "is a Git LFS pointer"
+    if problem and problem.reason:
+        return f"cannot be read: {problem.reason}"
+    if not header or header.format != "SGI":
+        return "is not an SGI image"
+    if (header.width, header.height) != (mipmap.width, mipmap.height):
+        return f"is {header.width} x {header.height}, not {mipmap.width} x {mipmap.height}"
+    return None
+
+
+def _is_there(model: CdbModel, texture: Texture, file: str) -> bool:
+    """An empty file marks a deleted one."""
+    return model.inspector.has_beside(texture.path, file) and not model.inspector.is_empty(texture.path.with_name(file))
 
 
 @cdb_rule("error")
 def cdb_wrong_texture_format(model: CdbModel) -> Iterator[Fault]:
     """A texture is not an SGI image named `.rgb`, or has the wrong number of channels for its kind.
 
-    The suffix is `.rgb` whatever the channels. Shadow, gloss and heat maps and masks have one channel, normal and ORM
-    maps three, and detail textures one or three.
+    The suffix is `.rgb` whatever the channels. Shadow, gloss, heat and occlusion maps and masks have one channel,
+    roughness and metalness maps two, normal and ORM maps three, and detail textures one or three.
 
     Convert or rename the image.
     """
@@ -122,6 +136,30 @@ def cdb_missing_mipmap(model: CdbModel) -> Iterator[Fault]:
             yield from model.faults(texture.place, message, "V6-40 texture-mipmap", help, cause=texture.name.text)
 
 
+@cdb_rule("error")
+def cdb_invalid_mipmap(model: CdbModel) -> Iterator[Fault]:
+    """A mipmap file of a library texture is not an SGI image, or is not half the size of the one before.
+
+    A simulator loads these files by name as the model recedes, so the fault shows only from a distance. Each halves
+    both sides of the last, and a side stops at 1. Their pixels are not compared with the texture's.
+
+    Generate the mipmaps again from the texture.
+    """
+    for texture, header in _readable(model):
+        wrong = []
+        for mipmap in _mipmaps(texture, header):
+            image = model.inspector.image_beside(texture.path, mipmap.file)
+            if image and (problem := _mipmap_problem(mipmap, image)):
+                wrong.append((mipmap, problem))
+        if wrong:
+            (first, problem), *others = wrong
+            message = f"mipmap {first.file} {problem}"
+            if others:
+                message += f"; also wrong: {listed([mipmap.label for mipmap, _ in others])}"
+            help = f"generate the mipmaps of {texture.name.text} again"
+            yield from model.faults(texture.place, message, "V6-40 texture-mipmap", help, cause=texture.name.text)
+
+
 @cdb_rule("warning")
 def cdb_one_texel_side(model: CdbModel) -> Iterator[Fault]:
     """A texture is one texel wide or high, or its mipmaps stop short of one texel.
@@ -151,23 +189,24 @@ def cdb_incomplete_texture_set(model: CdbModel) -> Iterator[Fault]:
     """A monthly or quarterly texture lacks others of its set.
 
     A model names one of them, and the simulator picks the one for the date by changing `Tnnn`. All 12, or all 4, must
-    lie in the same folder. Geospecific sets, which are spread over several archives, are not judged.
+    lie in the same folder or archive. An empty file counts as deleted.
 
     Add the missing images, or make the texture a year-round one, `S001`.
     """
     in_palette = {image.file.name for image in model.scene.images.values() if image.file}  # reported as missing
     judged = set()
-    for _, path, name, place in model.textures:
+    for texture in model.textures:
+        name = texture.name
         key = name.changed("index", "nnn")
-        if name.kind not in _SETS or name.dataset in ARCHIVED or key in judged:
+        if name.kind not in _SETS or key in judged:
             continue
         judged.add(key)
         count, what, requirement = _SETS[name.kind]
         absent = []
         for index in range(1, count + 1):
             file = name.changed("index", f"{index:03}")
-            if file not in in_palette and not model.inspector.has_beside(path, file):
+            if file not in in_palette and not _is_there(model, texture, file):
                 absent.append(f"T{index:03}")
         if absent:
             message = f"the {what} set {key} lacks {listed(absent)}"
-            yield from model.faults(place, message, requirement, f"put all {count} in its folder", cause=key)
+            yield from model.faults(texture.place, message, requirement, f"put all {count} beside it", cause=key)

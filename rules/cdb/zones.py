@@ -7,6 +7,7 @@ from ...geometry.levels import lod_of
 from ...schema.faults import Fault
 from ...schema.nodes import Geometry
 from ...schema.visits import Visits
+from ...schema.wording import listed
 from .model import CdbModel, cdb_rule
 from .naming import INTERIORS
 
@@ -15,13 +16,15 @@ _VALUES = {
     "Material": (r"\+?0*[1-9]\d*", "a positive whole number", "V6 §6.5"),
 }
 _VALUES_IN_CAUSES = {"Temperature": "a whole number of degrees Celsius", "Material": "a positive whole number"}
+_CONFORMAL_MODES = ("Absolute", "Point", "Vertex", "Line", "Plane", "Surface")
 
 
 @cdb_rule("error")
 def cdb_invalid_comment(model: CdbModel) -> Iterator[Fault]:
     """A comment with CDB tags is not well-formed XML, or a node has several comment records.
 
-    A simulator then misses the zone, point or switch. A comment without any CDB tag may say what it likes.
+    A simulator then misses the zone, point or switch. A comment without any CDB tag may say what it likes. A
+    vendor's prefix, as in `<Acme:Attribute>`, need not be declared.
 
     Correct the XML, and keep it in one comment.
     """
@@ -125,6 +128,23 @@ def cdb_invalid_attribute(model: CdbModel) -> Iterator[Fault]:
                 message = f'<{name}> is "{text[:40]}", not {wanted}'
                 cause = f'<{name}> is "{text[:40]}", not {_VALUES_IN_CAUSES[name]}'
                 yield from model.faults(at, message, requirement, "correct it", cause=cause)
+
+
+@cdb_rule("error")
+def cdb_invalid_conformal_mode(model: CdbModel) -> Iterator[Fault]:
+    """A `<Conformal>` tag does not name one of the six modes.
+
+    The mode says how a simulator fits the model to the terrain. With one that it does not know, a fence or a road may
+    float or sink. The modes are `Absolute`, `Point`, `Vertex`, `Line`, `Plane` and `Surface`, in that letter case.
+
+    Correct the mode, or remove the tag to get the default.
+    """
+    help = f"use {listed(_CONFORMAL_MODES, 6, joint='or')}"
+    for at, comment in model.all_comments:
+        for mode in (mode for tag in comment.tags for mode in tag.conformal_modes):
+            if mode.strip() not in _CONFORMAL_MODES:
+                message = f'there is no conformal mode "{mode[:40]}"' if mode else "<Conformal> has no mode"
+                yield from model.faults(at, message, "V6 §6.7, Table 6-24", help, cause=mode[:40])
 
 
 @cdb_rule("error")

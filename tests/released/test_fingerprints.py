@@ -17,6 +17,12 @@ import scenelint
 HERE = Path(__file__).parent
 RULES_RELEASED = 162
 NOT_PINNED = {"internal-error": "only a bug in scenelint gives it"}
+# False alarms of the first release, by case, rule and fingerprint. They must stay gone.
+CORRECTED = {
+    ("cdb-deprecated-texture-name-03", "cdb-deprecated-texture-name", "a077c87ed3f1c1fa"): (
+        "501_GTModelTexture is the folder that Volume 1 gives for D511 textures"
+    ),
+}
 
 
 def _read_pins():
@@ -50,9 +56,14 @@ def test_released_fingerprints_are_still_reported(cases, case, monkeypatch):
     lost = [
         f"{file}: {rule} had the cause {cause}"
         for (file, rule, fingerprint), cause in PINS[case].items()
-        if (file, rule, fingerprint) not in reported
+        if (file, rule, fingerprint) not in reported and (case, rule, fingerprint) not in CORRECTED
     ]
     assert not lost, "\n".join(lost)
+    assert not {(case, rule, fingerprint) for _, rule, fingerprint in reported} & CORRECTED.keys()
+
+
+def test_every_corrected_result_was_pinned():
+    assert CORRECTED.keys() <= {(case, rule, value) for case, pins in PINS.items() for _, rule, value in pins}
 
 
 def test_every_case_has_pins(cases):

@@ -16,8 +16,10 @@ from support.cdb import (
     ENTRY,
     GS_TILE,
     HIDDEN,
+    MIPMAP,
     MOVING,
     SQUARE,
+    TILED,
     Store,
     cdb,
     cesium_datastore,
@@ -99,6 +101,7 @@ FAULTS = [
     ("unsupported-external-option", "<body>", lambda s: with_part(s, lambda _: external(f"{PART_NAME}<body>"))),
     ("unsupported-external-option", "texture palette", lambda s: with_part(s, lambda _: external(PART_NAME, 0))),
     ("unsupported-external-option", "box", lambda s: with_part(s, lambda _: external(PART_NAME)[:212] + b"\0\1\0\0")),
+    ("deleted-external", "marks it as deleted", lambda s: (s.put(PART, b""), s.model(s.body(), external(PART_NAME)))),
     ("geometry-in-entry-file", "§6.2", lambda s: s.model(name=ENTRY)),
     ("missing-skin", "desert.rgb", lambda s: (s.palette_entry("desert.rgb"), s.model())),
     ("misnamed-file", "any CDB dataset", lambda s: s.model(name="tank.flt")),
@@ -108,11 +111,9 @@ FAULTS = [
     ("misnamed-file", "S020", lambda s: s.model(s.body(s.of_kind(20)))),
     ("deprecated-texture-name", "D501", lambda s: s.model(s.body(s.texture("D501_S001_T001_W{:02}_hull.rgb")))),
     ("deprecated-texture-name", "contradicts", lambda s: ([s.of_kind(3, t) for t in range(1, 5)], s.model())),
-    (
-        "deprecated-texture-name",
-        "contradicts",
-        lambda s: (s.texture("D511_S001_T001_L{:02}_hull.rgb", folder="501_GTModelTexture/H/U/hull"), s.model()),
-    ),
+    ("invalid-selector", "T000 in place of T001 to T999", lambda s: s.model(name=MOVING.replace("T001", "T000"))),
+    ("invalid-tile", "R4, but the last at its level is R3", lambda s: s.tiled(name=TILED.replace("R3", "R4"))),
+    ("wrong-folder", "310_T2DModelGeometry/L02/U1", lambda s: s.tiled(name=TILED.replace("/U1/", "/U2/"))),
     ("wrong-folder", "H/U/hull", lambda s: s.model(s.body(s.texture(folder="h/u/hull")))),
     ("wrong-folder", "says L04", lambda s: s.with_entry(folder="L02")),
     ("wrong-archive", "V1-68", lambda s: s.model(name=f"{GS_TILE}_AL015_000_Tower.flt")),
@@ -131,6 +132,7 @@ FAULTS = [
     ("invalid-zone", "object", lambda s: s.model(s.body(), named(4, 28, "o") + BOX + comment('<CDB:Zone name="A"/>'))),
     ("invalid-attribute", "V6-16", lambda s: s.save(zone("A", s.body(), inside="<Temperature>9.5</Temperature>"))),
     ("invalid-attribute", "positive", lambda s: s.model(s.body(extra=comment("<CDB:Material>0</CDB:Material>")))),
+    ("invalid-conformal-mode", "Drape", lambda s: s.save(zone("A", s.body(), inside='<Conformal mode="Drape"/>'))),
     ("invalid-point", "no matrix", lambda s: s.model(s.body(), point("Viewpoint", placed=False))),
     ("invalid-point", "no name", lambda s: s.model(s.body(), point(""))),
     ("invalid-point", "more than once", lambda s: s.model(s.body(), point("DIS_Origin"), point("DIS_Origin"))),
@@ -158,6 +160,7 @@ FAULTS = [
     ("invalid-significant-size", "110 km", lambda s: s.model(lod(2e5, s.body()))),
     ("invalid-significant-size", "siblings", lambda s: s.model(lod(1, s.body()), lod(9, s.body()))),
     ("invalid-significant-size", "above", lambda s: s.model(lod(1, s.body(), group("g", lod(1, s.body()))))),
+    ("invalid-significant-size", "never shows", lambda s: s.model(lod(9, lod(1, s.body())), lod(3, s.body()))),
     ("too-many-vertices", "129 vertices", lambda s: s.model(lod(9, s.triangles(43)), lod(1, s.triangles(50)))),
     ("too-many-vertices", "129 vertices", lambda s: s.with_entry(triangles=(43, 200))),
     ("wrong-lod", "belongs at L04", lambda s: s.with_entry(fine="L03")),
@@ -179,6 +182,8 @@ FAULTS = [
     ("wrong-texture-format", "PNG", png_as_texture),
     ("wrong-texture-format", ".rgb", lambda s: s.model(s.body(s.texture("D601_S001_T001_W{:02}_hull.rgba")))),
     ("wrong-texture-format", "normal map", lambda s: (s.of_kind(52, channels=4), s.model())),
+    ("wrong-texture-format", "3 channels, not 2", lambda s: (s.of_kind(63), s.model())),
+    ("wrong-texture-format", "3 channels, not 1", lambda s: (s.of_kind(64), s.model())),
     ("wrong-texture-size", "power of two", lambda s: s.model(s.body(s.texture(height=3)))),
     ("wrong-texture-size", "W03", lambda s: s.model(s.body(s.texture(top=3, lowest=3)))),
     ("missing-mipmap", "W01 and W00", lambda s: s.model(s.body(s.texture(lowest=2)))),
@@ -187,6 +192,7 @@ FAULTS = [
         "L00 and LC01",
         lambda s: (s.texture("D511_S001_T001_L{:02}_hull.rgb", top=1, lowest=1), s.model()),
     ),
+    ("invalid-mipmap", "is 4 x 4, not 2 x 2", lambda s: (s.model(s.body(s.texture())), s.put(MIPMAP, sgi()))),
     ("one-texel-side", "contradicts", lambda s: s.model(s.body(s.texture(lowest=1)))),
     ("one-texel-side", "4 x 1", lambda s: s.model(s.body(s.texture(height=1)))),
     ("incomplete-texture-set", "lacks T002 and T004", lambda s: (s.of_kind(9, 1), s.of_kind(9, 3), s.model())),
@@ -239,6 +245,8 @@ def test_a_conforming_datastore_has_no_finding(store):
     for quarter in range(1, 5):
         s.of_kind(9, quarter)
     s.texture("D511_S001_T001_L{:02}_hull.rgb", top=5, lowest=3)
+    s.of_kind(63, channels=2)
+    s.of_kind(64, channels=1)
     s.model(
         zone("Footprint", s.body(**flags(HIDDEN | CUT_OUT))),
         zone("Engine", s.body(), inside="<Temperature>-5</Temperature><CDB:Material>\n2\n</CDB:Material>"),
@@ -317,7 +325,6 @@ CESIUM = {
     "cdb-missing-global-zone": 1,
     "cdb-missing-mipmap": 34,
     "cdb-off-centre-origin": 2,
-    "cdb-unsupported-revision": 2,
     "missing-texture": 3,
 }
 

@@ -16,10 +16,16 @@ MOVING = "MModel/600_MModelGeometry/D600_S001_T001_1_1_225_1_1_3_0.flt"
 ENTRY = "GTModel/500_GTModelGeometry/D500_S001_T001_AL015_050_Church.flt"
 TILED = "Tiles/N32/W118/310_T2DModelGeometry/L02/U1/N32W118_D310_S001_T001_L02_U1_R3.flt"
 GS_TILE = "Tiles/N32/W118/300_GSModelGeometry/L02/U1/N32W118_D300_S001_T001_L02_U1_R3"
+GS_TEXTURES = GS_TILE.replace("300_GSModelGeometry", "301_GSModelTexture").replace("D300", "D301")
+MIPMAP = "Textures/H/U/hull/D601_S001_T001_W01_hull.rgb"  # the first of `Store.texture`
 
 
 def cdb(*paths):
     return findings(*paths, profile="cdb")
+
+
+def cdb_rules(*paths):
+    return sorted(finding.rule for finding in cdb(*paths))
 
 
 def sgi(width=4, height=4, channels=3, value=255):
@@ -139,7 +145,7 @@ class Store:
     def tiled(self, *, side=0.25, priority=1, own_zone=True, extra=b"", after=b"", **header):
         face = self.face(points=[(0, 0, 0), (side, 0, 0), (0, side, 0)], extra=extra) + after
         layer = group("layer", object_("road", face), priority=(12, "h", priority))
-        return self.model(zone("Road", layer) if own_zone else layer, name=TILED, **{"projection": 5} | header)
+        return self.model(zone("Road", layer) if own_zone else layer, **{"name": TILED, "projection": 5} | header)
 
     def zipped(self, name, members):
         path = self.put(name, b"")
@@ -148,9 +154,8 @@ class Store:
                 archive.writestr(member, content)
 
     def geospecific(self, size=25, archive=f"{GS_TILE}.zip"):
-        textures = GS_TILE.replace("300_GSModelGeometry", "301_GSModelTexture").replace("D300", "D301")
-        self.zipped(f"{textures}.zip", {f"{textures.rpartition('/')[2]}_roof.rgb": sgi()})
-        body = self.body(self.palette_entry("../../../" + textures.split("/", 3)[3] + "_roof.rgb"))
+        self.zipped(f"{GS_TEXTURES}.zip", {f"{GS_TEXTURES.rpartition('/')[2]}_roof.rgb": sgi()})
+        body = self.body(self.palette_entry("../../../" + GS_TEXTURES.split("/", 3)[3] + "_roof.rgb"))
         member = f"{GS_TILE.rpartition('/')[2]}_AL015_000_Tower.flt"
         self.zipped(archive, {member: self.file(zone("Tower", lod(size, body)))})
 
