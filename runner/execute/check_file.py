@@ -17,6 +17,7 @@ from ...schema.scene import Scene
 from ...schema.settings import SettingsError
 from ...schema.wording import nearest_of_each
 from ..project.policy import policy_for
+from .deletions import is_deletion_marker
 from .externals import rule_context
 from .facts import facts_of
 from .results import Checked, CheckRequest, FileResult, FileSummary, ScanRequest, Task, as_values
@@ -38,6 +39,8 @@ class Worker:
             return None
 
     def check(self, request: CheckRequest) -> Checked:
+        if is_deletion_marker(self._task.project, request.path):
+            return Checked(FileResult([], FileSummary(complete=True, all_users_known=True)), Dependencies())
         format = format_of(Path(request.path))
         engine = FileEngine(policy_for(self._task.project, request.path), format, self._task.max_locations)
         with self._tracker.recording() as dependencies:
