@@ -13,6 +13,7 @@ from ...loader.resolve.storage import is_file
 from ...schema.files import file_name_in
 from ..project.discovery import files_below
 from ..project.names import path_from, relative_name
+from .cdb_images import CdbImages
 from .check import Run
 
 
@@ -63,7 +64,7 @@ def inventory(run: Run, top: int, referred_to: Path | None) -> dict[str, Any]:
         "texture_bytes": sum(memory.values()),
         "most_triangles": sorted(models, key=lambda model: -model["triangles_by_lod"][0])[: top or None],
         "most_texture_bytes": sorted(models, key=lambda model: -model["texture_bytes"])[: top or None],
-        "unused_images": _unused_images(run, {path for _, how, _, path in references if how == "texture"}),
+        "unused_images": _unused_images(run, references),
         "incomplete": sorted(
             {names[job.real_path] for job, result in run.results.items() if not result.summary.complete}
         ),
@@ -78,14 +79,20 @@ def _totals(all_levels: list[list[int]]) -> list[int]:
     ] or [0]
 
 
-def _unused_images(run: Run, used: set[str]) -> list[str]:
+def _unused_images(run: Run, references: set[tuple[str, str, str, str]]) -> list[str]:
+    used = {path for _, how, _, path in references if how == "texture"}
+    cdb = CdbImages((href, path) for _, how, href, path in references if how != "external")
+
+    def is_unused(real_path: str) -> bool:
+        return real_path not in used and not cdb.is_wanted(real_path)
+
     images = (
         path
         for top in run.project.paths
         for path in files_below(top, run.project)
         if path.lower().endswith(IMAGE_SUFFIXES)
     )
-    return sorted(relative_name(path, run.project.cwd) for path in images if os.path.realpath(path) not in used)
+    return sorted(relative_name(path, run.project.cwd) for path in images if is_unused(os.path.realpath(path)))
 
 
 def _referrers(file: Path, references: set[tuple[str, str, str, str]]) -> list[dict[str, Any]]:
