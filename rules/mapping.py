@@ -234,6 +234,9 @@ def non_planar_without_anchor(context: RuleContext) -> Iterator[Fault]:
         for fault in unanchored(functions):
             placed = fault.model_copy(update={"places": (context.node_place(index),)})
             faults.append((placed, is_primitive))
+    for appearance, site in context.appearance_uses(lambda appearance: appearance.overridden):
+        for fault in unanchored(appearance.overridden):
+            faults.append((fault.model_copy(update={"primitives": site.rows}), False))
     return _where_in_effect_or_else_topmost(faults)
 
 

@@ -43,6 +43,8 @@ class Appearance(Frozen):
     """None means "as inherited". Primitives that look alike share one Appearance."""
 
     functions: tuple[ImageMappingFunction, ...] = ()
+    # Those of a union that nests this primitive in another, where its own replace them. Only STF has such unions.
+    overridden: tuple[ImageMappingFunction, ...] = Field(default=(), exclude=True)
     property_sets: tuple[str, ...] = ()
     inherit: bool = True
     unresolved: bool = False  # some of its parts could not be had, and they may be functions or coordinates

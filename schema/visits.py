@@ -156,8 +156,10 @@ def _starts_afresh(node: Node, parent: Node) -> bool:
 
 def merged(outer: Appearance, inner: Appearance, property_sets: dict[str, Appearance]) -> Appearance:
     """One appearance that has the effect of `inner` standing below `outer`."""
-    scope = _below(_below(Scope(), outer, property_sets), inner, property_sets)
-    return scope.appearance.model_copy(update={"unresolved": scope.unknown})
+    above = _below(Scope(), outer, property_sets)
+    scope = _below(above, inner, property_sets)
+    overridden = tuple(each for each in above.appearance.functions if each not in scope.appearance.functions)
+    return scope.appearance.model_copy(update={"unresolved": scope.unknown, "overridden": overridden})
 
 
 def _below(above: Scope, own: Appearance, property_sets: dict[str, Appearance]) -> Scope:
@@ -178,6 +180,7 @@ def _below(above: Scope, own: Appearance, property_sets: dict[str, Appearance]) 
             functions, unknown = source.functions, False
         unknown |= source.unresolved
     fields |= {"functions": functions or above.appearance.functions, "interior": interior}
-    fields |= {"property_sets": (), "inherit": True, "unresolved": False}
-    non_planar = next((function for function in functions if function.projection != "planar"), above.non_planar)
+    fields |= {"property_sets": (), "inherit": True, "unresolved": False, "overridden": ()}
+    stated = (*functions, *own.overridden)
+    non_planar = next((function for function in stated if function.projection != "planar"), above.non_planar)
     return Scope(above.appearance.model_copy(update=fields), non_planar, above.tables, unknown)
