@@ -35,7 +35,7 @@ def all_anchors(context: RuleContext) -> Iterator[AnchorUse]:
             place = context.image_place(image).model_copy(update={"position": image.anchor.position})
             yield AnchorUse(image.anchor, "planar", context.image_label(image.id), Site(places=(place,)))
     for appearance, site in context.appearance_uses(_has_anchor):
-        for function in appearance.functions:
+        for function in (*appearance.functions, *appearance.overridden):
             anchor = function.anchor
             if not anchor:
                 continue
@@ -49,7 +49,7 @@ def all_anchors(context: RuleContext) -> Iterator[AnchorUse]:
 
 
 def _has_anchor(appearance: Appearance) -> bool:
-    return any(function.anchor for function in appearance.functions)
+    return any(function.anchor for function in (*appearance.functions, *appearance.overridden))
 
 
 def _only_place(context: RuleContext, site: Site) -> Place:
@@ -118,7 +118,8 @@ def non_orthogonal_anchor(context: RuleContext, *, degrees: float = 0.1) -> Iter
 
     Seen from the first location, the second marks the axis and the third a point on the equator. SEDRIS requires
     the two directions to be orthogonal; the threshold leaves room for locations typed to three or four digits. A
-    planar anchor may be skewed.
+    planar anchor may be skewed. Geodetic locations may be at right angles on the globe or, unless they span much of
+    it, on the map.
 
     Move the third location into the plane through the centre that is square to the axis.
     """

@@ -14,7 +14,7 @@ class Anchors:
     def __init__(self, objects: Objects, frames: SpatialReferenceFrames, locations: Locations) -> None:
         self._objects, self._frames, self._locations = objects, frames, locations
 
-    def read(self, id: int, upright: bool = False) -> ImageAnchor | None:
+    def read(self, id: int, upright: bool = False, planar: bool = True) -> ImageAnchor | None:
         """None if it does not have its three locations. With `upright` it is turned as a root in its frame would be."""
         objects, frame = self._objects, self._frames.of(id)
         corners = objects.components.all(id, LOCATION)
@@ -31,7 +31,7 @@ class Anchors:
             message = "{} has a latitude beyond the pole"
             cause = "{} has a latitude beyond the pole"
             objects.add_fault("anchor-in-wrong-frame", message, help, [id], cause=cause)
-        points = self._locations.of_anchor(corners)
+        points = self._locations.of_anchor(corners, planar)
         if upright and (turn := frame.upright) is not None:
             points = points @ turn[:3, :3]
         return ImageAnchor(locations=points.tolist(), position=int(objects.address[id]))

@@ -127,11 +127,12 @@ class AppearanceReader:
             cause = "{} has a method, wrap or projection that DRM 4.1 does not list"
             objects.skip(message, [id], cause=cause)
         stated = objects.components.one(id, ANCHOR)
-        anchor = self._anchors.read(stated) if stated else None
+        shape = _PROJECTIONS.get(projection, "planar")
+        anchor = self._anchors.read(stated, planar=shape == "planar") if stated else None
         function = ImageMappingFunction(
             image=self._images.of_function(id),
             layer=layer,
-            projection=_PROJECTIONS.get(projection, "planar"),
+            projection=shape,
             method=_METHODS.get(method, "replace"),
             wrap_s=_WRAPS.get(wrap_s, "repeat"),
             wrap_t=_WRAPS.get(wrap_t, "repeat"),

@@ -48,10 +48,11 @@ class Locations:
     def rows(self, ids: Array | list[int]) -> Array:
         return np.searchsorted(self.ids, ids)
 
-    def of_anchor(self, ids: list[int]) -> Array:
+    def of_anchor(self, ids: list[int], planar: bool) -> Array:
         rows = np.searchsorted(self._geodetic, ids).clip(max=len(self._geodetic) - 1)
         if self.projection and len(self._geodetic) and (self._geodetic[rows] == ids).all():
-            return self.projection.flattened_anchor(self._angles[rows])
+            place = self.projection.flattened_anchor if planar else self.projection.placed_axes
+            return place(self._angles[rows])
         points: Array = self.points[self.rows(ids)]
         return points
 
