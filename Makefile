@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
+TOOLS ?= ../shared/tools
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint benchmarks docs samples
+.PHONY: demo test test-wine lint benchmarks docs samples
 
 demo: $(VENV)/.installed
 	$(BIN)/scenelint check samples/airfield samples/xml
@@ -14,6 +15,11 @@ demo: $(VENV)/.installed
 
 test: $(VENV)/.installed
 	$(BIN)/pytest -n auto --maxprocesses 8
+
+# The tests under a Windows Python in Wine. It needs `windows-python` from the shared tools, and x86-64 Debian.
+test-wine:
+	$(TOOLS)/windows-python setup .
+	$(TOOLS)/windows-python -m pytest -n auto --maxprocesses 8 -rs
 
 # mypy cannot follow the editable install's mapping of folders, so it reads a regular install.
 lint: $(VENV)/.installed

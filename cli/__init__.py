@@ -1,21 +1,28 @@
 """The command line. A command imports what it needs when it runs, so that `--help` is instant."""
 
 import atexit
+import errno
 import gc
 import io
 import os
 import signal
 import sys
-import threading
+from typing import Any
 
 import click
 
+from .._signals import exiting_on
 from .check import check, merge
 from .commands import convert, explain, info, rules
 from .preview import preview
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        with exiting_on(signal.SIGTERM):  # as when a CI job is cancelled
+            # click would expand wildcards in the values of options too.
+            return super().main(*args, **options | {"windows_expand_args": False})
+
     def invoke(self, ctx: click.Context) -> object:
         """Status 1 means that errors were found, so nothing else may end with it."""
         sys.stdout = sys.stdout or io.StringIO()  # it may be closed
@@ -29,7 +36,7 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(130)
         except OSError as error:
-            if not isinstance(error, BrokenPipeError):
+            if not _is_closed_pipe(error):
                 click.echo(f"Error: {error}", err=True)
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try the same flush again on exit
             ctx.exit(2)
@@ -41,6 +48,11 @@ class _Commands(click.Group):
                 raise
             click.echo(f"Error: this is a bug in scenelint: {error!r}\nSet SCENELINT_DEBUG=1 to see where.", err=True)
             ctx.exit(2)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    is_so_on_windows = os.name == "nt" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or is_so_on_windows
 
 
 @click.group(
@@ -56,8 +68,5 @@ def main() -> None:
     atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    if threading.current_thread() is threading.main_thread():
-        # As an exception, so that a cancelled CI job leaves no half-written file.
-        signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe's encoding may lack a character of a node's name

@@ -7,10 +7,6 @@ from typing import Any
 import click
 
 from .common import (
-    ANY_PATH,
-    INPUT,
-    OUTPUT,
-    SCENES,
     plain_errors,
     project_of,
     rule_options,
@@ -20,6 +16,7 @@ from .common import (
     with_progress,
     work_options,
 )
+from .paths import ANY_PATH, INPUT, OUTPUT, SCENES, WithWildcards
 from .reporting import report_options, take_outputs
 
 
@@ -33,7 +30,7 @@ def _shard(_context: click.Context, _parameter: click.Parameter, text: str | Non
 
 
 @click.command()
-@click.argument("paths", nargs=-1, type=SCENES)
+@click.argument("paths", nargs=-1, type=SCENES, cls=WithWildcards)
 @report_options
 @rule_options("Run")
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="Skip these files and folders.")
@@ -72,15 +69,17 @@ def check(paths: tuple[Path, ...], write_baseline: Path | None, **given: Any) ->
         for warning in run.project.warnings:
             say(f"warning: {warning}")
         outputs.refuse_to_overwrite(run.files_read)
-        if write_baseline:
-            for line in baseline.write_baseline(report, write_baseline, run.project):
-                say(line)
-        outputs.write(report, run.project, run.results, say)
+        try:
+            if write_baseline:
+                for line in baseline.write_baseline(report, write_baseline, run.project):
+                    say(line)
+        finally:
+            outputs.write(report, run.project, run.results, say)
     raise click.exceptions.Exit(report.exit_status)
 
 
 @click.command()
-@click.argument("results", nargs=-1, required=True, metavar="REPORT.json...", type=INPUT)
+@click.argument("results", nargs=-1, required=True, metavar="REPORT.json...", type=INPUT, cls=WithWildcards)
 @report_options
 @settings_options
 def merge(results: tuple[Path, ...], **given: Any) -> None:

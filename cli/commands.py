@@ -7,11 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .common import (
-    ANY_PATH,
     ONLY_LOADING,
-    OUTPUT,
-    SCENE,
-    SCENES,
     format_option,
     plain_errors,
     project_of,
@@ -21,6 +17,7 @@ from .common import (
     with_progress,
     work_options,
 )
+from .paths import ANY_PATH, OUTPUT, SCENE, SCENES, WithWildcards
 
 if TYPE_CHECKING:
     from ..schema.scene import Scene
@@ -35,7 +32,7 @@ def _fail_if_damaged(scene: "Scene", file: Path) -> None:
 
 
 @click.command()
-@click.argument("path", type=SCENES)
+@click.argument("path", type=SCENES, cls=WithWildcards)
 @click.option("--tree", is_flag=True, help="Of a file: also list the nodes.")
 @click.option(
     "--top", type=click.IntRange(0), metavar="N", help="Of a folder: list the N heaviest, or all with 0.  [default: 10]"
@@ -87,7 +84,7 @@ def _summarise(
 
 
 @click.command()
-@click.argument("file", type=SCENE)
+@click.argument("file", type=SCENE, cls=WithWildcards)
 @click.option("-o", "--output", type=OUTPUT, required=True, metavar="OUT.xml", help="The file to write.")
 @settings_options
 def convert(file: Path, output: Path, **flags: Any) -> None:

@@ -1,4 +1,4 @@
-"""What the commands share: kinds of argument, and turning errors into messages and exit statuses."""
+"""What the commands share: options, and turning errors into messages and exit statuses."""
 
 import sys
 import time
@@ -9,33 +9,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from .paths import ANY_PATH, FOLDER, INPUT
+
 if TYPE_CHECKING:
     from ..runner.project.project import Project
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _Item = TypeVar("_Item")
 
-INPUT = click.Path(exists=True, dir_okay=False, readable=False, path_type=Path)
-ANY_PATH = click.Path(readable=False, path_type=Path)
-OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
-
 # The flags of a run that is made to learn what the files hold. The one rule sends it in search of a child's parents.
 ONLY_LOADING: dict[str, Any] = {"select": ("texture-not-in-palette",), "no_baseline": True}
-
-
-class _ScenePath(click.Path):
-    """It must exist, but it may be inside an archive."""
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        from ..loader.resolve.storage import exists
-
-        if not exists(value):
-            self.fail(f"{click.format_filename(value)!r} does not exist.", param, ctx)
-        return super().convert(value, param, ctx)
-
-
-SCENES = _ScenePath(readable=False, path_type=Path)
-SCENE = _ScenePath(dir_okay=False, readable=False, path_type=Path)
 
 
 class _CannotRun(click.ClickException):
@@ -75,7 +58,7 @@ def settings_options(command: Command) -> Command:
         "--search-path",
         "search_paths",
         multiple=True,
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        type=FOLDER,
         metavar="FOLDER",
         help="Also look here for textures and externals.",
     )

@@ -7,17 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .common import (
-    ANY_PATH,
-    ONLY_LOADING,
-    SCENES,
-    plain_errors,
-    project_of,
-    rule_options,
-    say,
-    settings_options,
-    with_progress,
-)
+from .common import ONLY_LOADING, plain_errors, project_of, rule_options, say, settings_options, with_progress
+from .paths import ANY_PATH, SCENES, WithWildcards
 
 if TYPE_CHECKING:
     from ..raster.options import Options
@@ -52,7 +43,7 @@ def _choice(*choices: str) -> click.Choice[str]:
 
 
 @click.command()
-@click.argument("path", type=SCENES)
+@click.argument("path", type=SCENES, cls=WithWildcards)
 @click.option("-o", "--output", type=ANY_PATH, required=True, metavar="OUT", help="The PNG file or gallery to write.")
 @click.option("--size", metavar="N|WxH", callback=_size, help="In pixels.  [default: 1024x768]")
 @click.option("--view", type=_choice("iso", "top", "front", "side"), help="Where to look from.  [default: iso]")

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..reports import FORMATS
-from .common import OUTPUT, Command, format_option, with_options
+from .common import Command, format_option, with_options
+from .paths import OUTPUT
 
 if TYPE_CHECKING:
     from ..runner.report.publish import ReportOutputs

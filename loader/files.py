@@ -5,11 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..schema.faults import LFS_HELP, refusal
-from .resolve.storage import TooLargeError, is_archive, open_file, size_of
-
-
-def is_lfs_pointer(head: bytes | bytearray) -> bool:
-    return head.startswith(b"version https://git-lfs.github.com/spec/")
+from .resolve.storage import TooLargeError, is_archive, open_file, size_of, split
+from .resolve.storage import is_lfs_pointer as is_lfs_pointer
 
 
 def is_empty(path: Path) -> bool:
@@ -25,6 +22,12 @@ def read_scene_file(path: Path, limit: int, padding: int = 0) -> bytearray:
         if is_archive(path):  # one is an input only if it could not be listed
             with path.open("rb") as archive:
                 _refuse_a_pointer(archive.read(100))
+        if path.suffix.lower() == ".zip" and split(path.parent):
+            message = "this archive is inside another, so its scenes are not checked"
+            raise refusal("limit-exceeded", message, "unpack the outer archive")
+        if os.path.islink(path) and not os.path.exists(path):
+            message = f"this is a link to {os.readlink(path)}, which is not there"
+            raise refusal("unreadable-file", message, "restore that file, or remove the link")
         if (stated := size_of(path)) is None:
             if path.is_dir():
                 os.listdir(path)  # likewise

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..schema import formats
-from .resolve.storage import AnyPath, open_file
+from .resolve.storage import AnyPath, names_in_nested_archive, open_file, size_of, split
 
 _FORMATS = {".flt": formats.OPENFLIGHT, ".stf": formats.STF, ".xml": formats.XML}
 SCENE_SUFFIXES = tuple(_FORMATS)
@@ -20,14 +20,26 @@ def format_of(path: AnyPath) -> formats.Format:
 
 
 def is_scene_file(path: AnyPath) -> bool:
-    """Whether a file met in a folder is ours to check."""
-    if not os.fspath(path).lower().endswith(SCENE_SUFFIXES):
-        return False
-    if format_of(path) is formats.XML:
-        from .xml.detection import is_scene_xml
+    """Whether a file met in a folder is ours to check, or may hide one that is."""
+    name = os.fspath(path).lower()
+    if name.endswith(".zip"):
+        return _hides_scenes(os.fspath(path))
+    if name.endswith(".xml"):
+        from .xml.detection import may_be_scene_xml
 
-        return is_scene_xml(Path(path))
-    return True
+        return may_be_scene_xml(Path(path))
+    return name.endswith(SCENE_SUFFIXES)
+
+
+def _hides_scenes(archive: str) -> bool:
+    """For an archive that is not opened: a dangling link, or one inside another."""
+    if not split(os.path.dirname(archive)):
+        return not os.path.exists(archive)
+    try:
+        names = names_in_nested_archive(archive) if size_of(archive) else []
+    except OSError:
+        return True
+    return any(name.lower().endswith((*SCENE_SUFFIXES, ".zip")) for name in names)
 
 
 def root_file(path: AnyPath) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from ..schema.findings import SEVERITIES, Finding, Location, Report
 from ..schema.wording import counted
 
+UNCHECKED = "not checked in full; the finding that says why is in the baseline, or its rule is off"
 # The bracket of what CI servers obey anywhere in a log or a test's output.
 LOG_COMMAND = re.compile(r"(?<=##)\[|(?<=##vso)\[|(?<=##teamcity)\[|\[(?=\[ATTACHMENT)")
 # Control characters, line separators, overrides of text direction, and what is no text at all.
@@ -74,4 +75,10 @@ def verdict(report: Report) -> str:
     line = f"{'Failed' if report.exit_status else 'Passed'}: {found} in {counted(report.summary.files, 'file')}."
     if report.baseline:
         line += f" Baseline: {report.baseline.known:,} known, {report.baseline.mended:,} fixed."
+    if report.summary.unchecked:
+        line += f" Not checked in full: {counted(report.summary.unchecked, 'file')}."
     return line
+
+
+def unchecked_files(report: Report) -> list[str]:
+    return [each.file for each in report.files if each.unchecked]

@@ -1,6 +1,7 @@
 """The result of a check. These models are the JSON report, key for key, but for the excluded fields."""
 
 import hashlib
+import operator
 from typing import Literal
 
 from pydantic import Field
@@ -47,6 +48,7 @@ class Finding(Frozen):
 class CheckedFile(Frozen):
     file: str
     format: str
+    unchecked: bool = Field(default=False, exclude_if=operator.not_)  # not checked in full, and no finding says so
 
 
 class Summary(Frozen):
@@ -54,6 +56,7 @@ class Summary(Frozen):
     errors: int
     warnings: int
     notes: int
+    unchecked: int = Field(default=0, exclude_if=operator.not_)
 
 
 class BaselineSummary(Frozen):

@@ -16,7 +16,7 @@ class OutputError(Exception):
 
 
 def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
-    if output.exists() and any(os.path.exists(path) and output.samefile(path) for path in map(on_disk, inputs)):
+    if os.path.exists(output) and any(os.path.exists(path) and output.samefile(path) for path in map(on_disk, inputs)):
         raise OutputError(f"{output} is one of the inputs; choose another name for the output")
 
 
@@ -29,7 +29,7 @@ def atomic_write(path: Path) -> Iterator[TextIO]:
 @contextmanager
 def atomic_write_bytes(path: Path) -> Iterator[BinaryIO]:
     """The data goes to a neighbour, which takes the file's place at the end. A device or a pipe is written directly."""
-    direct = path.exists() and (not path.is_file() or path.as_posix().startswith(("/dev/std", "/dev/fd/")))
+    direct = os.path.exists(path) and (not path.is_file() or path.as_posix().startswith(("/dev/std", "/dev/fd/")))
     target = Path(os.path.realpath(path))
     draft = path if direct else target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
@@ -43,5 +43,5 @@ def atomic_write_bytes(path: Path) -> Iterator[BinaryIO]:
     except OSError as error:
         raise OutputError(f"cannot write {path}: {error.strerror or error}") from error
     finally:
-        if not direct and draft.exists():
+        if not direct and os.path.lexists(draft):
             draft.unlink()

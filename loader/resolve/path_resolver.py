@@ -14,7 +14,7 @@ from ...schema.files import FileReference
 from ...schema.settings import DEFAULT_TEXT_ENCODING
 from .dependencies import DependencyTracker, Lookup
 from .spelling import folded, spellings
-from .storage import is_file, names_in, split
+from .storage import is_file, member_path, names_in, split
 from .tiles import in_sibling_archive, through_archive
 
 _DRIVE = re.compile(r"[A-Za-z]:")
@@ -126,7 +126,7 @@ class PathResolver:
             if part == "..":
                 path = Path(os.path.realpath(path)).parent if os.path.islink(path) else _above(path)
             elif entry := self._entry(str(path), part, any_case, encoding):
-                path /= entry
+                path = Path(member_path(path, entry))
             else:
                 return None
         return path if self._is_file(str(path)) else None

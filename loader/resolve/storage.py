@@ -5,8 +5,8 @@ import io
 import os
 import posixpath
 import re
+import threading
 from contextlib import suppress
-from functools import lru_cache
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from ...schema import limits
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 AnyPath = str | os.PathLike[str]
 
 _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
+_ARCHIVES_KEPT, _MEMBERS_KEPT = 1000, 200_000  # in the indexes, all together
 _ARCHIVE_STEP = re.compile(r"\.zip(?=[\\/]|\Z)", re.IGNORECASE)
 
 
@@ -28,10 +29,19 @@ class _Archive(NamedTuple):
     file: "zipfile.ZipFile"
     members: dict[str, "zipfile.ZipInfo"]
     folders: dict[str, set[str]]
+    ambiguous: set[str]  # the names that different members have
+
+
+_indexes: dict[tuple[object, ...], _Archive] = {}  # the most recently used last
+_indexing = threading.Lock()
 
 
 def is_archive(path: AnyPath) -> bool:
     return os.fspath(path).lower().endswith(".zip") and os.path.isfile(path)
+
+
+def is_lfs_pointer(head: bytes | bytearray) -> bool:
+    return head.startswith(b"version https://git-lfs.github.com/spec/")
 
 
 def is_container(path: AnyPath) -> bool:
@@ -77,8 +87,21 @@ def names_in(folder: AnyPath) -> list[str]:
 def members_of(folder: str) -> list[str]:
     """All the files in an archive, or below a folder in one."""
     archive = on_disk(folder)
-    paths = (os.path.join(archive, *name.split("/")) for name in sorted(_archive(archive).members))
+    paths = (member_path(archive, name) for name in sorted(_archive(archive).members))
     return [path for path in paths if path.startswith(folder + os.sep)]
+
+
+def member_path(folder: AnyPath, name: str) -> str:
+    """Not `os.path.join`, which on Windows would take a name such as `a:b.flt` for another drive's."""
+    return os.fspath(folder).rstrip(os.sep) + os.sep + name.replace("/", os.sep)
+
+
+def names_in_nested_archive(path: str) -> list[str]:
+    import zipfile
+
+    with open_file(path) as file:
+        names: list[str] = _guarded(zipfile.ZipFile, io.BytesIO(file.read())).namelist()
+    return names
 
 
 def size_of(path: AnyPath) -> int | None:
@@ -97,6 +120,10 @@ def open_file(path: AnyPath) -> io.BufferedReader:
     if member.file_size > limits.INFLATED_BYTES:
         message = f"it inflates to {member.file_size:,} bytes; the limit in an archive is {limits.INFLATED_BYTES:,}"
         raise TooLargeError(errno.EFBIG, message)
+    if parts[1] in archive.ambiguous:
+        raise OSError(
+            errno.EIO, "the archive has different members of this name, and programs differ in which they take"
+        )
     if member.flag_bits & _ENCRYPTED_FLAG:
         raise OSError(errno.EACCES, "the archive is encrypted")
     if member.compress_type not in (0, 8):  # zipfile inflates the others without regard to their stated size
@@ -145,15 +172,49 @@ def _member(archive_path: str, name: str) -> tuple[_Archive, "zipfile.ZipInfo"]:
 
 def _archive(path: str) -> _Archive:
     status = os.stat(path)
-    return _indexed(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns, os.getpid())
+    key = path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    with _indexing:
+        archive = _indexes.pop(key, None)
+        if archive is None:
+            archive = _indexed(path, status.st_size)
+            _make_room()
+        _indexes[key] = archive
+    return archive
 
 
-@lru_cache(maxsize=16)
-def _indexed(path: str, *_key: int) -> _Archive:
-    """The key holds the process, since a forked one would share its parent's position in the open file."""
+def _make_room() -> None:
+    while len(_indexes) > _ARCHIVES_KEPT or sum(len(each.members) for each in _indexes.values()) > _MEMBERS_KEPT:
+        del _indexes[next(iter(_indexes))]
+
+
+class _Unheld(io.RawIOBase):
+    """A file that is open only during a read. Its index can then be kept, and Windows still lets others replace it."""
+
+    def __init__(self, path: str, size: int) -> None:
+        self._path, self._size, self._position = path, size, 0
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        position = offset + {io.SEEK_SET: 0, io.SEEK_CUR: self._position, io.SEEK_END: self._size}[whence]
+        if position < 0:
+            raise OSError(errno.EINVAL, "the ZIP archive is damaged (it points before its own start)")
+        self._position = position
+        return position
+
+    def readinto(self, buffer: Any) -> int:
+        with open(self._path, "rb", buffering=0) as file:
+            file.seek(self._position)
+            count = file.readinto(buffer)
+        self._position += count
+        return count
+
+
+def _indexed(path: str, size: int) -> _Archive:
     import zipfile
 
-    archive = _Archive(_guarded(zipfile.ZipFile, path), {}, {})
+    archive = _Archive(_guarded(zipfile.ZipFile, _Unheld(path, size)), {}, {}, set())
     for member in archive.file.infolist():
         name = member.filename
         if not member.flag_bits & _UTF8_FLAG:  # Unix tools write UTF-8 without saying so
@@ -162,7 +223,9 @@ def _indexed(path: str, *_key: int) -> _Archive:
         # Windows tools write backslashes. No name can lead out of the archive.
         name = posixpath.normpath("/" + name.replace("\\", "/").lstrip("/"))[1:]
         if name and not member.filename.endswith(("/", "\\")):
-            archive.members[name] = member
+            earlier = archive.members.setdefault(name, member)
+            if (earlier.CRC, earlier.file_size) != (member.CRC, member.file_size):
+                archive.ambiguous.add(name)
             while name:
                 name, _, entry = name.rpartition("/")
                 archive.folders.setdefault(name, set()).add(entry)

@@ -7,10 +7,12 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, wraps
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 from numba.core import event
+from platformdirs import user_cache_path
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -32,7 +34,7 @@ def kernel(signature: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
         @cache
         def compiled() -> Any:
             with suppress(RuntimeError, OSError):  # there may be no folder that the cache can be written to
-                return numba.njit(signature, cache=True, **_SETTINGS)(function)
+                return _compiled_with_cache(function, signature)
             return numba.njit(signature, **_SETTINGS)(function)
 
         @wraps(function)
@@ -44,6 +46,27 @@ def kernel(signature: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
         return call
 
     return decorate
+
+
+def _compiled_with_cache(function: Callable[..., Any], signature: str) -> Any:
+    """The cache is in the user's own folder: in one that it cannot write to, Numba on Windows tries without end."""
+    config: Any = numba.config
+    chosen = config.CACHE_DIR
+    folder = Path(chosen or user_cache_path("scenelint", appauthor=False) / "numba")
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / ".writable").write_bytes(b"")
+    config.CACHE_DIR = str(folder)
+    try:
+        dispatcher = numba.njit(cache=True, **_SETTINGS)(function)
+    finally:
+        config.CACHE_DIR = chosen  # the program that calls us may use Numba too
+    try:
+        dispatcher.compile(signature)
+    except Exception:  # an emptied or damaged cache file may raise anything as it is unpickled
+        dispatcher.recompile()  # which clears the cache
+        dispatcher.compile(signature)
+    dispatcher.disable_compile()
+    return dispatcher
 
 
 @contextmanager

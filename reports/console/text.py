@@ -6,7 +6,7 @@ from typing import TextIO
 
 from ...schema.findings import Finding, Location, Report
 from .. import Extras
-from ..plain import position, shortest, verdict
+from ..plain import UNCHECKED, position, shortest, unchecked_files, verdict
 from .terminal import SEVERITY_STYLES, Line, write_lines
 
 
@@ -20,6 +20,8 @@ def _lines(report: Report) -> Iterator[Line]:
         for finding in findings:
             yield from _finding(finding)
             yield []
+    for file in unchecked_files(report):
+        yield [(shortest(file), "bold"), (f": {UNCHECKED}", "yellow")]
     yield [(verdict(report), "bold red" if report.exit_status else "bold green")]
 
 

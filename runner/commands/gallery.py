@@ -12,7 +12,7 @@ from ...reports.html.gallery import Thumbnail, write_gallery
 from ...reports.plain import by_file
 from ...schema.scene import Scene
 from ...writers.atomic import OutputError, atomic_write, atomic_write_bytes, refuse_to_overwrite
-from ..project.names import relative_name
+from ..project.names import path_from, relative_name
 from ..report.highlight import Highlighter
 from ..report.pictures import encoded, preview_of
 from ..report.scenes import CheckedScenes
@@ -40,7 +40,7 @@ def make_gallery(
             return encoded(picture, "; ".join(picture.warnings))
 
         jpeg, caption = preview_of(file, scenes, drawn)
-        name = relative_name(os.path.abspath(file), project.paths[0])
+        name = relative_name(path_from(file, project.cwd), project.paths[0])
         if jpeg is None or embedded:
             return Thumbnail(name, jpeg, caption, findings.get(file, []))
         link = f"{_PICTURES}/{hashlib.sha256(os.fsencode(name)).hexdigest()[:16]}.jpg"

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Any
@@ -58,6 +58,8 @@ class Cluster:
         except SettingsError:
             raise
         except Exception as error:
+            if isinstance(error, CancelledError) or self._client.status != "running":
+                raise SettingsError(f"the connection to the Dask scheduler at {self._address} was lost") from error
             raise SettingsError(f"the run on the Dask cluster at {self._address} failed: {error!r}") from error
 
 
@@ -68,7 +70,7 @@ def cluster_at(address: str) -> Iterator[Cluster]:
         from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise SettingsError('--scheduler needs Dask: install scenelint with its "cluster" extra') from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks for what is handled here
+    logging.disable()  # Dask's many loggers give tracebacks for what is handled here
     try:
         get_address_host_port(address)  # a Client that is given a malformed one fails to shut down
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

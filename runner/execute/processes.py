@@ -12,18 +12,20 @@ from typing import Any
 from .results import CheckRequest, ScanRequest
 from .workers import run_batch
 
+_MOST_ON_WINDOWS = 61  # it cannot wait for more processes at once
+
 
 class ProcessPool:
     def __init__(self, size: int) -> None:
         self.size = size
-        self.executor = ProcessPoolExecutor(size, initializer=_start)
+        self.executor = self._new_executor()
 
     def submit(self, task: bytes, method: str, requests: Sequence[ScanRequest | CheckRequest]) -> Future[list[Any]]:
         try:
             return self.executor.submit(run_batch, task, method, requests)
         except BrokenExecutor:  # one worker's death takes the executor with it
             self.executor.shutdown()
-            self.executor = ProcessPoolExecutor(self.size, initializer=_start)
+            self.executor = self._new_executor()
             return self.executor.submit(run_batch, task, method, requests)
 
     def as_completed(self, futures: Iterable[Future[list[Any]]]) -> Iterator[Future[list[Any]]]:
@@ -31,6 +33,11 @@ class ProcessPool:
 
     def result(self, future: Future[list[Any]]) -> list[Any]:
         return future.result()
+
+    def _new_executor(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(
+            min(self.size, _MOST_ON_WINDOWS) if os.name == "nt" else self.size, initializer=_start
+        )
 
 
 @contextmanager

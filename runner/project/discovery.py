@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from ...loader.kinds import is_scene_file, root_file
-from ...loader.resolve.storage import exists, is_archive, is_container, members_of, names_in, split
+from ...loader.resolve.storage import exists, is_archive, is_container, member_path, members_of, names_in, split
 from .names import is_hidden, relative_name
 from .project import Project
 
@@ -48,7 +48,7 @@ def files_below(top: str, project: Project | None = None, unlisted: list[str] | 
     failed = [] if unlisted is None else unlisted
 
     def is_wanted(folder: str, name: str, is_folder: bool = False) -> bool:
-        return not is_hidden(name) and not (project and project.excludes(os.path.join(folder, name), is_folder))
+        return not is_hidden(name) and not (project and project.excludes(member_path(folder, name), is_folder))
 
     def members(archive: str) -> list[str]:
         try:

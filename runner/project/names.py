@@ -1,9 +1,15 @@
 """Paths as reports and patterns spell them."""
 
 import os
+import sys
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import PurePath
+
+from ...loader.resolve.storage import member_path
+
+_IGNORES_CASE = sys.platform in ("win32", "darwin")
 
 
 def relative_name(path: str, folder: str) -> str:
@@ -45,12 +51,41 @@ def real_path_finder() -> Callable[[str], str]:
     return real_path
 
 
+def as_on_disk(path: str) -> str:
+    """An absolute path in the letter case that its folders have, which Windows and macOS let a user ignore."""
+    if not _IGNORES_CASE:
+        return path
+    top, *names = PurePath(path).parts
+    path = top.upper() if top[1:2] == ":" else top  # a drive
+    for name in names:
+        path = member_path(path, _spelt_in(path, name))
+    return path
+
+
+def _spelt_in(folder: str, name: str) -> str:
+    with suppress(OSError, ValueError):
+        if os.path.lexists(member_path(folder, name)):
+            entries = _entries_of(folder, os.stat(folder).st_mtime_ns)
+            spellings = entries.get(name.casefold(), [name])
+            return name if name in spellings else spellings[0]
+    return name
+
+
+@lru_cache(maxsize=256)
+def _entries_of(folder: str, _changed: int) -> dict[str, list[str]]:
+    entries: dict[str, list[str]] = {}
+    for entry in os.listdir(folder):
+        entries.setdefault(entry.casefold(), []).append(entry)
+    return entries
+
+
 def absolute(given: str, cwd: str) -> str:
     """Links are kept, but for those before a `..` and those that lead to the working directory."""
     path = PurePath(cwd, given)
     if ".." in path.parts:
         after = len(path.parts) - path.parts[::-1].index("..")
         path = PurePath(os.path.realpath(PurePath(*path.parts[:after])), *path.parts[after:])
+    path = PurePath(as_on_disk(str(path)))
     if not is_below(str(path), cwd):
         for folder in (path, *path.parents):
             if os.path.realpath(folder) == cwd:

@@ -1,6 +1,7 @@
 """Where a run's project starts, and which settings hold for each folder in it."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,9 +12,12 @@ from ...loader.resolve.storage import is_container, on_disk
 from ...schema.findings import SEVERITIES, Severity
 from ...schema.settings import FailOn, Profile, Settings, SettingsError
 from .digests import digest_of
-from .names import absolute, is_below, relative_name
+from .names import absolute, as_on_disk, is_below, relative_name
 from .patterns import matcher
 from .settings_file import FILE_NAMES, in_file, read_settings
+
+# It separates folders. Outside Windows it may also be the escape of a special character.
+_BACKSLASH = re.compile(r"\\" if os.name == "nt" else r"\\(?![][*?!# ])")
 
 
 @dataclass(frozen=True)
@@ -50,11 +54,11 @@ class Config:
             "select": flags.select or (None if flags.profile else stated.select),
             "extend_select": flags.extend_select + (() if flags.select else stated.extend_select),
             "ignore": flags.ignore if flags.select else stated.ignore + flags.ignore,
-            "search_paths": (*map(os.path.abspath, flags.search_paths), *stated.search_paths),
+            "search_paths": (*map(_absolute, flags.search_paths), *stated.search_paths),
             "fail_on": flags.fail_on or stated.fail_on,
         }
         if flags.baseline or flags.no_baseline:
-            changes["baseline"] = flags.baseline and os.path.abspath(flags.baseline)
+            changes["baseline"] = flags.baseline and _absolute(flags.baseline)
         return stated.model_copy(update=changes)
 
     @cached_property
@@ -79,11 +83,9 @@ class Project:
             raise SettingsError("a settings file cannot be both named and ruled out")
         if flags.profile not in (None, *get_args(Profile)):
             raise SettingsError(f'there is no profile named "{flags.profile}"')
-        self.flags, self.cwd = flags, os.getcwd()
+        self.flags, self.cwd = flags, as_on_disk(os.getcwd())
         self.paths = [absolute(str(path), self.cwd) for path in paths]
-        self.excluded_by_flags = [
-            f"/{relative_name(each, self.cwd)}" if is_below(each, self.cwd) else each for each in flags.exclude
-        ]
+        self.excluded_by_flags = [_flag_pattern(each, self.cwd) for each in flags.exclude]
         self._nearest: dict[str, Config | None] = {}
         self._of_file: dict[str, Config] = {}
         start = _common_folder(self.paths) or self.cwd
@@ -156,7 +158,7 @@ class Project:
         return False
 
     def _named(self) -> Config:
-        file = os.path.abspath(str(self.flags.config))
+        file = _absolute(str(self.flags.config))
         if (settings := read_settings(file)) is None:
             raise in_file(file, "it has no [tool.scenelint] table")
         return Config(settings, self.flags, os.path.dirname(file), file)
@@ -193,6 +195,17 @@ class Project:
         while outer := self._outside(config):
             config = outer
         return config.folder
+
+
+def _absolute(path: str | Path) -> str:
+    return as_on_disk(os.path.abspath(path))
+
+
+def _flag_pattern(given: str, cwd: str) -> str:
+    """An `--exclude` as a pattern from the working directory."""
+    if os.path.isabs(given) and is_below(as_on_disk(given), cwd):
+        return f"/{relative_name(as_on_disk(given), cwd)}"
+    return _BACKSLASH.sub("/", given)
 
 
 def _is_home_or_top(folder: str) -> bool:

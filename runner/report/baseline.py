@@ -13,7 +13,7 @@ from ...schema.frozen import Frozen
 from ...schema.settings import SettingsError
 from ...schema.wording import counted
 from ...writers.atomic import OutputError, atomic_write
-from ..project.names import is_below, path_from, relative_name
+from ..project.names import as_on_disk, is_below, path_from, relative_name
 from ..project.project import Project
 from ..project.settings_file import in_file
 
@@ -58,7 +58,7 @@ class Baseline:
 
 def write_baseline(report: Report, file: Path, project: Project) -> list[str]:
     """Returns what to tell the user. There is a finding on each line, so that Git can merge them."""
-    folder, root = os.path.dirname(os.path.abspath(file)), project.root
+    folder, root = os.path.dirname(as_on_disk(os.path.abspath(file))), project.root
     if file.is_file() and file.stat().st_size and not _looks_like_a_baseline(file):
         raise OutputError(f"{file} exists and is not a baseline; choose another name")
     head: dict[str, Any] = {"version": VERSION}
@@ -68,7 +68,7 @@ def write_baseline(report: Report, file: Path, project: Project) -> list[str]:
     entries = []
     for finding in report.findings:
         if finding.rule != INTERNAL_ERROR:
-            name = relative_name(os.path.abspath(finding.file), root)
+            name = relative_name(path_from(finding.file, project.cwd), root)
             key = fingerprint(name, finding.rule, finding.cause)
             entries.append(
                 BaselineEntry(

@@ -16,7 +16,7 @@ from ...schema.faults import Fault, LoadError, Place
 from ...schema.findings import Finding, Severity, fingerprint
 from ...schema.scene import Scene
 from ..execute.externals import rule_context
-from ..project.names import relative_name
+from ..project.names import path_from, relative_name
 from ..project.policy import policy_for
 from ..project.project import Project
 from .scenes import CheckedScenes
@@ -60,7 +60,7 @@ class Highlighter:
         policy = policy_for(self._project, os.path.normpath(file))
         findings = self._findings.get(os.path.realpath(file), [])
         fingerprints = {finding.fingerprint for finding in findings}
-        name = relative_name(os.path.abspath(findings[0].file), self._project.root) if findings else ""
+        name = relative_name(path_from(findings[0].file, self._project.cwd), self._project.root) if findings else ""
         for rule in (
             policy.rules if self._marks_all else sorted({finding.rule for finding in findings} & {*policy.rules})
         ):

@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ...loader.kinds import format_of
-from ...loader.resolve.storage import is_file
+from ...loader.resolve.storage import exists, is_file
 from ...schema.findings import BaselineSummary, Finding, Report, Shard, fingerprint
-from ..execute.results import Results
-from ..plan.jobs import Job
+from ..execute.results import FileResult, Results
+from ..plan.jobs import Job, Problem
 from ..plan.shards import run_digest
 from ..project.names import is_below, is_hidden, relative_name
 from ..project.project import Config, Project
@@ -44,9 +44,10 @@ class Linker:
         for job, result in results.items():
             # An excluded file is still read where another refers to it, since it may use that one's textures.
             if job.path in self._inputs or not project.excludes(job.path):
-                met_a_limit = any(values["rule"] == "limit-exceeded" for values in result.findings)
-                file = _File(self._own_name(job), format_of(job.path).name, result.summary.complete and not met_a_limit)
+                file = _File(self._own_name(job), format_of(job.path).name, complete=True)
                 self._files.setdefault(job.real_path, file)
+                if not _is_checked_in_full(job, result):
+                    self._files[job.real_path] = self._files[job.real_path]._replace(complete=False)
                 for values in result.findings:  # the same fault, seen under several parents, is one finding
                     key = job.real_path, values["rule"], values["cause"]
                     if key not in merged or precedence(values) < precedence(merged[key]):
@@ -55,7 +56,8 @@ class Linker:
         findings, fixed = list(filter(None, new)), self._fixed(rules_for)
         files = {relative_name(each.path, project.cwd): each.format for each in self._files.values()}
         baseline = BaselineSummary(known=len(self._known), mended=len(fixed)) if self._baselines else None
-        report = report_of(files, findings, baseline)
+        incomplete = {relative_name(each.path, project.cwd) for each in self._files.values() if not each.complete}
+        report = report_of(files, incomplete, findings, baseline)
         if shard is None:
             return report
         run = run_digest(project, self._inputs)
@@ -66,7 +68,7 @@ class Linker:
         """A link within the project is one of several ways to a file, and Git knows only the real one."""
         real, root = job.real_path, self._project.root
         is_alias = real != job.path and is_below(real, root) and not is_hidden(relative_name(real, root))
-        return real if is_alias else job.path
+        return real if is_alias and exists(real) else job.path
 
     def _finding(self, path: str, values: dict[str, Any]) -> Finding | None:
         """None if it is known."""
@@ -106,3 +108,9 @@ class Linker:
             return complete[path] and rule in rules_for(config, path)
 
         return [each for file, known in self._baselines.items() for each in known.fixed(partial(was_looked_for, file))]
+
+
+def _is_checked_in_full(job: Job, result: FileResult) -> bool:
+    rules = [values["rule"] for values in result.findings]
+    rules += [target.rule for target, _, _ in job.references.values() if isinstance(target, Problem)]
+    return result.summary.complete and "limit-exceeded" not in rules

@@ -1,7 +1,6 @@
 """The `merge` command: the JSON reports of several runs to one report."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,6 +11,7 @@ from pydantic import ValidationError
 from ...schema.findings import BaselineSummary, Finding, Report, Shard, fingerprint
 from ...schema.settings import SettingsError
 from ...schema.wording import listed
+from ..project.names import path_from
 from ..project.project import Project
 from .summary import precedence, report_of
 
@@ -27,12 +27,13 @@ def merge(files: Iterable[Path], project: Project) -> Report:
     findings = [min(each, key=lambda finding: precedence(vars(finding))) for each in same.values()]
     uses = Counter(finding.fingerprint for finding in findings)
     for number, each in enumerate(findings):
-        changes: dict[str, Any] = {"fails": project.config_of(os.path.abspath(each.file)).fails(each.severity)}
+        changes: dict[str, Any] = {"fails": project.config_of(path_from(each.file, project.cwd)).fails(each.severity)}
         if uses[each.fingerprint] > 1:  # files of one name, in projects with different roots
             changes["fingerprint"] = fingerprint(each.file, each.rule, each.fingerprint)
         findings[number] = each.model_copy(update=changes)
     checked = {file.file: file.format for report in reports for file in report.files}
-    return report_of(checked, findings, _baseline(reports, {each.fingerprint for each in findings}))
+    unchecked = {file.file for report in reports for file in report.files if file.unchecked}
+    return report_of(checked, unchecked, findings, _baseline(reports, {each.fingerprint for each in findings}))
 
 
 def _baseline(reports: list[Report], new: set[str]) -> BaselineSummary | None:

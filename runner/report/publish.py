@@ -1,9 +1,12 @@
 """Writing one run's report in each of the formats asked for."""
 
+import io
+import os
 import sys
 from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from ...loader.kinds import IMAGE_SUFFIXES, is_scene_file
 from ...reports import Extras, Preview, RuleText
@@ -14,6 +17,7 @@ from ..execute.results import Results
 from ..project.project import Project
 
 _FEWER_LOCATIONS = {"text": 3, "markdown": 3}
+_ALWAYS_UTF_8 = ("markdown", "github")  # services read them so, and a pipe on Windows has the code page
 
 
 class ReportOutputs(NamedTuple):
@@ -29,8 +33,8 @@ class ReportOutputs(NamedTuple):
 
     def refuse_to_overwrite(self, inputs: Collection[str]) -> None:
         for file in self.files:
-            is_content = is_scene_file(file) or file.suffix.lower() in (*IMAGE_SUFFIXES, ".attr", ".zip")
-            if is_content and file.is_file():  # as after `check -o *.flt`
+            is_asset = file.suffix.lower() in (*IMAGE_SUFFIXES, ".attr", ".zip")
+            if os.path.isfile(file) and (is_asset or is_scene_file(file)):  # as after `check -o *.flt`
                 raise OutputError(f"{file} is part of a database, and is not replaced by a report")
             refuse_to_overwrite(file, map(Path, inputs))
 
@@ -44,14 +48,23 @@ class ReportOutputs(NamedTuple):
                 return dict(previews(files, results, project))
 
         extras = Extras(_rule_text, previews, self.max_pictures, say)
-        for format, file in self.destinations:
+        failures = []
+        for format, file in self.destinations:  # standard output is the last
             usual = _FEWER_LOCATIONS.get(format, DEFAULT_MAX_LOCATIONS)
             capped = report.with_locations(usual if self.max_locations is None else self.max_locations)
-            if file is None:
-                writer_for(format)(capped, sys.stdout, extras)
-            else:
-                with atomic_write(file) as out:
+            try:
+                with atomic_write(file) if file else _standard_output(format) as out:
                     writer_for(format)(capped, out, extras)
+            except OutputError as error:
+                failures.append(str(error))
+        if failures:
+            raise OutputError("; ".join(failures))
+
+
+def _standard_output(format: str) -> AbstractContextManager[TextIO]:
+    if format in _ALWAYS_UTF_8 and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
+    return nullcontext(sys.stdout)
 
 
 def _rule_text(name: str) -> RuleText:

@@ -6,15 +6,33 @@ from typing import Any
 
 from ...schema.findings import BaselineSummary, CheckedFile, Finding, Report, Summary
 
+# A finding of one of these tells the reader that its file was not checked in full.
+_STOPPING_RULES = {
+    "damaged-record",
+    "internal-error",
+    "invalid-xml",
+    "lfs-pointer",
+    "limit-exceeded",
+    "unbalanced-hierarchy",
+    "unreadable-file",
+}
 
-def report_of(formats: dict[str, str], findings: list[Finding], baseline: BaselineSummary | None) -> Report:
+
+def report_of(
+    formats: dict[str, str], incomplete: set[str], findings: list[Finding], baseline: BaselineSummary | None
+) -> Report:
+    """`incomplete` has the files that were not checked in full. A baseline or an ignore may have hidden the reason."""
     counts = Counter(finding.severity for finding in findings)
-    return Report(
-        summary=Summary(files=len(formats), errors=counts["error"], warnings=counts["warning"], notes=counts["note"]),
-        baseline=baseline,
-        files=tuple(CheckedFile(file=file, format=format) for file, format in sorted(formats.items())),
-        findings=tuple(sorted(findings, key=_order)),
+    unchecked = incomplete - {finding.file for finding in findings if finding.rule in _STOPPING_RULES}
+    summary = Summary(
+        files=len(formats),
+        errors=counts["error"],
+        warnings=counts["warning"],
+        notes=counts["note"],
+        unchecked=len(unchecked),
     )
+    files = [CheckedFile(file=file, format=formats[file], unchecked=file in unchecked) for file in sorted(formats)]
+    return Report(summary=summary, baseline=baseline, files=tuple(files), findings=tuple(sorted(findings, key=_order)))
 
 
 def precedence(finding: Mapping[str, Any]) -> tuple[int, str, str]:

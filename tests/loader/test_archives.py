@@ -1,21 +1,14 @@
-import io
+import os
 import zipfile
+from pathlib import Path
 
 import pytest
 import scenelint
 from support import SAMPLES, info, run
-from support.projects import INHERIT_ALL, checked, found, referring, settle, textured, unmapped
+from support.projects import INHERIT_ALL, checked, found, referring, settle, textured, unmapped, zipped
 
 pytestmark = pytest.mark.usefixtures("in_project")
 TILE = "N32W118_D30{}_S001_T001_L00_U0_R0"
-
-
-def zipped(members, method=zipfile.ZIP_DEFLATED):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", method) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return data.getvalue()
 
 
 def test_zipped_samples_give_the_same_findings_and_picture_and_nothing_is_unpacked(write, tmp_path):
@@ -102,3 +95,21 @@ def test_accents_in_an_archive_from_a_unix_tool_and_a_folder_in_it(write, textur
     data = zipped({"m/a.flt": textured("é.rgb"), "m/QQ.rgb": texture, "mm/junk.flt": b"junk"})
     write(data.replace(b"QQ.rgb", "é.rgb".encode()), "a.zip")
     assert checked("a.zip/m")["summary"] == {"files": 1, "errors": 0, "warnings": 0, "notes": 0}
+
+
+def test_archives_that_are_read_in_turn_are_each_indexed_once(write, texture, monkeypatch):
+    for number in range(40):
+        write(zipped({f"{each}.rgb": texture for each in range(3)}), f"{number}.zip")
+    write(textured(*(f"{number}.zip/{each}.rgb" for each in range(3) for number in range(40))))
+    indexed, index = [], zipfile.ZipFile
+    monkeypatch.setattr(zipfile, "ZipFile", lambda file: indexed.append(file) or index(file))
+    images = scenelint.load("model.flt").images.values()
+    assert (len(indexed), [image.header.width for image in images]) == (40, [4] * 120)
+
+
+def test_an_archive_is_not_left_open(write):
+    archive = write(zipped({"m.flt": textured("gone.rgb")}), "a.zip")
+    assert len(scenelint.check(archive).findings) == 1
+    if os.path.isdir("/proc/self/fd"):
+        assert str(archive) not in [os.path.realpath(each) for each in Path("/proc/self/fd").iterdir()]
+    archive.unlink()  # which Windows refuses for an open file

@@ -37,6 +37,11 @@ def need_corpus():
     need(CORPUS.is_dir(), "the test corpus is not in ../shared")
 
 
+def need_links():
+    if os.name == "nt":
+        pytest.skip("making a link takes a privilege on Windows")
+
+
 def run(*arguments):
     return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
 

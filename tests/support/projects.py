@@ -1,9 +1,11 @@
 """Helpers for the tests of settings, baselines, reports and the cache."""
 
+import io
 import json
 import os
 import sys
 import time
+import zipfile
 from pathlib import Path
 
 import flt
@@ -31,6 +33,14 @@ def unmapped(*groups, padding=0):
 
 def referring(*hrefs, textures=(), flags=OWN_ALL):
     return flt.Database(*textures).file(*(flt.external(href, flags) for href in hrefs))
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", method) as archive:
+        for name, content in members.items() if isinstance(members, dict) else members:
+            archive.writestr(name, content)
+    return data.getvalue()
 
 
 def checked(*arguments):

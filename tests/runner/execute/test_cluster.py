@@ -45,16 +45,12 @@ def start():
         yield start
 
 
-def test_a_worker_that_dies_loses_nothing(start, write, tmp_path, tmp_path_factory):
-    for number in range(30):
-        write(textured(), f"child{number}.flt")
-        write(referring(f"child{number}.flt", textures=[f"{number}.rgb"], flags=INHERIT_ALL), f"parent{number}.flt")
-    write('severity.missing-texture = "warning"', "scenelint.toml"), write(b"junk", "junk.flt")
-    home = tmp_path_factory.mktemp("dask")
+def stalled_run(start, home):
+    """The scheduler, its one worker, a way to start another, and a check that waits for that worker."""
     dask = [sys.executable, "-m", "dask"]
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     local += ["--scheduler-file", home / "scheduler.json"]
-    start(*dask, "scheduler", "--port", 0, *local, cwd=home)
+    scheduler = start(*dask, "scheduler", "--port", 0, *local, cwd=home)
     wait_for(lambda: (home / "scheduler.json").exists() and (home / "scheduler.json").read_text().endswith("}"))
     address = json.loads((home / "scheduler.json").read_text())["address"]
     worker = [*dask, "worker", *local, "--no-nanny", "--nthreads", 1, "--local-directory", home]
@@ -64,7 +60,24 @@ def test_a_worker_that_dies_loses_nothing(start, write, tmp_path, tmp_path_facto
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     check = start(*SCENELINT, "check", "--format", "json", "--scheduler", address, "--no-cache", **pipes)
     wait_for((home / "stalled").exists)
-    start(*worker, cwd=home)
+    return scheduler, doomed, lambda: start(*worker, cwd=home), check
+
+
+def test_a_scheduler_that_is_lost(start, write, tmp_path_factory):
+    write(textured("wall.rgb"))
+    scheduler, _, _, check = stalled_run(start, tmp_path_factory.mktemp("dask"))
+    scheduler.kill()
+    output, errors = check.communicate(timeout=120)
+    assert (check.returncode, output, errors.count(b"\n"), b"was lost" in errors) == (2, b"", 1, True), errors
+
+
+def test_a_worker_that_dies_loses_nothing(start, write, tmp_path, tmp_path_factory):
+    for number in range(30):
+        write(textured(), f"child{number}.flt")
+        write(referring(f"child{number}.flt", textures=[f"{number}.rgb"], flags=INHERIT_ALL), f"parent{number}.flt")
+    write('severity.missing-texture = "warning"', "scenelint.toml"), write(b"junk", "junk.flt")
+    _, doomed, start_worker, check = stalled_run(start, tmp_path_factory.mktemp("dask"))
+    start_worker()
     assert check.poll() is None
     doomed.kill()
     output, errors = check.communicate(timeout=120)
