@@ -20,8 +20,8 @@ from .preview import preview
 class _Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
         with exiting_on(signal.SIGTERM):  # as when a CI job is cancelled
-            # click would expand wildcards in the values of options too.
-            return super().main(*args, **options | {"windows_expand_args": False})
+            options["windows_expand_args"] = False  # click would expand wildcards in the values of options too
+            return super().main(*args, **options)
 
     def invoke(self, ctx: click.Context) -> object:
         """Status 1 means that errors were found, so nothing else may end with it."""
