@@ -6,9 +6,8 @@ import numpy as np
 
 from ..schema.base import Array
 
-_PAIRS_AT_ONCE = 1 << 14
-# Sound geometry needs a few dozen for each box. The search ends early in a heap where nearly everything overlaps.
-_PAIRS_PER_BOX, _PAIRS_AT_LEAST = 40, 4_000_000
+PAIRS_AT_ONCE = 1 << 14
+_CROWD = 64  # ordinary geometry has a few dozen neighbours at most
 _BITS = 20
 # Each number of 10 bits with two zeros between its bits, so that three of them can be interleaved.
 _SPREAD = sum(((np.arange(1024) >> bit) & 1) << (3 * bit) for bit in range(10))
@@ -30,36 +29,50 @@ def _halved(bounds: Array, combine: np.ufunc) -> Array:
     return result
 
 
-def overlapping_boxes(group: Array, low: Array, high: Array) -> Iterator[tuple[Array, Array]]:
-    """Batches of the pairs within a group that overlap or touch, each pair once. Bounds are shaped (axis, box)."""
+def where_boxes_meet(low: Array, high: Array, first: Array, second: Array) -> tuple[Array, Array]:
+    """Those of some pairs that overlap or touch."""
+    for below, above in zip(low, high, strict=True):
+        meet = (below.take(first) <= above.take(second)) & (below.take(second) <= above.take(first))
+        first, second = first[meet], second[meet]
+    return first, second
+
+
+def _pairs_of_children(low: Array, high: Array, parents: Array) -> Iterator[tuple[Array, Array]]:
+    """Each pair of nodes gives four pairs of children, whose bounds these are. Batches of those that meet."""
+    for begin in range(0, parents.shape[1], PAIRS_AT_ONCE):
+        first, second = parents[:, begin : begin + PAIRS_AT_ONCE]
+        first = (2 * first[:, None] + (0, 0, 1, 1)).ravel()
+        second = (2 * second[:, None] + (0, 1, 0, 1)).ravel()
+        exists = (first <= second) & (second < low.shape[1])
+        yield where_boxes_meet(low, high, first[exists], second[exists])
+
+
+def overlapping_boxes(
+    group: Array, low: Array, high: Array, crowded: Array | None = None
+) -> Iterator[tuple[Array, Array]]:
+    """Batches of the pairs within a group that overlap or touch, each pair once. Bounds are shaped (axis, box).
+
+    If `crowded` is given, boxes with very many neighbours are marked in it, and a pair of those may be left out. The
+    work then grows only with the number of boxes.
+    """
     if len(group) < 2:
         return
     order = _curve_order(group, low + high)
     # A binary tree over that order, with the group as one more axis. Node n has the children 2n and 2n + 1.
     levels = [(np.vstack([low, group]).take(order, 1), np.vstack([high, group]).take(order, 1))]
-    while levels[-1][0].shape[1] > 1:
+    while levels[-1][0].shape[1] > 2:
         lows, highs = levels[-1]
         levels.append((_halved(lows, np.minimum), _halved(highs, np.maximum)))
 
-    allowance = _PAIRS_AT_LEAST + _PAIRS_PER_BOX * len(group)
-    root = np.zeros(1, np.int64)
-    stack = [(len(levels) - 1, root, root)]
-    while stack and allowance > 0:
-        level, first, second = stack.pop()
-        allowance -= len(first)
-        if level == 0:
-            different = first != second
-            yield order[first[different]], order[second[different]]
-            continue
-        lows, highs = levels[level - 1]
-        # Each pair of nodes gives four pairs of children.
-        first = (2 * first[:, None] + (0, 0, 1, 1)).ravel()
-        second = (2 * second[:, None] + (0, 1, 0, 1)).ravel()
-        meet = (first <= second) & (second < lows.shape[1])
-        for below, above in zip(lows, highs, strict=True):
-            first, second = first[meet], second[meet]
-            meet = (below.take(first) <= above.take(second)) & (below.take(second) <= above.take(first))
-        first, second = first[meet], second[meet]
-        for begin in range(0, len(first), _PAIRS_AT_ONCE):
-            part = slice(begin, begin + _PAIRS_AT_ONCE)
-            stack.append((level - 1, first[part], second[part]))
+    pairs = np.zeros((2, 1), np.int32)
+    for level in range(len(levels) - 1, 0, -1):
+        pairs = np.hstack([np.array(batch, np.int32) for batch in _pairs_of_children(*levels[level], pairs)] or [pairs])
+        if crowded is not None and pairs.shape[1] > PAIRS_AT_ONCE:
+            neighbours = np.bincount(pairs.ravel(), minlength=levels[level][0].shape[1])
+            in_crowd = (neighbours > _CROWD)[pairs].all(axis=0)
+            if in_crowd.any():
+                crowded[order[np.isin(np.arange(len(order)) >> level, pairs[:, in_crowd])]] = True
+                pairs = pairs[:, ~in_crowd]
+    for first, second in _pairs_of_children(*levels[0], pairs):
+        different = first != second
+        yield order[first[different]], order[second[different]]

@@ -3,8 +3,9 @@
 import numpy as np
 
 from ..schema.base import Array
-from .boxes import overlapping_boxes
 from .face_table import FaceTable
+from .hulls import Hulls
+from .pair_search import PairSearch
 from .polygon_batch import PolygonBatch, dot, following, length
 
 
@@ -13,6 +14,7 @@ class PolygonDefects:
 
     def __init__(self, faces: FaceTable) -> None:
         self.crosses = np.zeros(len(faces), bool)
+        self.cut_short = np.zeros(len(faces), bool)  # it may cross itself, but not all of its edges were compared
         self.dent = np.zeros(len(faces), np.float32)  # the sharpest inward turn, in degrees
         self.warp = np.zeros(len(faces), np.float32)  # thickness over size
         for batch in faces.batches((faces.count > 3).nonzero()[0]):
@@ -22,7 +24,7 @@ class PolygonDefects:
             crosses = (np.abs(np.abs(turns.sum(axis=0)) - 360) > 180) & ~unsure
             doubtful = ~crosses & (unsure | ((dent > 0.01) & (len(batch.corners) > 4)))
             if doubtful.any():
-                crosses[doubtful] = _edges_cross(batch.only(doubtful))
+                crosses[doubtful], self.cut_short[batch.faces[doubtful]] = _edges_cross(batch.only(doubtful))
             is_plain = batch.has_area & ~crosses
             self.crosses[batch.faces] = crosses
             self.dent[batch.faces] = np.where(is_plain, dent, 0)
@@ -61,8 +63,8 @@ def _turns(batch: PolygonBatch) -> tuple[Array, Array]:
     return turns, np.asarray((is_spike | is_tiny).any(axis=0) | ~is_real.any(axis=0))
 
 
-def _edges_cross(batch: PolygonBatch) -> Array:
-    """The cut that leads to a hole and back only touches itself, so it does not count."""
+def _edges_cross(batch: PolygonBatch) -> tuple[Array, Array]:
+    """Which do, and which are left in doubt. The cut that leads to a hole and back only touches itself."""
     start, end = batch.flat.reshape(2, -1), following(batch.flat).reshape(2, -1)
     face = np.tile(np.arange(len(batch.faces)), len(batch.corners))
     spans = length(end - start)
@@ -77,9 +79,10 @@ def _edges_cross(batch: PolygonBatch) -> Array:
         return result
 
     crosses = np.zeros(len(batch.faces), bool)
-    for first, second in overlapping_boxes(face, np.minimum(start, end), np.maximum(start, end)):
+    search = PairSearch(face, Hulls(np.stack([start, end], axis=1), np.zeros((2, 0, len(face)))))
+    for first, second in search:
         crossing = straddles(first, second) & straddles(second, first)
         crosses[face[first[crossing]]] = True
         if crosses.all():
             break
-    return crosses
+    return crosses, ~crosses & search.cut_short.reshape(batch.corners.shape).any(axis=0)

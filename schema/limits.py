@@ -15,6 +15,8 @@ EXTERNAL_CHAINS = 10_000  # further ways to files whose search needs the folders
 REVISITED_NODES = 250_000
 REVISITED_PRIMITIVES = 20_000_000
 ORIENTATIONS = 200_000
+HEAPED_PAIRS = 5_000_000  # of triangles or edges that no plane parts, beyond 32 for each
+LEVEL_NODES = 5_000_000  # levels of detail beyond the first 32, times the nodes
 
 PLACED_NODES = 3_000_000
 PLACED_CORNERS = 40_000_000

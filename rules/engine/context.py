@@ -245,6 +245,21 @@ class RuleContext:
     def node_fault(self, index: int, message: str, help: str, *, cause: str) -> Fault:
         return Fault(cause=cause, message=message, help=help, places=(self.node_place(index),))
 
+    def require_searched(self, cut_short: Array) -> None:
+        """Ends a rule with `limit-exceeded` if some faces were not compared in full. Call it after the last yield."""
+        if len(cut_short):
+            primitives, row = self.scene.primitives, int(self.faces.row[cut_short].min())
+            path = "/".join(filter(None, [self.node_path(int(primitives.node[row])), self.scene.primitive_label(row)]))
+            raise LoadError(
+                Fault(
+                    rule="limit-exceeded",
+                    cause="heap",
+                    message="thousands of triangles or edges are heaped on one spot",
+                    help="delete those that were piled up by mistake, or spread them out",
+                    places=(Place(position=int(primitives.position[row]), label=path),),
+                )
+            )
+
     def face_faults(self, found: Array, message: str, help: str, *, cause: str) -> Iterator[Fault]:
         """One for the polygons and one for the meshes, which fold together. The message follows the word for each."""
         if not len(found):

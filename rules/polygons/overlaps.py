@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.boxes import overlapping_boxes
 from ...geometry.digests import digests, mixed
+from ...geometry.hulls import Hulls
+from ...geometry.pair_search import PairSearch
 from ...geometry.polygon_batch import cross, dot, following, length, unit
 from ...schema.base import Array
 from ...schema.faults import Fault
@@ -17,6 +18,7 @@ from .matching import draw_groups, inherited_colours, material_keys, uniform_col
 _LAYER_HELP = "delete one, or make the upper one a subface or give it a higher priority"
 _SHRUNK = 0.99  # so that neighbours, and polygons that overlap by a hair, are apart
 _PARALLEL = 0.9999
+_SLACK = 1e-9
 _FINEST = 1e-3  # of a triangle's size: the parts of a small model may be closer than any fixed distance
 
 
@@ -142,7 +144,7 @@ def coplanar_overlap(context: RuleContext, *, metres: float = 0.001) -> Iterator
 
     The exemptions of `coincident-polygon` hold here too. Also left out are polygons with the very same vertices,
     concave ones, and untextured ones of one colour, whose flicker cannot be seen. Where thousands of polygons are
-    heaped on one spot, the search ends early and may not find them all.
+    heaped on one spot, the search ends early, and `limit-exceeded` says so.
 
     Make the upper one a subface, give it a higher priority, or cut it into the lower one.
     """
@@ -153,16 +155,16 @@ def coplanar_overlap(context: RuleContext, *, metres: float = 0.001) -> Iterator
     judged[_copies(context)[0]] = False
     face, points = _triangles(context, np.flatnonzero(judged))
     normal = unit(cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]))
-    low, high = points.min(axis=1), points.max(axis=1)
     scale = context.node_transforms.metres_per_unit[faces.nodes(face)]
-    reach = np.minimum(metres / scale, _FINEST * length(high - low))
+    reach = np.minimum(metres / scale, _FINEST * length(np.ptp(points, axis=1)))
 
     two_sided = faces.mask(lambda appearance: appearance.two_sided)
     is_uniform, colour_keys = uniform_colours(context)
     is_plain = is_uniform & ~faces.mask(lambda appearance: appearance.functions)
     shade = mixed(colour_keys, material_keys(context))
     found = np.zeros(len(faces), bool)
-    for first, second in overlapping_boxes(draw_groups(context, face), low - reach, high + reach):
+    search = PairSearch(draw_groups(context, face), Hulls(points, (normal * (reach + _SLACK))[:, None]))
+    for first, second in search:
         one, other = face[first], face[second]
         later = np.maximum(one, other)
         facing = dot(normal[:, first], normal[:, second])
@@ -170,8 +172,9 @@ def coplanar_overlap(context: RuleContext, *, metres: float = 0.001) -> Iterator
         look_alike = is_plain[one] & is_plain[other] & (shade[one] == shade[other])
         suspect = is_parallel & ~look_alike & (one != other) & ~found[later]
         first, second, later = first[suspect], second[suspect], later[suspect]
-        most = np.minimum(reach[first], reach[second]) + 1e-9
+        most = np.minimum(reach[first], reach[second]) + _SLACK
         overlap = _overlap(points[:, :, first], normal[:, first], points[:, :, second], normal[:, second], most)
         found[later[overlap]] = True
     message = "overlaps another in the same plane, so they will flicker"
     yield from context.face_faults(np.flatnonzero(found), message, _LAYER_HELP, cause="")
+    context.require_searched(face[search.cut_short])

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.boxes import overlapping_boxes
-from ...geometry.digests import digests, mixed
-from ...geometry.polygon_batch import dot, following, length, unit
+from ...geometry.hulls import Hulls
+from ...geometry.pair_search import PairSearch
+from ...geometry.polygon_batch import dot, length, unit
+from ...geometry.shells import sides_of
 from ...schema.appearance import Appearance
 from ...schema.base import Array
 from ...schema.faults import Fault
@@ -62,23 +63,12 @@ class _Seams(NamedTuple):
 
 def _edges_of(context: RuleContext, chosen: Array, *, only_open: bool) -> _Edges:
     """The edges of some faces, each once. An open one belongs to no other of them in the same draw group."""
-    faces, location = context.faces, context.scene.primitives.vertices.location
-    place = digests(location)
-    draw_group = np.zeros(len(faces), np.uint64)
-    draw_group[chosen] = draw_groups(context, chosen)
-    keys, edges = [np.zeros(0, np.uint64)], [np.zeros((3, 0), np.int32)]
-    for batch in faces.batches(chosen):
-        here = place[batch.vertices]
-        # A triangle without area may plug a T-junction; one with a repeated corner has one edge twice and plugs none.
-        real = here != following(here)
-        real &= real.sum(axis=0) > 2
-        keys.append(mixed(here + following(here), draw_group[batch.faces])[real])
-        owner = np.broadcast_to(batch.faces, here.shape)
-        edges.append(np.array([owner[real], batch.vertices[real], following(batch.vertices)[real]], np.int32))
-    _, first, count = np.unique(np.concatenate(keys), return_index=True, return_counts=True)
+    location = context.scene.primitives.vertices.location
+    sides = sides_of(context.faces, chosen, draw_groups(context, chosen))
+    _, first, count = np.unique(sides.key, return_index=True, return_counts=True)
     if only_open:
         first = first[count == 1]
-    face, start, end = np.concatenate(edges, axis=1)[:, first]
+    face, start, end = sides.face[first], sides.start[first], sides.end[first]
     return _Edges(face, location.T.take(start, 1), location.T.take(end, 1))
 
 
@@ -88,12 +78,18 @@ def _open_edges(context: RuleContext) -> _Edges:
     return _edges_of(context, np.arange(count), only_open=True)
 
 
-def _nearby(context: RuleContext, edges: _Edges, reach: Array) -> Iterator[tuple[Array, Array]]:
-    """Batches of the pairs of edges in one draw group that may come within reach of each other."""
+def _nearby(
+    context: RuleContext, edges: _Edges, reach: Array, cut_short: Array, wanted: Array | None = None
+) -> Iterator[tuple[Array, Array]]:
+    """Batches of the pairs of edges in one draw group that may come within reach of each other.
+
+    The faces whose edges were not compared in full are marked in `cut_short`.
+    """
     inset = (edges.end - edges.start) * _LEAST_RUN / 2  # edges that merely meet at their ends need not be tried
-    start, end = edges.start + inset, edges.end - inset
-    low, high = np.minimum(start, end) - reach, np.maximum(start, end) + reach
-    return overlapping_boxes(draw_groups(context, edges.face), low, high)
+    ends = np.stack([edges.start + inset, edges.end - inset], axis=1)
+    search = PairSearch(draw_groups(context, edges.face), Hulls(ends, np.eye(3)[:, :, None] * reach), wanted)
+    yield from search
+    cut_short[edges.face[search.cut_short]] = True
 
 
 def _shared_stretch(direction: Array, span: Array, ends: Array) -> tuple[Array, Array]:
@@ -108,11 +104,11 @@ def _shared_stretch(direction: Array, span: Array, ends: Array) -> tuple[Array, 
     return stretch, points - direction[:, None] * stretch
 
 
-def _seams(context: RuleContext, edges: _Edges, reach: Array) -> Iterator[_Seams]:
+def _seams(context: RuleContext, edges: _Edges, reach: Array, cut_short: Array) -> Iterator[_Seams]:
     """The edges of different faces that run side by side in opposite directions, as those of neighbours do."""
     face, start, end = edges
     directions, spans = unit(end - start), length(end - start)
-    for first, second in _nearby(context, edges, reach):
+    for first, second in _nearby(context, edges, reach, cut_short):
         opposed = (face[first] != face[second]) & (dot(directions.take(first, 1), directions.take(second, 1)) < -0.8)
         first, second = first[opposed], second[opposed]
         longer, shorter = np.where(spans[first] >= spans[second], (first, second), (second, first))
@@ -134,12 +130,14 @@ def t_junction(context: RuleContext) -> Iterator[Fault]:
 
     Split the long edge at that vertex.
     """
-    edges, found = _open_edges(context), np.zeros(len(context.faces), bool)
-    for seams in _seams(context, edges, _TOUCHING * length(edges.end - edges.start)):
+    edges = _open_edges(context)
+    found, cut_short = np.zeros((2, len(context.faces)), bool)
+    for seams in _seams(context, edges, _TOUCHING * length(edges.end - edges.start), cut_short):
         is_junction = seams.touch.all(axis=0) & seams.is_split
         found[edges.face[seams.longer[is_junction]]] = True
     message = "has a neighbour's vertex part of the way along an edge"
-    return context.face_faults(np.flatnonzero(found), message, "split the edge at that vertex", cause="")
+    yield from context.face_faults(np.flatnonzero(found), message, "split the edge at that vertex", cause="")
+    context.require_searched(np.flatnonzero(cut_short))
 
 
 def _is_terrain(appearance: Appearance) -> bool:
@@ -158,7 +156,7 @@ def _is_ground(context: RuleContext, chosen: Array) -> Array:
     return is_ground
 
 
-def _gaps(context: RuleContext, edges: _Edges, metres: float) -> _Seams | None:
+def _gaps(context: RuleContext, edges: _Edges, metres: float, cut_short: Array) -> _Seams | None:
     """The narrow gaps between edges of the ground, but for those whose longer edge touches other ground."""
     faces = context.faces
     marked = faces.mask(_is_terrain)[edges.face]
@@ -166,7 +164,7 @@ def _gaps(context: RuleContext, edges: _Edges, metres: float) -> _Seams | None:
     reach = np.minimum(np.outer((_WIDEST_CRACK, _WIDEST_CRACK, _TALLEST_CRACK), length(edges.end - edges.start)), most)
     sealed = np.zeros(len(edges.face), bool)
     found = []
-    for seams in _seams(context, edges, reach):
+    for seams in _seams(context, edges, reach, cut_short):
         x, y, z = seams.offsets
         span, touch = seams.span, seams.touch
         # The inside of a polygon that faces up is to the left of its edges, so a gap is to the right.
@@ -196,7 +194,7 @@ def _covered_share(owner: Array, begin: Array, end: Array, count: int) -> Array:
     return np.bincount(owner, added, count)
 
 
-def _closed_by_walls(context: RuleContext, ground: _Edges, gaps: _Seams) -> Array:
+def _closed_by_walls(context: RuleContext, ground: _Edges, gaps: _Seams, cut_short: Array) -> Array:
     """By gap: whether the edges of other faces, in any number and either direction, line it from end to end."""
     count = len(gaps.longer)
     on_longer = ground.start[:, None, gaps.longer] + gaps.direction[:, None] * gaps.stretch
@@ -212,7 +210,7 @@ def _closed_by_walls(context: RuleContext, ground: _Edges, gaps: _Seams) -> Arra
     tolerance = _TOUCHING * np.concatenate([gaps.span, gaps.span, spans[2 * count :]])
 
     owners, stretches = [np.zeros(0, np.int64)], [np.zeros((2, 0))]
-    for first, second in _nearby(context, edges, tolerance):
+    for first, second in _nearby(context, edges, tolerance, cut_short, np.arange(len(spans)) < 2 * count):
         side, wall = np.minimum(first, second), np.maximum(first, second)  # the sides come first in `edges`
         wanted = (side < 2 * count) & (wall >= 2 * count) & (edges.face[side] != edges.face[wall])
         side, wall = side[wanted], wall[wanted]
@@ -243,9 +241,10 @@ def terrain_crack(context: RuleContext, *, metres: float = 2.0) -> Iterator[Faul
     """
     edges = _open_edges(context)
     ground = edges.only(_is_ground(context, np.unique(edges.face))[edges.face])
-    gaps = _gaps(context, ground, metres)
-    if gaps is None:
-        return
-    cracks = np.unique(gaps.longer[~_closed_by_walls(context, ground, gaps)])
-    help = "weld the vertices along the seam"
-    yield from context.face_faults(ground.face[cracks], "does not quite meet the ground beside it", help, cause="")
+    cut_short = np.zeros(len(context.faces), bool)
+    gaps = _gaps(context, ground, metres, cut_short)
+    if gaps is not None:
+        cracks = np.unique(gaps.longer[~_closed_by_walls(context, ground, gaps, cut_short)])
+        help = "weld the vertices along the seam"
+        yield from context.face_faults(ground.face[cracks], "does not quite meet the ground beside it", help, cause="")
+    context.require_searched(np.flatnonzero(cut_short))

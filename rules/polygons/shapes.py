@@ -63,7 +63,8 @@ def self_crossing_polygon(context: RuleContext) -> Iterator[Fault]:
     """
     help = "put its vertices in order around the outline, or split it"
     found = context.defects.crosses.nonzero()[0]
-    return context.face_faults(found, "has edges that cross each other", help, cause="")
+    yield from context.face_faults(found, "has edges that cross each other", help, cause="")
+    context.require_searched(context.defects.cut_short.nonzero()[0])
 
 
 @rule("warning", family="polygons", profile="strict")
