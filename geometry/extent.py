@@ -1,6 +1,7 @@
 """How many triangles a scene draws and the box around them, without expanding its instances."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,11 +10,12 @@ import numpy as np
 from ..schema import limits
 from ..schema.arrays import grouped, ranges
 from ..schema.base import Array
-from ..schema.faults import refusal
+from ..schema.faults import Fault, LoadError, Place, refusal
 from ..schema.primitives import Kind, Primitives, Shape
 from ..schema.scene import Scene
 from ..schema.visits import Visits
 from .levels import Levels
+from .states import states_of
 from .transforms import placements
 
 _FILLED_STYLES = (None, "solid", "outlined")
@@ -26,6 +28,7 @@ _MAX_TRANSFORMED_POINTS = 10**9
 class Extent(NamedTuple):
     triangles: int
     box: tuple[list[float], list[float]] | None  # None if there is no triangle, or the box would take too long
+    cut_short: bool  # it would take too long
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +86,8 @@ def measure(scene: Scene) -> Extent:
     numbers, group = np.unique(transforms_of_visit[uses.visit[drawn]], return_inverse=True)
     distinct_transforms = list(shared)
     batches = zip((distinct_transforms[n] for n in numbers), grouped(uses.primitive[drawn], group), strict=True)
-    return Extent(total, _box(scene.primitives, list(batches)))
+    extremes = _extremes(scene.primitives, list(batches))
+    return Extent(total, _box(extremes or []), extremes is None)
 
 
 def _filled_triangles(scene: Scene, visits: Visits) -> tuple[Array, list[int]]:
@@ -129,6 +133,31 @@ def triangles_by_level(scene: Scene, visits: Visits) -> list[int]:
     return totals
 
 
+def most_triangles(scene: Scene, visits: Visits) -> Iterator[int]:
+    """At each level of detail, finest first, with instances and copies placed and each switch at its heaviest."""
+    per_visit = _filled_triangles(scene, visits)[1]
+    levels, order = Levels(scene.nodes), scene.parents_first()
+    visits_to = defaultdict(list)
+    for visit, index in enumerate(visits.node):
+        visits_to[index].append(visit)
+    states = {index: states_of(scene.nodes[index]) for index in order}
+    count = max(map(levels.count, [scene.roots, *(scene.nodes[index].children for index in order)]))
+    for level in range(count):
+        if (level - _MAX_LEVELS) * len(visits.node) > limits.LEVEL_NODES:
+            message = f"there are {count:,} levels of detail, among {len(scene.nodes):,} nodes"
+            help = "let the levels switch at fewer different distances"
+            raise LoadError(Fault(rule="limit-exceeded", cause="levels", message=message, help=help, places=(Place(),)))
+        totals = list(per_visit)
+        for index in reversed(order):
+            transform = scene.nodes[index].transform
+            shown = [levels.shown(state, level) for state in states[index]]
+            for visit in visits_to[index]:
+                below = max(sum(totals[visits.of(child, visit)] for child in state) for state in shown)
+                copies = transform.copies if transform else 0
+                totals[visit] = min((per_visit[visit] + below) * (1 + copies), _MAX_PLACEMENTS)
+        yield sum(totals[visits.of(root)] for root in levels.shown(scene.roots, level))
+
+
 def _place(scene: Scene, visits: Visits) -> tuple[dict[int, int], dict[int, _WorldTransforms | None]]:
     """For each visit that is drawn: how many times, and under which transforms."""
     world = _WorldTransforms(np.eye(3)[None], np.zeros((1, 3)), np.zeros((1, 3)))
@@ -161,9 +190,8 @@ def _place(scene: Scene, visits: Visits) -> tuple[dict[int, int], dict[int, _Wor
     return times, transforms
 
 
-def _box(
-    primitives: Primitives, batches: list[tuple[_WorldTransforms | None, Array]]
-) -> tuple[list[float], list[float]] | None:
+def _extremes(primitives: Primitives, batches: list[tuple[_WorldTransforms | None, Array]]) -> list[Array] | None:
+    """Two corners of a box for each batch in each orientation. None past a limit."""
     start, work = primitives.corners.start, 0
     extremes = []
     for transforms, rows in batches:
@@ -180,6 +208,10 @@ def _box(
         for linear, low, high in zip(transforms.linear, transforms.low, transforms.high, strict=True):
             world = points @ linear
             extremes += [world.min(axis=0) + low, world.max(axis=0) + high]
+    return extremes
+
+
+def _box(extremes: list[Array]) -> tuple[list[float], list[float]] | None:
     finite = np.array([point for point in extremes if np.isfinite(point).all()])
     if not len(finite):
         return None

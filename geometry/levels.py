@@ -33,6 +33,10 @@ class Levels:
         left_out = levels.keys() - self._levels_shown(levels, level)
         return [index for index in siblings if index not in left_out]
 
+    def count(self, siblings: Sequence[int]) -> int:
+        """No level from this one on shows anything new of them. One is added for siblings that start late."""
+        return 1 + len({fineness(lod) for index in siblings if (lod := lod_of(self._nodes[index]))})
+
     def _levels_shown(self, levels: dict[int, LevelOfDetail], level: int) -> set[int]:
         """Levels of one thing are usually siblings, but a modeller may put the coarser ones in a group apart."""
         ranks = sorted(set(map(fineness, levels.values())))

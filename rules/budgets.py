@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..geometry.extent import triangles_by_level
-from ..schema.faults import Fault, Place
+from ..geometry.extent import most_triangles
+from ..schema.faults import Fault, LoadError, Place
 from ..schema.wording import counted, in_bytes
 from .engine.context import RuleContext
 from .engine.registry import rule
@@ -19,17 +19,24 @@ def _over(context: RuleContext, message: str, help: str) -> Fault:
 def too_many_triangles(context: RuleContext, *, most: float | None = None) -> Iterator[Fault]:
     """A file draws more triangles than its budget. Off until `most` is set.
 
-    The count is that of the heaviest level of detail, with each instance and copy, and with all switch states and
-    animation frames. External files are judged on their own.
+    The count is that of the heaviest level of detail, with each instance and copy. A switch counts with its heaviest
+    mask, and an animation with its heaviest frame. External files are judged on their own.
 
     Simplify the model, or move detail into textures.
     """
     if most is None:
         return
-    count = max(triangles_by_level(context.scene, context.visits), default=0)
+    count, limit = 0, None
+    try:
+        for at_level in most_triangles(context.scene, context.visits):
+            count = max(count, at_level)
+    except LoadError as error:
+        limit = error
     if count > most:
         message = f"the file draws {counted(count, 'triangle')}; the budget is {most:,.0f}"
         yield _over(context, message, "simplify the model, or move detail into textures")
+    if limit:
+        raise limit
 
 
 @rule("warning", family="budgets")
@@ -82,6 +89,10 @@ def too_large_extent(context: RuleContext, *, most: float | None = None) -> Iter
     """
     if most is None:
         return
+    if context.extent.cut_short:
+        message = "the geometry is placed in too many different orientations to be measured"
+        help = "nest fewer turned instances, or split the file"
+        raise LoadError(Fault(rule="limit-exceeded", cause="extent", message=message, help=help, places=(Place(),)))
     box = context.extent.box
     if box is None:
         return

@@ -49,16 +49,19 @@ def _missing_children(mask: SwitchMask, count: int) -> list[int]:
     return [] if missing == padding else missing
 
 
-def _mask_mismatch(switch: Switch, count: int) -> tuple[str, str] | None:
-    """A cause, and the end of a message."""
+def _mask_mismatches(switch: Switch, count: int) -> Iterator[tuple[str, str]]:
+    """For each, a cause and the end of a message."""
     if not switch.masks:
-        return "no masks", "has children, but no mask to show them"
-    if not 0 <= switch.current < len(switch.masks):
-        return "current mask", f"starts with mask {switch.current}, but its masks are 0 to {len(switch.masks) - 1}"
+        yield "no masks", "has children, but no mask to show them"
+    elif not 0 <= switch.current < len(switch.masks):
+        yield "current mask", f"starts with mask {switch.current}, but its masks are 0 to {len(switch.masks) - 1}"
+    is_first = True  # baselines know the first mask that does not fit by a cause without its number
     for number, mask in enumerate(switch.masks):
         if missing := _missing_children(mask, count):
-            return "children", f"shows child {missing[0]} in mask {number}, but its children are 0 to {count - 1}"
-    return None
+            cause = "children" if is_first else f"children of mask {number}"
+            shown = f"{'child' if len(missing) == 1 else 'children'} {listed([str(child) for child in missing])}"
+            yield cause, f"shows {shown} in mask {number}, but its children are 0 to {count - 1}"
+            is_first = False
 
 
 @rule("warning", family="nodes")
@@ -71,8 +74,7 @@ def switch_mask_mismatch(context: RuleContext) -> Iterator[Fault]:
     Set each mask again, and choose the current one.
     """
     for index, switch, count in _switches(context):
-        if mismatch := _mask_mismatch(switch, count):
-            cause, detail = mismatch
+        for cause, detail in _mask_mismatches(switch, count):
             yield context.node_fault(index, f"switch {detail}", "set its masks again", cause=cause)
 
 
@@ -88,7 +90,7 @@ def unreachable_switch_child(context: RuleContext) -> Iterator[Fault]:
     for index, switch, count in _switches(context):
         shown = {child for mask in switch.masks for child in mask.show}
         unshown = [str(child) for child in range(count) if child not in shown]
-        if unshown and not _mask_mismatch(switch, count):
+        if unshown and not any(_mask_mismatches(switch, count)):
             message = f"no mask of the switch shows child {listed(unshown, joint='or')}, counted from 0"
             yield context.node_fault(index, message, "show it in a mask, or delete it", cause="")
 

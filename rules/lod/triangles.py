@@ -3,12 +3,13 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from ...geometry.extent import triangles_by_node
 from ...geometry.levels import OVERLAP
+from ...geometry.states import states_of
 from ...schema.formats import STF
 from ...schema.nodes import External
 from ..engine.context import RuleContext
@@ -92,17 +93,19 @@ def _bounds(context: RuleContext) -> tuple[dict[int, float], dict[int, float]]:
     own = triangles_by_node(scene, context.visits)
     least: dict[int, float] = dict.fromkeys(kinds.levels, 0)
     most = dict(least)
+
+    def at_least(children: Sequence[int]) -> float:
+        heaviest_level = max((least[child] for child in children if child in kinds.levels), default=0)
+        return heaviest_level + sum(least[child] for child in children if child not in kinds.levels)
+
     for index in reversed(scene.parents_first(with_models=True)):
         node = scene.nodes[index]
         low: float = own[index]
         high = math.inf if type(node) is External else low
-        if index in kinds.selectors:
-            low += max((least[child] for child in node.children), default=0)
-            high += max((most[child] for child in node.children), default=0)
-        elif node.children:
-            low += sum(least[child] for child in node.children if child not in kinds.levels)
-            low += max((least[child] for child in node.children if child in kinds.levels), default=0)
-            high += sum(most[child] for child in node.children)
+        if node.children:
+            states = states_of(node)
+            low += max(map(at_least, states))
+            high += max(sum(most[child] for child in state) for state in states)
         copies = 1 + node.transform.copies if node.transform else 1
         least[index] = min(low * copies, _CEILING)
         most[index] = high * float(copies)

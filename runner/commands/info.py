@@ -18,7 +18,7 @@ _GEOMETRY_KINDS = {"lod": "lod", "switch": "switch", "dof": "dof", "animation": 
 
 def describe(scene: Scene, file: str, tree: bool) -> dict[str, Any]:
     source, kinds = scene.source, Counter(dict(enumerate(np.bincount(scene.primitives.kind).tolist())))
-    triangles, box = measure(scene)
+    triangles, box, _ = measure(scene)
     facts = {
         "file": file,
         "format": source.format.name,
