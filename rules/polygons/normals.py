@@ -13,7 +13,7 @@ from ...schema.formats import XML
 from ..engine.context import RuleContext
 from ..engine.registry import rule
 
-_SHORTEST = 1e-6
+SHORTEST = 1e-6
 
 
 def _is_lit(appearance: Appearance) -> bool:
@@ -74,12 +74,35 @@ def zero_normal(context: RuleContext) -> Iterator[Fault]:
     lit = faces.having(_is_lit)
     if not len(lit):
         return
-    is_tiny = np.abs(vertices.normal) < _SHORTEST
+    is_tiny = np.abs(vertices.normal) < SHORTEST
     is_zero = is_tiny[:, 0] & is_tiny[:, 1] & is_tiny[:, 2] & vertices.has_normal  # far quicker than `all`
     if is_zero.any():
         found = _with_area(context, faces.where(lit, lambda batch: is_zero[batch.vertices].any(axis=0)))
         message = "is lit, but has a normal of no length"
         yield from context.face_faults(found, message, "calculate its normals again", cause="")
+
+
+@rule("warning", family="polygons", profile="strict")
+def unscaled_normal(context: RuleContext, *, percent: float = 5.0) -> Iterator[Fault]:
+    """A vertex of a lit polygon has a normal that is not one unit long.
+
+    A runtime need not rescale it, and then the polygon is too dark if it is short, or washed out if it is long. It
+    comes from scaling the normals with the model, or from adding them up. A length is reported if it is off by more
+    than `percent`. A normal of no length is left to `zero-normal`.
+
+    Divide the normal by its length, or calculate the normals again.
+    """
+    faces, vertices = context.faces, context.scene.primitives.vertices
+    if vertices.normal is None or vertices.has_normal is None:
+        return
+    with np.errstate(all="ignore"):
+        lengths = length(vertices.normal.T.astype(np.float64))
+    is_off = (np.abs(lengths - 1) > max(percent / 100, SHORTEST)) & np.isfinite(lengths) & vertices.has_normal
+    if is_off.any():
+        is_off &= (np.abs(vertices.normal) >= SHORTEST).any(axis=1)
+        found = faces.where(faces.having(_is_lit), lambda batch: is_off[batch.vertices].any(axis=0))
+        message = "is lit, but has a normal that is not one unit long"
+        yield from context.face_faults(_with_area(context, found), message, "scale its normals to length 1", cause="")
 
 
 @rule("warning", family="polygons")
@@ -88,8 +111,8 @@ def reversed_normals(context: RuleContext, *, degrees: float = 120.0) -> Iterato
 
     The order of the vertices decides from which side a polygon is seen, and the normals decide how it is lit. If they
     disagree, it is dark in the sun and bright in the shade, or it is missing from the side where it should show. It is
-    reported if every normal is more than `degrees` from its front. Two-sided polygons, billboards, slivers and what
-    stands under a mirroring transform are not judged.
+    reported if every normal is more than `degrees` from its front. Two-sided polygons, billboards, slivers and what is
+    only ever drawn mirrored are not judged.
 
     Reverse the order of the vertices if it faces the wrong way, or else calculate the normals again.
     """
@@ -102,7 +125,7 @@ def reversed_normals(context: RuleContext, *, degrees: float = 120.0) -> Iterato
     def point_back(batch: PolygonBatch, corners: int | None) -> Array:
         normals = gather(column, batch.vertices[:corners])
         norms = length(normals)
-        is_backwards = (dot(normals, batch.normal[:, None]) < cosine * norms) & (norms > _SHORTEST)
+        is_backwards = (dot(normals, batch.normal[:, None]) < cosine * norms) & (norms > SHORTEST)
         return np.asarray(is_backwards.all(axis=0))
 
     one_sided = faces.having(_is_lit_from_one_side)

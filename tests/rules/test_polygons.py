@@ -84,6 +84,10 @@ FAULTS = {
         "sign": [Face(), Face(SIGN, "red")],
         "cross": [Face(flat(0, 1, 3, 1, 3, 2, 0, 2)), Face(flat(1, 0, 2, 0, 2, 3, 1, 3), "red")],
     },
+    "flipped-polygon": {"one of three": [Face(), Face(moved(QUAD, x=1)[::-1]), Face(moved(QUAD, x=2))]},
+    "unscaled-normal": {"short": [Face(normals=[(0, 0, 0.2)] * 4)]},
+    "empty-primitive": {"face": [Face(), Face([])]},
+    "incomplete-mesh-part": {"strip": [Face(ZIGZAG[:2], shape=STRIP)]},
     "t-junction": {"seam": seam(0)},
     "terrain-crack": {
         "wedge": seam(0.5),
@@ -122,7 +126,8 @@ FAULTY = [pytest.param(rule, faces, id=f"{rule}: {name}") for rule in FAULTS for
 
 
 def test_every_rule_has_a_fixture():
-    assert set(FAULTS) == {name for name, rule in RULES.items() if rule.family == "polygons"}
+    need_more_than_faces = {"mirrored-polygons", "light-without-direction"}  # test_winding.py, test_vertex_data.py
+    assert set(FAULTS) | need_more_than_faces == {name for name, rule in RULES.items() if rule.family == "polygons"}
 
 
 @both_formats
