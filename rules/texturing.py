@@ -5,18 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.polygon_batch import PolygonBatch, dot, gather
+from ..geometry.polygon_batch import ROUNDING, PolygonBatch, dot, gather
+from ..geometry.shells import Measures, components, joints_of, sides_of, total
 from ..schema.base import Array
 from ..schema.faults import Fault
 from ..schema.mapping import ImageMappingFunction
-from .engine.context import RuleContext
+from .engine.context import RuleContext, cached_view
 from .engine.registry import rule
 from .engine.texture_layers import TextureLayer
+from .polygons.matching import draw_groups
 
 _PRECISE_UP_TO = 8192.0
 _CLAMP_MARGIN = 1.0
 _COLLAPSED = 1e4  # a stretch beyond this is a line, but for rounding
 _POINT = 1e-7
+_LEAST_AREA, _LEAST_PERCENT = 1.0, 10.0
 
 
 def _faults(
@@ -92,6 +95,15 @@ class _Fit(NamedTuple):
     spot: Array  # the coordinates of the first corner, as a complex number
 
 
+def _lie_on_a_line(uv: Array) -> Array:
+    """By face, to within what single precision does to them."""
+    offsets = uv - uv[:, :1]
+    s, t = offsets[:, dot(offsets, offsets).argmax(axis=0), np.arange(uv.shape[2])]
+    width = np.ptp(s * offsets[1] - t * offsets[0], axis=0)
+    result: Array = width <= _POINT * np.abs(uv).max(axis=(0, 1)) * np.hypot(s, t)
+    return result
+
+
 @np.errstate(all="ignore")
 def _fit(layer: TextureLayer, batch: PolygonBatch, texels: Array) -> _Fit:
     """By the affine map that comes closest. Leaves out slivers, and what the rules on large coordinates judge."""
@@ -115,6 +127,7 @@ def _fit(layer: TextureLayer, batch: PolygonBatch, texels: Array) -> _Fit:
     stretch = (turned + mirrored) / np.abs(turned - mirrored)
     is_point = np.ptp(uv, axis=1).max(axis=0) <= _POINT
     spot = uv[0, 0] + 1j * uv[1, 0]
+    stretch[_lie_on_a_line(uv)] = np.inf  # no affine map comes close to those that go to and fro
     return _Fit(batch.faces[judged], stretch[judged], is_point[judged], spot[judged])
 
 
@@ -130,20 +143,46 @@ def _fits(context: RuleContext) -> Iterator[tuple[TextureLayer, _Fit]]:
                 yield layer, _Fit(*columns)
 
 
+@cached_view
+def _drawn_areas(context: RuleContext) -> Array:
+    """By face, in square metres."""
+    every = np.arange(len(context.faces))
+    area_vectors = Measures(context.faces, every).area_vector
+    return context.node_transforms.square_metres(context.faces.nodes(every), area_vectors.T)
+
+
+def _noticeable(context: RuleContext, found: Array, square_metres: float, percent: float) -> Array:
+    """Those in a patch of either size. Fine tessellation does not make a streaked wall any smaller."""
+    if not len(found):
+        return found
+    faces, areas = context.faces, _drawn_areas(context)
+    joints = joints_of(faces, sides_of(faces, found, draw_groups(context, found)))
+    patch = components(len(faces), joints.one, joints.other)[found]
+    least = min(square_metres, areas.sum() * percent / 100)
+    result: Array = found[total(patch, areas[found]) >= least * (1 - ROUNDING)]
+    return result
+
+
 @rule("warning", family="texturing", profile="strict")
-def collapsed_uvs(context: RuleContext) -> Iterator[Fault]:
+def collapsed_uvs(
+    context: RuleContext, *, square_metres: float = _LEAST_AREA, percent: float = _LEAST_PERCENT
+) -> Iterator[Fault]:
     """The texture coordinates of a polygon lie on one line or at one point.
 
     One row of texels is then drawn out into streaks, or one texel fills the polygon. A line comes from projecting a
     texture onto a polygon that is edge-on to it, and a point from never mapping it. If polygons pick several different
     points of an image, it is taken for a sheet of colour swatches, and only those at (0, 0) are reported.
 
+    Modellers leave bolts and the edges of plates like this on purpose. So a polygon is reported only if, together with
+    the neighbours that have the same fault, it covers `square_metres` as it is drawn, or `percent` of the file's whole
+    surface. Lower these for what is seen from close by, such as a cockpit.
+
     Map the polygon, or take the texture off and give it a colour.
     """
     for layer, fit in _fits(context):
         is_swatch = (fit.spot != 0) & (len(np.unique(fit.spot[fit.is_point])) > 1)
-        points = fit.faces[fit.is_point & ~is_swatch]
-        lines = fit.faces[~fit.is_point & (fit.stretch > _COLLAPSED)]
+        points = _noticeable(context, fit.faces[fit.is_point & ~is_swatch], square_metres, percent)
+        lines = _noticeable(context, fit.faces[~fit.is_point & (fit.stretch > _COLLAPSED)], square_metres, percent)
         what, help = "that are all the same", "map it, or give it a plain colour"
         yield from _faults(context, layer, points, what, help, cause="point")
         what, help = "that lie on one line", "map it from the side that it faces"
@@ -151,11 +190,15 @@ def collapsed_uvs(context: RuleContext) -> Iterator[Fault]:
 
 
 @rule("note", family="texturing", profile="strict")
-def stretched_uvs(context: RuleContext, *, ratio: float = 20.0) -> Iterator[Fault]:
+def stretched_uvs(
+    context: RuleContext, *, ratio: float = 20.0, square_metres: float = _LEAST_AREA, percent: float = _LEAST_PERCENT
+) -> Iterator[Fault]:
     """An image is stretched far more one way than the other.
 
     It looks streaked, and blurs early, since the mipmap is chosen for the dense direction. A polygon is reported if its
-    texels are over `ratio` times as long as they are wide. Those under a transform that scales unevenly are not judged.
+    texels are over `ratio` times as long as they are wide. Together with the neighbours that have the same fault, it
+    must cover `square_metres` as it is drawn, or `percent` of the file's whole surface. Those under a transform that
+    scales unevenly are not judged.
 
     Map it again from the side that it faces, or repeat the image along its length.
     """
@@ -163,6 +206,7 @@ def stretched_uvs(context: RuleContext, *, ratio: float = 20.0) -> Iterator[Faul
         found = fit.faces[~fit.is_point & (fit.stretch > ratio) & (fit.stretch <= _COLLAPSED)]
         if len(found) and context.scene.images[layer.function.image].header:
             found = found[~context.node_transforms.is_squashed[context.faces.nodes(found)]]
+            found = _noticeable(context, found, square_metres, percent)
             what = f"that stretch it by more than {ratio:g} to 1"
             help = "map it again, with texels that are nearer to square"
             yield from _faults(context, layer, found, what, help, cause="")

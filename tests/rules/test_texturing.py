@@ -10,12 +10,19 @@ from support.polygons import STRIP, Face, broken, flat, moved, quality, written
 both_formats = pytest.mark.parametrize("format", ["flt", "xml"])
 
 
+GROUND = Face(moved(QUAD, z=-5, scale=100))
+
+
 def uvs(s=1, t=1, shift=0):
     return [(s * u + shift, t * v) for u, v in UVS]
 
 
 def swatches(*spots):
     return [Face(moved(QUAD, z=n), uvs=[spot] * 4) for n, spot in enumerate(spots)]
+
+
+def small_faces(spacing):
+    return [GROUND, *(Face(moved(QUAD, n * spacing / 4, scale=0.25), uvs=uvs(t=0)) for n in range(20))]
 
 
 # The image is 4 texels wide and 2 high.
@@ -26,6 +33,16 @@ CASES = {
     "a line": ("collapsed-uvs", [Face(uvs=uvs(t=0))]),
     "a slanting line": ("collapsed-uvs", [Face(uvs=[(0.1, 0.2), (0.4, 0.8), (0.4, 0.8), (0.1, 0.2)])]),
     "a line in a mesh": ("collapsed-uvs", [Face(flat(0, 1, 0, 0, 1, 1, 1, 0), uvs=uvs(s=0), shape=STRIP)]),
+    "to and fro on a line": ("collapsed-uvs", [Face(uvs=[(0, 0), (1, 1)] * 2)]),
+    "to and fro on a skewed face": (
+        "collapsed-uvs",
+        [Face(flat(0, 0, 3, 0.2, 2.5, 2, 0.3, 1), uvs=[(0.1, 0.7), (0.9, 0.3), (0.3, 0.6), (0.7, 0.4)])],
+    ),
+    "a line on a small face": (None, [GROUND, Face(moved(QUAD, scale=0.2), uvs=uvs(t=0))]),
+    "a line on a small model": ("collapsed-uvs", [Face(moved(QUAD, scale=0.2), uvs=uvs(t=0))]),
+    "stretched on a small face": (None, [GROUND, Face(moved(QUAD, scale=0.2), uvs=uvs(s=11))]),
+    "a line on a wall of small faces": ("collapsed-uvs", small_faces(1)),
+    "a line on many small faces that lie apart": (None, small_faces(2)),
     "stretched by its UVs": ("stretched-uvs", [Face(uvs=uvs(s=11))]),
     "stretched by its shape": ("stretched-uvs", [Face(flat(0, 0, 100, 0, 100, 1, 0, 1), uvs=UVS)]),
     "far off": ("imprecise-uvs", [Face(uvs=uvs(shift=-20_000))]),
@@ -97,6 +114,20 @@ def test_thresholds(write, clamped):
     assert broken(write(xml.scene(xml.geometry(Face(uvs=uvs(shift=200)).xml())), "a.xml")) == ["imprecise-uvs"]
     write("[thresholds]\nuvs-outside-clamped-image.margin = 5", "scenelint.toml")
     assert broken(clamped(Face(uvs=uvs(4, 4)))) == []
+
+
+@pytest.mark.parametrize(("rule", "values"), [("collapsed-uvs", uvs(t=0)), ("stretched-uvs", uvs(s=11))])
+def test_the_area_that_counts_is_the_one_drawn(write, rule, values):
+    def reported(*matrices, units=0):
+        db = flt.Database("wall.rgb", units=units)
+        placed = (flt.group("g", flt.instance(1), extra=matrix) for matrix in matrices)
+        return broken(write(db.file(flt.definition(1, db.face("p", QUAD, 0, values)), GROUND.flt(db), *placed)))
+
+    small, large = flt.matrix(scale=0.1), flt.matrix(scale=5)
+    assert reported(small) == reported(flt.matrix(), units=4) == []
+    assert reported(small, large) == reported(large, small) == reported(large, units=4) == [rule]
+    write(f"[thresholds]\n{rule}.square_metres = 0", "scenelint.toml")
+    assert reported(small) == [rule]
 
 
 def test_each_layer_is_judged_and_named(write):
