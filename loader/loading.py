@@ -7,7 +7,7 @@ from pathlib import Path
 from ..schema import formats
 from ..schema.faults import refusal
 from ..schema.images import Image
-from ..schema.inspection import RecordFacts
+from ..schema.inspection import BoundingVolume, RecordFacts
 from ..schema.nodes import External, Library
 from ..schema.scene import Scene
 from ..schema.source import Source
@@ -45,6 +45,11 @@ class Loader:
         from .openflight.inspection import read_record_facts
 
         return read_record_facts(source.path)
+
+    def bounding_volumes(self, source: Source) -> list[BoundingVolume]:
+        from .openflight.inspection import read_bounding_volumes
+
+        return read_bounding_volumes(source.path)
 
     def has_beside(self, path: Path, name: str) -> bool:
         return self._resolver.beside(path, name) is not None

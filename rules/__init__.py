@@ -15,6 +15,7 @@ from . import (  # noqa: F401
     nodes,
     pex,
     polygons,
+    records,
     references,
     signatures,
     structure,

@@ -11,7 +11,7 @@ from ..schema.faults import Fault
 from ..schema.formats import OPENFLIGHT, STF
 from ..schema.nodes import Feature, Geometry, Node
 from .anchors import all_anchors
-from .engine.context import RuleContext, Site
+from .engine.context import RuleContext, Site, cached_view
 from .engine.registry import rule
 
 
@@ -22,6 +22,7 @@ class _Value(NamedTuple):
     words: str  # for the message
 
 
+_FLOAT_MAX = float(np.finfo(np.float32).max)
 _POSITION = _Value(cause="a vertex coordinate", words="a vertex coordinate")
 _NORMAL = _Value(cause="part of a vertex normal", words="part of a vertex normal")
 _ANCHOR = _Value(cause="a location of an anchor", words="a location of an anchor")
@@ -94,6 +95,31 @@ def trailing_data(context: RuleContext) -> Iterator[Fault]:
 
 
 @rule("warning", family="damage", formats=(OPENFLIGHT,))
+def file_without_nodes(context: RuleContext) -> Iterator[Fault]:
+    """An OpenFlight file ends after its header or palettes, before any node.
+
+    The format has no end marker, so a file that was cut off between two records looks like this, and runtimes load it
+    as an empty scene. One with a push and a pop after its palettes is empty on purpose, and is not reported.
+
+    Restore the file from a good copy, or export it again.
+    """
+    return context.loader_faults("file-without-nodes")
+
+
+@rule("warning", family="damage", formats=(OPENFLIGHT,))
+def text_mode_transfer(context: RuleContext) -> Iterator[Fault]:
+    """An OpenFlight file can be read, but a copy in text mode has turned its CR bytes into LF.
+
+    Faces then use the wrong vertices, and coordinates have moved. The file has no CR byte; the vertices with one in
+    their offset are unused, and no others are; and those with an LF in its place are used twice. A file with fewer than
+    about 80 vertices has no such offset, and the change cannot be seen in it.
+
+    Copy the file again in binary mode. In Git, add `*.flt binary` to `.gitattributes`.
+    """
+    return context.loader_faults("text-mode-transfer")
+
+
+@rule("warning", family="damage", formats=(OPENFLIGHT,))
 def uv_list_too_long(context: RuleContext) -> Iterator[Fault]:
     """An OpenFlight UV list has more entries than its face has vertices and layers.
 
@@ -148,13 +174,52 @@ def non_finite_value(context: RuleContext) -> Iterator[Fault]:
         drawn = _drawn(context, rows, only_lit=what == _NORMAL)
         if len(drawn):
             yield fault(what, Site(rows=drawn))
-    for index, node in enumerate(context.scene.nodes):
-        for what, values in _numbers_of(node):
-            if not all(map(math.isfinite, values)):
-                yield fault(what, Site(places=(context.node_place(index),)))
+    for index, what, values in _odd_numbers_of_nodes(context):
+        if not all(map(math.isfinite, values)):
+            yield fault(what, Site(places=(context.node_place(index),)))
     for use in all_anchors(context):
         if not np.isfinite(use.anchor.locations).all():
             yield fault(_ANCHOR, use.site, use.note)
+
+
+@rule("error", family="damage")
+def float_overflow(context: RuleContext) -> Iterator[Fault]:
+    """A position, distance or transform is too large for the 32-bit numbers that runtimes draw with.
+
+    Beyond 3.4e38 it becomes infinite when it is loaded. The face is then dropped, or spoils the bounding volume of
+    everything above it. Unused vertices and hidden faces do not count, nor does the far end of a level of detail.
+
+    Give it a real value. It is often uninitialized memory, or a marker for "no data".
+    """
+
+    def fault(what: _Value, site: Site) -> Fault:
+        return site.fault(f"{what.words} is too large for a 32-bit number", "give it a real value", cause=what.cause)
+
+    primitives = context.scene.primitives
+    location = primitives.vertices.location
+    if len(location) and not -_FLOAT_MAX <= location.min() <= location.max() <= _FLOAT_MAX:
+        is_too_large = np.logical_or.reduce(np.isfinite(location) & (np.abs(location) > _FLOAT_MAX), axis=1)
+        for corners in primitives.corner_tables:
+            rows = corners.owners(np.flatnonzero(is_too_large[corners.vertex]))
+            if len(rows) and len(drawn := _drawn(context, rows, only_lit=False)):
+                yield fault(_POSITION, Site(rows=drawn))
+    for index, what, values in _odd_numbers_of_nodes(context):
+        if what == _LOD:
+            near, _, *centre = values
+            values = (near, *centre)
+        if any(_FLOAT_MAX < abs(value) < math.inf for value in values):
+            yield fault(what, Site(places=(context.node_place(index),)))
+
+
+@cached_view
+def _odd_numbers_of_nodes(context: RuleContext) -> list[tuple[int, _Value, tuple[float, ...]]]:
+    """With the index of their node, the sets of numbers that may hold a huge one, or one that is not finite."""
+    return [
+        (index, what, values)
+        for index, node in enumerate(context.scene.nodes)
+        for what, values in _numbers_of(node)
+        if not math.hypot(*values) <= _FLOAT_MAX
+    ]
 
 
 def _drawn(context: RuleContext, rows: Array, only_lit: bool) -> Array:

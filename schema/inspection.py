@@ -1,9 +1,9 @@
 """What few rules need to know about a scene's file and its neighbours. A loader finds it out only when asked."""
 
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
-from .base import Array
+from .base import Array, Vector
 from .images import Image
 from .source import Source
 
@@ -23,9 +23,21 @@ class RecordFacts(NamedTuple):
     effects: dict[tuple[int, int], Array]  # the faces and meshes of each layer and multitexture effect
 
 
+class BoundingVolume(NamedTuple):
+    shape: Literal["box", "sphere", "cylinder"]
+    size: Vector  # along each axis; a cylinder stands upright
+    centre: Vector | None  # None if the file does not give it, or turns the volume
+    position: int  # of its record
+    length: int
+    owner: int  # the position of its node
+
+
 class Inspector(Protocol):
     def record_facts(self, source: Source) -> RecordFacts:
         """Reads the file again. Raises LoadError if that fails."""
+
+    def bounding_volumes(self, source: Source) -> list[BoundingVolume]:
+        """Those that an OpenFlight file stores. Reads the file again, and raises LoadError if that fails."""
 
     def has_beside(self, path: Path, name: str) -> bool:
         """Whether the folder of a file has another of exactly that name. The result cache notices when that changes."""

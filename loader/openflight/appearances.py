@@ -7,12 +7,14 @@ import numpy as np
 from ...schema.appearance import Appearance, LightPointStyle
 from ...schema.arrays import distinct
 from ...schema.base import Array, Vector
+from ...schema.faults import Fault
 from ...schema.mapping import ImageMappingFunction
 from ...schema.primitives import colour_of
 from . import layouts
 from .colours import HIDDEN, VERTEX_COLOUR_MODES
 from .corners import layers_of
 from .database import Database
+from .enumerations import check_face_codes, check_layer_effects
 from .opcodes import Op
 from .palettes import light_point_style
 
@@ -39,6 +41,8 @@ class AppearanceReader:
         faces = records.read_at(layouts.FACE, records.start[rows] + shift, lengths)
         self.colour = self._colours(faces, lengths, np.arange(len(rows)))
         self.colour[~is_surface] = np.nan
+        if Op.COLOUR_PALETTE not in records.opcode_counts and not database.context.colours:
+            self._report_missing_palette(faces, is_surface)
 
         extras: dict[tuple[tuple[str, Any], ...], int] = {(): 0}
         extra = np.zeros(len(rows), np.int32)
@@ -52,6 +56,8 @@ class AppearanceReader:
         columns |= {"opcode": opcodes, "subface": is_subface, "extra": extra, **self._layer_columns()}
 
         first, self.appearance = distinct(columns.values(), len(rows))
+        if not records.garbled:
+            check_face_codes(database, faces, first)
         values = zip(*(column[first].tolist() for column in columns.values()), strict=True)
         kinds = [dict(zip(columns, value, strict=True)) for value in values]
         extra_fields = [dict(fields) for fields in extras]
@@ -80,6 +86,23 @@ class AppearanceReader:
             self._database.report_undefined_colours("alternate" if prefix else "face", primitives[rows], index[rows])
         return colours
 
+    def _report_missing_palette(self, faces: Array, is_surface: Array) -> None:
+        records = self._database.records
+        is_white = (faces["texture_white"] != 0) & (faces["texture"] != _NO_TEXTURE)
+        needs_it = is_surface & ((faces["flags"] & _PACKED) == 0) & ~is_white
+        for fault in records.faults:
+            if fault.rule == "undefined-colour-index":  # which has said that there is no palette
+                needs_it[fault.primitives] = False
+        if needs_it.any():
+            fault = Fault(
+                rule="missing-colour-palette",
+                cause="",
+                message="face has no packed colour, and there is no colour palette to look its colour up in",
+                help="add a colour palette, or pack the colour; if this file inherits one, check it with its parent",
+                primitives=np.flatnonzero(needs_it),
+            )
+            records.faults.append(fault)
+
     def _layer_columns(self) -> dict[str, Array]:
         """From the multitexture records: a texture and a bump column for each layer in use."""
         records, count = self._database.records, len(self._database.primitives)
@@ -95,6 +118,7 @@ class AppearanceReader:
             for slot, layer in enumerate(layers):
                 skip = 8 + 8 * slot
                 entries = records.read_at(layouts.LAYER, records.start[rows] + skip, lengths - skip)
+                check_layer_effects(self._database, layer, entries, owners)
                 columns.setdefault(f"texture{layer}", np.full(count, _NO_LAYER, np.int16))[owners] = entries["texture"]
                 columns.setdefault(f"bump{layer}", np.zeros(count, bool))[owners] = entries["effect"] == _BUMP_EFFECT
         return columns

@@ -12,6 +12,7 @@ from . import layouts
 from .database import Database
 from .opcodes import Op
 from .records import REPAIR_HELP
+from .text_mode import CHANGED_CRS, TEXT_MODE_HELP, crs_became_lfs
 from .vertices import MeshPools, VertexPalette, VertexStore, add_inline_vertices
 
 _LISTS = (Op.VERTEX_LIST, Op.MORPH_VERTEX_LIST, Op.MESH_PRIMITIVE, *layouts.OLD_VERTICES)
@@ -128,7 +129,7 @@ class CornerReader:
 
     def _from_palette(self, palette: VertexPalette) -> None:
         plain = np.flatnonzero(self.opcodes == Op.VERTEX_LIST)
-        faulty = []
+        faulty, used = [], []
         for lists, draft, skip, stride in (
             (plain, self.corners, 4, 4),
             (self.morph_lists, self.corners, 4, 8),
@@ -138,16 +139,24 @@ class CornerReader:
                 continue
             counts = self.counts[lists]
             first = self.records.start[self.rows[lists]] + skip
-            found = palette.find(self.records.gather(">i4", ranges(first, counts, stride)))
+            used.append(self.records.gather(">i4", ranges(first, counts, stride)))
+            found = palette.find(used[-1])
             if len(found) == len(draft.vertex):  # the usual case, which needs no index array
                 draft.vertex[:] = found
             else:
                 draft.vertex[self._corners_of(lists)] = found
             if (found < 0).any():
                 faulty.append(np.repeat(self.owners[lists], counts)[found < 0])
+        in_text_mode = crs_became_lfs(self.records, palette.offsets, used)
         if faulty:
-            help = f"{REPAIR_HELP}; a transfer in text mode does this"
-            self._dangling(np.concatenate(faulty), "palette", "vertex list points where no palette vertex starts", help)
+            message, help = "vertex list points where no palette vertex starts", REPAIR_HELP
+            if in_text_mode:
+                message, help = f"{message}, because {CHANGED_CRS}", TEXT_MODE_HELP
+            self._dangling(np.concatenate(faulty), "palette", message, help)
+        elif in_text_mode:
+            message = f"faces use the wrong vertices, as they do when {CHANGED_CRS}"
+            palettes = self.records.rows(Op.VERTEX_PALETTE)
+            self.records.report("text-mode-transfer", palettes[:1], message, TEXT_MODE_HELP, cause="")
 
     def _from_pools(self, pools: MeshPools) -> None:
         for width in (1, 2, 4):

@@ -6,9 +6,13 @@ from ...schema.faults import Fault, Place, refusal
 from .offsets import SWAPPED_POP_OPCODE, record_offsets
 from .opcodes import LEAST_LENGTHS, NAMES, ROLES, Op, Role, name_of
 from .records import PADDING, REPAIR_HELP, Records
+from .text_mode import TEXT_MODE_HELP, Transfer, changed_line_ends
 
 _LEAST_HEADER_BYTES = 16
 _PRIVATE_BLOCKS = {Op.PUSH_EXTENSION.value: Op.POP_EXTENSION, Op.PUSH_ATTRIBUTE.value: Op.POP_ATTRIBUTE}
+# Every runtime joins the continuations of these, or has no use for them. The numbers are of the linkage palette, the
+# extension, the convex hull, the name table, adaptive terrain data, the histogram and the extension's strings.
+_SAFE_TO_CONTINUE = (Op.LOCAL_VERTEX_POOL, Op.MESH_PRIMITIVE, 90, 100, 107, 114, 116, 119, 153, 154)
 
 
 def split_records(data: bytearray) -> Records:
@@ -20,6 +24,7 @@ def split_records(data: bytearray) -> Records:
     lengths = np.diff(offsets, append=stop).astype(np.uint32)
     opcodes[(opcodes == SWAPPED_POP_OPCODE) & (lengths == 4)] = Op.POP_LEVEL
     records = Records(data, opcodes, offsets, offsets, lengths, opcode_counts={})
+    transfer = changed_line_ends(records, stop, size)
     headers = np.flatnonzero(opcodes == Op.HEADER)
     if len(headers) > 1 and lengths[headers[1]] >= _LEAST_HEADER_BYTES:
         message = "a second header record follows; two files may have been joined, and only the first is read"
@@ -27,12 +32,16 @@ def split_records(data: bytearray) -> Records:
         records.keep(slice(headers[1]))
     elif stop < size:
         _explain_stop(records, stop, size)
+    if transfer:
+        _blame_transfer(records, transfer)
     counts = np.bincount(records.opcode)
     records.opcode_counts = {opcode: int(counts[opcode]) for opcode in np.flatnonzero(counts).tolist()}
     if stop == size and records.complete:
         _check_vertex_palette_is_whole(records, size)
     _join_continuations(records)
     _drop_private_blocks(records)
+    if Op.CONTINUATION in records.opcode_counts:
+        _report_continued(records)
     too_short = np.flatnonzero(records.length < LEAST_LENGTHS[records.opcode])
     for opcode in set(records.opcode[too_short].tolist()):
         complaint = "is too short to hold its fields"
@@ -98,6 +107,16 @@ def _give_up(records: Records, rule: str, message: str, place: Place) -> None:
     records.faults.append(Fault(rule=rule, cause=cause, message=message, help=REPAIR_HELP, places=(place,)))
 
 
+def _blame_transfer(records: Records, transfer: Transfer) -> None:
+    """Whatever the bytes happened to look like after they slipped, this is the one cause."""
+    if records.complete:
+        records.faults.clear()
+        _give_up(records, "damaged-record", transfer.message, records.place(min(transfer.row, len(records) - 1)))
+    records.faults[-1] = records.faults[-1].model_copy(update={"message": transfer.message, "help": TEXT_MODE_HELP})
+    records.garbled = True
+    records.keep(slice(max(transfer.row, 1)))
+
+
 def _check_vertex_palette_is_whole(records: Records, size: int) -> None:
     """A file cut between or after its vertices has no push yet, and would pass for an empty scene."""
     if Op.PUSH_LEVEL in records.opcode_counts:
@@ -128,6 +147,14 @@ def _join_continuations(records: Records) -> None:
         data += joined
     data += bytes(PADDING)
     records.keep(records.opcode != Op.CONTINUATION)
+
+
+def _report_continued(records: Records) -> None:
+    rows = np.flatnonzero((records.start != records.offset) & (ROLES[records.opcode] != Role.UNKNOWN))
+    for name, some in records.by_name(rows[~np.isin(records.opcode[rows], _SAFE_TO_CONTINUE)]).items():
+        message = f"{name} record goes on in a continuation record, which some runtimes drop"
+        help = "write it as one record, or split what it holds"
+        records.report("unportable-continuation", some, message, help, cause=name)
 
 
 def _drop_private_blocks(records: Records) -> None:

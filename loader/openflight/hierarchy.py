@@ -12,6 +12,7 @@ from ...schema.faults import Fault
 from ...schema.wording import counted
 from .opcodes import ROLES, Op, Role, name_of
 from .records import REPAIR_HELP, Records
+from .text_mode import LOST_CRS, TEXT_MODE_HELP, swallowed_a_push
 
 
 @dataclass
@@ -110,10 +111,10 @@ def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[l
         records.complete = False
     if first_fault:
         row, cause, message = first_fault
-        place = records.place(row)
-        records.faults.append(
-            Fault(rule="unbalanced-hierarchy", cause=cause, message=message, help=REPAIR_HELP, places=(place,))
-        )
+        help = REPAIR_HELP
+        if swallowed_a_push(records):
+            message, help = f"{message}, because {LOST_CRS}", TEXT_MODE_HELP
+        records.report("unbalanced-hierarchy", [row], message, help, cause=cause)
     elif header_end is not None:
         _report_nodes_after(records, header_end)
     return parent_after, current_after, bool(stack)

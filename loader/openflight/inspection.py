@@ -1,12 +1,13 @@
-"""Reading a file a second time, for the fields that only a standard's rules ask about."""
+"""Reading a file a second time, for the fields that no default rule asks about."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from ...schema import limits
 from ...schema.base import Array
-from ...schema.inspection import RecordFacts
+from ...schema.inspection import BoundingVolume, RecordFacts
 from ..files import read_scene_file
 from . import layouts
 from .corners import layers_of
@@ -20,7 +21,9 @@ _HEADER = Layout(units=(62, "u1"), projection=(92, "i4"), ellipsoid=(268, "i4"))
 _GROUP_OR_OBJECT = Layout(significance=(24, "i2"))
 _EXTERNAL = Layout(as_box=(212, "i2"))
 _SURFACES = {Op.FACE: Layout(draw_type=(18, "u1")), Op.MESH: Layout(draw_type=(22, "u1"))}
-_BOUNDING_BOX = 74
+_BOUNDING_BOX, _BOUNDING_SPHERE, _BOUNDING_CYLINDER, _VOLUME_CENTRE, _VOLUME_ORIENTATION = 74, 105, 106, 108, 109
+_VOLUME = Layout(first=(8, "(3,)f8"), second=(32, "(3,)f8"))  # corners, a centre or angles
+_ROUND_VOLUME = Layout(radius=(8, "f8"), height=(16, "f8"))
 
 
 def read_record_facts(path: Path) -> RecordFacts:
@@ -52,6 +55,34 @@ def read_record_facts(path: Path) -> RecordFacts:
         draw_types=_draw_types(records),
         effects=_effects(records, layered, owners(layered)),
     )
+
+
+@np.errstate(all="ignore")
+def read_bounding_volumes(path: Path) -> list[BoundingVolume]:
+    records = split_records(read_scene_file(path, limits.OPENFLIGHT_BYTES, PADDING))
+    hierarchy = read_hierarchy(records)
+
+    def stored(opcode: int, layout: Layout) -> Iterator[tuple[Array, tuple[int, int, int]]]:
+        """The fields of each record; and its position, its length and its owner's position."""
+        rows = records.rows(opcode)
+        owners = records.offset[hierarchy.row[hierarchy.owner[rows]]]
+        places = zip(records.offset[rows].tolist(), records.length[rows].tolist(), owners.tolist(), strict=True)
+        return zip(records.read(layout, rows), places, strict=True)
+
+    turned = {place[-1] for angles, place in stored(_VOLUME_ORIENTATION, _VOLUME) if angles["first"].any()}
+    centres = {place[-1]: tuple(centre["first"].tolist()) for centre, place in stored(_VOLUME_CENTRE, _VOLUME)}
+    volumes = []
+    for box, place in stored(_BOUNDING_BOX, _VOLUME):
+        size, centre = (box["second"] - box["first"]).tolist(), ((box["first"] + box["second"]) / 2).tolist()
+        volumes.append(BoundingVolume("box", tuple(size), None if place[-1] in turned else tuple(centre), *place))
+    for sphere, place in stored(_BOUNDING_SPHERE, _ROUND_VOLUME):
+        width = 2 * float(sphere["radius"])
+        volumes.append(BoundingVolume("sphere", (width, width, width), centres.get(place[-1]), *place))
+    for cylinder, place in stored(_BOUNDING_CYLINDER, _ROUND_VOLUME):
+        width, height = 2 * float(cylinder["radius"]), float(cylinder["height"])
+        centre = None if place[-1] in turned else centres.get(place[-1])
+        volumes.append(BoundingVolume("cylinder", (width, width, height), centre, *place))
+    return volumes
 
 
 def _draw_types(records: Records) -> dict[int, Array]:

@@ -60,6 +60,7 @@ LIGHT_POINT_APPEARANCE = Layout(
     directions=(352, "i4"),
     texture=(408, "i2", -1),
 )
+VERTEX_PALETTE = Layout(total=(4, "i4"))
 
 
 def _vertex(colours: int, **more: tuple[int, str]) -> Layout:
@@ -143,5 +144,6 @@ DEGREE_OF_FREEDOM = Layout(
 SWITCH = Layout(current=(16, "i4"), masks=(20, "i4"), words=(24, "i4"))
 MATRIX = Layout(matrix=(4, "(16,)f4", np.eye(4).ravel()))
 REPLICATE = Layout(copies=(4, "i2"))
-INSTANCE = Layout(number=(6, "u2"))
+INSTANCE = Layout(number=(4, "u4"))
+OLD_INSTANCE = Layout(number=(6, "u2"))
 EXTERNAL = Layout(path=(4, "S200", b""), own_palettes=(208, "u4", 0xFFFFFFFF))

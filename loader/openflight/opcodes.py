@@ -62,6 +62,7 @@ class Op(IntEnum):
 
 REFERENCES = (Op.INSTANCE_REFERENCE, Op.OLD_INSTANCE_REFERENCE)
 DEFINITIONS = (Op.INSTANCE_DEFINITION, Op.OLD_INSTANCE_DEFINITION)
+BOUNDING_VOLUMES = (51, 74, *range(105, 110), 119)
 EXTENDED_MATERIAL_PARTS = (136, 137, 138, 139, 140, 141, 142, 143, 145, 147, 155)
 
 # Nodes that count as plain groups.
@@ -83,7 +84,7 @@ _PLAIN_NODES = {
 _SKIPPED = {
     6: "old vertex with ID",
     **dict.fromkeys((12, *range(40, 49), *range(76, 83), 94), "transform step"),
-    **dict.fromkeys((51, 74, *range(105, 110), 119), "bounding volume"),
+    **dict.fromkeys(BOUNDING_VOLUMES, "bounding volume"),
     **dict.fromkeys((65, 83), "eyepoint palette"),
     88: "road zone",
     90: "linkage palette",

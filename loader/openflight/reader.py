@@ -19,7 +19,9 @@ from . import layouts
 from .appearances import AppearanceReader
 from .corners import CornerReader
 from .database import Database, read_database
+from .enumerations import check_record_codes
 from .opcodes import NAMES, Op
+from .order import check_order
 from .padded_paths import with_padded_paths
 from .records import text
 from .tree import NodeBuilder
@@ -46,6 +48,10 @@ def read_scene(context: Context) -> Scene:
     database = read_database(context)
     records = database.records
     builder = NodeBuilder(database)
+    if records.is_well_formed:
+        check_order(database, builder.node_of_primary)
+    if not records.garbled:
+        check_record_codes(database, builder.node_of_primary)
     primitives = _read_primitives(database, builder)
     colours_are_inherited = any(type(node) is External and "colours" in node.inherits for node in builder.nodes)
     source = Source(

@@ -53,11 +53,20 @@ class Records:
         self.opcode, self.length = self.opcode[rows], self.length[rows]
         self.offset, self.start = self.offset[rows], self.start[rows]
 
-    def rows(self, *opcodes: int) -> Array:
+    def rows(self, *opcodes: int, start: int = 0) -> Array:
         present = [opcode for opcode in opcodes if opcode in self.opcode_counts]
         if not present:
             return _NO_ROWS
-        return np.flatnonzero(np.logical_or.reduce([self.opcode == int(opcode) for opcode in present]))
+        return start + np.flatnonzero(np.logical_or.reduce([self.opcode[start:] == int(opcode) for opcode in present]))
+
+    def by_name(self, rows: Array) -> dict[str, Array]:
+        """Some rows, by the name of their kind of record."""
+        opcodes = self.opcode[rows]
+        names = {opcode: name_of(opcode) for opcode in set(opcodes.tolist())}
+        return {
+            name: rows[np.isin(opcodes, [opcode for opcode in names if names[opcode] == name])]
+            for name in sorted(set(names.values()))
+        }
 
     def gather(self, dtype: np.dtype[np.void] | str, positions: Array) -> Array:
         """The values that begin at some byte positions, aligned or not."""
@@ -92,16 +101,25 @@ class Records:
         offset = int(self.offset[row])
         return int.from_bytes(self.data[offset + 2 : offset + 4])
 
+    def report(
+        self, rule: str, rows: Array | list[int], message: str, help: str, *, cause: str, nodes: Array | None = None
+    ) -> None:
+        """Note a fault at some records. `nodes` has the node that each is part of."""
+        owners = [None] * len(rows) if nodes is None else nodes.tolist()
+        places = tuple(map(self.place, map(int, rows), owners))
+        self.faults.append(Fault(rule=rule, cause=cause, message=message, help=help, places=places))
+
     def report_damage(self, rows: Array, complaint: str, *, cause: str) -> None:
         """Note that records of one kind are wrong inside, though the file can be read on."""
         if len(rows):
             kind = name_of(self.opcode[rows[0]])
             message = f"{kind} record {complaint}"
-            cause = f"{kind} record {cause}"
-            places = tuple(self.place(row) for row in rows.tolist())
-            self.faults.append(
-                Fault(rule="damaged-record", cause=cause, message=message, help=REPAIR_HELP, places=places)
-            )
+            self.report("damaged-record", rows, message, REPAIR_HELP, cause=f"{kind} record {cause}")
+
+    @property
+    def is_well_formed(self) -> bool:
+        """If not, where a record stands says nothing of where its author put it."""
+        return self.complete and all(fault.rule != "unbalanced-hierarchy" for fault in self.faults)
 
     @cached_property
     def counts_by_name(self) -> dict[str, int]:

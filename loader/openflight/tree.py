@@ -1,10 +1,13 @@
 """Turning the hierarchy into nodes, and giving every primitive its place among them."""
 
+import math
+
 import numpy as np
 
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ...schema.nodes import External, Geometry, Instance, Model, Node, Transform
+from ...schema.wording import counted
 from ..cycles import cut_cycles
 from . import layouts
 from .database import Database
@@ -12,6 +15,9 @@ from .node_fields import Fields, read_node_fields
 from .opcodes import DEFINITIONS, NAMES, REFERENCES, Op
 
 _LEAVES = (Op.EXTERNAL_REFERENCE, *REFERENCES)
+_MASK_WORD_BITS = 32
+_WIDE_NUMBERS_SINCE = 1630  # before this, the high half of an instance's number is reserved
+_MOST_PORTABLE_NUMBER = 0xFFFF
 
 
 class NodeBuilder:
@@ -33,6 +39,7 @@ class NodeBuilder:
         self._primaries = np.flatnonzero(is_node)
         node_of_primary = np.cumsum(is_node, dtype=np.int32) - 1
         holder = node_of_primary[_nearest(is_node & ~np.isin(hierarchy.opcode, _LEAVES), hierarchy.parent)]
+        self.node_of_primary = np.where(is_node, node_of_primary, holder)  # its own, or the one that holds it
         self.primitive_node = holder[database.primitives]
         base = database.row_of_primary[hierarchy.parent[database.primitives]]
         self.primitive_parent = np.where(is_node[database.primitives], -1, base)
@@ -41,8 +48,22 @@ class NodeBuilder:
         self._model_of_number: dict[int, str] = {}
         self._undefined: set[str] = set()
         self.nodes = self._build(holder[hierarchy.parent[self._primaries]].tolist())
+        if self._records.is_well_formed:
+            self._check_mask_words()
         if self.models:
             self._records.faults += cut_cycles(self.nodes, self.models.values())
+
+    def _check_mask_words(self) -> None:
+        records = self._records
+        rows = records.rows(Op.SWITCH)
+        nodes = self.node_of_primary[self._database.hierarchy.owner[rows]]
+        for at, (_, masks, words) in enumerate(records.read(layouts.SWITCH, rows).tolist()):
+            children = len(self.nodes[nodes[at]].children)
+            needed = math.ceil(children / _MASK_WORD_BITS)
+            if masks > 0 and 0 <= words < needed:
+                message = f"the switch's masks have {counted(words, 'word')} each, and its children need {needed}"
+                help, one = "set its masks again in the editor, or correct the exporter", slice(at, at + 1)
+                records.report("too-few-mask-words", rows[one], message, help, cause="", nodes=nodes[one])
 
     def _transforms(self) -> dict[int, Transform]:
         records, owner = self._records, self._database.hierarchy.owner
@@ -87,9 +108,14 @@ class NodeBuilder:
     def _link(self, opcode: int, row: int, index: int, fields: Fields) -> Node:
         if opcode == Op.EXTERNAL_REFERENCE:
             return self._external(row, fields)
-        number = int(self._records.read(layouts.INSTANCE, np.array([row]))["number"][0])
+        layout = layouts.INSTANCE if self._database.revision >= _WIDE_NUMBERS_SINCE else layouts.OLD_INSTANCE
+        number = int(self._records.read(layout, np.array([row]))["number"][0])
         if opcode in REFERENCES:
             return self._instance(number, row, index, fields)
+        if number > _MOST_PORTABLE_NUMBER:
+            message = f"some runtimes take instance {number} for instance {number & _MOST_PORTABLE_NUMBER}"
+            help = "give it a number below 32,768"
+            self._records.report("unportable-instance-number", [row], message, help, cause="", nodes=np.array([index]))
         # A number defined again means the new definition from here on, so each needs an id of its own.
         taken = str(number) in self.models or str(number) in self._undefined
         id = self._model_of_number[number] = f"{number}-{len(self.models) + 1}" if taken else str(number)

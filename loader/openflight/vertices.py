@@ -85,6 +85,10 @@ class VertexPalette:
             if len(chosen):
                 self._indices[chosen] = store.add(_palette_block(database, layout, rows[chosen]))
 
+    @property
+    def offsets(self) -> Array:
+        return self._offsets[:-1]
+
     def find(self, offsets: Array) -> Array:
         """Vertex indices; -1 where no vertex record starts."""
         slots = np.searchsorted(self._offsets, offsets)

@@ -21,6 +21,7 @@ from ..project.search import resolver_for
 from ..report.link import Linker
 
 _DANGLING = {
+    "missing-colour-palette",
     "texture-not-in-palette",
     "undefined-material",
     "undefined-colour-index",

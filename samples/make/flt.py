@@ -56,11 +56,11 @@ def object_(name: str, *parts: bytes, **fields: tuple[Any, ...]) -> bytes:
 
 
 def definition(number: int, *parts: bytes) -> bytes:
-    return record(62, 8, number=(6, "H", number)) + children(*parts)
+    return record(62, 8, number=(4, "I", number)) + children(*parts)
 
 
 def instance(number: int) -> bytes:
-    return record(61, 8, number=(6, "H", number))
+    return record(61, 8, number=(4, "I", number))
 
 
 def external(path: str, own_palettes: int = 0xFF000000) -> bytes:
@@ -171,4 +171,4 @@ class Database:
         return b"".join([self.header, self.colours, *self.palettes, vertex_palette, *self._offsets])
 
     def file(self, *parts: bytes) -> bytes:
-        return self.head() + children(*parts)
+        return self.head() + PUSH + b"".join(parts) + POP

@@ -21,10 +21,14 @@ VERTEX_PALETTE = WHOLE.index(b"\x00\x43\x00\x08")
 
 
 def test_a_cut_anywhere_is_exactly_one_finding(write):
-    # A cut between two palettes leaves a legal empty scene.
     for size in {*range(1, 340), *range(VERTEX_PALETTE + 1, len(WHOLE))} - {324}:
         found = rules(write(WHOLE[:size]))
         assert found in (["damaged-record"], ["unbalanced-hierarchy"], ["unreadable-file"]), size
+
+
+@pytest.mark.parametrize("size", [324, 324 + 4228, VERTEX_PALETTE])
+def test_a_cut_between_two_palettes_is_a_warning(size, write):
+    assert rules(write(WHOLE[:size]), severity="warning") == ["file-without-nodes"]
 
 
 def test_the_help_for_a_file_of_no_known_format_names_every_format(write):
@@ -64,6 +68,7 @@ def test_a_wrong_length_is_one_finding(length, write):
         (WHOLE[:-4] + flt.record(22, 24) + flt.POP, ["unbalanced-hierarchy"]),
         (WHOLE[:-4] + flt.record(49, 20) + flt.POP, ["damaged-record"]),
         (WHOLE[:-4] + flt.record(96, 28, masks=(20, "2i", 2**31 - 1, 5)) + flt.POP, ["damaged-record"]),
+        (flt.Database().head(), ["file-without-nodes"]),
         (flt.Database().file(), []),
         (b"\x89PNG\r\n\x1a\n", ["unreadable-file"]),
         (b"\x01\x00\x44\x01" + WHOLE[4:], ["unreadable-file"]),

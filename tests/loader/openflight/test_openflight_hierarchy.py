@@ -161,9 +161,7 @@ def test_levels_of_detail_animations_and_object_flags(db, model):
 
 def test_a_definition_is_drawn_only_where_it_is_placed_and_judged_once(db, model):
     definition = flt.definition(7, bad(db, "p"))
-    path = model(
-        db.head() + definition + flt.children(flt.instance(7) + flt.matrix(x=5), flt.instance(7) + flt.matrix(x=8))
-    )
+    path = model(db.file(definition, flt.instance(7) + flt.matrix(x=5), flt.instance(7) + flt.matrix(x=8)))
     assert box(path) == (4, [5, 0, 0], [9, 1, 0])
     assert paths(path) == ["instance 7/p"]
 
