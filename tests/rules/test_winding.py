@@ -182,3 +182,12 @@ def test_the_floor_of_a_building_may_face_up(write, size, expected):
 
 def test_a_two_sided_face_cannot_be_flipped(write):
     assert places(written(write, "flt", Face(BOX[0][::-1], "two-sided"), *faces(BOX[1:])), FLIPPED) == []
+
+
+@pytest.mark.parametrize(("factor", "count"), [(-1.0, 1), (2.0, 0)])
+def test_a_mirror_in_a_transmittal(tmp_path, factor, count):
+    transformation = stf.make("LSR Transformation", stf.make("Scale", fields=(0, factor)))
+    part = stf.make("Geometry Model", stf.primitives(*(stf.polygon(points=outline) for outline in BOX)))
+    placed = stf.make("Geometry Model Instance", transformation, to=[part])
+    path = stf.save(tmp_path, stf.make("Model Library", stf.model(part)), stf.environment(stf.group(placed)))
+    assert len(places(path, MIRRORED)) == count
