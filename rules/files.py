@@ -88,8 +88,8 @@ def missing_texture(context: RuleContext) -> Iterator[Fault]:
 def unreadable_texture(context: RuleContext) -> Iterator[Fault]:
     """A texture that is in use is on disk, but is not an image.
 
-    The file is empty, may not be opened, or has no valid header. The pixels are never read. An image that begins well
-    but ends too soon is a `cut-off-image`.
+    The file is empty, may not be opened, or has no valid header. An image that begins well but ends too soon is a
+    `cut-off-image`, and one whose pixels are damaged a `corrupt-image`.
 
     Save or copy the image again.
     """

@@ -4,11 +4,40 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from ..schema.faults import Fault
-from ..schema.images import Image, ImageHeader, StoredPixels
+from ..schema.faults import Fault, LoadError
+from ..schema.images import EncodedPixels, Image, ImageHeader, StoredPixels
 from ..schema.wording import in_bytes, listed
 from .engine.context import RuleContext
 from .engine.registry import rule
+
+_SUFFIXES = {
+    "SGI": (".rgb", ".rgba", ".int", ".inta", ".bw", ".sgi"),
+    "PNG": (".png",),
+    "JPEG": (".jpg", ".jpeg", ".jpe", ".jfif", ".mpo"),
+    "JPEG 2000": (".jp2", ".j2k", ".jpc", ".jpx", ".jpf", ".j2c"),
+    "TIFF": (".tif", ".tiff"),
+    "BMP": (".bmp",),
+    "GIF": (".gif",),
+    "DDS": (".dds",),
+    "TGA": (".tga",),
+    "PPM": (".ppm", ".pgm", ".pbm", ".pnm", ".pfm"),
+}
+_FORMAT_NAMES = {"MPO": "JPEG", "JPEG2000": "JPEG 2000"}  # a camera's MPO is a JPEG with further pictures after it
+_UNREAD_SUFFIXES = (
+    ".ktx",
+    ".ktx2",
+    ".pvr",
+    ".astc",
+    ".basis",
+    ".webp",
+    ".avif",
+    ".exr",
+    ".hdr",
+    ".pic",
+    ".pcx",
+    ".psd",
+)
+_TELLING_SUFFIXES = frozenset(_UNREAD_SUFFIXES).union(*_SUFFIXES.values())
 
 
 def _name(image: Image) -> str:
@@ -41,13 +70,63 @@ def cut_off_image(context: RuleContext) -> Iterator[Fault]:
 
     A copy or a download was interrupted, or a disk was full. A runtime rejects the file, or draws the missing part
     black or as noise. It is told from the header, tables and last bytes of SGI, PNG, JPEG, DDS, BMP, TGA and TIFF
-    files. The pixels are not decoded, so a run-length TGA is caught only if very little of it is left.
+    files, with every mipmap, side, slice and array element of a DDS file. The pixels are not decoded, so a run-length
+    TGA is caught only if very little of it is left. `corrupt-image` finds the rest.
 
     Copy or save the image again.
     """
     for image in context.used_images:
         if image.problem and image.problem.kind == "cut-off":
             yield _fault(context, image, f"is cut off: {image.problem.reason}", "copy or save the image again")
+
+
+@rule("error", family="images", profile="strict")
+def corrupt_image(context: RuleContext) -> Iterator[Fault]:
+    """A texture that is in use has pixels that are corrupt or missing.
+
+    Its header is sound, but a checksum fails, or its compressed data breaks off or makes no sense. A runtime draws the
+    faces untextured, or with grey or noisy patches. All of each image is decoded, with the pages of a TIFF or GIF file,
+    and every mipmap of an embedded image must be whole. Damage that leaves valid data cannot be seen: any bytes are
+    valid in an uncompressed or DDS image, and JPEG has no checksum. An image that is too large to decode is reported as
+    `limit-exceeded`.
+
+    Copy the image again, or save it again from its source.
+    """
+    unchecked = []
+    for image in context.used_images:
+        problem = context.verify_pixels(image.pixels) if isinstance(image.pixels, EncodedPixels) else image.problem
+        if problem and problem.kind == "corrupt":
+            yield _fault(context, image, f"cannot be decoded: {problem.reason}", "copy or save the image again")
+        elif problem and problem.kind == "unchecked":
+            help = "scale it down, cut it into tiles, or ignore corrupt-image for this file"
+            fault = _fault(context, image, f"was not checked: {problem.reason}", help)
+            unchecked.append(fault.model_copy(update={"rule": "limit-exceeded"}))
+    if unchecked:
+        raise LoadError(*unchecked)
+
+
+def _format(image: Image) -> str | None:
+    format = image.header.format if image.header else image.problem and image.problem.format
+    return _FORMAT_NAMES.get(format, format) if format else None
+
+
+@rule("warning", family="images")
+def misnamed_image(context: RuleContext) -> Iterator[Fault]:
+    """The suffix of a texture names another format than the file holds.
+
+    The file was renamed and not converted. Viewers and editors go by its content and show it, but OpenSceneGraph and
+    most other runtimes choose the decoder by the suffix, fail, and draw the faces untextured.
+
+    Convert the image to the format that its suffix names, or correct the suffix here and on disk.
+    """
+    for image in context.used_images:
+        format = _format(image)
+        if not (image.file and image.file.path and format in _SUFFIXES):
+            continue
+        suffix = image.file.path.suffix.lower()
+        if suffix in _TELLING_SUFFIXES and suffix not in _SUFFIXES[format]:
+            help = f"convert it, or change its suffix to {_SUFFIXES[format][0]}"
+            yield _fault(context, image, f"is in {format} format, which {suffix} does not stand for", help)
 
 
 @rule("warning", family="images")
@@ -134,14 +213,18 @@ def duplicate_image(context: RuleContext) -> Iterator[Fault]:
 
 @rule("warning", family="images")
 def invalid_attr_file(context: RuleContext) -> Iterator[Fault]:
-    """The `.attr` file of a texture is cut off, or has a filter, wrap or environment mode that does not exist.
+    """The `.attr` file of a texture cannot be read, is cut off, or has a setting that does not exist.
 
     Runtimes put defaults of their own in its place, so a texture that should be clamped may repeat, and the model looks
-    different from one simulator to the next. Some converters write these fields in the wrong byte order.
+    different from one simulator to the next. Some converters write the filters, wraps and environment mode in the wrong
+    byte order.
 
-    Set the texture's attributes in the editor, and save them again.
+    Set the texture's attributes in the editor, and save them again. If the file cannot be read, copy it again.
     """
     for image in context.used_images:
+        if image.attr_error:
+            detail = f"has an .attr file that cannot be read: {image.attr_error}"
+            yield _fault(context, image, detail, "copy the .attr file again, and check that you may read it")
         if image.attributes and image.attributes.flaws:
             detail = f"has an .attr file with {listed(image.attributes.flaws, most=3)}"
             yield _fault(context, image, detail, "save the texture's attributes again from the editor")

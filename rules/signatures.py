@@ -18,6 +18,8 @@ _REPLACE_ONLY = ("red", "green", "blue", "data")
 def _signature(image: Image | None) -> Signature | None:
     if image is None:
         return None
+    if image.header and image.header.is_alpha_only:
+        return image.signature or "alpha"
     return image.signature or _BY_CHANNELS.get(image.header.channels if image.header else 0)
 
 

@@ -77,7 +77,8 @@ def uvs_outside_clamped_image(context: RuleContext, *, margin: float = _CLAMP_MA
         if not _clamped_axes(function):
             return False
         image = context.scene.images.get(function.image)
-        is_opaque = image and image.header and image.header.channels % 2 == 1  # alpha is a second or fourth channel
+        header = image.header if image else None
+        is_opaque = header and header.channels in (1, 3) and not header.is_alpha_only
         return bool(is_opaque) or (function.layer == 0 and function.method != "decal")
 
     for layer in context.texture_layers.of(may_smear):

@@ -1,5 +1,6 @@
 """Images, and what was found out about the files that a scene refers to."""
 
+from pathlib import Path
 from typing import Literal, Protocol, runtime_checkable
 
 from pydantic import Field, SkipValidation
@@ -22,6 +23,7 @@ class ImageHeader(Frozen):
     height: int
     channels: int
     file_size: int
+    is_alpha_only: bool = False  # its one channel is opacity, not brightness
 
     @property
     def memory(self) -> int:
@@ -30,8 +32,10 @@ class ImageHeader(Frozen):
 
 
 class ImageProblem(Frozen):
-    kind: Literal["lfs-pointer", "unreadable", "cut-off", "unknown-format"]
+    kind: Literal["lfs-pointer", "unreadable", "cut-off", "unknown-format", "corrupt", "unchecked"]
     reason: str = ""
+    format: str | None = None  # of a file in a variety of that format which cannot be read
+    may_pass: bool = False  # its cause lies outside the file's bytes, as with a failing drive
 
 
 class TextureAttributes(Frozen):
@@ -64,6 +68,20 @@ class StoredPixels(Protocol):
         """Of the stored bytes. Raises OSError if they cannot be read."""
 
 
+@runtime_checkable
+class EncodedPixels(Protocol):
+    """A PixelSource that is a file of its own, whose damage shows only when it is decoded."""
+
+    @property
+    def path(self) -> Path: ...
+
+    @property
+    def header(self) -> ImageHeader: ...
+
+    def verify(self) -> ImageProblem | None:
+        """Decodes all of it. None if it is sound."""
+
+
 class Image(Frozen):
     id: str
     file: FileReference | None = None  # None: the pixels are embedded in the scene's own file
@@ -71,6 +89,7 @@ class Image(Frozen):
     header: ImageHeader | None = None
     problem: ImageProblem | None = None
     attributes: TextureAttributes | None = None
+    attr_error: str | None = None  # why its `.attr` file, which is there, cannot be read
     anchor: ImageAnchor | None = None
     domain: tuple[Domain, ...] | None = None
     signature: Signature | None = None  # None: as the number of channels implies

@@ -1,35 +1,30 @@
 """Image files: the header and the `.attr` when a scene is loaded, the pixels only on request."""
 
+import errno
 import hashlib
 import io
-import struct
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import os
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
-
-import numpy as np
+from typing import IO, Any
 
 from ...schema.base import Array
-from ...schema.images import ImageHeader, ImageProblem
+from ...schema.images import ImageHeader, ImageProblem, TextureAttributes
 from ..files import is_lfs_pointer
 from ..kinds import IMAGE_SUFFIXES
 from ..resolve.path_resolver import PathResolver
-from ..resolve.storage import open_file, size_of
+from ..resolve.storage import is_container, is_file, open_file, size_of, split
+from . import dds, pillow, sgi, tga
 from .attr import ATTR_BYTES, parse_attributes
 from .truncation import format_by_signature, why_cut_off
+from .verification import verify_pixels
 
-if TYPE_CHECKING:
-    import PIL.Image
-
-_SGI_MAGIC = b"\x01\xda"
-_SGI_HEADER_BYTES = 512
-_PILLOW_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "DDS", "JPEG2000", "PPM", "TGA")  # TGA has no signature
 # Pillow declines some sound files of these formats, such as BC-compressed arrays and multiband TIFFs.
 _VARIED_FORMATS = ("DDS", "TIFF")
+# It opens these, but not every build of it can decode them.
+_RARE_COMPRESSIONS = ("webp", "tiff_sgilog", "tiff_sgilog24", "tiff_thunderscan", "tiff_raw_16")
 
 
 def describe_image(path: Path, resolver: PathResolver) -> dict[str, Any]:
@@ -52,11 +47,24 @@ def _describe(path: Path, resolver: PathResolver) -> dict[str, Any]:
     if attr := resolver.attr_of(path):
         tracker.will_read(str(attr))
         try:
-            with open_file(attr) as file:
-                fields["attributes"] = parse_attributes(file.read(ATTR_BYTES))
-        except OSError:
+            fields["attributes"] = _read_attributes(attr)
+        except OSError as error:
+            fields["attr_error"] = str(error.strerror)
             tracker.current.is_cacheable = False
     return fields
+
+
+def _read_attributes(path: Path) -> TextureAttributes:
+    if is_container(path):
+        raise OSError(errno.EISDIR, "it is a folder")
+    if not is_file(path):  # opening a pipe would wait for ever
+        is_dangling = os.path.islink(path) and not os.path.exists(path)
+        raise OSError(errno.EINVAL, "it is a link that leads nowhere" if is_dangling else "it is not a regular file")
+    with open_file(path) as file:
+        head = file.read(ATTR_BYTES)
+        while split(path) and file.read(2**20):  # an archive tests its checksum at the end
+            pass
+    return parse_attributes(head)
 
 
 def _unreadable(reason: str) -> ImageProblem:
@@ -64,16 +72,16 @@ def _unreadable(reason: str) -> ImageProblem:
 
 
 def _read_header(file: IO[bytes], size: int, suffix: str) -> ImageHeader | ImageProblem:
-    head = file.read(_SGI_HEADER_BYTES)
+    head = file.read(sgi.HEADER_BYTES)
     if not head:
         return _unreadable("the file is empty")
     if is_lfs_pointer(head):
         return ImageProblem(kind="lfs-pointer")
     header, format = None, format_by_signature(head)
-    if head.startswith(_SGI_MAGIC):
+    if head.startswith(sgi.MAGIC):
         format = "SGI"
-        if len(head) == _SGI_HEADER_BYTES:
-            header = _sgi_header(head, size)
+        if len(head) == sgi.HEADER_BYTES:
+            header = sgi.read_header(head, size)
             if isinstance(header, ImageProblem):
                 return header
     else:
@@ -82,65 +90,24 @@ def _read_header(file: IO[bytes], size: int, suffix: str) -> ImageHeader | Image
             format = header.format
     if reason := why_cut_off(format, file, size):
         return ImageProblem(kind="cut-off", reason=reason)
+    if format == "DDS" and (layout := dds.Layout.of(head)).alpha_mask and layout.width and layout.height:
+        sides = {"width": layout.width, "height": layout.height}
+        return ImageHeader(format=format, channels=1, is_alpha_only=True, file_size=size, **sides)
     if header:
         return header
     if format in _VARIED_FORMATS or suffix not in IMAGE_SUFFIXES:  # it may be sound, in a format that we do not know
-        return ImageProblem(kind="unknown-format")
+        return ImageProblem(kind="unknown-format", format=format)
     return _unreadable("it does not start with a valid image header")
 
 
 def _pillow_header(file: IO[bytes], size: int) -> ImageHeader | None:
-    with suppress(OSError, ValueError, NotImplementedError), _open(file) as image:
-        channels = len(_mode_for(image))
-        return ImageHeader(
-            format=str(image.format), width=image.width, height=image.height, channels=channels, file_size=size
-        )
+    with suppress(OSError), pillow.opened(file) as image:
+        if image.info.get("compression") not in _RARE_COMPRESSIONS:
+            channels = len(pillow.mode_for(image))
+            return ImageHeader(
+                format=str(image.format), width=image.width, height=image.height, channels=channels, file_size=size
+            )
     return None
-
-
-def _sgi_header(head: bytes, size: int) -> ImageHeader | ImageProblem:
-    """Read here because Pillow rejects real two-channel files: they say dimension 2, which runtimes ignore."""
-    storage, sample_bytes, dimension, width, height, channels = struct.unpack_from(">BBHHHH", head, 2)
-    if dimension in (1, 2):  # writers may leave the counts that these dimensions do not need at 0
-        channels = channels or 1
-        if dimension == 1:
-            height = height or 1
-    if storage > 1 or sample_bytes not in (1, 2) or not (width and height and 1 <= channels <= 4):
-        return _unreadable(f"its SGI header is not valid ({width} x {height} pixels, {channels} channels)")
-    return ImageHeader(format="SGI", width=width, height=height, channels=channels, file_size=size)
-
-
-@contextmanager
-def _any_size() -> Iterator[None]:
-    """Terrain imagery passes Pillow's size guard. Opening decodes nothing, and previews have a limit of their own."""
-    import PIL.Image
-
-    guard, PIL.Image.MAX_IMAGE_PIXELS = PIL.Image.MAX_IMAGE_PIXELS, None
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        PIL.Image.MAX_IMAGE_PIXELS = guard
-
-
-@contextmanager
-def _open(file: IO[bytes]) -> Iterator["PIL.Image.Image"]:
-    import PIL.Image
-
-    with _any_size(), PIL.Image.open(file, formats=_PILLOW_FORMATS) as image:
-        yield image
-
-
-def _mode_for(image: "PIL.Image.Image") -> str:
-    grey = image.mode in ("1", "L", "LA", "F") or image.mode.startswith("I")
-    return ("L" if grey else "RGB") + ("A" if image.has_transparency_data else "")
-
-
-def _stretched(values: Array) -> Array:
-    """Values from 0 to 1 keep their brightness."""
-    low, high = min(values.min(), 0), max(values.max(), 1)
-    stretched: Array = np.rint((values - low) / (high - low) * 255).astype(np.uint8)
-    return stretched
 
 
 @dataclass(frozen=True)
@@ -149,11 +116,18 @@ class ImageFile:
     header: ImageHeader
 
     def read(self) -> Array:
-        try:
-            with _any_size():
-                return self._decode()
-        except (ValueError, SyntaxError, EOFError, IndexError, NotImplementedError, struct.error) as error:
-            raise OSError(str(error)) from error  # Pillow's decoders each complain in their own way
+        with open_file(self.path) as file:
+            try:
+                return self._decode(file)
+            except (ValueError, IndexError) as error:  # the file has changed since its header was read
+                raise OSError(str(error)) from error
+
+    def verify(self) -> ImageProblem | None:
+        return self._verdict
+
+    @cached_property
+    def _verdict(self) -> ImageProblem | None:
+        return verify_pixels(self.path, self.header)
 
     def digest(self) -> bytes:
         return self._digest
@@ -164,27 +138,11 @@ class ImageFile:
         with open_file(self.path) as file:
             return hashlib.file_digest(file, "sha256").digest()
 
-    def _decode(self) -> Array:
+    def _decode(self, file: IO[bytes]) -> Array:
         if self.header.format == "SGI":
-            return self._read_sgi()
-        with open_file(self.path) as file, _open(file) as image:
-            if image.mode.startswith("I;16"):  # convert() would clip these, not scale them
-                return np.atleast_3d(np.asarray(image) >> 8).astype(np.uint8)[::-1]
-            if image.mode in ("I", "F"):  # these have no agreed white, so the values' own range is used
-                return np.atleast_3d(_stretched(np.nan_to_num(np.asarray(image)).astype(np.float64)))[::-1]
-            return np.atleast_3d(np.asarray(image.convert(_mode_for(image))))[::-1]
-
-    def _read_sgi(self) -> Array:
-        """The planes are stored one after another, so Pillow can decode any number as one tall grey image."""
-        import PIL.Image
-
-        width, height, channels = self.header.width, self.header.height, self.header.channels
-        with open_file(self.path) as file:
-            data = bytearray(file.read())
-        if channels >= 3:  # left as they are, since the tall image's height has only 16 bits
-            struct.pack_into(">HHHH", data, 4, 3, width, height, channels)
-        else:
-            struct.pack_into(">HHHH", data, 4, 2, width, height * channels, 1)
-        with PIL.Image.open(io.BytesIO(data), formats=["SGI"]) as image:
-            rows = np.asarray(image)[::-1]
-        return rows if channels >= 3 else rows.reshape(channels, height, width).transpose(1, 2, 0)
+            return sgi.read_pixels(file.read(), self.header)
+        if self.header.is_alpha_only:
+            return dds.read_alpha(file.read())
+        if self.header.format == "TGA":
+            return pillow.read_pixels(io.BytesIO(tga.unpacked(file.read())))
+        return pillow.read_pixels(file)

@@ -6,18 +6,10 @@ from typing import IO
 
 import numpy as np
 
+from . import dds
+
 _PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 _JPEG_END, _JPEG_SCAN = b"\xff\xd9", 0xDA
-_DDS_MIPMAPS, _DDS_CUBE_FACES, _DDS_FOUR_CC = 0x20000, 0xFC00, 0x4
-_DDS_BITS = {
-    **dict.fromkeys((b"DXT1", b"ATI1", b"BC4U", b"BC4S"), 4),
-    **dict.fromkeys((b"DXT2", b"DXT3", b"DXT4", b"DXT5", b"ATI2", b"BC5U", b"BC5S"), 8),
-}
-_DXGI_BITS = {
-    **dict.fromkeys((*range(70, 73), *range(79, 82)), 4),
-    **dict.fromkeys((*range(73, 79), *range(82, 85), *range(94, 100)), 8),
-    **dict.fromkeys((*range(27, 33), 87, 88), 32),
-}
 _TIFF_TABLES = {273: 279, 324: 325}  # the tags of the offsets and the byte counts, of strips and of tiles
 _TIFF_NUMBERS = {3: "u2", 4: "u4", 16: "u8"}
 
@@ -90,20 +82,9 @@ def _jpeg(data: _Bytes) -> None:
 
 
 def _dds(data: _Bytes) -> None:
-    data.need(128)
-    flags, height, width, _, _, levels = data.numbers(8, "<6I")
-    format_flags, _, bits = data.numbers(80, "<3I")
-    start = 128
-    if format_flags & _DDS_FOUR_CC:
-        code = data.at(84, 4)
-        bits = _DDS_BITS.get(code, 0)
-        if code == b"DX10":
-            bits, start = _DXGI_BITS.get(data.numbers(128, "<I")[0], 0), 148
-    # Writers differ in how they pad the smallest mipmaps, so no padding is counted.
-    levels = min(max(levels, 1), 32) if flags & _DDS_MIPMAPS else 1
-    texels = sum((width >> level) * (height >> level) for level in range(levels))
-    faces = (data.numbers(112, "<I")[0] & _DDS_CUBE_FACES).bit_count() or 1
-    data.need(start + faces * texels * bits // 8)
+    layout = dds.Layout.of(data.at(0, dds.header_size(data.at(0, dds.HEADER_BYTES))))
+    if data.size != layout.file_size(padded=False):
+        data.need(layout.file_size())
 
 
 def _bmp(data: _Bytes) -> None:

@@ -27,6 +27,7 @@ class Lookup(NamedTuple):
     folder: str
     name: str
     any_case: bool
+    any_kind: bool = False  # a folder or a dangling link counts too
 
 
 def stamp_of(path: str) -> Stamp | None:

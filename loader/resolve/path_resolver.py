@@ -14,7 +14,7 @@ from ...schema.files import FileReference
 from ...schema.settings import DEFAULT_TEXT_ENCODING
 from .dependencies import DependencyTracker, Lookup
 from .spelling import folded, spellings
-from .storage import is_file, member_path, names_in, split
+from .storage import exists, is_file, member_path, names_in, split
 from .tiles import in_sibling_archive, through_archive
 
 _DRIVE = re.compile(r"[A-Za-z]:")
@@ -73,19 +73,20 @@ class PathResolver:
         promising = (folder for folder in folders[1:] if self._found(href, (folder,)).path)
         return self._found(href, (folders[0], *promising))
 
-    def beside(self, path: Path, name: str, any_case: bool = False) -> Path | None:
+    def beside(self, path: Path, name: str, any_case: bool = False, any_kind: bool = False) -> Path | None:
         """The file of that name in the same folder. A cached result depends on the answer."""
-        lookup = Lookup(str(path.parent), name, any_case)
+        lookup = Lookup(str(path.parent), name, any_case, any_kind)
         found = self.tracker.current.lookups[lookup] = self.look_up(*lookup)
         return None if found is None else path.parent / found
 
-    def look_up(self, folder: str, name: str, any_case: bool) -> str | None:
+    def look_up(self, folder: str, name: str, any_case: bool, any_kind: bool = False) -> str | None:
         entry = self._entry(folder, name, any_case, DEFAULT_TEXT_ENCODING)
-        return entry if entry and self._is_file(os.path.join(folder, entry)) else None
+        is_there = exists if any_kind else self._is_file
+        return entry if entry and is_there(os.path.join(folder, entry)) else None
 
     def attr_of(self, image: Path) -> Path | None:
         name = image.name + ".attr"
-        return self.beside(image, name) or self.beside(image, name, any_case=True)
+        return self.beside(image, name, any_kind=True) or self.beside(image, name, any_case=True, any_kind=True)
 
     def _find(self, href: str, folders: tuple[Path, ...]) -> FileReference:
         search, text = self.search_in(folders[0]), href.strip().replace("\\", "/")

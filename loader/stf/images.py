@@ -5,7 +5,7 @@ from typing import get_args
 
 import numpy as np
 
-from ...schema.images import Image, ImageHeader, Signature
+from ...schema.images import Image, ImageHeader, ImageProblem, Signature
 from ...schema.mapping import Domain
 from .anchors import Anchors
 from .classes import ANCHOR, CODE_COUNT, DOMAIN, FUNCTION, TEXELS, UNKNOWNS, kinds
@@ -47,7 +47,8 @@ def read_domain(objects: Objects, holder: int) -> tuple[Domain, ...] | None:
     return tuple(name for bit, name in enumerate(get_args(Domain)) if bits >> bit & 1)
 
 
-def _read_fields(fields: Cursor) -> tuple[str, int, Layout]:
+def _read_fields(fields: Cursor) -> tuple[str, int, Layout, list[int]]:
+    """The name, the signature, the layout of the first level, and how many texels each further level has."""
     name, colour_model = fields.string(), fields.svar()
     levels = [(fields.uvar(), fields.uvar(), fields.uvar()) for _ in range(fields.uvar())]
     signature, scan, scan_z, number_type = fields.svar(), fields.uvar(), fields.uvar(), fields.svar()
@@ -59,7 +60,8 @@ def _read_fields(fields: Cursor) -> tuple[str, int, Layout]:
     width, height, depth = levels[0] if levels else (0, 0, 0)
     size = width, height, depth if is_3d else 1
     shown = 1 if kind == "data" else len(channels)
-    return name, signature, Layout(*size, channels, shown, number_type, bool(little_endian), colour_model, scan, scan_z)
+    layout = Layout(*size, channels, shown, number_type, bool(little_endian), colour_model, scan, scan_z)
+    return name, signature, layout, [x * y * (z if is_3d else 1) for x, y, z in levels[1:]]
 
 
 def _with_count(size: int) -> int:
@@ -116,7 +118,7 @@ class Images:
     def read(self, id: int) -> Image:
         objects = self._objects
         with objects.fields(id) as fields:
-            name, signature, layout = _read_fields(fields)
+            name, signature, layout, mipmaps = _read_fields(fields)
         self._any_may_be_indexed |= signature == _IMAGE_INDEX
         stated = objects.components.one(id, ANCHOR)
         anchor = self._anchors.read(stated, upright=True) if stated else None
@@ -126,6 +128,7 @@ class Images:
             id=name,
             unresolved=anchor is None and bool(stated or objects.components.one(id, UNKNOWNS)),
             header=pixels and ImageHeader(format="STF", file_size=pixels.layout.size, **size),
+            problem=self._mipmap_problem(id, pixels.layout, mipmaps) if pixels else None,
             anchor=anchor,
             domain=read_domain(objects, id),
             signature=_SIGNATURES.get(signature, ("data",))[0],
@@ -134,6 +137,20 @@ class Images:
             pixels=pixels,
             position=int(objects.address[id]),
         )
+
+    def _mipmap_problem(self, id: int, layout: Layout, mipmaps: list[int]) -> ImageProblem | None:
+        """Any bytes are valid texels, and every block has been inflated, so only their number is in doubt."""
+        objects, slots = self._objects, self._objects.slots
+        parts = [part for part in objects.components.all(id, _TEXEL_DATA | UNKNOWNS) if not objects.foreign_name(part)]
+        if any(UNKNOWNS[objects.code[part]] for part in parts):  # that is reported by itself
+            return None
+        for level, texels in enumerate(mipmaps, 1):
+            size = (texels * layout.bits + 7) // 8
+            room = int(slots.end[parts[level]] - slots.start[parts[level]]) if level < len(parts) else 0
+            if _with_count(size) > room:
+                reason = f"mipmap level {level} needs {size:,} bytes of texels, and fewer are stored"
+                return ImageProblem(kind="corrupt", reason=reason)
+        return None
 
     def _texels(self, id: int, name: str, signature: int, layout: Layout) -> Texels | None:
         """Of the most detailed level. The previewer makes the others itself."""

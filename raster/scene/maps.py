@@ -90,7 +90,8 @@ class Maps:
             self._warn(id, "is not defined")
             return None
         as_alpha = image.attributes is not None and image.attributes.intensity_is_alpha
-        key = (image.pixels or image.file, image.signature, image.dimensions, image.depth)
+        signature = image.signature or ("alpha" if image.header and image.header.is_alpha_only else None)
+        key = (image.pixels or image.file, signature, image.dimensions, image.depth)
         if key not in self._made:
             pixels = self._read(image)
             if pixels is not None and as_alpha and pixels.shape[2] == 1:

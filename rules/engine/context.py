@@ -16,7 +16,7 @@ from ...schema.arrays import grouped
 from ...schema.base import Array
 from ...schema.faults import Fault, LoadError, Place
 from ...schema.formats import OPENFLIGHT
-from ...schema.images import Image
+from ...schema.images import EncodedPixels, Image, ImageProblem
 from ...schema.nodes import External, Instance
 from ...schema.primitives import Kind
 from ...schema.scene import Scene
@@ -83,6 +83,8 @@ class RuleContext:
     images_used_by_children: frozenset[str] = frozenset()  # used by the files that inherit this one's images
     link_faults: tuple[Fault, ...] = ()  # seen while following the externals
     all_users_known: bool = True  # False if one of those files could not be read to its end
+    # A run answers from what its workers have decoded, so that no image is decoded twice.
+    verify_pixels: Callable[[EncodedPixels], ImageProblem | None] = lambda pixels: pixels.verify()
     _views: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)  # by function
 
     def loader_faults(self, rule: str) -> Iterator[Fault]:

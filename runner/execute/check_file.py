@@ -1,9 +1,10 @@
-"""The work that a worker does: scanning one file, or checking one file in one context."""
+"""The work that a worker does: scanning one file, checking one file in one context, or decoding one image."""
 
 import os
 from pathlib import Path
 
 from ...loader.context import Context
+from ...loader.images.verification import verify_pixels
 from ...loader.kinds import format_of
 from ...loader.loading import Loader
 from ...loader.resolve.dependencies import Dependencies
@@ -13,6 +14,7 @@ from ...rules.engine.context import RuleContext
 from ...rules.engine.engine import FileEngine, internal_error
 from ...schema.faults import LoadError
 from ...schema.findings import INTERNAL_ERROR
+from ...schema.images import EncodedPixels, ImageProblem
 from ...schema.scene import Scene
 from ...schema.settings import SettingsError
 from ...schema.wording import nearest_of_each
@@ -20,7 +22,20 @@ from ..project.policy import policy_for
 from .deletions import is_deletion_marker
 from .externals import rule_context
 from .facts import facts_of
-from .results import Checked, CheckRequest, FileResult, FileSummary, ScanRequest, Task, as_values
+from .results import Checked, CheckRequest, DecodeRequest, FileResult, FileSummary, ScanRequest, Task, as_values
+
+
+class _ImageNeeds:
+    """Answers the rules with what is known of each image, and notes which ones they asked about."""
+
+    def __init__(self, problems: dict[str, ImageProblem]) -> None:
+        self._problems = problems
+        self.requests: dict[str, DecodeRequest] = {}
+
+    def problem_of(self, pixels: EncodedPixels) -> ImageProblem | None:
+        path = str(pixels.path)
+        self.requests[path] = DecodeRequest(path, pixels.header)
+        return self._problems.get(path)
 
 
 class Worker:
@@ -43,9 +58,10 @@ class Worker:
             return Checked(FileResult([], FileSummary(complete=True, all_users_known=True)), Dependencies())
         format = format_of(Path(request.path))
         engine = FileEngine(policy_for(self._task.project, request.path), format, self._task.max_locations)
+        images = _ImageNeeds(request.image_problems)
         with self._tracker.recording() as dependencies:
             try:
-                result = self._check(request, engine, dependencies)
+                result = self._check(request, engine, dependencies, images)
             except LoadError as error:
                 result = FileResult([*map(as_values, engine.refused(error))], FileSummary())
                 dependencies.is_cacheable &= not isinstance(error.__cause__, OSError)
@@ -54,12 +70,23 @@ class Worker:
                     raise
                 result = _failure(request.path, repr(error))
         dependencies.is_cacheable &= all(finding["rule"] != INTERNAL_ERROR for finding in result.findings)
-        return Checked(result, dependencies)
+        return Checked(result, dependencies, tuple(images.requests.values()))
 
-    def _check(self, request: CheckRequest, engine: FileEngine, dependencies: Dependencies) -> FileResult:
+    def decode(self, request: DecodeRequest) -> ImageProblem | None:
+        try:
+            return verify_pixels(Path(request.path), request.header)
+        except Exception as error:
+            if os.environ.get("SCENELINT_DEBUG"):
+                raise
+            return ImageProblem(kind="unchecked", reason=f"its decoder failed with {error!r}", may_pass=True)
+
+    def _check(
+        self, request: CheckRequest, engine: FileEngine, dependencies: Dependencies, images: _ImageNeeds
+    ) -> FileResult:
         scene = self._loader.load_in(loader_context(self._loader, request))
         dependencies.is_cacheable &= _is_as_planned(scene, request)
         context = rule_context(scene, request.externals)
+        context.verify_pixels = images.problem_of
         findings = [*map(as_values, engine.run(context))]
         facts = facts_of(context, self._task.project.root) if self._task.with_facts else None
         return FileResult(findings, _summary(context, request.wanted_nodes), facts)
@@ -72,6 +99,10 @@ def loader_context(loader: Loader, request: CheckRequest) -> Context:
 
 def died_on(request: CheckRequest) -> Checked:
     return Checked(_failure(request.path, "the process that was checking it died"), Dependencies(is_cacheable=False))
+
+
+def died_decoding(request: DecodeRequest) -> ImageProblem:
+    return ImageProblem(kind="unchecked", reason="the process that was decoding it died", may_pass=True)
 
 
 def _failure(path: str, what: str) -> FileResult:

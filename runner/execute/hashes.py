@@ -17,7 +17,7 @@ _COARSE_CLOCK_TICK_NS = 2_000_000_000  # FAT, and some network file systems
 
 
 class ContentHashes:
-    def __init__(self, cache: Cache, root: str) -> None:
+    def __init__(self, cache: Cache | None, root: str) -> None:
         self._cache, self._root = cache, root
         self._hashes: dict[str, str | None] = {}
         self._just_written: set[str] = set()
@@ -27,7 +27,7 @@ class ContentHashes:
         """Those of at least these files. None for what is not a regular file."""
         new = (path for path in dict.fromkeys(paths) if path not in self._hashes)
         keys = {path: cache_key("stamp", relative_name(path, self._root)) for path in new}
-        stored = self._cache.get(keys.values())
+        stored = self._cache.get(keys.values()) if self._cache else {}
         for path, key in keys.items():
             stamp = self.stamps[path] = stamp_of(path)
             match stored.get(key):
@@ -55,5 +55,6 @@ class ContentHashes:
                     hasher.update(chunk)
         except OSError:
             return str(stamp)
-        self._cache.put(key, [stamp, hasher.hexdigest(16)], [path])
+        if self._cache:
+            self._cache.put(key, [stamp, hasher.hexdigest(16)], [path])
         return hasher.hexdigest(16)

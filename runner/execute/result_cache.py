@@ -1,7 +1,7 @@
-"""Scans and results of earlier runs. They are known by content and by paths from the root, so a cache can travel."""
+"""What earlier runs found out. It is known by content and by paths from the root, so a cache can travel."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -61,6 +61,17 @@ class ResultCache:
         if content := self._hashes.of([path])[path]:
             self._cache.put(self._scan_key(path, content), scan, [path])
 
+    def content_hashes(self, paths: Iterable[str]) -> dict[str, str | None]:
+        return self._hashes.of(paths)
+
+    def image_problems(self, contents: Iterable[str]) -> dict[str, dict[str, Any] | None]:
+        """By content hash, for the images that have been decoded. None for a sound one."""
+        keys = {cache_key("pixels", content): content for content in contents}
+        return {keys[key]: problem for key, problem in self._cache.get(keys).items()}
+
+    def put_image_problem(self, path: str, content: str, problem: dict[str, Any] | None) -> None:
+        self._cache.put(cache_key("pixels", content), problem, [path])
+
     def results(self, requests: Mapping[Job, CheckRequest]) -> dict[Job, FileResult]:
         """Those that are stored, and whose dependencies are as they were."""
         hashes = self._hashes.of(job.path for job in requests)
@@ -77,7 +88,7 @@ class ResultCache:
         return results
 
     def put_result(self, job: Job, checked: Checked) -> None:
-        result, dependencies = checked
+        result, dependencies, _ = checked
         if job not in self._result_keys or not dependencies.is_cacheable:
             return
         hashes, stamps = self._hashes.of(dependencies.files), self._hashes.stamps
@@ -95,8 +106,7 @@ class ResultCache:
         if any(hashes[self._path(name)] != content for name, content in entry["files"].items()):
             return False
         return all(
-            self._resolver.look_up(self._path(folder), name, any_case) == found
-            for folder, name, any_case, found in entry["lookups"]
+            self._resolver.look_up(self._path(folder), *search) == found for folder, *search, found in entry["lookups"]
         )
 
     def _scan_key(self, path: str, content: str) -> str:

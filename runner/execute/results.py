@@ -9,6 +9,7 @@ from ..plan.jobs import Job, Problem, ReferenceKey
 from ..project.project import Project
 
 if TYPE_CHECKING:
+    from ...schema.images import ImageHeader, ImageProblem
     from ...schema.nodes import Library
 
 
@@ -54,11 +55,21 @@ class CheckRequest(NamedTuple):
     found: dict[str, str | None]
     externals: Externals
     wanted_nodes: list[str]
+    image_problems: dict[str, "ImageProblem"] = {}  # by path; any other image is taken to be sound
+
+
+class DecodeRequest(NamedTuple):
+    path: str
+    header: "ImageHeader"
+
+
+Request = ScanRequest | CheckRequest | DecodeRequest
 
 
 class Checked(NamedTuple):
     result: FileResult
     dependencies: Dependencies
+    images: tuple[DecodeRequest, ...] = ()  # the result holds only if the request had all the problems of these
 
 
 def request_for(job: Job, results: Mapping[Job, FileResult], wanted_nodes: set[str]) -> CheckRequest:

@@ -1,16 +1,18 @@
 """Getting the scans and results of a run: from the cache where it has them, and otherwise from the workers."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from graphlib import TopologicalSorter
 from typing import TYPE_CHECKING, Any
 
 from ...loader.scan import FileScan
 from ..plan.jobs import Job
 from ..project.project import Config, Project
-from .results import CheckRequest, Results, ScanRequest, request_for
+from .results import Checked, CheckRequest, Results, ScanRequest, request_for
 from .workers import Workers
 
 if TYPE_CHECKING:
+    from .decoding import Decoder
     from .result_cache import ResultCache
 
 Track = Callable[[Iterator[Any], int], Iterable[Any]]  # passes on so many items, and shows the progress
@@ -72,10 +74,40 @@ class Scheduler:
         stored = self._cache.results(requests) if self._cache else {}
         self.results |= stored
         waiting = [job for job in requests if job not in stored]
+        unconfirmed: dict[Job, Checked] = {}
         for index, checked in self._track(self._workers.check([requests[job] for job in waiting]), len(waiting)):
-            self.results[waiting[index]] = checked.result
-            self.files_read.update(checked.dependencies.files)
-            if self._cache:
-                self._cache.put_result(waiting[index], checked)
+            if checked.images:
+                unconfirmed[waiting[index]] = checked
+            else:
+                self._keep(waiting[index], checked)
+        if unconfirmed:
+            self._confirm(unconfirmed, requests)
         for request in requests.values():
             self.files_read.update([request.path, *filter(None, request.found.values())])
+
+    def _confirm(self, unconfirmed: dict[Job, Checked], requests: dict[Job, CheckRequest]) -> None:
+        """These checks took their images to be sound, as most are. Those that were wrong are made again."""
+        problems = self._decoder.problems([image for checked in unconfirmed.values() for image in checked.images])
+        again: dict[Job, CheckRequest] = {}
+        for job, checked in unconfirmed.items():
+            if own := {image.path: problems[image.path] for image in checked.images if image.path in problems}:
+                again[job] = requests[job]._replace(image_problems=own)
+            else:
+                self._keep(job, checked)
+        jobs = list(again)
+        for index, checked in self._workers.check(list(again.values())):
+            job = jobs[index]
+            checked.dependencies.is_cacheable &= not any(each.may_pass for each in again[job].image_problems.values())
+            self._keep(job, checked)
+
+    def _keep(self, job: Job, checked: Checked) -> None:
+        self.results[job] = checked.result
+        self.files_read.update(checked.dependencies.files)
+        if self._cache:
+            self._cache.put_result(job, checked)
+
+    @cached_property
+    def _decoder(self) -> "Decoder":
+        from .decoding import Decoder  # late, as it imports NumPy
+
+        return Decoder(self._workers, self._cache, self._project.root)

@@ -11,19 +11,21 @@ from ...loader.resolve.path_resolver import PathResolver
 from ...loader.resolve.storage import size_of
 from ...loader.scan import FileScan
 from ..project.search import resolver_for
-from .results import Checked, CheckRequest, ScanRequest, Task
+from .results import Checked, CheckRequest, DecodeRequest, Request, ScanRequest, Task
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
+    from ...schema.images import ImageProblem
     from .check_file import Worker
 
-_Request = TypeVar("_Request", ScanRequest, CheckRequest)
+_Request = TypeVar("_Request", ScanRequest, CheckRequest, DecodeRequest)
 _Answer = TypeVar("_Answer")
 
 _BYTES_LIKE_ONE_FILE = 200_000  # a file's fixed cost is about that of so many bytes
 _WORK_WORTH_A_PROCESS = 20 * _BYTES_LIKE_ONE_FILE
 _SCANS_LIKE_ONE_CHECK = 20
+_DECODINGS_LIKE_ONE_CHECK = 4
 _BATCHES_PER_WORKER = 16
 
 
@@ -32,7 +34,7 @@ class Pool(Protocol):
 
     size: int
 
-    def submit(self, task: bytes, method: str, requests: Sequence[ScanRequest | CheckRequest]) -> "Future[list[Any]]":
+    def submit(self, task: bytes, method: str, requests: Sequence[Request]) -> "Future[list[Any]]":
         """Has a worker call `run_batch`."""
 
     def as_completed(self, futures: Iterable["Future[list[Any]]"]) -> Iterator["Future[list[Any]]"]: ...
@@ -64,6 +66,13 @@ class Workers(ExitStack):
             from .check_file import died_on
 
             yield from self._map("check", requests, 1, died_on)
+
+    def decode(self, requests: list[DecodeRequest]) -> Iterator[tuple[int, "ImageProblem | None"]]:
+        """Each with its index, in any order."""
+        if requests:
+            from .check_file import died_decoding
+
+            yield from self._map("decode", requests, _DECODINGS_LIKE_ONE_CHECK, died_decoding)
 
     def _map(
         self, method: str, requests: list[_Request], speed: int, on_death: Callable[[_Request], _Answer]
@@ -121,7 +130,7 @@ class Workers(ExitStack):
         return pickle.dumps((self._task, os.urandom(16)))
 
 
-def run_batch(task: bytes, method: str, requests: Sequence[ScanRequest | CheckRequest]) -> list[Any]:
+def run_batch(task: bytes, method: str, requests: Sequence[Request]) -> list[Any]:
     worker = _worker_for(task, threading.get_ident())
     return [getattr(worker, method)(request) for request in requests]
 

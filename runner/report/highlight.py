@@ -14,6 +14,7 @@ from ...raster.diagnostics import ERROR, NOTE, WARNING, Marks
 from ...rules.engine.context import RuleContext
 from ...schema.faults import Fault, LoadError, Place
 from ...schema.findings import Finding, Severity, fingerprint
+from ...schema.images import ImageProblem
 from ...schema.scene import Scene
 from ..execute.externals import rule_context
 from ..project.names import path_from, relative_name
@@ -41,6 +42,8 @@ class Highlighter:
         own = scene.model_copy(update={"source": scene.source.model_copy(update={"inherited": {}})})
         request = self._scenes.request(scene.source.path)
         context = rule_context(own, request.externals) if request else RuleContext(own)
+        if not self._marks_all:  # the fingerprints pick out the corrupt images, so none is decoded again
+            context.verify_pixels = lambda pixels: ImageProblem(kind="corrupt")
         marked = list(self._reported(context, scene.source.path))
         if owner := scene.source.inherited.get("images"):
             of_owner = self._reported(context, owner)

@@ -95,7 +95,7 @@ def test_a_garbled_header_never_stops_the_check(name, write):
         data[random.integers(2, 128, 4)] = random.choice([0, 128, 255], 4)
         write(data.tobytes(), name)
         assert set(reported(path)) <= {
-            *("cut-off-image", "unreadable-texture", "unknown-image-format"),
+            *("cut-off-image", "corrupt-image", "unreadable-texture", "unknown-image-format"),
             *("oversized-image", "non-power-of-two-image"),
         }
 

@@ -188,11 +188,14 @@ def anchor(points=CORNERS, space=LOCAL, kind="LSR 3D Location"):
 def image(*parts, name="quadrants", texels=bytes(RED + GREEN + BLUE + YELLOW), size=(2, 2, 1), **changes):
     """`bits` and `ranges` go by a channel's place among the fields: alpha, luminance, three colours and so on."""
     given = {"signature": 9, "bits": {2: 8, 3: 8, 4: 8}, "ranges": {}, "scan": 0, "type": 2, "little": 0, "model": 1}
-    given |= changes
-    fields = [name, given["model"], 1, *map(Unsigned, size), given["signature"], given["scan"], 0, given["type"]]
+    given |= {"mipmaps": ()} | changes  # each is a size and its texels
+    fields = [name, given["model"], 1 + len(given["mipmaps"]), *map(Unsigned, size)]
+    fields += [Unsigned(side) for sides, _ in given["mipmaps"] for side in sides]
+    fields += [given["signature"], given["scan"], 0, given["type"]]
     fields += [given["little"], int(size[2] > 1), *(Unsigned(given["bits"].get(n, 0)) for n in range(14))]
     fields += [Single(end) for n in range(8) for end in given["ranges"].get(n, (0, 0))]
-    data = [] if texels is None else [Object(511, raw=uvar(len(texels)) + texels)]
+    levels = [texels, *(level for _, level in given["mipmaps"])]
+    data = [Object(511, raw=uvar(len(level)) + level) for level in levels if level is not None]
     return make("Image", *parts, *data, fields=fields)
 
 

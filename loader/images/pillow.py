@@ -1,0 +1,57 @@
+"""Opening images with Pillow, whatever the program that calls scenelint has set it to."""
+
+import struct
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, TYPE_CHECKING
+
+import numpy as np
+
+from ...schema.base import Array
+
+if TYPE_CHECKING:
+    import PIL.Image
+
+_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "DDS", "JPEG2000", "PPM", "TGA")  # TGA has no signature
+# Each of Pillow's decoders complains in its own way.
+_COMPLAINTS = (ValueError, SyntaxError, EOFError, LookupError, TypeError, OverflowError, RuntimeError, struct.error)
+
+
+@contextmanager
+def opened(file: IO[bytes]) -> Iterator["PIL.Image.Image"]:
+    """Whatever is wrong with the image is an OSError, in the `with` block too."""
+    import PIL.Image
+    import PIL.ImageFile
+
+    # Terrain imagery passes Pillow's size guard. Opening decodes nothing, and those who decode have limits.
+    guard, PIL.Image.MAX_IMAGE_PIXELS = PIL.Image.MAX_IMAGE_PIXELS, None
+    lenient, PIL.ImageFile.LOAD_TRUNCATED_IMAGES = PIL.ImageFile.LOAD_TRUNCATED_IMAGES, False
+    try:
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(file, formats=_FORMATS) as image:
+            yield image
+    except _COMPLAINTS as error:
+        raise OSError(str(error)) from error
+    finally:
+        PIL.Image.MAX_IMAGE_PIXELS, PIL.ImageFile.LOAD_TRUNCATED_IMAGES = guard, lenient
+
+
+def mode_for(image: "PIL.Image.Image") -> str:
+    grey = image.mode in ("1", "L", "LA", "F") or image.mode.startswith("I")
+    return ("L" if grey else "RGB") + ("A" if image.has_transparency_data else "")
+
+
+def read_pixels(file: IO[bytes]) -> Array:
+    with opened(file) as image:
+        if image.mode.startswith("I;16"):  # convert() would clip these, not scale them
+            return np.atleast_3d(np.asarray(image) >> 8).astype(np.uint8)[::-1]
+        if image.mode in ("I", "F"):  # these have no agreed white, so the values' own range is used
+            return np.atleast_3d(_stretched(np.nan_to_num(np.asarray(image)).astype(np.float64)))[::-1]
+        return np.atleast_3d(np.asarray(image.convert(mode_for(image))))[::-1]
+
+
+def _stretched(values: Array) -> Array:
+    """Values from 0 to 1 keep their brightness."""
+    low, high = min(values.min(), 0), max(values.max(), 1)
+    stretched: Array = np.rint((values - low) / (high - low) * 255).astype(np.uint8)
+    return stretched
