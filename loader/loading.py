@@ -39,7 +39,10 @@ class Loader:
     def load_external(self, parent: Scene, external: External) -> Scene:
         context = self.context_of(parent, external)
         self._resolver.tracker.will_read(str(context.path))  # a rule that asks for it depends on all of it
-        return self.load_in(context)
+        scene = self.load_in(context)
+        if scene.externals:  # the cache does not know where their paths lead
+            self._resolver.tracker.current.is_cacheable = False
+        return scene
 
     def record_facts(self, source: Source) -> RecordFacts:
         from .openflight.inspection import read_record_facts

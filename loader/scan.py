@@ -21,7 +21,7 @@ class FileScan(NamedTuple):
     """It depends only on the bytes, format and text encoding. A file whose palettes cannot be read names nothing."""
 
     units: str | None = None
-    images: tuple[str, ...] = ()  # the paths in its own palette. Without externals, there may be a few too many
+    images: tuple[str, ...] = ()  # the paths in its own palette
     externals: tuple[ExternalReference, ...] = ()
     palettes: dict["Library", str] = {}  # a digest of each of its own that an external inherits
     shaders: tuple[str, ...] = ()  # the paths in its own shader palette

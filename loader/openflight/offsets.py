@@ -45,12 +45,14 @@ def record_offsets(data: bytearray, size: int) -> tuple[Array, int]:
 
 def _in_chunk_order(steps: list[tuple[Array, Array]], taken: Array) -> Array:
     counts = np.zeros(len(taken), np.int64)
-    for chunks, _ in steps:
-        counts[chunks] += 1
+    for step, (chunks, _) in enumerate(steps):
+        counts[chunks] = step + 1
     starts = starts_of(counts)
     offsets = np.empty(starts[-1], np.int64)
     for step, (chunks, found) in enumerate(steps):
         offsets[starts[chunks] + step] = found
+    if not counts[~taken].any():
+        return offsets
     return offsets.compress(np.repeat(taken, counts))
 
 

@@ -12,7 +12,7 @@ from ...schema.images import Image
 from ..context import Context
 from . import layouts
 from .opcodes import EXTENDED_MATERIAL_PARTS, Op
-from .records import Records
+from .records import Records, text
 
 _DIRECTIONS = {1: "one", 2: "two"}
 _NO_INDEX = -1
@@ -40,6 +40,12 @@ def _report_clashes(records: Records, what: str, rows: Array, entries: Iterable[
                 places=(records.place(row).model_copy(update={"label": f"{what} {index}"}),),
             )
             records.faults.append(fault)
+
+
+def texture_path(record: bytes, text_encoding: str) -> str:
+    """Of one texture palette record, for a scan that has not split the file."""
+    layout = layouts.TEXTURE if len(record) >= layouts.TEXTURE.dtype.itemsize else layouts.OLD_TEXTURE
+    return text(record[4 : layout.ends["path"]], text_encoding)
 
 
 def read_images(records: Records, context: Context) -> dict[str, Image]:

@@ -1,9 +1,11 @@
 """The textures, shader files and externals that an OpenFlight file names.
 
 Splitting a file into records takes a third of the time of loading it, and most files have no external reference. So
-the bytes are first searched for what looks like one, and only a file that may have one is split.
+the bytes are first searched for what looks like one, and only a file that may have one is split. Of any other, only
+the few records before its nodes are read.
 """
 
+import io
 import re
 from collections.abc import Iterator
 from io import BufferedReader
@@ -19,6 +21,7 @@ from ..resolve.storage import open_file, size_of
 from ..scan import FileScan
 from .database import Database, read_database, units_in_header
 from .opcodes import ROLES, Op, Role
+from .palettes import texture_path
 from .records import text
 from .shaders import SHADER_PALETTE, shader_paths
 from .undrawn_palettes import read_own_palettes
@@ -26,23 +29,26 @@ from .undrawn_palettes import read_own_palettes
 _CHUNK_BYTES = 2**17  # few enough to stay in the processor's cache
 _OVERLAP = 204  # a record, to the end of its path
 _MOST_PALETTE_RECORDS = 2**16
-_USUAL_LENGTHS = (96, 208, 212, 216)
+_USUAL_LENGTHS = (208, 212, 216)
 _WITH_A_SUFFIX = re.compile(r"[^\0-\x1f]+\.[A-Za-z][A-Za-z0-9]{1,4}(<.*>)?\s*")
 
 
 def scan(path: Path, text_encoding: str) -> FileScan:
     if not 0 < (size_of(path) or 0) <= limits.OPENFLIGHT_BYTES:
         return FileScan()
-    images: dict[str, None] = {}
     with open_file(path) as file:
         units = units_in_header(file.peek())
-        shaders = tuple(_shader_paths(file, text_encoding))
+        if _may_have_an_external(file, text_encoding):
+            return _scan_records(path, text_encoding)
         file.seek(0)
-        for opcode, href in _likely_paths(file, text_encoding):
-            if opcode == Op.EXTERNAL_REFERENCE:
-                return _scan_records(path, text_encoding)
-            images[href] = None
-    return FileScan(units, tuple(images), shaders=shaders)
+        images: list[str] = []
+        shaders: list[str] = []
+        for opcode, record in _records_before_the_nodes(file):
+            if opcode == Op.TEXTURE_PALETTE:
+                images.append(texture_path(record, text_encoding))
+            elif opcode == SHADER_PALETTE:
+                shaders += shader_paths(record, text_encoding)
+    return FileScan(units, tuple(dict.fromkeys(images)), shaders=tuple(shaders))
 
 
 def read_palettes(context: Context) -> Palettes:
@@ -61,38 +67,41 @@ def _palettes(database: Database) -> Palettes:
     return Palettes(database.images, database.materials, database.light_point_styles, colours, undrawn)
 
 
-def _shader_paths(file: BufferedReader, text_encoding: str) -> Iterator[str]:
-    """From the few records before the vertices and nodes. A file with a later shader palette is just not cached."""
+def _records_before_the_nodes(file: BufferedReader) -> Iterator[tuple[int, bytes]]:
+    """Without the vertices. A file with a later palette, which is an error, is just not cached."""
     for number in range(_MOST_PALETTE_RECORDS):
         head = file.read(4)
         opcode, length = int.from_bytes(head[:2]), int.from_bytes(head[2:])
-        if length < 4 or opcode == Op.VERTEX_PALETTE or (number and ROLES[opcode] > Role.DATA.value):
+        if length < 4 or (number and ROLES[opcode] > Role.DATA.value):
             return
-        body = file.read(length - 4)
-        if opcode == SHADER_PALETTE:
-            yield from shader_paths(head + body, text_encoding)
+        record = head + file.read(length - 4)
+        yield opcode, record
+        if opcode == Op.VERTEX_PALETTE:
+            file.seek(max(int.from_bytes(record[4:8]) - length, 0), io.SEEK_CUR)
 
 
-def _likely_paths(file: BufferedReader, text_encoding: str) -> Iterator[tuple[int, str]]:
-    """The opcode and path of each external reference or texture record under 1,024 bytes, and of rare look-alikes."""
+def _may_have_an_external(file: BufferedReader, text_encoding: str) -> bool:
+    """True for any external reference record under 1,024 bytes that names a file, and for a rare look-alike."""
     data = bytearray(_CHUNK_BYTES + _OVERLAP)
     filled = file.readinto(data)
     while filled:
-        data[filled:] = bytes(len(data) - filled)
+        data[filled : filled + _OVERLAP] = bytes(min(len(data) - filled, _OVERLAP))
         for start in _likely_starts(np.frombuffer(data, np.uint8, min(filled, _CHUNK_BYTES) + 4)):
             href = text(data[start + 4 : start + _OVERLAP], text_encoding)
             if int.from_bytes(data[start + 2 : start + 4]) in _USUAL_LENGTHS or _WITH_A_SUFFIX.fullmatch(href):
-                yield data[start + 1], href
+                return True
         kept = max(filled - _CHUNK_BYTES, 0)
         data[:_OVERLAP] = data[_CHUNK_BYTES:]
-        filled = kept and kept + file.readinto(memoryview(data)[kept:])
+        filled = kept + file.readinto(memoryview(data)[kept:]) if kept else 0
+    return False
 
 
 def _likely_starts(values: Array) -> list[int]:
-    is_likely = values[1:-3] - np.uint8(Op.EXTERNAL_REFERENCE) < 2  # the texture palette's opcode is the next
+    is_likely = values[1:-3] == Op.EXTERNAL_REFERENCE.value
     is_likely &= values[:-4] == 0
     is_likely &= values[2:-2] < 4
-    is_likely &= (values[2:-2] | values[3:-1]) != 0
+    if not is_likely.any():
+        return []
     starts = np.flatnonzero(is_likely)
     with_a_path: list[int] = starts[values[starts + 4] != 0].tolist()
     return with_a_path

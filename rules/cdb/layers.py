@@ -8,7 +8,7 @@ import numpy as np
 from ...schema.appearance import Appearance
 from ...schema.arrays import reduce_rows
 from ...schema.base import Array
-from ...schema.faults import Fault, count_in_cause
+from ...schema.faults import Fault, count_in_cause, refusal
 from ...schema.wording import counted
 from .model import CdbModel, Texture, cdb_rule
 
@@ -57,7 +57,10 @@ def _with_other_uvs(model: CdbModel, layer: int) -> Array:
 
 def _has_partial_alpha(texture: Texture) -> bool:
     header, pixels = texture.image.header, texture.image.pixels
-    if header and pixels and header.channels in (2, 4) and header.width * header.height <= _MOST_TEXELS:
+    if header and pixels and header.channels in (2, 4):
+        if header.width * header.height > _MOST_TEXELS:
+            message = f"night map {texture.name.text} has more than {_MOST_TEXELS:,} texels"
+            raise refusal("limit-exceeded", message, "scale it down")
         with suppress(OSError):
             alpha = pixels.read()[..., -1]
             return bool(((alpha > 0) & (alpha < 255)).any())
@@ -102,15 +105,15 @@ def cdb_invalid_night_map(model: CdbModel) -> Iterator[Fault]:
         cause = f"night map {name} has the bump effect"
         yield from model.faults(bumps, message, "V6-45 night-map-generation", "set effect 0", cause=cause)
     own = [texture for texture in model.textures if texture.image.id in nights]
-    for texture in filter(_has_partial_alpha, own):
-        message = f"night map {texture.name.text} has alpha values between 0 and full"
-        cause = f"night map {texture.name.text} has alpha values between 0 and full"
-        yield from model.faults(texture.place, message, "V6 §6.13", "make each texel clear or opaque", cause=cause)
     # By name, since a light map that was not found has a finding already.
     if own and not any(f"_S{_LIGHT:03}_" in image.file.name for image in model.scene.images.values() if image.file):
         message = "the model has a night map but no light map"
         cause = "the model has a night map but no light map"
         yield from model.faults(own[0].place, message, "V6 §6.13", "add a light map, of kind S053", cause=cause)
+    for texture in filter(_has_partial_alpha, own):
+        message = f"night map {texture.name.text} has alpha values between 0 and full"
+        cause = f"night map {texture.name.text} has alpha values between 0 and full"
+        yield from model.faults(texture.place, message, "V6 §6.13", "make each texel clear or opaque", cause=cause)
 
 
 @cdb_rule("warning")

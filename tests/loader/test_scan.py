@@ -5,7 +5,7 @@ import pytest
 import scenelint
 from scenelint.loader.openflight.scan import _CHUNK_BYTES
 from scenelint.loader.scan import FileScan, scan_file
-from support import CORPUS, SAMPLES, need_corpus
+from support import CORPUS, QUAD, SAMPLES, need_corpus
 from support.projects import INHERIT_ALL, referring
 from support.scene_xml import element
 
@@ -13,7 +13,7 @@ from support.scene_xml import element
 def assert_scan_agrees(path):
     scan, scene = scan_file(path), scenelint.load(path)
     assert {*scan.externals} == {(each.file.href, each.node, each.inherits) for each in scene.externals.values()}
-    assert {*scan.images} >= {image.file.href for image in scene.images.values() if image.file} - {""}
+    assert {*scan.images} >= {image.file.href for image in scene.images.values() if image.file}
     assert scan.units == scene.units
 
 
@@ -64,3 +64,10 @@ def test_xml_whose_library_comes_late(encoding, last, write):
     library = element("ImageLibrary", element("Image", id="wall", href="wäll.png"))
     scene = element("Scene", *groups, library, *groups, last, version=1, units="Feet")
     assert_scan_agrees(write(scene.encode(encoding), "scene.xml"))
+
+
+def test_a_texture_palette_may_follow_the_vertices(write):
+    db = flt.Database()
+    face = db.face("p", QUAD)
+    late = flt.record(64, 216, path=(4, "200s", "wall.rgb"))
+    assert scan_file(write(db.head() + late + flt.children(face))).images == ("wall.rgb",)

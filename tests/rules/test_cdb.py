@@ -341,3 +341,11 @@ def test_the_cesium_datastore(tmp_path):
 def test_the_cesium_models_unpacked():
     need_corpus()
     assert counts(CESIUM_DATA) == CESIUM | {"cdb-wrong-archive": 19, "missing-texture": 5}
+
+
+def test_a_night_map_that_is_too_large_to_look_at_is_not_passed(tmp_path, monkeypatch):
+    monkeypatch.setattr("scenelint.rules.cdb.layers._MOST_TEXELS", 1)
+    store = Store(tmp_path)
+    store.model(store.lit_by_night(light=False))
+    found = scenelint.check(tmp_path, select=["cdb-invalid-night-map"]).findings
+    assert sorted(finding.rule for finding in found) == ["cdb-invalid-night-map", "limit-exceeded"]

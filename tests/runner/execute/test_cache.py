@@ -300,3 +300,11 @@ def test_a_rule_that_loads_an_external_depends_on_it(tmp_path):
     assert found(*flags) == []
     store.with_entry(triangles=(2, 2000))
     assert found(*flags) == found(*flags, "--no-cache") != []
+
+
+def test_and_on_the_externals_of_that(write, tmp_path):
+    mirror = flt.matrix(scale=-1)
+    write(flt.Database().file(flt.group("g", flt.external("a.flt"), extra=mirror))), write(referring("b.flt"), "a.flt")
+    settle(tmp_path), found()
+    write(textured("wall.rgb"), "b.flt")
+    assert found() == found("--no-cache") == [("model.flt", "mirrored-polygons")]
