@@ -5,8 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..schema.faults import LFS_HELP, refusal
-from .resolve.storage import TooLargeError, is_archive, open_file, size_of, split
-from .resolve.storage import is_lfs_pointer as is_lfs_pointer
+from .resolve.storage import TooLargeError, is_archive, is_lfs_pointer, open_file, size_of, split
 
 
 def is_empty(path: Path) -> bool:

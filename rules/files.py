@@ -9,7 +9,7 @@ from ..schema.faults import LFS_HELP, Fault
 from ..schema.files import FileReference
 from ..schema.formats import OPENFLIGHT
 from ..schema.images import ImageProblem
-from .engine.context import RuleContext, Site
+from .engine.context import RuleContext, Site, cached_view
 from .engine.registry import rule
 
 
@@ -34,11 +34,14 @@ class _Link(NamedTuple):
         return self.site.fault(message, help, cause=_normalised(cause))
 
 
-def _textures(context: RuleContext) -> Iterator[tuple[_Link, ImageProblem | None]]:
-    for image in context.used_images:
-        if image.file:
-            site = Site(places=(context.image_place(image),))
-            yield _Link(context.scene.source.format.image, image.file, site), image.problem
+@cached_view
+def _textures(context: RuleContext) -> list[tuple[_Link, ImageProblem | None]]:
+    word = context.scene.source.format.image
+    return [
+        (_Link(word, image.file, Site(places=(context.image_place(image),))), image.problem)
+        for image in context.used_images
+        if image.file
+    ]
 
 
 def _externals(context: RuleContext) -> Iterator[_Link]:
@@ -55,11 +58,12 @@ def _shaders(context: RuleContext) -> Iterator[_Link]:
             yield _Link("shader file", file, Site(places=(place,)))
 
 
-def _found(context: RuleContext) -> Iterator[_Link]:
+@cached_view
+def _found(context: RuleContext) -> list[_Link]:
     """A path that leads nowhere has one fault, not several."""
     links = [link for link, _ in _textures(context)]
     links += [*_externals(context), *_shaders(context)]
-    return (link for link in links if link.file.path)
+    return [link for link in links if link.file.path]
 
 
 def _not_found(context: RuleContext, link: _Link) -> Fault:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...schema.images import TextureAttributes
-from ..files import is_lfs_pointer
+from ..resolve.storage import is_lfs_pointer
 
 ATTR_BYTES = 68
 

@@ -12,10 +12,9 @@ from typing import IO, Any
 
 from ...schema.base import Array
 from ...schema.images import ImageHeader, ImageProblem, TextureAttributes
-from ..files import is_lfs_pointer
 from ..kinds import IMAGE_SUFFIXES
 from ..resolve.path_resolver import PathResolver
-from ..resolve.storage import is_container, is_file, open_file, size_of, split
+from ..resolve.storage import is_container, is_file, is_lfs_pointer, open_file, size_of, split
 from . import dds, pillow, sgi, tga
 from .attr import ATTR_BYTES, parse_attributes
 from .truncation import format_by_signature, why_cut_off

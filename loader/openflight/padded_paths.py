@@ -8,6 +8,8 @@ from .records import Records
 
 def with_padded_paths(scene: Scene, records: Records) -> Scene:
     rows = records.rows(Op.EXTERNAL_REFERENCE)
+    if not len(rows):
+        return scene
     paths = map(records.text, records.read(layouts.EXTERNAL, rows)["path"].tolist())
     stored = zip(records.offset[rows].tolist(), paths, strict=True)
     padded = {position: path for position, path in stored if path != path.strip()}

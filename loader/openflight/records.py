@@ -57,7 +57,11 @@ class Records:
         present = [opcode for opcode in opcodes if opcode in self.opcode_counts]
         if not present:
             return _NO_ROWS
-        return start + np.flatnonzero(np.logical_or.reduce([self.opcode[start:] == int(opcode) for opcode in present]))
+        searched = self.opcode[start:]
+        is_wanted = searched == int(present[0])
+        for opcode in present[1:]:
+            is_wanted |= searched == int(opcode)
+        return start + is_wanted.nonzero()[0]
 
     def by_name(self, rows: Array) -> dict[str, Array]:
         """Some rows, by the name of their kind of record."""
@@ -87,6 +91,8 @@ class Records:
         return fields
 
     def read(self, layout: Layout, rows: Array) -> Array:
+        if not len(rows):
+            return np.zeros(0, layout.dtype)
         return self.read_at(layout, self.start[rows], self.length[rows])
 
     def body(self, row: int, skip: int = 4) -> bytearray:

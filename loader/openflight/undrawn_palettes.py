@@ -49,6 +49,8 @@ def _read_palette(database: Database, kind: _Kind) -> UndrawnPalette:
     records = database.records
     palette: UndrawnPalette = {}
     rows = records.rows(kind.opcode)
+    if not len(rows):
+        return palette
     for row, (index,) in zip(rows.tolist(), records.read(kind.layout, rows).tolist(), strict=True):
         paths = shader_paths(records.body(row, skip=0), records.text_encoding) if kind.opcode == SHADER_PALETTE else []
         files = tuple(map(database.context.find, paths))
@@ -94,6 +96,8 @@ class _Uses:
         starts = records.start[rows] + shift
         indices = records.gather(">i2", starts + _SHADER_OFFSET)
         found = np.flatnonzero(self._is_set("shaders", indices))
+        if not len(found):
+            return {}
         found = found[np.isin(opcodes[found], (Op.FACE, Op.MESH))]
         found = found[records.length[rows[found]] >= _SHADER_OFFSET + 2 + shift[found]]
         found = found[records.gather(">u4", starts[found] + FACE.ends["flags"] - 4) & HIDDEN == 0]

@@ -11,8 +11,8 @@ from typing import BinaryIO, NamedTuple
 from ...schema import limits
 from ...schema.faults import LFS_HELP, LoadError, refusal
 from ..context import Context
-from ..files import is_lfs_pointer
 from ..resolve import storage
+from ..resolve.storage import is_lfs_pointer
 from .cursors import Cursor, MalformedError, Order
 from .root import RESTORE, Root, require_version
 from .root_file import CONTENT_MARK

@@ -85,6 +85,7 @@ class RuleContext:
     all_users_known: bool = True  # False if one of those files could not be read to its end
     # A run answers from what its workers have decoded, so that no image is decoded twice.
     verify_pixels: Callable[[EncodedPixels], ImageProblem | None] = lambda pixels: pixels.verify()
+    met_a_limit: bool = field(default=False, init=False)  # set by the engine, even if the finding is ignored
     _views: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)  # by function
 
     def loader_faults(self, rule: str) -> Iterator[Fault]:
@@ -183,7 +184,7 @@ class RuleContext:
         """An inherited library is judged in the file that holds it."""
         return [] if "images" in self.scene.source.inherited else list(self.scene.images.values())
 
-    @property
+    @cached_property
     def used_images(self) -> list[Image]:
         return [image for image in self.own_images if image.id in self.used_image_ids]
 

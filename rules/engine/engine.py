@@ -85,7 +85,8 @@ class FileEngine:
         for rule in self._rules_to_run(context):
             try:
                 faults, limit_faults = self._run_rule(rule, context)
-                findings += list(self._fold(rule, faults, context))
+                if faults:
+                    findings += list(self._fold(rule, faults, context))
             except Exception as error:
                 if isinstance(error, MemoryError) or os.environ.get("SCENELINT_DEBUG"):
                     raise
@@ -94,6 +95,7 @@ class FileEngine:
             for fault in limit_faults:
                 limit = limits.setdefault((fault.rule, fault.cause), _Limit(fault, []))
                 limit.rules.append(rule)
+        context.met_a_limit = bool(limits)
         for fault, rules in limits.values():
             message = f"{fault.message}, so {listed(rules)} could not finish"
             findings += self.refused(LoadError(fault.model_copy(update={"message": message})))

@@ -128,7 +128,7 @@ def _summary(context: RuleContext, wanted_nodes: list[str]) -> FileSummary:
     inherits_images = "images" in source.inherited
     return FileSummary(
         units=scene.units,
-        complete=source.complete,
+        complete=source.complete and not context.met_a_limit,
         inherited_images_used=sorted(context.used_image_ids) if inherits_images else [],
         all_users_known=source.complete and context.all_users_known,
         missing_nodes=missing_nodes,

@@ -1,5 +1,6 @@
 """The empty files with which a version of a CDB datastore deletes those of an earlier version."""
 
+import os
 from pathlib import Path
 
 from ...loader.files import is_empty
@@ -10,7 +11,7 @@ from ..project.project import Project
 
 def is_deletion_marker(project: Project, path: str) -> bool:
     """Only under the CDB rules: elsewhere an empty file is a failed export or copy."""
-    if not is_replaceable(Path(path).name) or not is_empty(Path(path)):
+    if not is_replaceable(os.path.basename(path)) or not is_empty(Path(path)):
         return False
     rules = policy_for(project, path).rules
     return project.config_of(path).settings.profile == "cdb" or any(rule.startswith("cdb-") for rule in rules)

@@ -25,7 +25,7 @@ class FileSummary(NamedTuple):
     """All that a file's parents need to know of it. They are checked again only when it changes."""
 
     units: str | None = None  # None if it could not be loaded
-    complete: bool = False  # it was read to its end
+    complete: bool = False  # it was read to its end, and no limit stopped a rule
     inherited_images_used: list[str] = []  # by it, or by the files below it
     all_users_known: bool = False  # False if one of those files was not read to its end
     missing_nodes: dict[str, str | None] = {}  # those asked for in vain, each with the nearest name that it has

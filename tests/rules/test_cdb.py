@@ -4,6 +4,7 @@ import struct
 from collections import Counter
 
 import pytest
+import scenelint
 from flt import children, external, face_record, group, named, object_, subfaces, with_body
 from PIL import Image
 from scenelint.rules import RULES
@@ -85,7 +86,6 @@ FAULTS = [
     ("not-openflight", "XML scene", lambda s: s.put("scene.xml", scene_xml.scene().encode())),
     ("unsupported-revision", "1580", lambda s: s.model(revision=1580)),
     ("wrong-units", "feet, not metres (CDB V1-7 uom)", lambda s: s.model(units=4)),
-    ("wrong-units", "unknown code 3", lambda s: s.model(units=3)),
     ("wrong-projection", "V6-1 header-crs", lambda s: s.model(projection=4)),
     ("wrong-projection", "must be 5", lambda s: s.tiled(projection=0)),
     ("wrong-projection", "ellipsoid is 2", lambda s: s.tiled(ellipsoid=2)),
@@ -311,9 +311,15 @@ def test_the_cache_notices_a_new_mipmap(store):
     assert "cdb-one-texel-side" not in run("check", path, "--profile", "cdb").stdout
 
 
-def test_other_profiles_do_not_read_a_file_twice(store, monkeypatch):
+def test_units_that_openflight_does_not_have_break_both_standards(store):
+    own, general = cdb(store.model(units=3))
+    assert (own.rule, "unknown code 3" in own.message, general.rule) == ("cdb-wrong-units", True, "unknown-code")
+
+
+def test_other_profiles_do_not_read_what_only_the_cdb_rules_need(store, monkeypatch):
     monkeypatch.delattr("scenelint.loader.loading.Loader.record_facts")
-    assert findings(store.model(name="tank.flt", projection=4), profile="strict") == []
+    found = findings(store.model(name="tank.flt", projection=4), profile="strict")
+    assert [finding.rule for finding in found] == ["stale-bounding-volume"]  # the builder's box is only a token
 
 
 CESIUM = {

@@ -117,3 +117,7 @@ def test_a_known_finding_of_a_rule_that_could_not_finish_is_not_fixed(replicated
     write(deep)
     result = run("check", replicated, "--config", extent, "--baseline", tmp_path / "baseline.json")
     assert "0 known, 0 fixed" in result.output
+
+
+def test_a_limit_that_is_ignored_still_counts_in_the_summary(replicated, extent):
+    assert scenelint.check(replicated, config=extent, ignore=["limit-exceeded"]).summary.unchecked == 1
