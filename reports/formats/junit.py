@@ -14,14 +14,14 @@ def write(report: Report, out: TextIO, extras: Extras) -> None:
     suite = etree.SubElement(suites, "testsuite", name="scenelint")
     findings = by_file(report.findings)
     for file in (each.file for each in report.files):
-        failing = [each for each in findings.get(file, ()) if each.fails or each.rule == INTERNAL_ERROR]
+        failing = [each for each in findings.get(file, ()) if _fails(each)]
         for finding in failing:
             case = _case(suite, f"{file}: {finding.rule} {finding.fingerprint}")
             tag = "error" if finding.rule == INTERNAL_ERROR else "failure"
             etree.SubElement(case, tag, type=finding.rule, message=inert(finding.message)).text = _details(finding)
         if not failing:
             case = _case(suite, file)
-        milder = [each for each in findings.get(file, ()) if each not in failing]
+        milder = [each for each in findings.get(file, ()) if not _fails(each)]
         if milder:
             etree.SubElement(case, "system-out").text = "\n\n".join(map(_details, milder))
     for element in (suites, suite):
@@ -29,6 +29,10 @@ def write(report: Report, out: TextIO, extras: Extras) -> None:
             element.set(name, str(len(suite.findall(path))))
     # In ASCII with character references, which reads the same whatever the encoding of the pipe.
     out.write('<?xml version="1.0" encoding="UTF-8"?>\n' + etree.tostring(suites, pretty_print=True).decode())
+
+
+def _fails(finding: Finding) -> bool:
+    return finding.fails or finding.rule == INTERNAL_ERROR
 
 
 def _case(suite: etree._Element, name: str) -> etree._Element:

@@ -1,5 +1,6 @@
 """SARIF 2.1.0, with a byte region for each place in a binary file."""
 
+import re
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from typing import Any, TextIO
@@ -56,13 +57,21 @@ def message(text: str) -> Json:
 
 
 def location(file: str, node: str, region: Json) -> Json:
-    physical = {"artifactLocation": {"uri": quote(file, errors="surrogateescape")}}
+    physical = {"artifactLocation": {"uri": _uri(file)}}
     if region:
         physical["region"] = region
     result: Json = {"physicalLocation": physical}
     if node:
         result["logicalLocations"] = [{"fullyQualifiedName": node}]
     return result
+
+
+def _uri(file: str) -> str:
+    """No relative path leads to another drive or share of Windows."""
+    escaped = quote(file, errors="surrogateescape")
+    if re.match("[A-Za-z]:/", file):
+        return "file:///" + escaped.replace("%3A", ":", 1)
+    return "file:" + escaped if file.startswith("//") else escaped
 
 
 def _rule(text: RuleText) -> Json:

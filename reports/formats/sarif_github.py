@@ -8,17 +8,16 @@ from ..plain import most_severe_first, tally
 from .json import write_json
 from .sarif import Json, location, log
 
-MAX_RESULTS = 25_000
+MAX_RESULTS = 5_000  # GitHub accepts five times as many, but stores no more
 
 
 def write(report: Report, out: TextIO, extras: Extras) -> None:
-    left_out = most_severe_first(report.findings)[MAX_RESULTS:]
+    ranked = most_severe_first(report.findings)
+    kept, left_out = ranked[:MAX_RESULTS], ranked[MAX_RESULTS:]
     notice = ""
     if left_out:
-        notice = f"GitHub takes {MAX_RESULTS:,} results, so the SARIF leaves out {tally(left_out)}."
+        notice = f"GitHub keeps {MAX_RESULTS:,} results, so the SARIF leaves out {tally(left_out)}."
         extras.say(notice)
-    dropped = {finding.fingerprint for finding in left_out}
-    kept = [finding for finding in report.findings if finding.fingerprint not in dropped]
     write_json(log(report, kept, _placed, extras, notice), out)
 
 

@@ -1,3 +1,4 @@
+import io
 import json
 import re
 import sys
@@ -7,7 +8,9 @@ import jsonschema
 import pytest
 from lxml import etree
 from markdown_it import MarkdownIt
-from scenelint.reports import FORMATS
+from scenelint import check
+from scenelint.reports import FORMATS, Extras
+from scenelint.reports.table import writer_for
 from support import CORPUS, SAMPLES, need, need_corpus, run
 from support.projects import SCHEMAS, checked, textured, unmapped
 
@@ -58,7 +61,8 @@ def test_sarif_has_bytes_and_its_github_form_has_lines():
         return [result["locations"][0]["physicalLocation"]["region"] for result in log["results"]]
 
     assert regions(plain)[::2] == [{"byteOffset": first["offset"], "byteLength": 80}, {"startLine": 2}]
-    assert regions(github) == [{"startLine": 1}, {"startLine": 1}, {"startLine": 2}]
+    assert regions(github) == [{"startLine": 1}, {"startLine": 2}, {"startLine": 1}]
+    assert [result["level"] for result in github["results"]] == ["error", "error", "warning"]
     result = plain["results"][0]
     rule = plain["tool"]["driver"]["rules"][result["ruleIndex"]]
     assert (rule["id"], "Map the missing layer" in rule["help"]["text"]) == (first["rule"], True)
@@ -66,6 +70,23 @@ def test_sarif_has_bytes_and_its_github_form_has_lines():
     assert (len(result["relatedLocations"]), *result["partialFingerprints"].values()) == (1, first["fingerprint"])
     assert f"byte {first['offset']}" in github["results"][0]["message"]["text"]
     assert len({each["partialFingerprints"]["primaryLocationLineHash"] for each in github["results"]}) == 3
+
+
+@pytest.mark.parametrize("format", ["sarif", "sarif-github"])
+@pytest.mark.parametrize(
+    ("file", "uri"),
+    [
+        ("D:/my models/a#1.flt", "file:///D:/my%20models/a%231.flt"),
+        ("//server/share/a.flt", "file://server/share/a.flt"),
+        ("../models/a:b.flt", "../models/a%3Ab.flt"),
+    ],
+)
+def test_a_file_on_another_drive_has_an_absolute_uri(format, file, uri, write):
+    here = check(write(unmapped("roof", "wall")))
+    there = here.model_copy(update={"findings": (here.findings[0].model_copy(update={"file": file}),)})
+    text = dict.fromkeys(("name", "family", "severity", "summary", "explanation"), "")
+    writer_for(format)(there, out := io.StringIO(), Extras(lambda rule: text, dict, 0, print))
+    assert set(re.findall('"uri": "(.*)"', out.getvalue())) == {uri}
 
 
 @pytest.mark.usefixtures("_mixed")
