@@ -27,8 +27,9 @@ inputs:
 runs:
   using: composite
   steps:
+    # The job's later steps keep their own Python. A runner other than GitHub's must then be told where libpython is.
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
         python-version: ${{ inputs.python-version }}
         update-environment: false
@@ -38,6 +39,7 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -m venv "$RUNNER_TEMP/scenelint"
         PATH="$RUNNER_TEMP/scenelint/bin:$PATH"
         python -m pip install --quiet "$GITHUB_ACTION_PATH"
@@ -45,7 +47,7 @@ runs:
     # Outside the checkout, so that a commit cannot bring results of its own.
     - id: restore
       if: inputs.cache == 'true'
-      uses: actions/cache/restore@v5
+      uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/scenelint-cache
         key: scenelint-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -55,11 +57,13 @@ runs:
     - name: Check
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         PATHS: ${{ inputs.paths }}
         ARGS: ${{ inputs.args }}
         SARIF: ${{ inputs.sarif }}
         HTML: ${{ inputs.html }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         set -f
         summary="$RUNNER_TEMP/scenelint.md"
         command=(check --format github --cache-dir "$RUNNER_TEMP/scenelint-cache" --report "markdown:$summary" $ARGS)
@@ -76,7 +80,7 @@ runs:
         exit $status
 
     - if: ${{ !cancelled() && steps.restore.outcome == 'success' }}
-      uses: actions/cache/save@v5
+      uses: actions/cache/save@v6
       with:
         path: ${{ runner.temp }}/scenelint-cache
         key: ${{ steps.restore.outputs.cache-primary-key }}

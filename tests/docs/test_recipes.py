@@ -91,6 +91,16 @@ def test_the_actions_check_step(write, tmp_path):
         assert Path(step["with"]["path"].replace("${{ runner.temp }}", "temp"), "cache.sqlite3").is_file()
 
 
+def test_the_actions_steps_tell_python_where_its_library_is(write):
+    steps = [step for step in yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"] if "run" in step]
+    for program in ("tool/bin/python", "temp/scenelint/bin/python", "temp/scenelint/bin/scenelint"):
+        write('#!/bin/sh\necho "$LD_LIBRARY_PATH"\n', program).chmod(0o755)
+    variables = {"PYTHON": "tool/bin/python", "RUNNER_TEMP": "temp", "LD_LIBRARY_PATH": "theirs"}
+    assert [step["env"]["PYTHON"] for step in steps] == ["${{ steps.python.outputs.python-path }}"] * 2
+    printed = [shell("bash", "-eo", "pipefail", "-c", step["run"], **variables).stdout.split() for step in steps]
+    assert printed == [["tool/lib:theirs"] * 2, ["tool/lib:theirs"]]
+
+
 def test_the_examples_fit_their_schemas(write):
     for text, name in re.findall(r"```yaml\n(# (.*?)\n.*?)```", MANUAL, re.DOTALL):
         write(text, name)
@@ -102,7 +112,7 @@ def test_the_examples_fit_their_schemas(write):
         ["check-jsonschema", "--builtin-schema", "gitlab-ci", ".gitlab-ci.yml"],
     ):
         result = shell(*command, PRE_COMMIT_HOME="pre-commit")
-        assert result.returncode == 0, result.stdout
+        assert (result.returncode, "WARNING" in result.stdout) == (0, False), result.stdout
 
 
 def test_the_examples_commands_run(write):
