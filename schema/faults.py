@@ -1,6 +1,7 @@
 """What loaders and rules notice, before the engine names the places and folds it into findings."""
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterator, Sequence
 
 from .base import Array
 from .frozen import Frozen
@@ -18,6 +19,27 @@ class Place(Frozen):
     image: str | None = None  # the id, if the fault is an image's
 
 
+class PackedPlaces:
+    """Positions with labels, for a fault that may be on every line of a file. A Place takes 500 bytes."""
+
+    def __init__(self) -> None:
+        self._positions = array("q")
+        self._labels: list[str] = []
+
+    def add(self, position: int, label: str) -> None:
+        self._positions.append(position)
+        self._labels.append(self._labels[-1] if [label] == self._labels[-1:] else label)
+
+    def __len__(self) -> int:
+        return len(self._labels)
+
+    def __getitem__(self, index: int) -> Place:
+        return Place(position=self._positions[index], label=self._labels[index])
+
+    def __iter__(self) -> Iterator[Place]:
+        return map(self.__getitem__, range(len(self)))
+
+
 class Fault(Frozen):
     rule: str = ""  # set by loaders; the engine knows which rule it is running
     # Faults of one rule and cause fold into one finding. Baselines hold a hash of it, so it is never reworded, and
@@ -25,7 +47,7 @@ class Fault(Frozen):
     cause: str
     message: str
     help: str
-    places: tuple[Place, ...] = ()
+    places: PackedPlaces | tuple[Place, ...] = ()
     primitives: Array | None = None  # rows
     visits: Array | None = None  # for each row, which visit to its node is at fault; by default the first
 

@@ -1,19 +1,24 @@
-"""Saying, in a user's words, what is wrong with a tree that the XSD rejects."""
+"""Saying, in a user's words, what is wrong with a file that the XSD rejects."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from ...schema.faults import Fault, LoadError, Place, count_in_cause
+from lxml import etree
+
+from ...schema.faults import LoadError, count_in_cause, refusal
 from ...schema.wording import counted, listed, nearest
-from .vocabulary import Element, ValueType, vocabulary
+from .complaints import Complaints
+from .stream import Stream
+from .vocabulary import Element, ValueType, validator, vocabulary
 
 _FINITE = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _INTEGER = re.compile(r"[+-]?[0-9]{1,10}")
 _SPECIAL_NUMBERS = ("NaN", "INF", "-INF")
 _BOOLEANS = ("true", "false", "1", "0")
 _SCHEMA_HINT = "{http://www.w3.org/2001/XMLSchema-instance}"
-_MOST_COMPLAINTS = 100
+_XML_SPACE = " \t\r\n"
 _LONGEST_QUOTE = 60
 _LONGEST_QUOTE_IN_CAUSE = 60
 
@@ -24,65 +29,136 @@ class _Problem(NamedTuple):
     cause: str
 
 
-class Complaints:
-    """Collects `invalid-xml` faults. The same cause and help on many lines are one fault."""
-
-    def __init__(self, line_of: Callable[[Element], int]) -> None:
-        self._line_of = line_of
-        self._places: dict[tuple[str, str], list[Place]] = {}  # by cause and help
-        self._messages: dict[str, str] = {}  # the first of each cause
-
-    @property
-    def full(self) -> bool:
-        return len(self._places) >= _MOST_COMPLAINTS
-
-    def add(self, element: Element, message: str, help: str, *, cause: str) -> None:
-        names = [name for part in (element, *element.iterancestors()) if (name := part.get("name"))]
-        place = Place(position=self._line_of(element), label="/".join(reversed(names)))
-        self._places.setdefault((cause, help), []).append(place)
-        self._messages.setdefault(cause, message)
-
-    def raise_any(self) -> None:
-        faults = [
-            Fault(rule="invalid-xml", cause=cause, message=self._messages[cause], help=help, places=tuple(places))
-            for (cause, help), places in self._places.items()
-        ]
-        if faults:
-            raise LoadError(*faults)
+def diagnose(data: bytes, lines: Sequence[int] | None) -> None:
+    """Raises XMLSyntaxError or LoadError, unless all that is off is what `correct_case` puts right."""
+    with Stream(data) as stream:
+        texts = _texts_of_open_elements(stream, stream.root)
+    with Stream(data, lines) as stream:
+        diagnosis = _Diagnosis(stream, iter(texts))
+        diagnosis.check(stream.root)
+    diagnosis.complaints.raise_any()
+    if diagnosis.unexplained:
+        raise diagnosis.unexplained
 
 
-def diagnose(element: Element, complaints: Complaints) -> None:
-    """Also rewrites, in place, the enumerated values that differ from an allowed one only in letter case."""
-    tag, kind = str(element.tag), vocabulary()[str(element.tag)]
-    _check_attributes(element, complaints)
-    for text in (element.text, *(child.tail for child in element)):
-        if text and text.strip():
-            message = f"<{tag}> holds the text {_quoted(text.strip())}"
-            cause = f"<{tag}> holds the text {_quoted_in_cause(text.strip())}"
-            complaints.add(element, message, "values go in attributes, and notes in <!-- comments -->", cause=cause)
-    has_invalid_child = False
-    for child in element:
-        name = str(child.tag)
-        if complaints.full:
-            return
-        if name in kind.children:
-            diagnose(child, complaints)
-            continue
-        has_invalid_child = True
-        parents = [parent for parent, other in vocabulary().items() if name in other.children]
-        if parents:
-            help = f"it belongs in {listed([f'<{parent}>' for parent in parents], 6, 'or')}"
-            message = f"<{name}> cannot stand inside <{tag}>"
-            cause = f"<{name}> cannot stand inside <{tag}>"
-            complaints.add(child, message, help, cause=cause)
+def correct_case(element: Element) -> None:
+    """Rewrites the enumerated values that differ from an allowed one only in letter case."""
+    for name, kind in _enumerated(str(element.tag)):
+        if value := element.get(name):
+            element.set(name, " ".join(_words(value, kind)))
+
+
+@cache
+def _enumerated(tag: str) -> list[tuple[str, ValueType]]:
+    return [(name, kind) for name, kind in vocabulary()[tag].attributes.items() if _choices(kind)]
+
+
+def _is_read_in_parts(stream: Stream, element: Element) -> bool:
+    if stream.is_open(element) and vocabulary()[str(element.tag)].child_count:
+        stream.complete(element)
+    return stream.is_open(element)
+
+
+def _texts_of_open_elements(stream: Stream, element: Element) -> list[list[str]]:
+    """The stray text in each element that is read in parts. It is reported before the children that it follows."""
+    if not _is_read_in_parts(stream, element):
+        return []
+    allowed = vocabulary()[str(element.tag)].children
+    tails: list[str] = []
+    below: list[list[str]] = []
+    previous = None
+    for child in stream.children(element):
+        if previous is not None:
+            tails += _stray(previous.tail)
+        if child.tag in allowed:
+            below += _texts_of_open_elements(stream, child)
         else:
-            message = f"unknown element <{name}> inside <{tag}>"
-            cause = f"unknown element <{name}> inside <{tag}>"
-            complaints.add(child, message, _suggestion(name, kind.children), cause=cause)
-    if kind.child_count not in (None, len(element)) and not has_invalid_child:
-        message = f"<{tag}> has {counted(len(element), f'<{kind.children[0]}> element')}"
-        cause = f"<{tag}> has {count_in_cause(len(element), f'<{kind.children[0]}> element')}"
-        complaints.add(element, message, f"give it exactly {kind.child_count}", cause=cause)
+            stream.skip(child)
+        previous = child
+    return [[*_stray(element.text), *tails, *_stray(None if previous is None else previous.tail)], *below]
+
+
+def _stray(text: str | None) -> list[str]:
+    return [text] if text and text.strip(_XML_SPACE) else []
+
+
+class _Diagnosis:
+    def __init__(self, stream: Stream, texts: Iterator[list[str]]) -> None:
+        self._stream, self._texts = stream, texts
+        self.complaints = Complaints(stream.line_of)
+        self.unexplained: LoadError | None = None  # the XSD's first objection, for want of a complaint
+
+    def check(self, element: Element) -> None:
+        if not _is_read_in_parts(self._stream, element):
+            self._check_whole(element)
+            self._validate(element)
+            return
+        texts = next(self._texts)
+        _check_attributes(element, self.complaints)
+        _check_texts(element, texts, self.complaints)
+        if not self.complaints:
+            childless = element.makeelement(element.tag, dict(element.attrib), element.nsmap)
+            childless.text = "".join(texts)
+            self._validate(childless, self._stream.line_of(element))
+        for child in self._stream.children(element):
+            if self.complaints.full:
+                return
+            if _check_child(element, child, self.complaints):
+                self.check(child)
+            else:
+                self._stream.skip(child)
+
+    def _check_whole(self, element: Element) -> None:
+        tag, complaints, children = str(element.tag), self.complaints, element[:]
+        _check_attributes(element, complaints)
+        _check_texts(element, [element.text, *[child.tail for child in children]], complaints)
+        has_invalid_child = False
+        for child in children:
+            if complaints.full:
+                return
+            if _check_child(element, child, complaints):
+                self._check_whole(child)
+            else:
+                has_invalid_child = True
+        kind = vocabulary()[tag]
+        if kind.child_count not in (None, len(children)) and not has_invalid_child:
+            message = f"<{tag}> has {counted(len(children), f'<{kind.children[0]}> element')}"
+            cause = f"<{tag}> has {count_in_cause(len(children), f'<{kind.children[0]}> element')}"
+            complaints.add(element, message, f"give it exactly {kind.child_count}", cause=cause)
+
+    def _validate(self, element: Element, line: int | None = None) -> None:
+        if not (self.complaints or self.unexplained or validator().validate(element)):
+            first = next(iter(validator().error_log))
+            if first.type == etree.ErrorTypes.ERR_NO_MEMORY:
+                raise MemoryError
+            self.unexplained = refusal("invalid-xml", first.message, "correct the element", line or first.line)
+
+
+def _check_texts(element: Element, texts: Sequence[str | None], complaints: Complaints) -> None:
+    for text in texts:
+        if text and text.strip():
+            message = f"<{element.tag!s}> holds the text {_quoted(text.strip())}"
+            cause = f"<{element.tag!s}> holds the text {_quoted_in_cause(text.strip())}"
+            complaints.add(element, message, "values go in attributes, and notes in <!-- comments -->", cause=cause)
+
+
+def _check_child(element: Element, child: Element, complaints: Complaints) -> bool:
+    """Whether it may stand there."""
+    tag, name = str(element.tag), str(child.tag)
+    allowed = vocabulary()[tag].children
+    if name in allowed:
+        return True
+    parents = [parent for parent, other in vocabulary().items() if name in other.children]
+    if parents:
+        help = f"it belongs in {listed([f'<{parent}>' for parent in parents], 6, 'or')}"
+        message = f"<{name}> cannot stand inside <{tag}>"
+        cause = f"<{name}> cannot stand inside <{tag}>"
+        complaints.add(child, message, help, cause=cause)
+    else:
+        message = f"unknown element <{name}> inside <{tag}>"
+        cause = f"unknown element <{name}> inside <{tag}>"
+        complaints.add(child, message, _suggestion(name, allowed), cause=cause)
+    return False
 
 
 def _check_attributes(element: Element, complaints: Complaints) -> None:
@@ -107,12 +183,20 @@ def _check_attributes(element: Element, complaints: Complaints) -> None:
         complaints.add(element, message, f"add {example}", cause=cause)
 
 
+def _choices(kind: ValueType) -> tuple[str, ...]:
+    return _BOOLEANS if kind.base == "xs:boolean" else kind.choices
+
+
+def _words(value: str, kind: ValueType) -> list[str]:
+    spelling = {choice.casefold(): choice for choice in _choices(kind)}
+    return [spelling.get(word.casefold(), word) for word in (value.split() if kind.is_list else [value.strip()])]
+
+
 def _check_value(element: Element, name: str, value: str, kind: ValueType, complaints: Complaints) -> None:
-    words = value.split() if kind.is_list else [value.strip()]
-    choices = _BOOLEANS if kind.base == "xs:boolean" else kind.choices
-    if choices:
-        spelling = {choice.casefold(): choice for choice in choices}
-        words = [spelling.get(word.casefold(), word) for word in words]
+    """Also tidies the value in place, for the XSD to judge."""
+    if kind.base == "xs:double" and not kind.is_list and _FINITE.fullmatch(value):  # nearly all of a file
+        return None
+    words, choices = _words(value, kind), _choices(kind)
     if kind.base != "xs:string":
         element.set(name, " ".join(words))
     subject = f"{name}={_quoted(value)} on <{element.tag!s}>"

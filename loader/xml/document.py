@@ -1,13 +1,10 @@
-"""Parsing a scene XML file into a tree that is known to have the right shape."""
+"""Handing a scene XML file to a reader, as a stream that has the right shape, or saying why it has not."""
 
 import io
-import re
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from lxml import etree
 
@@ -15,39 +12,40 @@ from ...schema import limits
 from ...schema.faults import LoadError, refusal
 from ..files import read_scene_file
 from .detection import OFFLINE, opening_elements
-from .diagnosis import Complaints, diagnose
-from .lines import line_finder
-from .vocabulary import Element, xsd
+from .diagnosis import correct_case, diagnose
+from .lines import DECLARED_ENCODING, start_lines
+from .stream import Stream
+from .vocabulary import Element, validator
 
 VERSION = 1
-_DECLARED_ENCODING = re.compile(rb"""[^<]{0,4}<\?xml[^<>]*encoding=["']([\w-]+)""")
+
+_Part = TypeVar("_Part")
 
 
-@cache
-def _schema() -> etree.XMLSchema:
-    return etree.XMLSchema(xsd())
-
-
-def read_document(path: Path) -> tuple[Element, Callable[[Element], int]]:
-    """The root, and a function that gives an element's line."""
+def read_document(path: Path, read: Callable[[Stream], _Part]) -> _Part:
+    """`read` walks the stream to its end before it does anything else. It may be stopped there, and called again."""
     data = bytes(read_scene_file(path, limits.XML_BYTES))
     try:
         _check_opening(next(opening_elements(io.BytesIO(data))))
-        with ThreadPoolExecutor(1) as pool:  # lxml lets go of the GIL while it parses
-            is_valid = pool.submit(_is_valid, data, _schema())
-            root = etree.fromstring(data, etree.XMLParser(**OFFLINE))
-            line_of = line_finder(data, root)
     except etree.XMLSyntaxError as error:
         raise _not_well_formed(error, data) from error
-    if is_valid.result():
-        return root, line_of
-    complaints = Complaints(line_of)
-    diagnose(root, complaints)
-    complaints.raise_any()
-    if not _schema().validate(root):
-        first = next(iter(_schema().error_log))
-        raise refusal("invalid-xml", first.message, "correct the element", first.line)
-    return root, line_of  # only letter case was off, and the diagnosis has put that right
+    try:
+        return _read_valid(data, read)
+    except etree.XMLSyntaxError as error:
+        raise _not_well_formed(_in_full(error, data), data) from error
+
+
+def _read_valid(data: bytes, read: Callable[[Stream], _Part]) -> _Part:
+    lines = start_lines(data)
+    try:
+        with suppress(etree.XMLSyntaxError), Stream(data, lines, schema=validator()) as stream:
+            return read(stream)
+        diagnose(data, lines)
+        with Stream(data, lines, correct_case) as stream:
+            return read(stream)
+    except ValueError as error:
+        diagnose(data, lines)  # libxml2 passes a few malformed numbers, such as "1e". This finds their lines
+        raise refusal("invalid-xml", f"a value cannot be read: {error}", "correct it", 1) from error
 
 
 class _NoTree:
@@ -55,14 +53,15 @@ class _NoTree:
         pass
 
 
-def _is_valid(data: bytes, schema: etree.XMLSchema) -> bool:
-    """Validated as a stream: on a tree, libxml2 takes time in proportion to the file for each complaint."""
+def _in_full(error: etree.XMLSyntaxError, data: bytes) -> etree.XMLSyntaxError:
+    """libxml2 describes a mistake better when it has the whole file. Some, it notices only when it builds a tree."""
     target: Any = _NoTree()
-    parser = etree.XMLParser(schema=schema, target=target, **OFFLINE)
-    with suppress(etree.XMLSyntaxError):
-        etree.fromstring(data, parser)
-        return not parser.error_log
-    return False
+    try:
+        if "Excessive depth" not in error.msg:
+            etree.fromstring(data, etree.XMLParser(target=target, **OFFLINE))
+    except etree.XMLSyntaxError as fuller:
+        return fuller
+    return error
 
 
 def _check_opening(root: Element) -> None:
@@ -80,13 +79,15 @@ def _check_opening(root: Element) -> None:
         raise refusal("unreadable-file", message, "upgrade scenelint", line)
 
 
-def _not_well_formed(error: etree.XMLSyntaxError, data: bytes) -> LoadError:
+def _not_well_formed(error: etree.XMLSyntaxError, data: bytes) -> LoadError | MemoryError:
+    if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+        return MemoryError()
     line = error.lineno or 1
     if "Excessive depth" in error.msg:
         message = f"elements are nested more than {limits.XML_DEPTH} deep"
         return refusal("limit-exceeded", message, "move the inner nodes to a <NodeLibrary> and <Use> them", line)
     reason, help = error.msg, "correct the XML there"
-    declared = _DECLARED_ENCODING.match(data)
+    declared = DECLARED_ENCODING.match(data)
     if declared and declared[1].upper().startswith((b"UTF-16", b"UTF-32")):
         reason = f"it declares the encoding {declared[1].decode()}, but is not saved in it"
     elif data.startswith((b"\xff\xfe\0\0", b"\0\0\xfe\xff")):

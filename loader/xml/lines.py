@@ -1,34 +1,39 @@
-"""The line of an element. libxml2 keeps it in 16 bits and guesses past that, so a long file's are counted here."""
+"""The lines of elements. libxml2 keeps them in 16 bits and guesses past that, so a long file's are counted here."""
 
+import json
 import re
-from collections.abc import Callable
+from array import array
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
-from itertools import accumulate, pairwise
 
-from .vocabulary import Element
+import numpy as np
 
+DECLARED_ENCODING = re.compile(rb"""[^<]{0,4}<\?xml[^<>]*encoding=["']([\w-]+)""")
 _LAST_LINE_LIBXML2_STORES = 65534
-_NOT_TAGS = re.compile(r"<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>", re.DOTALL)
+_NOT_TAGS = re.compile(rb"<(?:!--.*?-->|!\[CDATA\[.*?]]>|\?.*?\?>)", re.DOTALL)
+_BLOCK_BYTES = 2**18
 
 
-def line_finder(data: bytes, root: Element) -> Callable[[Element], int]:
-    text = ""
-    if data.count(b"\n") >= _LAST_LINE_LIBXML2_STORES:
+def start_lines(data: bytes) -> Sequence[int] | None:
+    """The line on which each element starts, in the order of the file. None for a short file."""
+    if data.count(b"\n") < _LAST_LINE_LIBXML2_STORES:
+        return None
+    text = np.frombuffer(_NOT_TAGS.sub(lambda match: b"\n" * match[0].count(b"\n"), _in_utf8(data)), np.uint8)
+    lines, line = array("i"), 1
+    for start in range(0, len(text), _BLOCK_BYTES):
+        block = text[start : start + _BLOCK_BYTES + 1]
+        breaks, brackets = (np.flatnonzero(block[:-1] == ord(character)) for character in "\n<")
+        following = block[brackets + 1]
+        tags = brackets[(following != ord("/")) & (following != ord("!"))]
+        lines.frombytes((line + np.searchsorted(breaks, tags)).astype(np.intc).tobytes())
+        line += len(breaks)
+    return lines
+
+
+def _in_utf8(data: bytes) -> bytes:
+    declared = DECLARED_ENCODING.match(data)
+    encoding = declared[1].decode() if declared else json.detect_encoding(data)  # JSON tells UTF-16 as XML does
+    if not encoding.lower().startswith("utf-8"):
         with suppress(LookupError):  # Python knows fewer encodings
-            text = data.decode(root.getroottree().docinfo.encoding or "utf-8", "replace")
-        text = _NOT_TAGS.sub(lambda match: "\n" * match[0].count("\n"), text)
-
-    @cache
-    def lines_of(tag: str) -> dict[Element, int]:
-        """A tag at a time, since the many vertices are seldom asked for."""
-        starts = [0, *(match.start() for match in re.finditer(rf"<{re.escape(tag)}[\s/>]", text))]
-        lines = list(accumulate((text.count("\n", *span) for span in pairwise(starts)), initial=1))[1:]
-        elements = list(root.iter(tag))
-        return dict(zip(elements, lines, strict=True)) if len(elements) == len(lines) else {}
-
-    def line_of(element: Element) -> int:
-        counted = lines_of(str(element.tag)).get(element) if text else None
-        return counted or element.sourceline or 1
-
-    return line_of
+            return data.decode(encoding, "replace").encode()
+    return data

@@ -1,7 +1,7 @@
 """Reading polygons and the other primitives into columns."""
 
 from array import array
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -11,11 +11,14 @@ from ...schema.base import Array
 from ...schema.faults import refusal
 from ...schema.primitives import Corners, Kind, MeshParts, Primitives, Shape, Vertices
 from .appearances import APPEARANCE_TAGS, AppearanceReader
+from .references import References
+from .stream import Stream
 from .values import ValueReader, vector
 from .vocabulary import Element
 
 KINDS = {kind.name.title().replace("_", ""): kind for kind in Kind}
 SHAPES = {shape.name.lower().replace("_", "-"): shape for shape in Shape}
+_CORNER_TAGS = ("Vertex", "Location", "TackPoint", "MeshPart")
 
 
 def _rgba(element: Element) -> tuple[float, ...]:
@@ -23,25 +26,35 @@ def _rgba(element: Element) -> tuple[float, ...]:
     return float(get("r", 1)), float(get("g", 1)), float(get("b", 1)), float(get("a", 1))
 
 
-def _scattered(rows: int, values: dict[int, tuple[float, ...]], width: int, fill: float) -> Array:
-    column = np.full((rows, width), fill)
-    column[list(values)] = np.fromiter(chain.from_iterable(values.values()), float).reshape(-1, width)
-    return column
+class _SparseColumn:
+    """Numbers for some of the rows."""
 
+    def __init__(self) -> None:
+        self.rows, self._widths, self._numbers = array("i"), array("b"), array("d")
 
-def _padded(rows: int, values: dict[int, tuple[float, ...]]) -> Array | None:
-    width = max(map(len, values.values()), default=0)
-    padded = {row: numbers + (np.nan,) * (width - len(numbers)) for row, numbers in values.items()}
-    return _scattered(rows, padded, width, np.nan) if width else None
+    def set(self, row: int, numbers: Sequence[float]) -> None:
+        self.rows.append(row)
+        self._widths.append(len(numbers))
+        self._numbers.fromlist([*numbers])
+
+    def finish(self, count: int, fill: float) -> Array | None:
+        if not self.rows:
+            return None
+        widths = np.asarray(self._widths)
+        given = np.full((len(widths), widths.max()), fill)
+        given[np.arange(widths.max()) < widths[:, None]] = self._numbers
+        column = np.full((count, widths.max()), fill)
+        column[self.rows] = given
+        return column
 
 
 class _CornerDraft:
     def __init__(self) -> None:
         self.start, self.vertex, self.layers = array("q", [0]), array("i"), array("I")
         self.coordinates: dict[int, array[float]] = {}  # by layer: corner, s, t, corner, s, t ...
-        self.table_index: dict[int, int] = {}
+        self.indexed, self.table_index = array("i"), array("i")
 
-    def finish(self, morph_of: list[int] | None = None) -> Corners:
+    def finish(self, morph_of: Sequence[int] | None = None) -> Corners:
         count = len(self.vertex)
         coordinates = {}
         for layer, values in self.coordinates.items():
@@ -51,64 +64,91 @@ class _CornerDraft:
         table_index = None
         if self.table_index:
             table_index = np.full(count, -1, np.int32)
-            table_index[list(self.table_index)] = list(self.table_index.values())
+            table_index[self.indexed] = self.table_index
         return Corners(
             start=np.array(self.start),
             vertex=np.array(self.vertex),
             layers=np.array(self.layers),
             coordinates=coordinates,
             table_index=table_index,
-            morph_of=np.array(morph_of) if morph_of else None,
+            morph_of=np.array(morph_of, np.int64) if morph_of else None,
         )
 
 
 class PrimitiveReader:
-    def __init__(self, values: ValueReader, appearance_reader: AppearanceReader) -> None:
-        self._values, self._appearance_reader = values, appearance_reader
-        self._rows = array("i")  # kind, node, parent, appearance and line of each primitive
+    """Primitives are read as they stream by, and placed in their nodes afterwards, in the same order."""
+
+    def __init__(self, stream: Stream, values: ValueReader, appearance_reader: AppearanceReader) -> None:
+        self._stream, self._values, self._appearance_reader = stream, values, appearance_reader
+        self._kinds, self._nodes, self._parents, self._lines = array("B"), array("i"), array("i"), array("i")
         self._names: list[str] = []
         self._comments: dict[int, str] = {}
-        self._colours: dict[int, tuple[float, ...]] = {}
-        self._appearances: dict[int, tuple[int, Appearance]] = {}
-        self._parts: list[tuple[int, int, int]] = []
+        self._colours = _SparseColumn()
+        self._appearance_of = array("i")
+        self._appearances: list[Appearance] = []
+        self._appearance_indices: dict[int, int] = {}  # by id
+        self._function_lines = array("i")
+        self._coming_function_lines = iter(self._function_lines)
+        self._parts = array("i")  # row, shape and count of each
         self._locations = array("d")
-        self._normals: dict[int, tuple[float, ...]] = {}
-        self._vertex_colours: dict[int, tuple[float, ...]] = {}
-        self._vertex_data: dict[str, dict[int, tuple[float, ...]]] = {"uv": {}, "float-data": {}}
+        self._normals, self._vertex_colours = _SparseColumn(), _SparseColumn()
+        self._vertex_data = {"uv": _SparseColumn(), "float-data": _SparseColumn()}
         self._corners, self._morphs, self._tack_points = _CornerDraft(), _CornerDraft(), _CornerDraft()
-        self._morph_of: list[int] = []
+        self._morph_of = array("i")
 
-    def read(self, element: Element, node: int, parent: int = -1) -> None:
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def unplaced(self, stop: int) -> range:
+        return range(len(self._nodes), stop)
+
+    def is_subface(self, row: int) -> bool:
+        return self._parents[row] >= 0
+
+    def line(self, row: int) -> int:
+        return self._lines[row]
+
+    def place(self, row: int, node: int, references: References) -> None:
+        self._nodes.append(node)
+        appearance = self._appearances[self._appearance_of[row]]
+        references.require_all(appearance, self._coming_function_lines, self._lines[row], node, self._names[row])
+
+    def read(self, element: Element, parent: int = -1) -> None:
         row, kind, name = len(self._names), KINDS[str(element.tag)], element.get("name", "")
         self._names.append(name)
         if comment := element.get("comment"):
             self._comments[row] = comment
         if kind == Kind.POINT:
+            self._stream.complete(element)
             self._corner(element, self._corners)
-        subfaces, appearance_parts = [], []
-        for child in element[:]:
+        subfaces, appearance_parts, has_colour = [], [], False
+        for child in self._children(element):
             tag = child.tag
             if tag == "Vertex" or tag == "Location":
                 self._corner(child, self._corners)
             elif tag == "TackPoint":
                 self._corner(child, self._tack_points)
             elif tag == "Colour":
-                if row in self._colours:
+                if has_colour:
                     self._values.only(element, "Colour")
-                self._colours[row] = _rgba(child)
-            elif tag == "MeshPart" and len(child):
-                self._parts.append((row, SHAPES[child.attrib["shape"].strip()], len(child)))
-                for vertex in child:
-                    self._corner(vertex, self._corners)
+                has_colour = True
+                self._colours.set(row, _rgba(child))
+            elif tag == "MeshPart":
+                self._mesh_part(child, row)
             elif tag in KINDS:
                 subfaces.append(child)
             elif tag in APPEARANCE_TAGS:
                 appearance_parts.append(child)
-        appearance = self._appearance_reader.appearance(element, node, name, appearance_parts)
-        if id(appearance) not in self._appearances:
-            self._appearances[id(appearance)] = len(self._appearances), appearance
-        appearance_index, _ = self._appearances[id(appearance)]
-        self._rows.fromlist([kind, node, parent, appearance_index, self._values.line_of(element)])
+        appearance = self._appearance_reader.appearance(element, appearance_parts)
+        if id(appearance) not in self._appearance_indices:
+            self._appearance_indices[id(appearance)] = len(self._appearances)
+            self._appearances.append(appearance)
+        self._appearance_of.append(self._appearance_indices[id(appearance)])
+        if appearance.functions:
+            self._function_lines.extend(self._appearance_reader.function_lines(element))
+        self._kinds.append(kind)
+        self._parents.append(parent)
+        self._lines.append(self._stream.line_of(element))
         for draft in (self._corners, self._morphs, self._tack_points):
             draft.start.append(len(draft.vertex))
         if kind == Kind.ELLIPSE and self._corners.start[-1] - self._corners.start[-2] != 3:
@@ -117,12 +157,29 @@ class PrimitiveReader:
             cause = "<Ellipse> does not have exactly 3 <Location> elements"
             self._values.complaints.add(element, message, help, cause=cause)
         for subface in subfaces:
-            self.read(subface, node, row)
+            self.read(subface, row)
+
+    def _children(self, element: Element) -> Iterable[Element]:
+        return self._coming_children(element) if self._stream.is_open(element) else element[:]
+
+    def _coming_children(self, element: Element) -> Iterator[Element]:
+        """One mesh may be the whole file."""
+        for child in self._stream.children(element, _CORNER_TAGS):
+            if child.tag != "MeshPart":
+                self._stream.complete(child)
+            yield child
+
+    def _mesh_part(self, element: Element, row: int) -> None:
+        first = len(self._corners.vertex)
+        for vertex in self._children(element):
+            self._corner(vertex, self._corners)
+        if count := len(self._corners.vertex) - first:
+            self._parts.fromlist([row, SHAPES[element.attrib["shape"].strip()], count])
 
     def _corner(self, element: Element, draft: _CornerDraft) -> None:
         vertex, corner = len(self._locations) // 3, len(draft.vertex)
-        self._locations.extend(vector(element))
-        layer, layers = -1, 0
+        self._locations.fromlist([*vector(element)])
+        layer, layers, has_normal, has_colour = -1, 0, False, False
         for child in element[:]:  # a slice is quicker than an iterator
             tag = child.tag
             if tag == "TextureCoordinate":
@@ -133,13 +190,15 @@ class PrimitiveReader:
                     draft.coordinates[layer] = array("d")
                 draft.coordinates[layer].fromlist([corner, float(child.get("s", "")), float(child.get("t", ""))])
             elif tag == "Normal":
-                if vertex in self._normals:
+                if has_normal:
                     self._values.only(element, "Normal")
-                self._normals[vertex] = vector(child)
+                has_normal = True
+                self._normals.set(vertex, vector(child))
             elif tag == "Colour" and element.tag != "Point":
-                if vertex in self._vertex_colours:
+                if has_colour:
                     self._values.only(element, "Colour")
-                self._vertex_colours[vertex] = _rgba(child)
+                has_colour = True
+                self._vertex_colours.set(vertex, _rgba(child))
             elif tag == "MorphVertex":
                 self._values.only(element, "MorphVertex")
                 self._morph_of.append(corner)
@@ -152,13 +211,14 @@ class PrimitiveReader:
     def _rare_attributes(self, element: Element, draft: _CornerDraft) -> None:
         for name, column in self._vertex_data.items():
             numbers = tuple(map(float, element.get(name, "").split()))
-            if numbers:
-                column[draft.vertex[-1]] = numbers
             if len(numbers) > limits.FLOAT_DATA:
                 message = f"a vertex has more than {limits.FLOAT_DATA} numbers of float-data"
                 raise refusal("limit-exceeded", message, "keep those that textures read", self._values.line_of(element))
+            if numbers:
+                column.set(draft.vertex[-1], numbers)
         if (index := element.get("texture-coordinate-index")) is not None:
-            draft.table_index[len(draft.vertex) - 1] = int(index)
+            draft.indexed.append(len(draft.vertex) - 1)
+            draft.table_index.append(int(index))
             if draft.layers[-1]:
                 message = f"<{element.tag!s}> has both a texture-coordinate-index and a <TextureCoordinate>"
                 cause = f"<{element.tag!s}> has both a texture-coordinate-index and a <TextureCoordinate>"
@@ -166,28 +226,28 @@ class PrimitiveReader:
                 self._values.complaints.add(element, message, help, cause=cause)
 
     def finish(self) -> Primitives:
-        kind, node, parent, appearance, line = np.reshape(self._rows, (-1, 5)).T.copy()
         part_row, part_shape, part_count = np.array(self._parts, np.int32).reshape(-1, 3).T.copy()
         location = np.reshape(self._locations, (-1, 3))
         count = len(location)
         vertices = Vertices(
             location=location,
-            normal=_scattered(count, self._normals, 3, 0.0) if self._normals else None,
-            has_normal=np.bincount(list(self._normals), minlength=count) > 0 if self._normals else None,
-            colour=_scattered(count, self._vertex_colours, 4, np.nan) if self._vertex_colours else None,
-            uv=_padded(count, self._vertex_data["uv"]),
-            float_data=_padded(count, self._vertex_data["float-data"]),
+            normal=self._normals.finish(count, 0.0),
+            has_normal=np.bincount(self._normals.rows, minlength=count) > 0 if self._normals.rows else None,
+            colour=self._vertex_colours.finish(count, np.nan),
+            uv=self._vertex_data["uv"].finish(count, np.nan),
+            float_data=self._vertex_data["float-data"].finish(count, np.nan),
         )
+        colour = self._colours.finish(len(self), np.nan)
         return Primitives(
-            kind=kind.astype(np.uint8),
-            node=node,
-            parent=parent,
-            appearance=appearance,
-            colour=_scattered(len(kind), self._colours, 4, np.nan),
-            position=line,
+            kind=np.array(self._kinds),
+            node=np.array(self._nodes),
+            parent=np.array(self._parents),
+            appearance=np.array(self._appearance_of),
+            colour=np.full((len(self), 4), np.nan) if colour is None else colour,
+            position=np.array(self._lines),
             names=self._names,
             comments=self._comments,
-            appearances=tuple(appearance for _, appearance in self._appearances.values()),
+            appearances=tuple(self._appearances),
             vertices=vertices,
             corners=self._corners.finish(),
             morphs=self._morphs.finish(self._morph_of),

@@ -19,7 +19,9 @@ from ...schema.nodes import (
 from ..context import Context
 from ..cycles import cut_cycles
 from .appearances import AppearanceReader
-from .primitives import KINDS, PrimitiveReader
+from .outline import NODE_LIBRARIES, Outline
+from .primitives import PrimitiveReader
+from .references import References
 from .values import ValueReader, build, fields_of, read_dof, read_switch, read_transform, vector
 from .vocabulary import Element
 
@@ -37,9 +39,17 @@ _PARTS: dict[str, tuple[str, Callable[[Element], Any]]] = {
 class NodeBuilder:
     """A child is held as its index, or as its <Use> element until every id is known."""
 
-    def __init__(self, context: Context, values: ValueReader, appearance_reader: AppearanceReader) -> None:
+    def __init__(
+        self,
+        context: Context,
+        values: ValueReader,
+        appearance_reader: AppearanceReader,
+        references: References,
+        outline: Outline,
+        primitives: PrimitiveReader,
+    ) -> None:
         self._context, self._values, self._appearance_reader = context, values, appearance_reader
-        self.primitives = PrimitiveReader(values, appearance_reader)
+        self._references, self._outline, self._primitives = references, outline, primitives
         self.models: dict[str, int] = {}
         self.faults: list[Fault] = []
         self._shared: dict[str, int] = {}
@@ -49,7 +59,7 @@ class NodeBuilder:
         """All the nodes, and the roots."""
         tops: list[int | Element] = []
         for element in root:
-            if element.tag in ("ModelLibrary", "NodeLibrary"):
+            if element.tag in NODE_LIBRARIES:
                 for member in element:
                     if member.get("id") is None:
                         message = f'<{member.tag!s}> in a <NodeLibrary> lacks the attribute "id"'
@@ -70,10 +80,9 @@ class NodeBuilder:
             return element
         index, kind, attributes = len(self._drafts), _NODES[str(element.tag)], fields_of(element)
         fields = {name: value for name, value in attributes.items() if name in kind.model_fields}
-        fields |= {
-            "position": self._values.line_of(element),
-            "appearance": self._appearance_reader.appearance(element, index),
-        }
+        line, appearance = self._values.line_of(element), self._appearance_reader.appearance(element)
+        self._references.require_all(appearance, self._appearance_reader.function_lines(element), line, index)
+        fields |= {"position": line, "appearance": appearance}
         self._drafts.append((kind, fields))
         if id := attributes.get("id"):
             ids = self.models if kind is Model else self._shared
@@ -97,16 +106,20 @@ class NodeBuilder:
 
     def _children(self, element: Element, index: int, counted: bool) -> list[int | Element]:
         children: list[int | Element] = []
-        for child in element.iterchildren("Use", *_NODES, *KINDS):
-            if child.tag not in KINDS:
-                children.append(self._node(child))
-            elif counted:
-                children.append(len(self._drafts))
-                self._drafts.append((Geometry, {"position": self._values.line_of(child), "children": []}))
-                self.primitives.read(child, len(self._drafts) - 1)
-            else:
-                self.primitives.read(child, index)
-        return children
+        for child in element.iterchildren("Use", *_NODES):
+            children += self._place_primitives(index, counted)
+            children.append(self._node(child))
+        return [*children, *self._place_primitives(index, counted)]
+
+    def _place_primitives(self, index: int, counted: bool) -> list[int]:
+        """Those up to the next child node. If children are counted, each gets a node; these are returned."""
+        first = len(self._drafts)
+        for row in self._primitives.unplaced(self._outline.next_count()):
+            if counted and not self._primitives.is_subface(row):
+                index = len(self._drafts)
+                self._drafts.append((Geometry, {"position": self._primitives.line(row), "children": []}))
+            self._primitives.place(row, index, self._references)
+        return list(range(first, len(self._drafts)))
 
     def _finish(self, index: int, kind: type[Node], fields: dict[str, Any]) -> Node:
         fields["children"] = self._resolved(fields["children"], index)

@@ -18,7 +18,7 @@ from ...schema.mapping import (
     TextureCoordinateTable,
 )
 from ...schema.nodes import DegreeOfFreedom, Motion, Switch, SwitchMask, Transform
-from .diagnosis import Complaints
+from .complaints import Complaints
 from .vocabulary import Element, vocabulary
 
 M = TypeVar("M", bound=Frozen)

@@ -34,6 +34,11 @@ def xsd() -> Element:
 
 
 @cache
+def validator() -> etree.XMLSchema:
+    return etree.XMLSchema(xsd())
+
+
+@cache
 def vocabulary() -> dict[str, ElementType]:
     return {element.attrib["name"]: _collect(element, ElementType()) for element in xsd().iterchildren(_XS + "element")}
 

@@ -1,5 +1,6 @@
 """Running rules on a scene, and folding the faults that they yield into findings."""
 
+import heapq
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -144,11 +145,11 @@ class FileEngine:
     def _spots(self, faults: list[Fault], context: RuleContext | None) -> tuple[int, list[_Spot]]:
         """How many places the faults have between them, and the first few."""
         start_of_file = _start_of_file(self.format)
-        places = sorted((place for fault in faults for place in fault.places), key=lambda place: place.position or 0)
-        count = len(places)
+        count = sum(len(fault.places) for fault in faults)
+        places = (place for fault in faults for place in fault.places)
         spots = [
             _Spot(place.position or start_of_file, _place_path(context, place), place.length)
-            for place in places[: self.max_locations]
+            for place in heapq.nsmallest(self.max_locations or count, places, key=lambda place: place.position or 0)
         ]
         parts = [(fault.primitives, _visits_of(fault)) for fault in faults if fault.primitives is not None]
         if parts and context:
