@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from ...schema import limits
-from ...schema.appearance import Appearance
+from ...schema.appearance import PLAIN, Appearance
 from ...schema.base import Array
 from ...schema.faults import refusal
 from ...schema.primitives import Corners, Kind, MeshParts, Primitives, Shape, Vertices
@@ -18,12 +18,13 @@ from .vocabulary import Element
 
 KINDS = {kind.name.title().replace("_", ""): kind for kind in Kind}
 SHAPES = {shape.name.lower().replace("_", "-"): shape for shape in Shape}
+_XYZ, _ST = ["x", "y", "z"], ["s", "t"]  # with just these attributes, one call gets the values, which is quicker
 _CORNER_TAGS = ("Vertex", "Location", "TackPoint", "MeshPart")
 
 
-def _rgba(element: Element) -> tuple[float, ...]:
+def _rgba(element: Element) -> list[float]:
     get = element.get
-    return float(get("r", 1)), float(get("g", 1)), float(get("b", 1)), float(get("a", 1))
+    return [float(get("r", 1)), float(get("g", 1)), float(get("b", 1)), float(get("a", 1))]
 
 
 class _SparseColumn:
@@ -32,10 +33,10 @@ class _SparseColumn:
     def __init__(self) -> None:
         self.rows, self._widths, self._numbers = array("i"), array("b"), array("d")
 
-    def set(self, row: int, numbers: Sequence[float]) -> None:
+    def set(self, row: int, numbers: list[float]) -> None:
         self.rows.append(row)
         self._widths.append(len(numbers))
-        self._numbers.fromlist([*numbers])
+        self._numbers.fromlist(numbers)
 
     def finish(self, count: int, fill: float) -> Array | None:
         if not self.rows:
@@ -111,11 +112,12 @@ class PrimitiveReader:
     def place(self, row: int, node: int, references: References) -> None:
         self._nodes.append(node)
         appearance = self._appearances[self._appearance_of[row]]
-        references.require_all(appearance, self._coming_function_lines, self._lines[row], node, self._names[row])
+        if appearance is not PLAIN:
+            references.require_all(appearance, self._coming_function_lines, self._lines[row], node, self._names[row])
 
     def read(self, element: Element, parent: int = -1) -> None:
-        row, kind, name = len(self._names), KINDS[str(element.tag)], element.get("name", "")
-        self._names.append(name)
+        row, kind = len(self._names), KINDS[str(element.tag)]
+        self._names.append(element.get("name", ""))
         if comment := element.get("comment"):
             self._comments[row] = comment
         if kind == Kind.POINT:
@@ -144,8 +146,9 @@ class PrimitiveReader:
             self._appearance_indices[id(appearance)] = len(self._appearances)
             self._appearances.append(appearance)
         self._appearance_of.append(self._appearance_indices[id(appearance)])
-        if appearance.functions:
-            self._function_lines.extend(self._appearance_reader.function_lines(element))
+        for part in appearance_parts:
+            if part.tag == "ImageMappingFunction":
+                self._function_lines.append(self._stream.line_of(part))
         self._kinds.append(kind)
         self._parents.append(parent)
         self._lines.append(self._stream.line_of(element))
@@ -178,22 +181,34 @@ class PrimitiveReader:
 
     def _corner(self, element: Element, draft: _CornerDraft) -> None:
         vertex, corner = len(self._locations) // 3, len(draft.vertex)
-        self._locations.fromlist([*vector(element)])
+        is_plain = element.keys() == _XYZ
+        x, y, z = element.values() if is_plain else vector(element)
+        self._locations.fromlist([float(x), float(y), float(z)])
+        layers = self._corner_parts(element, draft, vertex, corner) if len(element) else 0
+        draft.vertex.append(vertex)
+        draft.layers.append(layers)
+        if not is_plain:
+            self._rare_attributes(element, draft)
+
+    def _corner_parts(self, element: Element, draft: _CornerDraft, vertex: int, corner: int) -> int:
+        """A bit for each layer that it has a coordinate for."""
         layer, layers, has_normal, has_colour = -1, 0, False, False
         for child in element[:]:  # a slice is quicker than an iterator
             tag = child.tag
             if tag == "TextureCoordinate":
-                is_usual = layer < 0 and child.get("layer") is None  # worth sparing the call
-                layer = 0 if is_usual else self._values.layer(child, layer, layers)
+                is_plain = child.keys() == _ST
+                layer = 0 if is_plain and layer < 0 else self._values.layer(child, layer, layers)
+                s, t = child.values() if is_plain else (child.attrib["s"], child.attrib["t"])
                 layers |= 1 << layer
                 if layer not in draft.coordinates:
                     draft.coordinates[layer] = array("d")
-                draft.coordinates[layer].fromlist([corner, float(child.get("s", "")), float(child.get("t", ""))])
+                draft.coordinates[layer].fromlist([corner, float(s), float(t)])
             elif tag == "Normal":
                 if has_normal:
                     self._values.only(element, "Normal")
                 has_normal = True
-                self._normals.set(vertex, vector(child))
+                x, y, z = child.values() if child.keys() == _XYZ else vector(child)
+                self._normals.set(vertex, [float(x), float(y), float(z)])
             elif tag == "Colour" and element.tag != "Point":
                 if has_colour:
                     self._values.only(element, "Colour")
@@ -203,14 +218,11 @@ class PrimitiveReader:
                 self._values.only(element, "MorphVertex")
                 self._morph_of.append(corner)
                 self._corner(child, self._morphs)
-        draft.vertex.append(vertex)
-        draft.layers.append(layers)
-        if len(element.attrib) > 3:
-            self._rare_attributes(element, draft)
+        return layers
 
     def _rare_attributes(self, element: Element, draft: _CornerDraft) -> None:
         for name, column in self._vertex_data.items():
-            numbers = tuple(map(float, element.get(name, "").split()))
+            numbers = list(map(float, element.get(name, "").split()))
             if len(numbers) > limits.FLOAT_DATA:
                 message = f"a vertex has more than {limits.FLOAT_DATA} numbers of float-data"
                 raise refusal("limit-exceeded", message, "keep those that textures read", self._values.line_of(element))

@@ -69,7 +69,8 @@ class NodeBuilder:
                     self._node(member)
             elif element.tag in _NODES or element.tag == "Use":
                 tops.append(self._node(element))
-        nodes = [self._finish(index, *draft) for index, draft in enumerate(self._drafts)]
+        self._drafts.reverse()  # to let go of each as its node is made
+        nodes = [self._finish(index, *self._drafts.pop()) for index in range(len(self._drafts))]
         roots = self._resolved(tops, None)
         if self.models or self._shared:
             self.faults += cut_cycles(nodes, [*roots, *self.models.values()])

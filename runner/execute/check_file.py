@@ -68,7 +68,7 @@ class Worker:
             except Exception as error:
                 if isinstance(error, SettingsError) or os.environ.get("SCENELINT_DEBUG"):
                     raise
-                result = _failure(request.path, repr(error))
+                result = _failure(request.path, "memory ran out" if isinstance(error, MemoryError) else repr(error))
         dependencies.is_cacheable &= all(finding["rule"] != INTERNAL_ERROR for finding in result.findings)
         return Checked(result, dependencies, tuple(images.requests.values()))
 
