@@ -61,7 +61,7 @@ class Records:
         is_wanted = searched == int(present[0])
         for opcode in present[1:]:
             is_wanted |= searched == int(opcode)
-        return start + is_wanted.nonzero()[0]
+        return start + np.flatnonzero(is_wanted)
 
     def by_name(self, rows: Array) -> dict[str, Array]:
         """Some rows, by the name of their kind of record."""

@@ -6,13 +6,14 @@ from lxml import etree
 
 from ...schema.findings import INTERNAL_ERROR, Finding, Report
 from .. import Extras
-from ..plain import by_file, inert, place
+from ..plain import UNCHECKED, by_file, inert, place, unchecked_files
 
 
 def write(report: Report, out: TextIO, extras: Extras) -> None:
     suites = etree.Element("testsuites", name="scenelint")
     suite = etree.SubElement(suites, "testsuite", name="scenelint")
     findings = by_file(report.findings)
+    unchecked = set(unchecked_files(report))
     for file in (each.file for each in report.files):
         failing = [each for each in findings.get(file, ()) if _fails(each)]
         for finding in failing:
@@ -21,6 +22,8 @@ def write(report: Report, out: TextIO, extras: Extras) -> None:
             etree.SubElement(case, tag, type=finding.rule, message=inert(finding.message)).text = _details(finding)
         if not failing:
             case = _case(suite, file)
+            if file in unchecked:
+                etree.SubElement(case, "skipped").text = UNCHECKED
         milder = [each for each in findings.get(file, ()) if not _fails(each)]
         if milder:
             etree.SubElement(case, "system-out").text = "\n\n".join(map(_details, milder))

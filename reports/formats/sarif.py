@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from ...schema.findings import INTERNAL_ERROR, Finding, Location, Report
 from .. import Extras, RuleText
-from ..plain import in_one_line, inert
+from ..plain import UNCHECKED, in_one_line, inert, unchecked_files
 from .json import write_json
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -26,8 +26,10 @@ def log(
     """`placed` gives the properties of a result that say where it is."""
     rules = {name: number for number, name in enumerate(sorted({finding.rule for finding in findings}))}
     invocation: Json = {"executionSuccessful": not any(each.rule == INTERNAL_ERROR for each in report.findings)}
-    if notice:
-        invocation["toolExecutionNotifications"] = [{"level": "warning", "message": message(notice)}]
+    notices = [notice] if notice else []
+    notices += [f"{file}: {UNCHECKED}" for file in unchecked_files(report)]
+    if notices:
+        invocation["toolExecutionNotifications"] = [{"level": "warning", "message": message(each)} for each in notices]
     driver = {
         "name": "scenelint",
         "version": version("scenelint"),

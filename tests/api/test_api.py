@@ -10,7 +10,7 @@ BROKEN = SAMPLES / "broken" / "hangar-lost-uvs.flt"
 
 
 def test_rule_names_families_and_severities():
-    """A new rule adds a line to the list. No line may be changed or removed."""
+    """A new rule adds a line to the list. No name may change or go, and a severity only if it was wrong."""
     listed = (ROOT / "tests" / "rule-names.txt").read_text().splitlines()
     assert sorted(f"{rule.family} {rule.name} {rule.severity}" for rule in RULES.values()) == listed
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from support import run
-from support.projects import SCENELINT, textured
+from support.projects import textured
 
 pytestmark = pytest.mark.usefixtures("in_project")
 
@@ -49,18 +49,27 @@ def test_an_output_that_cannot_be_written_does_not_lose_the_others(first, write)
     )
 
 
-def test_the_compiled_rasterizer_is_kept_for_the_user_and_may_be_damaged(write, tmp_path):
-    write(textured("wall.png"))
+KERNEL = """
+from scenelint.raster.pipeline.jit import kernel, on_first_compilation
+
+@kernel("int64(int64)")
+def twice(number):
+    return 2 * number
+
+with on_first_compilation(lambda: print("Compiling")):
+    assert twice(2) == 4
+"""
+
+
+def test_a_compiled_kernel_is_kept_for_the_user_and_may_be_damaged(write, tmp_path):
+    script = write(KERNEL, "script.py")
     environment = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
-    variable = "XDG_CACHE_HOME" if sys.platform == "linux" else "NUMBA_CACHE_DIR"
-    environment[variable] = str(tmp_path / "home")
+    environment["XDG_CACHE_HOME" if sys.platform == "linux" else "NUMBA_CACHE_DIR"] = str(tmp_path / "home")
 
     def compiles():
-        result = subprocess.run(
-            [*SCENELINT, "preview", "model.flt", "-o", "a.png"], capture_output=True, env=environment
-        )
+        result = subprocess.run([sys.executable, script], capture_output=True, env=environment)
         assert result.returncode == 0, result.stderr
-        return b"Compiling" in result.stderr
+        return b"Compiling" in result.stdout
 
     assert compiles()
     for pattern in ("*.nbi", "*.nbc"):  # the index, and the code

@@ -129,6 +129,7 @@ def test_what_is_not_a_regular_file_is_never_opened(write, tmp_path):
         *["error[missing-external]"] * 3,
         *["error[missing-texture]"] * 5,
         *["error[unreadable-file]"] * 3,
+        "warning[invalid-attr-file]",
     ]
 
 

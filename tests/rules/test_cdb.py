@@ -179,7 +179,6 @@ FAULTS = [
         "subfaces",
         lambda s: s.tiled(after=subfaces(s.face(points=[(0, 0, 0), (0.1, 0, 0), (0, 0.1, 0)]))),
     ),
-    ("wrong-texture-format", "PNG", png_as_texture),
     ("wrong-texture-format", ".rgb", lambda s: s.model(s.body(s.texture("D601_S001_T001_W{:02}_hull.rgba")))),
     ("wrong-texture-format", "normal map", lambda s: (s.of_kind(52, channels=4), s.model())),
     ("wrong-texture-format", "3 channels, not 2", lambda s: (s.of_kind(63), s.model())),
@@ -314,6 +313,12 @@ def test_the_cache_notices_a_new_mipmap(store):
 def test_units_that_openflight_does_not_have_break_both_standards(store):
     own, general = cdb(store.model(units=3))
     assert (own.rule, "unknown code 3" in own.message, general.rule) == ("cdb-wrong-units", True, "unknown-code")
+
+
+def test_a_png_under_the_name_of_an_sgi_image_is_wrong_in_two_ways(store):
+    png_as_texture(store)
+    own, general = cdb(store.root)
+    assert (own.rule, "PNG" in own.message, general.rule) == ("cdb-wrong-texture-format", True, "misnamed-image")
 
 
 def test_other_profiles_do_not_read_what_only_the_cdb_rules_need(store, monkeypatch):

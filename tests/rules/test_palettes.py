@@ -172,15 +172,17 @@ def test_an_inherited_shader_is_looked_for_from_its_palette_and_reported_where_i
         assert finding.file.endswith("child.flt")
 
 
-@pytest.mark.parametrize("layout", ["own", "late", "inherited"])
+@pytest.mark.parametrize("layout", ["own", "after the vertices", "late", "inherited"])
 def test_a_shader_file_that_comes_or_goes_changes_a_cached_answer(
     layout, write, tmp_path, in_project, loaded, monkeypatch
 ):
     entry = shader(1, "glsl/a.vert")
-    if layout == "late":
-        db = flt.Database()
-        face = shaded(db, 1)
+    db = flt.Database()
+    face = shaded(db, 1)
+    if layout == "after the vertices":
         write(db.head() + entry + flt.children(face), "here/model.flt")
+    elif layout == "late":
+        write(db.head() + flt.children(entry, face), "here/model.flt")
     elif layout == "own":
         write(model(entry, index=1), "here/model.flt")
     else:

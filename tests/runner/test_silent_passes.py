@@ -116,6 +116,14 @@ def test_each_verdict_says_so(format):
 
 
 @pytest.mark.usefixtures("hidden_by_a_baseline")
+def test_so_do_junit_and_sarif():
+    assert run("check", "--format", "junit").stdout.count("<skipped>not checked in full") == 3
+    (invocation,) = json.loads(run("check", "--format", "sarif").stdout)["runs"][0]["invocations"]
+    notices = [each["message"]["text"] for each in invocation["toolExecutionNotifications"]]
+    assert [notice.partition(":")[0] for notice in notices] == ["cut.flt", "invalid.xml", "junk.flt"]
+
+
+@pytest.mark.usefixtures("hidden_by_a_baseline")
 def test_so_do_merged_shards():
     for number in (1, 2):
         run("check", "--shard", f"{number}/2", "--format", "json", "-o", f"{number}.json")

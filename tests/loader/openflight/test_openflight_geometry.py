@@ -279,7 +279,7 @@ def test_light_points(load, tmp_path):
     db.palettes.append(
         flt.record(128, 412, name=(8, "9s", "taxi"), index=(264, "i", 4), two=(352, "i", 2), texture=(408, "h", 0))
     )
-    points = flt.children(flt.vertex_list([db.vertex(point, (0, 0)) for point in QUAD]))
+    points = flt.children(flt.vertex_list([db.vertex(point, (0, 0), normal=(0, 1, 0)) for point in QUAD]))
     inline = flt.named(111, 156, "inline", intensity=(24, "f", 0.5), sizes=(56, "3f", 2, 8, 0.25))
     indexed = flt.named(130, 28, "indexed", appearance=(12, "i", 4))
     system = flt.named(131, 24, "system", values=(12, "fiI", 0.75, 2, 0x80000000))
