@@ -119,5 +119,5 @@ def flipped_polygon(context: RuleContext) -> Iterator[Fault]:
 
     Reverse the order of its vertices.
     """
-    message = "faces the other way from its neighbours, which leaves a hole"
+    message = "is wound the other way from its neighbours, which leaves a hole"
     return context.face_faults(flipped_faces(context), message, "reverse the order of its vertices", cause="")

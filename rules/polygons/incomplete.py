@@ -12,7 +12,7 @@ from ..engine.registry import rule
 
 
 def _as_written(context: RuleContext, rows: Array) -> Array:
-    """Leaves out the primitives that may have lost their vertices to damage, or to what a loader passed over."""
+    """Leaves out the primitives that may have lost their vertices to damage, or to what a loader skipped."""
     scene, primitives = context.scene, context.scene.primitives
     if not len(rows) or any(fault.primitives is None for fault in scene.losses):
         return rows[:0]
