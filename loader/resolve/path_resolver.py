@@ -136,7 +136,7 @@ class PathResolver:
         listing = self._listing(folder)
         if listing is None:  # a folder may be passable without being listable
             return name
-        for spelling in spellings(name, encoding):
+        for spelling in spellings(name, encoding, in_archive=not name.isascii() and split(folder) is not None):
             for entry in listing.get(folded(spelling), ()):
                 if any_case or unicodedata.normalize("NFC", entry) == unicodedata.normalize("NFC", spelling):
                     return entry

@@ -13,6 +13,7 @@ from ..resolve.storage import is_lfs_pointer, open_file, size_of, split
 from .vocabulary import Element, vocabulary
 
 _OUR_START = re.compile(rb"""[^<]{0,4}(<\?xml[^<>]*>\s*)?<Scene\s+version=["']\d+["']\s*>""")
+_CUT_BEFORE_ITS_ROOT = re.compile(rb"[^<]{0,4}<(\?xml[^<>]*(>\s*<?)?)?(S|Sc|Sce|Scen|Scene(\s[^<>]*)?)?")
 OFFLINE: dict[str, Any] = {
     "no_network": True,
     "load_dtd": False,
@@ -48,7 +49,10 @@ def _is_scene(file: io.BufferedReader) -> bool:
 
     A scene that is not well formed is still one, or a typo would hide it from the check.
     """
-    if _OUR_START.match(file.peek().replace(b"\0", b"")):  # even if its encoding is wrongly declared
+    start = file.peek().replace(b"\0", b"")
+    if _OUR_START.match(start):  # even if its encoding is wrongly declared
+        return True
+    if not start or _CUT_BEFORE_ITS_ROOT.fullmatch(start):  # as a failed copy leaves it
         return True
     with suppress(etree.XMLSyntaxError, StopIteration):
         elements = opening_elements(file, recover=True)

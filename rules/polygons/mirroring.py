@@ -108,7 +108,8 @@ def mirrored_polygons(context: RuleContext) -> Iterator[Fault]:
     and external files below it count too.
 
     Not reported: two mirrors that cancel, polygons that are two-sided or stand back to back, and those that are wound
-    backwards to suit the mirror. That is told by their normals if they are lit, and otherwise by their shape.
+    backwards to suit the mirror. That is told by their normals if they are lit, and otherwise by their shape. A file is
+    judged without the transforms of the files above it, so its own mirror is reported even if a parent's cancels it.
 
     Mirror the vertices themselves and reverse their order, in a copy if the part is shared. Or make it two-sided.
     """

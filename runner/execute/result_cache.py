@@ -110,7 +110,7 @@ class ResultCache:
         )
 
     def _scan_key(self, path: str, content: str) -> str:
-        return cache_key("scan", format_of(path).name, self._project.config_of(path).settings.text_encoding, content)
+        return cache_key("scan", format_of(path).name, self._project.text_encoding_of(path), content)
 
     def _result_key(self, job: Job, request: CheckRequest, content: str) -> str:
         config = self._project.config_of(job.path)

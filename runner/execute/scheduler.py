@@ -38,9 +38,7 @@ class Scheduler:
         if new := [path for path in dict.fromkeys(paths) if path not in self._scans]:
             self._scans |= self._cache.scans(new) if self._cache else {}
             waiting = [
-                ScanRequest(path, self._project.config_of(path).settings.text_encoding)
-                for path in new
-                if path not in self._scans
+                ScanRequest(path, self._project.text_encoding_of(path)) for path in new if path not in self._scans
             ]
             for index, scan in self._workers.scan(waiting):
                 path = waiting[index].path

@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 from ...loader.resolve.storage import is_container, on_disk
 from ...schema.findings import SEVERITIES, Severity
-from ...schema.settings import FailOn, Profile, Settings, SettingsError
+from ...schema.settings import DEFAULT_TEXT_ENCODING, FailOn, Profile, Settings, SettingsError
 from .digests import digest_of
 from .names import absolute, as_on_disk, is_below, relative_name
 from .patterns import matcher
@@ -137,6 +137,13 @@ class Project:
         if file not in self._of_file:
             self._of_file[file] = self.config_in(os.path.dirname(file))
         return self._of_file[file]
+
+    def text_encoding_of(self, file: str) -> str:
+        """A search for parents scans files that are not checked, and their settings must not stop the run."""
+        try:
+            return self.config_of(file).settings.text_encoding
+        except SettingsError:
+            return DEFAULT_TEXT_ENCODING
 
     def baseline_for(self, config: Config) -> str | None:
         """Settings that name no baseline keep that of the settings above them."""

@@ -53,8 +53,15 @@ def test_xml_with_a_bad_crc(size, right, wrong, write):
     assert in_a_folder_and_in_the_hook("a.zip") == [("a.zip/a.xml", "unreadable-file")]
 
 
+@pytest.mark.parametrize("content", [bytes(500), "<?xml ver", '<?xml version="1.0"?>\n<Sce', "<Scene ver"])
+def test_xml_that_a_failed_copy_has_left_without_a_root(content, write):
+    write(content, "a.xml")
+    assert in_a_folder_and_in_the_hook("a.xml") == [("a.xml", "unreadable-file")]
+
+
 def test_other_xml_is_still_left_alone(write):
-    write("<project/>", "pom.xml"), write("", "empty.xml"), write(zipped({"pom.xml": "<project/>"}), "a.zip")
+    write("<project/>", "pom.xml"), write("", "empty.xml"), write("<proj", "cut.xml")
+    write(zipped({"pom.xml": "<project/>"}), "a.zip")
     assert checked()["files"] == []
 
 

@@ -5,7 +5,7 @@ import flt
 import pytest
 import scenelint
 from support import QUAD, findings, run
-from support.projects import INHERIT_ALL, found, referring, settle, textured
+from support.projects import INHERIT_ALL, found, referring, settle, textured, zipped
 
 pytestmark = pytest.mark.usefixtures("in_project")
 NAMES = {"cp1251": "стена", "gbk": "墙壁", "shift_jis": "表示", "utf-8": "façade"}  # 表 ends in the byte of a backslash
@@ -58,3 +58,12 @@ def test_what_is_no_encoding_of_a_file(encoding, write):
     write(f'text-encoding = "{encoding}"', "scenelint.toml")
     result = run("check")
     assert (result.exit_code, "text-encoding" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "gbk"])
+def test_a_member_of_an_archive_whose_name_has_the_stored_bytes(encoding, write, texture):
+    raw = NAMES[encoding].encode(encoding)
+    stand_in = "#" * len(raw)  # zipfile would write the name as UTF-8
+    archive = zipped({"m.flt": textured(f"{raw.decode('latin-1')}.rgb"), f"{stand_in}.rgb": texture})
+    write(archive.replace(stand_in.encode(), raw), "a.zip"), write(f'text-encoding = "{encoding}"', "scenelint.toml")
+    assert found() == []

@@ -75,3 +75,9 @@ def test_only_the_child_is_loaded(write, loaded):
     write(textured(), "child.flt"), write(textured(), "sibling.flt")
     write(referring("sibling.flt", "child.flt", textures=["wall.rgb"], flags=INHERIT_ALL))
     assert (found("child.flt"), loaded) == ([], ["child.flt", "child.flt"])
+
+
+def test_wrong_settings_elsewhere_do_not_stop_the_search(write):
+    write("", "scenelint.toml"), write(textured("gone.rgb"), "ours/m.flt")
+    write("bogus = 1", "theirs/scenelint.toml"), write(textured(), "theirs/m.flt")
+    assert found("ours/m.flt") == [("ours/m.flt", "missing-texture")]
