@@ -1,4 +1,5 @@
 import os
+import sys
 import zipfile
 from pathlib import Path
 
@@ -110,6 +111,6 @@ def test_archives_that_are_read_in_turn_are_each_indexed_once(write, texture, mo
 def test_an_archive_is_not_left_open(write):
     archive = write(zipped({"m.flt": textured("gone.rgb")}), "a.zip")
     assert len(scenelint.check(archive).findings) == 1
-    if os.path.isdir("/proc/self/fd"):
+    if sys.platform == "linux":
         assert str(archive) not in [os.path.realpath(each) for each in Path("/proc/self/fd").iterdir()]
     archive.unlink()  # which Windows refuses for an open file

@@ -2,7 +2,8 @@ import io
 import json
 import re
 import sys
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
+from urllib.request import url2pathname
 
 import jsonschema
 import pytest
@@ -103,10 +104,9 @@ def test_sarif_and_junit_are_valid_and_regions_lie_inside_their_files(write, tmp
         validator.validate(log := json.loads(report("sarif", *paths)))
     for result in log["runs"][0]["results"]:
         for place in (each["physicalLocation"] for each in result["locations"] + result.get("relatedLocations", [])):
-            size, region = (
-                (tmp_path / unquote(place["artifactLocation"]["uri"])).stat().st_size,
-                place.get("region", {}),
-            )
+            uri, region = urlsplit(place["artifactLocation"]["uri"]), place.get("region", {})
+            path = url2pathname(uri.path) if uri.scheme else unquote(uri.path)  # it may be on another drive
+            size = (tmp_path / path).stat().st_size
             assert "byteOffset" not in region or region["byteOffset"] + max(region["byteLength"], 1) <= size, place
 
 

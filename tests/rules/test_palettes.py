@@ -7,7 +7,7 @@ import flt
 import pytest
 import scenelint
 from scenelint.loader.scan import scan_file
-from support import QUAD, assert_converts_faithfully, findings, rules
+from support import QUAD, assert_converts_faithfully, findings, recase, rules
 from support.projects import INHERIT_ALL, OWN_ALL, found, settle
 
 CG, CGFX, GLSL = 0, 1, 2
@@ -205,5 +205,5 @@ def test_a_shader_file_that_comes_or_goes_changes_a_cached_answer(
         assert missing(folder) == [("model.flt", "missing-shader")]
         write("", f"{folder}/glsl/A.vert")
         assert missing(folder) == [("model.flt", "path-case")]
-        (tmp_path / folder / "glsl/A.vert").rename(tmp_path / folder / "glsl/a.vert")
+        recase(tmp_path / folder / "glsl/A.vert", "a.vert")
         assert missing(folder) == []

@@ -37,6 +37,11 @@ def need_corpus():
     need(CORPUS.is_dir(), "the test corpus is not in ../shared")
 
 
+def recase(path, name):
+    """Gives a file the same name in another letter case, which Wine would not do in one step."""
+    path.rename(path.with_name("renaming")).rename(path.with_name(name))
+
+
 def need_links():
     if os.name == "nt":
         pytest.skip("making a link takes a privilege on Windows")

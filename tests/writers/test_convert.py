@@ -1,3 +1,4 @@
+import shutil
 from types import SimpleNamespace
 
 import flt
@@ -10,8 +11,9 @@ from support import scene_xml as xml
 
 
 def test_the_airfield_converts_to_a_clean_scene(tmp_path):
-    assert_converts_faithfully(SAMPLES / "airfield" / "airfield.flt", tmp_path / "new" / "airfield.xml")
-    assert rules(tmp_path) == []
+    source = shutil.copytree(SAMPLES / "airfield", tmp_path / "old")  # no relative path leads to another drive
+    assert_converts_faithfully(source / "airfield.flt", tmp_path / "new" / "airfield.xml")
+    assert rules(tmp_path / "new") == []
 
 
 def test_paths_are_rebased_and_spelt_as_on_disk(write, tmp_path):

@@ -11,7 +11,7 @@ import scenelint
 from scenelint.loader.kinds import root_file
 from scenelint.loader.stf.cursors import Cursor
 from scenelint.schema import limits
-from support import errors, findings, info, outline, rules, run, stf
+from support import errors, findings, info, outline, recase, rules, run, stf
 from support.stf import Foreign, Object, environment, function, group, image, make, polygon, primitives, save, world
 
 COUNT = "texture-coordinate-count"
@@ -113,7 +113,7 @@ def test_an_orphan_content_file(root, content):
 
 
 def test_a_content_file_in_another_letter_case_is_found(root, content, tmp_path):
-    content.rename(tmp_path / "SCENE_00000.STF")
+    recase(content, "SCENE_00000.STF")
     assert (scenelint.check(tmp_path).summary.files, errors(tmp_path)) == (1, [])
     assert [fault.rule for fault in scenelint.load(root).faults] == ["path-case"]
 

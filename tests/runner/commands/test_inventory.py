@@ -1,6 +1,7 @@
 """`info` and `preview` on a folder, and `check --statistics`."""
 
 import json
+import os
 
 import pytest
 from lxml import etree
@@ -79,13 +80,14 @@ def test_statistics(write):
 
 @pytest.mark.usefixtures("store")
 def test_a_gallery_as_a_folder(write, tmp_path):
-    write(b"junk", "<b>.flt")
+    markup = "&lt;b.flt" if os.name == "nt" else "<b>.flt"  # Windows allows no < in a name
+    write(b"junk", markup)
     assert run("preview", ".", "-o", "out", "--size", 40).exit_code == 0
     cards = {
         card.findtext(".//b"): card for card in etree.HTML((tmp_path / "out/index.html").read_text()).iter("figure")
     }
-    assert list(cards) == ["<b>.flt", "a.flt", "b.flt", "child.flt", "scene.xml", "top.flt"]
-    assert cards["<b>.flt"].findtext(".//i").startswith("No picture: this is not an OpenFlight file")
+    assert list(cards) == [markup, "a.flt", "b.flt", "child.flt", "scene.xml", "top.flt"]
+    assert cards[markup].findtext(".//i").startswith("No picture: this is not an OpenFlight file")
     assert ("GONE.rgb" in cards["b.flt"].findtext(".//i"), cards["child.flt"].find(".//i")) == (True, None)
     with Image.open(tmp_path / "out" / cards["a.flt"].find("img").get("src")) as thumbnail:
         assert thumbnail.size == (40, 40)

@@ -10,7 +10,7 @@ from contextlib import closing
 import flt
 import pytest
 from scenelint.loader.loading import Loader
-from support import QUAD, SAMPLES, UVS, run
+from support import QUAD, SAMPLES, UVS, recase, run
 from support.cdb import Store
 from support.projects import INHERIT_ALL, SCENELINT, checked, found, referring, settle, textured
 
@@ -36,7 +36,7 @@ CHANGES = {
     "scene edited": (lambda write, top: write(textured("gone.rgb"), "a.flt"), ["a.flt"], "missing-texture"),
     "texture edited": (lambda write, top: write(b"junk", "maps/brick.rgb"), BOTH, "unreadable-texture"),
     "texture deleted": (lambda write, top: (top / "maps/brick.rgb").unlink(), BOTH, "missing-texture"),
-    "folder renamed": (lambda write, top: (top / "maps").rename(top / "MAPS"), BOTH, "path-case"),
+    "folder renamed": (lambda write, top: recase(top / "maps", "MAPS"), BOTH, "path-case"),
     "external edited": (lambda write, top: write(b"junk", "parts/child.flt"), ["parts/child.flt"], "unreadable-file"),
     "external deleted": (lambda write, top: (top / "parts/child.flt").unlink(), ["parent.flt"], "missing-external"),
     "lent texture deleted": (lambda write, top: (top / "lent.rgb").unlink(), ["parent.flt"], "missing-texture"),
@@ -268,7 +268,7 @@ def test_runs_at_once(write, tmp_path, loaded):
         write(textured("gone.rgb"), f"d{number % 20}/{number}.flt")
     settle(tmp_path)
     runs = [subprocess.Popen([*SCENELINT, "check"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT) for _ in range(3)]
-    outputs = {each.communicate()[0].decode() for each in runs}
+    outputs = {each.communicate()[0].decode().replace(os.linesep, "\n") for each in runs}
     assert (outputs, loaded) == ({run("check").output}, [])
 
 
