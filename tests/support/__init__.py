@@ -1,7 +1,9 @@
 """Helpers that many test files share."""
 
+import ctypes
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -26,6 +28,8 @@ MAPPING_RULES = (
     "texture-coordinate-count",
     "feature-without-anchor",
 )
+_IS_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+needs_dask = pytest.mark.skipif(_IS_WINE, reason="Dask's connections never complete under Wine")
 
 
 def need(available, reason):

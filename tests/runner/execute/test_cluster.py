@@ -1,6 +1,5 @@
 """A real Dask scheduler and two worker processes, all on the loopback interface."""
 
-import ctypes
 import json
 import socket
 import subprocess
@@ -9,11 +8,10 @@ import time
 from contextlib import ExitStack
 
 import pytest
+from support import needs_dask
 from support.projects import INHERIT_ALL, SCENELINT, checked, referring, textured
 
 pytestmark = pytest.mark.usefixtures("in_project")
-IS_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
-needs_sockets = pytest.mark.skipif(IS_WINE, reason="Dask's connections never complete under Wine")
 
 # Loaded into a worker: it stops in the middle of its first file, so that the test can end it there.
 STALL = """
@@ -66,7 +64,7 @@ def stalled_run(start, home):
     return scheduler, doomed, lambda: start(*worker, cwd=home), check
 
 
-@needs_sockets
+@needs_dask
 def test_a_scheduler_that_is_lost(start, write, tmp_path_factory):
     write(textured("wall.rgb"))
     scheduler, _, _, check = stalled_run(start, tmp_path_factory.mktemp("dask"))
@@ -75,7 +73,7 @@ def test_a_scheduler_that_is_lost(start, write, tmp_path_factory):
     assert (check.returncode, output, errors.count(b"\n"), b"was lost" in errors) == (2, b"", 1, True), errors
 
 
-@needs_sockets
+@needs_dask
 def test_a_worker_that_dies_loses_nothing(start, write, tmp_path, tmp_path_factory):
     for number in range(30):
         write(textured(), f"child{number}.flt")
@@ -91,7 +89,7 @@ def test_a_worker_that_dies_loses_nothing(start, write, tmp_path, tmp_path_facto
     assert json.loads(output)["summary"] == {"files": 61, "errors": 1, "warnings": 30, "notes": 0}
 
 
-@needs_sockets
+@needs_dask
 @pytest.mark.parametrize("address", ["tcp://127.0.0.1:{port}", "nonsense://127.0.0.1:{port}"])
 def test_a_scheduler_that_cannot_be_reached(address, write):
     write(textured("wall.rgb"))

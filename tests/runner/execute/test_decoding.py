@@ -10,7 +10,7 @@ import pytest
 import scenelint
 from scenelint.loader.images import verification
 from scenelint.runner.execute import workers
-from support import run
+from support import needs_dask, run
 from support.images import noise, overwritten
 from support.projects import INHERIT_ALL, found, referring, settle, textured
 
@@ -88,6 +88,7 @@ def test_processes_are_asked_for_each_image_once(monkeypatch, decoded):
 
 
 @pytest.mark.usefixtures("project")
+@needs_dask
 def test_a_dask_worker_decodes_each_image_once(decoded):
     from distributed import LocalCluster
 
