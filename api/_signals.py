@@ -18,17 +18,30 @@ def exiting_on(number: int) -> Iterator[None]:
         yield
         return
     retries: list[threading.Timer] = []
+    report_unraisable = sys.unraisablehook
 
-    def stop(number: int, frame: FrameType | None) -> None:
-        if not _is_importing(frame):
-            sys.exit(128 + number)
+    def retry() -> None:
         retries.append(threading.Timer(_RETRY_SECONDS, signal.raise_signal, [number]))
         retries[-1].start()
 
+    def stop(_number: int, frame: FrameType | None) -> None:
+        if not _is_importing(frame):
+            sys.exit(128 + number)
+        retry()
+
+    def retry_if_lost(unraisable: "sys.UnraisableHookArgs") -> None:
+        """An exception cannot leave a finalizer, or some callbacks of extension modules."""
+        if isinstance(unraisable.exc_value, SystemExit) and unraisable.exc_value.code == 128 + number:
+            retry()
+        else:
+            report_unraisable(unraisable)
+
+    sys.unraisablehook = retry_if_lost
     signal.signal(number, stop)
     try:
         yield
     finally:
+        sys.unraisablehook = report_unraisable
         if retries:
             retries[-1].cancel()
             sys.exit(128 + number)

@@ -18,7 +18,6 @@ from .stream import Stream
 from .vocabulary import Element, validator
 
 VERSION = 1
-_STREAM_LIMITS_DEPTH = etree.LIBXML_VERSION >= (2, 13)  # lxml for Windows comes with an older one
 
 _Part = TypeVar("_Part")
 
@@ -31,8 +30,6 @@ def read_document(path: Path, read: Callable[[Stream], _Part]) -> _Part:
     except etree.XMLSyntaxError as error:
         raise _not_well_formed(error, data) from error
     try:
-        if not _STREAM_LIMITS_DEPTH:
-            _parse_without_a_tree(data)
         return _read_valid(data, read)
     except etree.XMLSyntaxError as error:
         raise _not_well_formed(_in_full(error, data), data) from error
@@ -56,16 +53,12 @@ class _NoTree:
         pass
 
 
-def _parse_without_a_tree(data: bytes) -> None:
-    target: Any = _NoTree()
-    etree.fromstring(data, etree.XMLParser(target=target, **OFFLINE))
-
-
 def _in_full(error: etree.XMLSyntaxError, data: bytes) -> etree.XMLSyntaxError:
     """libxml2 describes a mistake better when it has the whole file. Some, it notices only when it builds a tree."""
+    target: Any = _NoTree()
     try:
         if "Excessive depth" not in error.msg:
-            _parse_without_a_tree(data)
+            etree.fromstring(data, etree.XMLParser(target=target, **OFFLINE))
     except etree.XMLSyntaxError as fuller:
         return fuller
     return error

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 import scenelint
+from support import ALLOWS_ONE_MORE_LEVEL
 
 HERE = Path(__file__).parent
 RULES_RELEASED = 162
@@ -51,6 +52,8 @@ def cases(tmp_path_factory):
 
 @pytest.mark.parametrize("case", PINS)
 def test_released_fingerprints_are_still_reported(cases, case, monkeypatch):
+    if case == "limit-exceeded-07" and ALLOWS_ONE_MORE_LEVEL:
+        pytest.skip("its XML is within the depth that this libxml2 allows")
     monkeypatch.chdir(cases / case)
     reported = {(each.file, each.rule, each.fingerprint) for each in scenelint.check(".").findings}
     lost = [

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import scenelint
 from click.testing import CliRunner
+from lxml import etree
 from scenelint.cli import main
 from scenelint.schema.nodes import External, Instance
 
@@ -28,6 +29,7 @@ MAPPING_RULES = (
     "texture-coordinate-count",
     "feature-without-anchor",
 )
+ALLOWS_ONE_MORE_LEVEL = etree.LIBXML_VERSION < (2, 13)  # of nested elements; lxml for Windows has such a libxml2
 _IS_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 needs_dask = pytest.mark.skipif(_IS_WINE, reason="Dask's connections never complete under Wine")
 

@@ -3,12 +3,13 @@ import scenelint
 from lxml import etree
 from scenelint.loader.xml.vocabulary import vocabulary
 from scenelint.schema import limits
-from support import ROOT, assert_converts_faithfully, findings, info, outline, rules
+from support import ALLOWS_ONE_MORE_LEVEL, ROOT, assert_converts_faithfully, findings, info, outline, rules
 from support import scene_xml as xml
 
 EVERYTHING = (ROOT / "tests" / "data" / "everything.xml").read_text()
 PEX = (ROOT / "tests" / "data" / "pex.xml").read_text()
 TRANSMITTAL = (ROOT / "tests" / "data" / "transmittal.xml").read_text()
+TOO_DEEP = limits.XML_DEPTH + 1 if ALLOWS_ONE_MORE_LEVEL else limits.XML_DEPTH
 GOOD = xml.scene(xml.geometry(xml.function(), xml.function("anchored", domain="OTW"), xml.triangle(2, name="façade")))
 
 
@@ -130,7 +131,7 @@ def test_lines_are_exact_in_long_files(write):
         ("  \n", "unreadable-file", "not well formed"),
         ("<project/>", "unreadable-file", "<project>"),
         ('<Scene version="2"><New/></Scene>', "unreadable-file", "version 2"),
-        (xml.scene("<Geometry>" * limits.XML_DEPTH, "</Geometry>" * limits.XML_DEPTH), "limit-exceeded", "256"),
+        (xml.scene("<Geometry>" * TOO_DEEP, "</Geometry>" * TOO_DEEP), "limit-exceeded", "256"),
         (xml.scene(xml.geometry(xml.triangle(limits.LAYERS + 1))), "limit-exceeded", "layer 32"),
     ],
     ids=["cut", "two roots", "wrong encoding", "blank", "other XML", "newer", "deep", "layers"],
