@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ...raster.options import Options
@@ -27,8 +29,7 @@ def make_gallery(
     """A name that ends in .html gets one page with all in it; any other is a folder. Returns the page and its count."""
     embedded = output.suffix.lower() in (".html", ".htm")
     page = output if embedded else output / _PAGE
-    if not embedded and page.exists() and not (output / _PICTURES).is_dir():
-        raise OutputError(f"{page} exists and is not a gallery's; choose another folder")
+    earlier_links = set() if embedded else _links_of_earlier_gallery(page)
     project, report = run.project, run.check()
     refuse_to_overwrite(page, (Path(file.file) for file in report.files))
     scenes, findings = CheckedScenes(run.results, project), by_file(report.findings if highlight else ())
@@ -51,4 +52,20 @@ def make_gallery(
     thumbnails = [thumbnail(file) for file in track((file.file for file in report.files), len(report.files))]
     with atomic_write(page) as out:
         write_gallery(os.path.basename(project.paths[0]), thumbnails, options.size, out)
+    for link in earlier_links - {each.picture for each in thumbnails}:
+        with suppress(OSError):
+            (output / link).unlink()
     return page, len(thumbnails)
+
+
+def _links_of_earlier_gallery(page: Path) -> set[str]:
+    """Only a gallery's page may be replaced, and only the pictures that it shows may be deleted."""
+    if not os.path.lexists(page):
+        return set()
+    try:
+        text = page.read_text("ascii", "replace")
+    except OSError as error:
+        raise OutputError(f"cannot read {page}: {error.strerror}") from None
+    if "<title>scenelint: " not in text or '<main class="gallery">' not in text:
+        raise OutputError(f"{page} exists and is not a gallery's; choose another folder")
+    return set(re.findall(rf'src="({_PICTURES}/[0-9a-f]{{16}}\.jpg)"', text))
