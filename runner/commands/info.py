@@ -8,12 +8,11 @@ import numpy as np
 
 from ...geometry.extent import measure, triangle_counts
 from ...schema.formats import STF
+from ...schema.hierarchy import kind_of
 from ...schema.images import Image
 from ...schema.nodes import External, Feature, Geometry, Instance, Model, Node
 from ...schema.primitives import Kind
 from ...schema.scene import Scene
-
-_GEOMETRY_KINDS = {"lod": "lod", "switch": "switch", "dof": "dof", "animation": "animation", "light_system": "lights"}
 
 
 def describe(scene: Scene, file: str, tree: bool) -> dict[str, Any]:
@@ -65,7 +64,7 @@ def _tree(scene: Scene) -> Iterator[dict[str, Any]]:
     while stack:
         index, depth = stack.pop()
         node = scene.nodes[index]
-        kind, detail = ("shared", "see above") if index in seen else _kind_and_detail(node)
+        kind, detail = ("shared", "see above") if index in seen else (kind_of(node), _detail(node))
         yield {
             "depth": depth,
             "name": node.name,
@@ -79,10 +78,9 @@ def _tree(scene: Scene) -> Iterator[dict[str, Any]]:
         seen.add(index)
 
 
-def _kind_and_detail(node: Node) -> tuple[str, str]:
-    kind, details = type(node).__name__.lower(), []
+def _detail(node: Node) -> str:
+    details = []
     if isinstance(node, Geometry):
-        kind = next((word for name, word in _GEOMETRY_KINDS.items() if getattr(node, name)), "group")
         if node.lod:
             details.append(f"{node.lod.near:g} to {node.lod.far:g}")
         if node.switch:
@@ -97,4 +95,4 @@ def _kind_and_detail(node: Node) -> tuple[str, str]:
         details.append(node.file.href + (f"<{node.node}>" if node.node else ""))
     if node.transform:
         details.append(f"{node.transform.copies + 1} in a row" if node.transform.copies else "transformed")
-    return kind, ", ".join(details)
+    return ", ".join(details)
