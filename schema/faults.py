@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 
 from .base import Array
+from .fixes import Fix, NoFix
 from .frozen import Frozen
 
 LFS_HELP = "install Git LFS and run `git lfs pull`"
@@ -50,6 +51,7 @@ class Fault(Frozen):
     places: PackedPlaces | tuple[Place, ...] = ()
     primitives: Array | None = None  # rows
     visits: Array | None = None  # for each row, which visit to its node is at fault; by default the first
+    fix: Fix | NoFix | None = None
 
 
 class LoadError(Exception):

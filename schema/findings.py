@@ -10,6 +10,7 @@ from .frozen import Frozen
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+Safety = Literal["safe", "unsafe"]  # of a fix
 INTERNAL_ERROR = "internal-error"
 DEFAULT_MAX_LOCATIONS = 20
 
@@ -41,6 +42,7 @@ class Finding(Frozen):
     locations: tuple[Location, ...]
     message: str
     help: str
+    fix: Safety | None = Field(default=None, exclude_if=operator.not_)
     cause: str = Field(default="", exclude=True, repr=False)
     fails: bool = Field(default=False, exclude=True, repr=False)
 

@@ -1,5 +1,6 @@
 """The lines of elements. libxml2 keeps them in 16 bits and guesses past that, so a long file's are counted here."""
 
+import codecs
 import json
 import re
 from array import array
@@ -30,9 +31,18 @@ def start_lines(data: bytes) -> Sequence[int] | None:
     return lines
 
 
+def encoding_of(data: bytes) -> str:
+    """A codec that takes a byte order mark for a character, so that offsets in the text can be counted in bytes."""
+    if declared := DECLARED_ENCODING.match(data):
+        return declared[1].decode()
+    detected = json.detect_encoding(data)  # JSON tells UTF-16 as XML does
+    if detected == "utf-16":
+        return "utf-16-le" if data.startswith(codecs.BOM_UTF16_LE) else "utf-16-be"
+    return detected.removesuffix("-sig")
+
+
 def _in_utf8(data: bytes) -> bytes:
-    declared = DECLARED_ENCODING.match(data)
-    encoding = declared[1].decode() if declared else json.detect_encoding(data)  # JSON tells UTF-16 as XML does
+    encoding = encoding_of(data)
     if not encoding.lower().startswith("utf-8"):
         with suppress(LookupError):  # Python knows fewer encodings
             return data.decode(encoding, "replace").encode()

@@ -11,9 +11,11 @@ import numpy as np
 from ...schema.base import Array
 from ...schema.faults import Fault, LoadError, Place
 from ...schema.findings import INTERNAL_ERROR, Finding, Location, Severity
+from ...schema.fixes import Fix
 from ...schema.formats import Format
 from ...schema.wording import listed
 from .context import RuleContext
+from .fixable import fix_for
 from .registry import RULES
 
 NodeTest = Callable[[str], bool]
@@ -129,6 +131,7 @@ class FileEngine:
         for cause, same in by_cause.items():
             same.sort(key=lambda fault: _first_position(fault, context))
             count, spots = self._spots(same, context)
+            is_fixable = context and any(isinstance(fix_for(fault, context.scene), Fix) for fault in same)
             yield Finding(
                 rule=rule,
                 cause=cause,
@@ -139,6 +142,7 @@ class FileEngine:
                 locations=tuple(Location(node=spot.node, **self.format.locate(spot.position)) for spot in spots),
                 message=same[0].message,
                 help=same[0].help,
+                fix=RULES[rule].fix if is_fixable else None,
                 **self.format.locate(spots[0].position),
             )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...schema.faults import Fault
-from ...schema.findings import Severity
+from ...schema.findings import Safety, Severity
 from ...schema.formats import FORMATS, Format
 from ...schema.settings import Profile, SettingsError
 from ...schema.wording import nearest
@@ -25,6 +25,7 @@ class Rule:
     summary: str
     explanation: str  # Markdown
     check: Check
+    fix: Safety | None = None
 
     @property
     def thresholds(self) -> dict[str, float | None]:
@@ -46,9 +47,17 @@ RULES: dict[str, Rule] = {}
 
 
 def rule(
-    severity: Severity, *, family: str, profile: Profile = "default", formats: Iterable[Format] = FORMATS
+    severity: Severity,
+    *,
+    family: str,
+    profile: Profile = "default",
+    formats: Iterable[Format] = FORMATS,
+    fix: Safety | None = None,
 ) -> Callable[[Check], Check]:
-    """`formats` are those that a scene must have been made in. Converting it to scene XML does not change that."""
+    """`formats` are those that a scene must have been made in. Converting it to scene XML does not change that.
+
+    `fix` is the safety of the fixes that the rule's faults may carry.
+    """
 
     def register(check: Check) -> Check:
         name = check.__name__.replace("_", "-")
@@ -56,7 +65,7 @@ def rule(
             raise ValueError(f'there is a rule named "{name}" already; give the function another name')
         summary, _, explanation = inspect.cleandoc(check.__doc__ or "").partition("\n\n")
         format_names = tuple(format.name for format in formats)
-        RULES[name] = Rule(name, family, severity, profile, format_names, summary, explanation, check)
+        RULES[name] = Rule(name, family, severity, profile, format_names, summary, explanation, check, fix)
         return check
 
     return register

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...schema.findings import DEFAULT_MAX_LOCATIONS, Report
 from ..execute.cache import FOLDER_NAME
 from ..execute.result_cache import ResultCache
-from ..execute.results import Results, Task
+from ..execute.results import KnownResults, Results, Task
 from ..execute.scheduler import Scheduler, Track
 from ..execute.workers import Workers
 from ..plan.graph import Planner
@@ -18,6 +18,7 @@ from ..plan.shards import share
 from ..project.discovery import find_inputs
 from ..project.project import Project
 from ..project.search import resolver_for
+from ..report.fixable import FixScope
 from ..report.link import Linker
 
 _DANGLING = {
@@ -47,6 +48,7 @@ class Run:
     shard: tuple[int, int] | None = None
     scheduler: str | None = None
     with_facts: bool = False
+    known: KnownResults = field(default_factory=dict)
     results: Results = field(default_factory=dict, init=False)  # those reported, and the children that they need
     files_read: set[str] = field(default_factory=set, init=False)
 
@@ -61,6 +63,7 @@ class Run:
                 stack.callback(cache.save)  # an interrupted run need not start over
             workers = stack.enter_context(Workers(task, resolver, self.jobs, self.scheduler))
             scheduler = Scheduler(project, workers, cache, self.track)
+            scheduler.known = self.known
             scheduler.rules_for(project.fallback)  # wrong settings are refused before the long part
             jobs = self._checked_jobs(inputs, Planner(scheduler.scan, resolver, project.root), scheduler)
             own = {job: scheduler.results[job] for job in share(jobs, self.shard, project)}
@@ -68,7 +71,7 @@ class Run:
         self.results = {job: scheduler.results[job] for job in jobs if job in scheduler.results}
         self.files_read = scheduler.files_read | project.settings_files | linker.baseline_files
         self.files_read |= cache.files_read if cache else set()
-        return report
+        return FixScope(project).marked(report)
 
     def _cache_folder(self) -> Path:
         project = self.project

@@ -42,7 +42,7 @@ class Worker:
     """It remembers folder listings and image headers, so use one for one run."""
 
     def __init__(self, task: Task, resolver: PathResolver) -> None:
-        self._task, self._tracker, self._loader = task, resolver.tracker, Loader(resolver)
+        self.task, self.resolver, self.loader = task, resolver, Loader(resolver)
 
     def scan(self, request: ScanRequest) -> FileScan | None:
         """None if it failed. The file's check then says why."""
@@ -54,12 +54,12 @@ class Worker:
             return None
 
     def check(self, request: CheckRequest) -> Checked:
-        if is_deletion_marker(self._task.project, request.path):
+        if is_deletion_marker(self.task.project, request.path):
             return Checked(FileResult([], FileSummary(complete=True, all_users_known=True)), Dependencies())
         format = format_of(Path(request.path))
-        engine = FileEngine(policy_for(self._task.project, request.path), format, self._task.max_locations)
+        engine = FileEngine(policy_for(self.task.project, request.path), format, self.task.max_locations)
         images = _ImageNeeds(request.image_problems)
-        with self._tracker.recording() as dependencies:
+        with self.resolver.tracker.recording() as dependencies:
             try:
                 result = self._check(request, engine, dependencies, images)
             except LoadError as error:
@@ -83,12 +83,15 @@ class Worker:
     def _check(
         self, request: CheckRequest, engine: FileEngine, dependencies: Dependencies, images: _ImageNeeds
     ) -> FileResult:
-        scene = self._loader.load_in(loader_context(self._loader, request))
+        scene = self.loader.load_in(loader_context(self.loader, request))
         dependencies.is_cacheable &= _is_as_planned(scene, request)
         context = rule_context(scene, request.externals)
         context.verify_pixels = images.problem_of
+        return self.result_of(context, engine, request)
+
+    def result_of(self, context: RuleContext, engine: FileEngine, request: CheckRequest) -> FileResult:
         findings = [*map(as_values, engine.run(context))]
-        facts = facts_of(context, self._task.project.root) if self._task.with_facts else None
+        facts = facts_of(context, self.task.project.root) if self.task.with_facts else None
         return FileResult(findings, _summary(context, request.wanted_nodes), facts)
 
 

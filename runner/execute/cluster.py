@@ -10,8 +10,7 @@ from typing import Any
 
 from ...loader.resolve.storage import is_file
 from ...schema.settings import SettingsError
-from .results import Request
-from .workers import run_batch
+from .workers import Method, Request, run_batch
 
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 120
@@ -25,7 +24,7 @@ class Cluster:
         self._client, self._address, self._version = client, address, version("scenelint")
         self._executor: Executor = client.get_executor(pure=False)
 
-    def submit(self, task: bytes, method: str, requests: Sequence[Request]) -> Future[list[Any]]:
+    def submit(self, task: bytes, method: Method, requests: Sequence[Request]) -> Future[list[Any]]:
         present = [request.path for request in requests if is_file(request.path)]
         with self._plain_errors():
             # In one object, since Dask would take a list of tuples for tasks of its own.
@@ -81,7 +80,9 @@ def cluster_at(address: str) -> Iterator[Cluster]:
 
 
 class _Batch:
-    def __init__(self, task: bytes, method: str, requests: Sequence[Request], present: list[str], version: str) -> None:
+    def __init__(
+        self, task: bytes, method: Method, requests: Sequence[Request], present: list[str], version: str
+    ) -> None:
         self._arguments, self._present, self._version = (task, method, requests), present, version
 
     def run(self) -> list[Any]:

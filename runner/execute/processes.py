@@ -9,8 +9,7 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, as_c
 from contextlib import contextmanager
 from typing import Any
 
-from .results import Request
-from .workers import run_batch
+from .workers import Method, Request, run_batch
 
 _MOST_ON_WINDOWS = 61  # it cannot wait for more processes at once
 
@@ -20,7 +19,7 @@ class ProcessPool:
         self.size = size
         self.executor = self._new_executor()
 
-    def submit(self, task: bytes, method: str, requests: Sequence[Request]) -> Future[list[Any]]:
+    def submit(self, task: bytes, method: Method, requests: Sequence[Request]) -> Future[list[Any]]:
         try:
             return self.executor.submit(run_batch, task, method, requests)
         except BrokenExecutor:  # one worker's death takes the executor with it

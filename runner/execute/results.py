@@ -63,13 +63,14 @@ class DecodeRequest(NamedTuple):
     header: "ImageHeader"
 
 
-Request = ScanRequest | CheckRequest | DecodeRequest
-
-
 class Checked(NamedTuple):
     result: FileResult
     dependencies: Dependencies
     images: tuple[DecodeRequest, ...] = ()  # the result holds only if the request had all the problems of these
+
+
+# By path and folders: files that neither inherit nor refer to a scene, and that `fix` has checked since it edited them.
+KnownResults = Mapping[tuple[str, tuple[str, ...]], FileResult]
 
 
 def request_for(job: Job, results: Mapping[Job, FileResult], wanted_nodes: set[str]) -> CheckRequest:

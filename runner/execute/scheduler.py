@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ...loader.scan import FileScan
 from ..plan.jobs import Job
 from ..project.project import Config, Project
-from .results import Checked, CheckRequest, Results, ScanRequest, request_for
+from .results import Checked, CheckRequest, KnownResults, Results, ScanRequest, request_for
 from .workers import Workers
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ class Scheduler:
         self._project, self._workers, self._cache, self._track = project, workers, cache, track
         self._scans: dict[str, FileScan] = {}
         self.results: Results = {}
+        self.known: KnownResults = {}
         self.files_read: set[str] = set()
 
     def rules_for(self, config: Config, file: str | None = None) -> list[str]:
@@ -71,7 +72,9 @@ class Scheduler:
     def _check_at_once(self, requests: dict[Job, CheckRequest]) -> None:
         stored = self._cache.results(requests) if self._cache else {}
         self.results |= stored
-        waiting = [job for job in requests if job not in stored]
+        known = (job for job in requests if (job.path, job.folders) in self.known and not job.palettes)
+        self.results |= {job: self.known[job.path, job.folders] for job in known}
+        waiting = [job for job in requests if job not in self.results]
         unconfirmed: dict[Job, Checked] = {}
         for index, checked in self._track(self._workers.check([requests[job] for job in waiting]), len(waiting)):
             if checked.images:

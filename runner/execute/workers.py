@@ -11,7 +11,7 @@ from ...loader.resolve.path_resolver import PathResolver
 from ...loader.resolve.storage import size_of
 from ...loader.scan import FileScan
 from ..project.search import resolver_for
-from .results import Checked, CheckRequest, DecodeRequest, Request, ScanRequest, Task
+from .results import Checked, CheckRequest, DecodeRequest, ScanRequest, Task
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -19,7 +19,15 @@ if TYPE_CHECKING:
     from ...schema.images import ImageProblem
     from .check_file import Worker
 
-_Request = TypeVar("_Request", ScanRequest, CheckRequest, DecodeRequest)
+
+class Request(Protocol):
+    @property
+    def path(self) -> str:
+        """The file whose size tells how much work it is."""
+
+
+Method = str | Callable[["Worker", Any], Any]  # the name of a worker's method, or a function that takes a worker
+_Request = TypeVar("_Request", bound=Request)
 _Answer = TypeVar("_Answer")
 
 _BYTES_LIKE_ONE_FILE = 200_000  # a file's fixed cost is about that of so many bytes
@@ -34,7 +42,7 @@ class Pool(Protocol):
 
     size: int
 
-    def submit(self, task: bytes, method: str, requests: Sequence[Request]) -> "Future[list[Any]]":
+    def submit(self, task: bytes, method: Method, requests: Sequence[Request]) -> "Future[list[Any]]":
         """Has a worker call `run_batch`."""
 
     def as_completed(self, futures: Iterable["Future[list[Any]]"]) -> Iterator["Future[list[Any]]"]: ...
@@ -74,14 +82,23 @@ class Workers(ExitStack):
 
             yield from self._map("decode", requests, _DECODINGS_LIKE_ONE_CHECK, died_decoding)
 
+    def run(
+        self,
+        function: Callable[["Worker", _Request], _Answer],
+        requests: list[_Request],
+        on_death: Callable[[_Request], _Answer],
+    ) -> Iterator[tuple[int, _Answer]]:
+        """Each answer with its index, in any order. The function must be one that can be pickled."""
+        return self._map(function, requests, 1, on_death)
+
     def _map(
-        self, method: str, requests: list[_Request], speed: int, on_death: Callable[[_Request], _Answer]
+        self, method: Method, requests: list[_Request], speed: int, on_death: Callable[[_Request], _Answer]
     ) -> Iterator[tuple[int, Any]]:
         is_alone = self._jobs == 1 and not self._is_remote
         work = [] if is_alone else [(_BYTES_LIKE_ONE_FILE + _size(request.path)) // speed for request in requests]
         pool = self._pool_for(work)
         if pool is None:
-            yield from ((index, getattr(self._own_worker, method)(each)) for index, each in enumerate(requests))
+            yield from ((index, _call(method, self._own_worker, each)) for index, each in enumerate(requests))
             return
         from concurrent.futures import BrokenExecutor  # late, like all that a cached run can do without
 
@@ -130,9 +147,13 @@ class Workers(ExitStack):
         return pickle.dumps((self._task, os.urandom(16)))
 
 
-def run_batch(task: bytes, method: str, requests: Sequence[Request]) -> list[Any]:
+def run_batch(task: bytes, method: Method, requests: Sequence[Request]) -> list[Any]:
     worker = _worker_for(task, threading.get_ident())
-    return [getattr(worker, method)(request) for request in requests]
+    return [_call(method, worker, request) for request in requests]
+
+
+def _call(method: Method, worker: "Worker", request: Request) -> Any:
+    return getattr(worker, method)(request) if isinstance(method, str) else method(worker, request)
 
 
 @lru_cache(maxsize=16)

@@ -1,0 +1,24 @@
+"""Which function makes the edits for each kind of fix."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ...schema.faults import Fault
+from ...schema.fixes import Fix, SetPath
+from .edits import Patch
+from .original import Original
+
+
+def patch_for(fix: Fix, fault: Fault, original: Original) -> Patch:
+    """Raises CannotFixError."""
+    return _PATCHERS[type(fix)](fix, fault, original)
+
+
+def _set_path(fix: SetPath, fault: Fault, original: Original) -> Patch:
+    edits = original.paths.edits(fault.places[0].position or 0, fix.old, fix.new)
+    return Patch(f'change the path "{fix.stored or fix.old}" to "{fix.new}"', edits)
+
+
+_PATCHERS: dict[type[Fix], Callable[[Any, Fault, Original], Patch]] = {
+    SetPath: _set_path,
+}
