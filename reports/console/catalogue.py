@@ -10,6 +10,10 @@ from .. import RuleText
 from .terminal import SEVERITY_STYLES, Line, write_lines
 
 _FORMAT_TITLES = {"openflight": "OpenFlight", "stf": "STF", "xml": "scene XML"}
+_FIX_NOTES = {
+    "safe": "Fix: safe. `scenelint fix` makes it where it can.",
+    "unsafe": "Fix: unsafe, as it removes data or makes a choice. `scenelint fix --unsafe` makes it where it can.",
+}
 
 
 def write_list(rules: list[RuleText], out: TextIO) -> None:
@@ -20,7 +24,8 @@ def write_list(rules: list[RuleText], out: TextIO) -> None:
         for rule in members:
             severity = (f"{rule['severity']:9}", SEVERITY_STYLES[rule["severity"]])
             profile = ("" if rule["profile"] == "default" else f" [{rule['profile']}]", "dim")
-            lines.append([(f"  {rule['name']:{width}}  ", ""), severity, (rule["summary"], ""), profile])
+            fix = (f" [{rule['fix']} fix]" if rule["fix"] else "", "dim")
+            lines.append([(f"  {rule['name']:{width}}  ", ""), severity, (rule["summary"], ""), profile, fix])
     write_lines(lines, out)
 
 
@@ -36,11 +41,13 @@ def write_reference(rules: list[RuleText], out: TextIO) -> None:
         "<!-- Generated from the rules' docstrings: run `make docs` after changing one. -->\n\n"
         "An **error** breaks the format's own rules, or makes a runtime fail or draw the wrong thing. A **warning** is "
         "a likely\nmistake, or will not port. A **note** is advice. By default, only errors fail a check. "
-        "[Settings](settings.md)\nchoose rules by name or by family, and change their severities.\n\n"
-        "| Rule | Family | Severity | Profile | Reports that |\n|---|---|---|---|---|\n"
+        "[Settings](settings.md)\nchoose rules by name or by family, and change their severities. `scenelint fix` makes the **safe** "
+        "fixes, and with\n`--unsafe` also the **unsafe** ones, which remove data or make a choice.\n\n"
+        "| Rule | Family | Severity | Profile | Fix | Reports that |\n|---|---|---|---|---|---|\n"
     )
     for rule in rules:
-        out.write("| [`{name}`](#{name}) | {family} | {severity} | {profile} | {summary} |\n".format_map(rule))
+        row = "| [`{name}`](#{name}) | {family} | {severity} | {profile} | {fix} | {summary} |\n"
+        out.write(row.format_map(rule | {"fix": rule["fix"] or ""}))
     for rule in rules:
         out.write("\n## {name}\n\n**{summary}** ({severity})\n\n".format_map(rule) + _explanation(rule) + "\n")
 
@@ -63,4 +70,6 @@ def _explanation(rule: RuleText) -> str:
     for name, value in rule["thresholds"].items():
         key = f"{rule['name']}.{name}"
         notes.append(f"Threshold: `{key}`, off until set." if value is None else f"Threshold: `{key} = {value:g}`.")
+    if rule["fix"]:
+        notes.append(_FIX_NOTES[rule["fix"]])
     return "\n\n".join([rule["explanation"], *notes])
