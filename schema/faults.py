@@ -51,6 +51,8 @@ class Fault(Frozen):
     places: PackedPlaces | tuple[Place, ...] = ()
     primitives: Array | None = None  # rows
     visits: Array | None = None  # for each row, which visit to its node is at fault; by default the first
+    faces: Array | None = None  # for each row, which face of the `FaceTable` is at fault, as a mesh has many
+    other_faces: Array | None = None  # for each row, the second face of a fault that lies between two
     fix: Fix | NoFix | None = None
 
 

@@ -263,13 +263,25 @@ class RuleContext:
                 )
             )
 
-    def face_faults(self, found: Array, message: str, help: str, *, cause: str) -> Iterator[Fault]:
-        """One for the polygons and one for the meshes, which fold together. The message follows the word for each."""
+    def face_faults(
+        self, found: Array, message: str, help: str, *, cause: str, others: Array | None = None
+    ) -> Iterator[Fault]:
+        """One for the polygons and one for the meshes, which fold together. The message follows the word for each.
+
+        Where a fault lies between two faces, `others` has the second for each that was found.
+        """
         if not len(found):
             return
         faces, polygon = self.faces, self.scene.source.format.polygon
         in_mesh = self.scene.primitives.kind[faces.row[found]] == Kind.MESH
-        for members, what in ((found[~in_mesh], polygon), (found[in_mesh], f"a {polygon} of a mesh")):
-            if len(members):
-                rows, visits = faces.row[members], faces.visits(members)
-                yield Fault(cause=cause, message=f"{what} {message}", help=help, primitives=rows, visits=visits)
+        for chosen, what in ((~in_mesh, polygon), (in_mesh, f"a {polygon} of a mesh")):
+            if chosen.any():
+                yield Fault(
+                    cause=cause,
+                    message=f"{what} {message}",
+                    help=help,
+                    primitives=faces.row[found[chosen]],
+                    visits=faces.visits(found[chosen]),
+                    faces=found[chosen],
+                    other_faces=None if others is None else others[chosen],
+                )

@@ -131,12 +131,13 @@ def t_junction(context: RuleContext) -> Iterator[Fault]:
     Split the long edge at that vertex.
     """
     edges = _open_edges(context)
-    found, cut_short = np.zeros((2, len(context.faces)), bool)
+    neighbour, cut_short = np.full(len(context.faces), -1), np.zeros(len(context.faces), bool)
     for seams in _seams(context, edges, _TOUCHING * length(edges.end - edges.start), cut_short):
         is_junction = seams.touch.all(axis=0) & seams.is_split
-        found[edges.face[seams.longer[is_junction]]] = True
+        neighbour[edges.face[seams.longer[is_junction]]] = edges.face[seams.shorter[is_junction]]
+    found = np.flatnonzero(neighbour >= 0)
     message = "has a neighbour's vertex part of the way along an edge"
-    yield from context.face_faults(np.flatnonzero(found), message, "split the edge at that vertex", cause="")
+    yield from context.face_faults(found, message, "split the edge at that vertex", cause="", others=neighbour[found])
     context.require_searched(np.flatnonzero(cut_short))
 
 
@@ -244,7 +245,9 @@ def terrain_crack(context: RuleContext, *, metres: float = 2.0) -> Iterator[Faul
     cut_short = np.zeros(len(context.faces), bool)
     gaps = _gaps(context, ground, metres, cut_short)
     if gaps is not None:
-        cracks = np.unique(gaps.longer[~_closed_by_walls(context, ground, gaps, cut_short)])
-        help = "weld the vertices along the seam"
-        yield from context.face_faults(ground.face[cracks], "does not quite meet the ground beside it", help, cause="")
+        gaps = gaps.only(~_closed_by_walls(context, ground, gaps, cut_short))
+        cracks, first = np.unique(gaps.longer, return_index=True)
+        message, help = "does not quite meet the ground beside it", "weld the vertices along the seam"
+        beside = ground.face[gaps.shorter[first]]
+        yield from context.face_faults(ground.face[cracks], message, help, cause="", others=beside)
     context.require_searched(np.flatnonzero(cut_short))
