@@ -40,13 +40,25 @@ def place(where: Finding | Location) -> str:
     return f"{where.node} ({position(where)})" if where.node else position(where)
 
 
+def coordinates(location: Location) -> str:
+    """As in `12.5, -3, 0.25`; empty if it is on no geometry."""
+    return ", ".join(f"{round(value, 3) + 0.0:.15g}" for value in location.position or ())
+
+
+def surroundings(location: Location) -> str:
+    """What follows a place: where it stands in the scene, and the other face of a fault between two."""
+    near = f" near ({coordinates(location)})" if location.position else ""
+    return f"{near}, with {place(location.other)}" if location.other else near
+
+
 def others(finding: Finding) -> str:
     return f" and {finding.count - 1:,} more" if finding.count > 1 else ""
 
 
 def in_one_line(finding: Finding) -> str:
     """For the formats that have room for only a file, a line and a message."""
-    return f"{finding.message}. At {place(finding)}{others(finding)}. Help: {finding.help}"
+    near = surroundings(finding.locations[0]) if finding.locations else ""
+    return f"{finding.message}. At {place(finding)}{near}{others(finding)}. Help: {finding.help}"
 
 
 def most_severe_first(findings: Iterable[Finding]) -> list[Finding]:

@@ -4,7 +4,7 @@ import hashlib
 import operator
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, FiniteFloat
 
 from .frozen import Frozen
 
@@ -24,6 +24,9 @@ class Location(Frozen):
     offset: int | None = None
     line: int | None = None
     address: str | None = None
+    # The centre of the geometry there, in the file's units with transforms applied.
+    position: tuple[FiniteFloat, FiniteFloat, FiniteFloat] | None = Field(default=None, exclude_if=operator.not_)
+    other: "Location | None" = Field(default=None, exclude_if=operator.not_)  # of a fault between two faces
 
 
 class Finding(Frozen):

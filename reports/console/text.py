@@ -6,7 +6,7 @@ from typing import TextIO
 
 from ...schema.findings import Finding, Location, Report
 from .. import Extras
-from ..plain import UNCHECKED, position, shortest, unchecked_files, verdict
+from ..plain import UNCHECKED, coordinates, position, shortest, unchecked_files, verdict
 from .terminal import SEVERITY_STYLES, Line, write_lines
 
 
@@ -29,13 +29,16 @@ def _finding(finding: Finding) -> Iterator[Line]:
     heading = f"{finding.severity}[{finding.rule}]"
     yield [("  ", ""), (heading, SEVERITY_STYLES[finding.severity]), (": ", ""), (finding.message, "bold")]
     for location in finding.locations:
-        yield _location(location)
+        yield _location("    at ", location)
+        if location.other:
+            yield _location("      with ", location.other)
     if unlisted := finding.count - len(finding.locations):
         yield [(f"    and {unlisted:,} more, {finding.count:,} in all (--max-locations 0 lists them)", "dim")]
     yield [("    help: ", "green"), (finding.help, "")]
 
 
-def _location(location: Location) -> Line:
+def _location(word: str, location: Location) -> Line:
+    near = f" near ({coordinates(location)})" if location.position else ""
     if not location.node:
-        return [("    at ", "dim"), (position(location), "")]
-    return [("    at ", "dim"), (location.node, ""), (f" ({position(location)})", "dim")]
+        return [(word, "dim"), (position(location), ""), (near, "dim")]
+    return [(word, "dim"), (location.node, ""), (f" ({position(location)}){near}", "dim")]

@@ -1,6 +1,5 @@
 """Running rules on a scene, and folding the faults that they yield into findings."""
 
-import heapq
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -8,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...schema.base import Array
-from ...schema.faults import Fault, LoadError, Place
+from ...schema.faults import Fault, LoadError
 from ...schema.findings import INTERNAL_ERROR, Finding, Location, Severity
 from ...schema.fixes import Fix
 from ...schema.formats import Format
 from ...schema.wording import listed
 from .context import RuleContext
 from .fixable import fix_for
+from .locations import path_of, place_path, spots_of, start_of_file
 from .registry import RULES
 
 NodeTest = Callable[[str], bool]
@@ -41,12 +40,8 @@ class Policy(NamedTuple):
         return faults
 
 
-def _start_of_file(format: Format) -> int:
-    return 1 if format.unit == "line" else 0
-
-
 def internal_error(format: Format, what: str, cause: str = "") -> Finding:
-    place = format.locate(_start_of_file(format))
+    place = format.locate(start_of_file(format))
     return Finding(
         rule=INTERNAL_ERROR,
         cause=cause,
@@ -58,12 +53,6 @@ def internal_error(format: Format, what: str, cause: str = "") -> Finding:
         help="this is a bug, unless memory ran out; set SCENELINT_DEBUG=1 to see where",
         **place,
     )
-
-
-class _Spot(NamedTuple):
-    position: int
-    node: str
-    length: int | None
 
 
 class _Limit(NamedTuple):
@@ -130,7 +119,7 @@ class FileEngine:
             by_cause.setdefault(fault.cause, []).append(fault)
         for cause, same in by_cause.items():
             same.sort(key=lambda fault: _first_position(fault, context))
-            count, spots = self._spots(same, context)
+            count, spots = spots_of(same, context, self.format, self.max_locations)
             is_fixable = context and any(isinstance(fix_for(fault, context.scene), Fix) for fault in same)
             yield Finding(
                 rule=rule,
@@ -139,40 +128,12 @@ class FileEngine:
                 node=spots[0].node,
                 length=spots[0].length,
                 count=count,
-                locations=tuple(Location(node=spot.node, **self.format.locate(spot.position)) for spot in spots),
+                locations=tuple(spot.location(self.format) for spot in spots),
                 message=same[0].message,
                 help=same[0].help,
                 fix=RULES[rule].fix if is_fixable else None,
                 **self.format.locate(spots[0].position),
             )
-
-    def _spots(self, faults: list[Fault], context: RuleContext | None) -> tuple[int, list[_Spot]]:
-        """How many places the faults have between them, and the first few."""
-        start_of_file = _start_of_file(self.format)
-        count = sum(len(fault.places) for fault in faults)
-        places = (place for fault in faults for place in fault.places)
-        spots = [
-            _Spot(place.position or start_of_file, _place_path(context, place), place.length)
-            for place in heapq.nsmallest(self.max_locations or count, places, key=lambda place: place.position or 0)
-        ]
-        parts = [(fault.primitives, _visits_of(fault)) for fault in faults if fault.primitives is not None]
-        if parts and context:
-            primitives = context.scene.primitives
-            rows, first = np.unique(np.concatenate([rows for rows, _ in parts]), return_index=True)
-            visits = np.concatenate([visits for _, visits in parts])[first]
-            count += len(rows)
-            for row, visit in zip(rows[: self.max_locations].tolist(), visits.tolist(), strict=False):
-                path = _path(context, int(primitives.node[row]), context.scene.primitive_label(row), visit)
-                length = None if primitives.length is None else int(primitives.length[row])
-                spots.append(_Spot(int(primitives.position[row]), path, length))
-        return count, sorted(spots, key=lambda spot: spot.position)[: self.max_locations]
-
-
-def _visits_of(fault: Fault) -> Array:
-    """One for each of its primitives. -1 stands for the first visit to the primitive's node."""
-    if fault.visits is not None:
-        return fault.visits
-    return np.full(0 if fault.primitives is None else len(fault.primitives), -1)
 
 
 def _first_position(fault: Fault, context: RuleContext | None) -> int:
@@ -181,28 +142,19 @@ def _first_position(fault: Fault, context: RuleContext | None) -> int:
     return min(place.position or 0 for place in fault.places)
 
 
-def _place_path(context: RuleContext | None, place: Place) -> str:
-    if context is None or place.node is None:
-        return place.label
-    return _path(context, place.node, place.label)
-
-
-def _path(context: RuleContext, node: int, label: str, visit: int = -1) -> str:
-    return "/".join(filter(None, [context.node_path(node, visit), label]))
-
-
 def _without_ignored_nodes(is_ignored: NodeTest, faults: Iterable[Fault], context: RuleContext) -> Iterator[Fault]:
     """The faults without their places at ignored nodes."""
     scene = context.scene
     for fault in faults:
-        places = tuple(place for place in fault.places if not is_ignored(_place_path(context, place)))
-        rows, visits = fault.primitives, fault.visits
-        if rows is not None:
-            uses = zip(scene.primitives.node[rows].tolist(), rows.tolist(), _visits_of(fault).tolist(), strict=True)
-            paths = (_path(context, node, scene.primitive_label(row), visit) for node, row, visit in uses)
+        places = tuple(place for place in fault.places if not is_ignored(place_path(context, place)))
+        columns = dict.fromkeys(("primitives", "visits", "faces", "other_faces"))
+        if (rows := fault.primitives) is not None:
+            visits = np.full(len(rows), -1) if fault.visits is None else fault.visits
+            uses = zip(scene.primitives.node[rows].tolist(), rows.tolist(), visits.tolist(), strict=True)
+            paths = (path_of(context, node, scene.primitive_label(row), visit) for node, row, visit in uses)
             kept = np.array([not is_ignored(path) for path in paths], bool)
-            rows = rows[kept] if kept.any() else None
-            if visits is not None:
-                visits = visits[kept]
-        if places or rows is not None:
-            yield fault.model_copy(update={"places": places, "primitives": rows, "visits": visits})
+            for name in columns:
+                if kept.any() and getattr(fault, name) is not None:
+                    columns[name] = getattr(fault, name)[kept]
+        if places or columns["primitives"] is not None:
+            yield fault.model_copy(update={"places": places, **columns})

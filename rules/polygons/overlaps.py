@@ -62,15 +62,18 @@ def _appearance_keys(context: RuleContext, chosen: Array) -> Array:
     return keys
 
 
-def _copies_by_appearance(context: RuleContext, alike: bool) -> Array:
+def _copies_by_appearance(context: RuleContext, alike: bool) -> tuple[Array, Array]:
+    """The copies, each once, and their originals."""
     copy, original = _copies(context)
     if not len(copy):
-        return copy
+        return copy, original
     # Coordinates that are reported as missing or wrong say nothing about the appearance that was meant.
     is_known = context.texture_layers.is_sound[copy] & context.texture_layers.is_sound[original]
     keys = _appearance_keys(context, np.union1d(copy, original))
-    different = copy[is_known & (keys[copy] != keys[original])]
-    return np.setdiff1d(copy[is_known], different) if alike else different
+    is_different = is_known & (keys[copy] != keys[original])
+    wanted = is_known & ~np.isin(copy, copy[is_different]) if alike else is_different
+    found, first = np.unique(copy[wanted], return_index=True)
+    return found, original[wanted][first]
 
 
 @rule("warning", family="polygons")
@@ -85,7 +88,8 @@ def coincident_polygon(context: RuleContext) -> Iterator[Fault]:
     Delete one. To draw one over the other, make it a subface or give it a higher priority.
     """
     message = "has the vertices of an earlier one but another appearance, so they will flicker"
-    return context.face_faults(_copies_by_appearance(context, alike=False), message, _LAYER_HELP, cause="")
+    found, originals = _copies_by_appearance(context, alike=False)
+    return context.face_faults(found, message, _LAYER_HELP, cause="", others=originals)
 
 
 @rule("warning", family="polygons", profile="strict")
@@ -97,8 +101,8 @@ def duplicate_polygon(context: RuleContext) -> Iterator[Fault]:
 
     Delete the copy. If it is there for collisions or picking, hide it.
     """
-    found = _copies_by_appearance(context, alike=True)
-    return context.face_faults(found, "is a copy of an earlier one", "delete it", cause="")
+    found, originals = _copies_by_appearance(context, alike=True)
+    return context.face_faults(found, "is a copy of an earlier one", "delete it", cause="", others=originals)
 
 
 class _Triangles(NamedTuple):
@@ -162,7 +166,7 @@ def coplanar_overlap(context: RuleContext, *, metres: float = 0.001) -> Iterator
     is_uniform, colour_keys = uniform_colours(context)
     is_plain = is_uniform & ~faces.mask(lambda appearance: appearance.functions)
     shade = mixed(colour_keys, material_keys(context))
-    found = np.zeros(len(faces), bool)
+    overlapped = np.full(len(faces), -1)  # by face: an earlier one that it overlaps
     search = PairSearch(draw_groups(context, face), Hulls(points, (normal * (reach + _SLACK))[:, None]))
     for first, second in search:
         one, other = face[first], face[second]
@@ -170,11 +174,12 @@ def coplanar_overlap(context: RuleContext, *, metres: float = 0.001) -> Iterator
         facing = dot(normal[:, first], normal[:, second])
         is_parallel = np.where(two_sided[one] | two_sided[other], np.abs(facing), facing) > _PARALLEL
         look_alike = is_plain[one] & is_plain[other] & (shade[one] == shade[other])
-        suspect = is_parallel & ~look_alike & (one != other) & ~found[later]
+        suspect = is_parallel & ~look_alike & (one != other) & (overlapped[later] < 0)
         first, second, later = first[suspect], second[suspect], later[suspect]
         most = np.minimum(reach[first], reach[second]) + _SLACK
         overlap = _overlap(points[:, :, first], normal[:, first], points[:, :, second], normal[:, second], most)
-        found[later[overlap]] = True
+        overlapped[later[overlap]] = np.minimum(face[first], face[second])[overlap]
+    found = np.flatnonzero(overlapped >= 0)
     message = "overlaps another in the same plane, so they will flicker"
-    yield from context.face_faults(np.flatnonzero(found), message, _LAYER_HELP, cause="")
+    yield from context.face_faults(found, message, _LAYER_HELP, cause="", others=overlapped[found])
     context.require_searched(face[search.cut_short])
