@@ -3,6 +3,7 @@ from hypothesis import settings
 from PIL import Image
 from scenelint.loader.loading import Loader
 from support import scene_xml
+from support.browser import browser, page, quiet_page  # noqa: F401
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.register_profile("thorough", deadline=None, database=None)

@@ -45,8 +45,8 @@ def test_json_report(write):
                 "length": 80,
                 "count": 2,
                 "locations": [
-                    {"node": "db/hangar/roof/p0", "offset": first},
-                    {"node": "db/hangar/roof/p1", "offset": second},
+                    {"node": "db/hangar/roof/p0", "offset": first, "position": [0.5, 0.5, 0]},
+                    {"node": "db/hangar/roof/p1", "offset": second, "position": [0.5, 0.5, 0]},
                 ],
                 "message": "face has 2 textures but its vertices have 1 UV set; layer 1 (wall.png) has none",
                 "help": "map layer 1 onto the face, or remove the layer",
