@@ -15,3 +15,11 @@
   language: python
   pass_filenames: false
   always_run: true
+
+- id: scenelint-fix
+  name: scenelint (fix)
+  description: Make the safe fixes in the scene files of a commit, and check what is left.
+  entry: scenelint fix --force-exclude
+  language: python
+  files: (?i)\.(flt|stf|xml|zip)$
+  require_serial: true

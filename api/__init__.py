@@ -16,12 +16,19 @@ if TYPE_CHECKING:
     from .runner.project.project import Flags
     from .schema.faults import LoadError
     from .schema.findings import Finding, Report
+    from .schema.fix_report import FixReport
     from .schema.scene import Scene
     from .schema.settings import Profile
 
-__all__ = ["Finding", "LoadError", "Report", "Scene", "check", "load", "render"]
+__all__ = ["Finding", "FixReport", "LoadError", "Report", "Scene", "check", "fix", "load", "render"]
 
-_HOMES = {"Finding": "findings", "Report": "findings", "LoadError": "faults", "Scene": "scene"}
+_HOMES = {
+    "Finding": "findings",
+    "FixReport": "fix_report",
+    "Report": "findings",
+    "LoadError": "faults",
+    "Scene": "scene",
+}
 _Path = str | os.PathLike[str]
 
 
@@ -61,6 +68,32 @@ def check(
     inputs = [paths] if isinstance(paths, str | os.PathLike) else paths
     project = Project(map(Path, inputs), _flags(config, isolated, select, ignore, profile, baseline))
     return Run(project, max_locations or None).check()
+
+
+def fix(
+    paths: _Path | Iterable[_Path],
+    *,
+    unsafe: bool = False,
+    dry_run: bool = False,
+    backup: bool = True,
+    select: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    config: _Path | None = None,
+    isolated: bool = False,
+    baseline: _Path | None = None,
+    profile: "Profile | None" = None,
+) -> "FixReport":
+    """Repair files in place, as `scenelint fix --jobs 1 --no-cache` does. It raises what `check` raises.
+
+    The report has the findings that are left, with `fixes` and `not_fixed`.
+    """
+    from .runner.commands.check import Run
+    from .runner.commands.fix import FixRun
+    from .runner.project.project import Project
+
+    inputs = [paths] if isinstance(paths, str | os.PathLike) else paths
+    project = Project(map(Path, inputs), _flags(config, isolated, select, ignore, profile, baseline))
+    return FixRun(Run(project), unsafe=unsafe, dry_run=dry_run, backup=backup).fix()
 
 
 def render(

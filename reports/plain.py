@@ -92,5 +92,19 @@ def verdict(report: Report) -> str:
     return line
 
 
+def fix_mark(finding: Finding) -> str:
+    return {"safe": " [fixable]", "unsafe": " [fixable with --unsafe]", None: ""}[finding.fix]
+
+
+def fixable(report: Report) -> str:
+    """Empty if nothing is."""
+    fixes = [finding.fix for finding in report.findings]
+    safe, unsafe = fixes.count("safe"), fixes.count("unsafe")
+    if not safe:
+        return f"{counted(unsafe, 'finding')} fixable with `scenelint fix --unsafe`." if unsafe else ""
+    more = f", and {unsafe:,} more with --unsafe" if unsafe else ""
+    return f"{counted(safe, 'finding')} fixable with `scenelint fix`{more}."
+
+
 def unchecked_files(report: Report) -> list[str]:
     return [each.file for each in report.files if each.unchecked]

@@ -2,15 +2,19 @@
 
 import posixpath
 from collections.abc import Iterator
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from ..schema.faults import LFS_HELP, Fault
 from ..schema.files import FileReference
+from ..schema.fixes import FindTexture, Fix, NoFix, SetPath
 from ..schema.formats import OPENFLIGHT
 from ..schema.images import ImageProblem
 from .engine.context import RuleContext, Site, cached_view
 from .engine.registry import rule
+from .path_fixes import in_case_on_disk, relative_path
+
+_SHADER = "shader file"
 
 
 def _normalised(path: str) -> str:
@@ -29,9 +33,18 @@ class _Link(NamedTuple):
     def folder(self) -> str:
         return self.file.href.removesuffix(self.file.name)
 
-    def fault(self, detail: str, help: str, *, cause: str) -> Fault:
+    def fault(self, detail: str, help: str, *, cause: str, fix: Fix | NoFix | None = None) -> Fault:
         message = f"{self.what} {self.file.href or '(no path)'}{self.note} {detail}"
-        return self.site.fault(message, help, cause=_normalised(cause))
+        return self.fault_saying(message, help, cause=cause, fix=fix)
+
+    def fault_saying(self, message: str, help: str, *, cause: str, fix: Fix | NoFix | None) -> Fault:
+        places, rows = self.site
+        return Fault(cause=_normalised(cause), message=message, help=help, places=places, primitives=rows, fix=fix)
+
+    def set_to(self, path: str | NoFix) -> SetPath | NoFix:
+        if self.what == _SHADER:
+            return NoFix(reason="only the paths of textures and externals are fixed")
+        return path if isinstance(path, NoFix) else SetPath(old=self.file.href, new=path, stored=self.stored)
 
 
 @cached_view
@@ -53,30 +66,30 @@ def _externals(context: RuleContext) -> Iterator[_Link]:
 def _shaders(context: RuleContext) -> Iterator[_Link]:
     for file, place, primitives, owner in context.scene.source.shader_files:
         if owner:
-            yield _Link("shader file", file, Site(rows=primitives), f", in the palette inherited from {owner},")
+            yield _Link(_SHADER, file, Site(rows=primitives), f", in the palette inherited from {owner},")
         else:
-            yield _Link("shader file", file, Site(places=(place,)))
+            yield _Link(_SHADER, file, Site(places=(place,)))
 
 
 @cached_view
-def _found(context: RuleContext) -> list[_Link]:
+def _found(context: RuleContext) -> list[tuple[_Link, Path]]:
     """A path that leads nowhere has one fault, not several."""
     links = [link for link, _ in _textures(context)]
     links += [*_externals(context), *_shaders(context)]
-    return [link for link in links if link.file.path]
+    return [(link, link.file.path) for link in links if link.file.path]
 
 
-def _not_found(context: RuleContext, link: _Link) -> Fault:
+def _not_found(context: RuleContext, link: _Link, fix: Fix | None = None) -> Fault:
     if link.file.absolute:
         detail, help = "was not found, there or beside this file", "add the file, and give a relative path to it"
     else:
         detail, help = "was not found", "add the file, or correct the path; it is relative to this file's folder"
     if not link.file.href.isascii() and context.scene.source.format == OPENFLIGHT:
         help += '. If the name looks wrong, give its code page in the settings, as in text-encoding = "cp1251"'
-    return link.fault(detail, help, cause=link.file.href)
+    return link.fault(detail, help, cause=link.file.href, fix=fix)
 
 
-@rule("error", family="files")
+@rule("error", family="files", fix="unsafe")
 def missing_texture(context: RuleContext) -> Iterator[Fault]:
     """A texture that is in use is not on disk.
 
@@ -84,8 +97,11 @@ def missing_texture(context: RuleContext) -> Iterator[Fault]:
     names it and of each file that led to that one, and then the bare file name in the same folders.
 
     Add the image, or correct the path. If your simulator has a search path, give it as `search-paths` in the settings.
+    If exactly one file in the project has that name, the fix writes the path to it.
     """
-    return (_not_found(context, link) for link, _ in _textures(context) if not link.file.path)
+    for link, _ in _textures(context):
+        if not link.file.path:
+            yield _not_found(context, link, FindTexture(missing=link.file))
 
 
 @rule("error", family="files")
@@ -204,7 +220,7 @@ def external_cycle(context: RuleContext) -> Iterator[Fault]:
     return context.loader_faults("external-cycle")
 
 
-@rule("warning", family="files")
+@rule("warning", family="files", fix="safe")
 def absolute_path(context: RuleContext) -> Iterator[Fault]:
     """A texture, shader or external reference has an absolute path.
 
@@ -212,55 +228,61 @@ def absolute_path(context: RuleContext) -> Iterator[Fault]:
     fall back to the bare file name, and then only while the file lies beside the model.
 
     Save the database with relative paths. If your simulator translates the prefix, give it as `remap` in the settings.
+    The fix writes the relative path of the file that was found.
     """
-    for link in _found(context):
+    for link, path in _found(context):
         if link.file.absolute:
             found = "; it was found only by its file name" if link.file.by_name else ""
-            yield link.fault(f"has an absolute path{found}", "make the path relative to this file", cause=link.folder)
+            fix = link.set_to(relative_path(link.file, path, context.scene.source.path))
+            help = "make the path relative to this file"
+            yield link.fault(f"has an absolute path{found}", help, cause=link.folder, fix=fix)
 
 
-@rule("warning", family="files")
+@rule("warning", family="files", fix="safe")
 def path_case(context: RuleContext) -> Iterator[Fault]:
     """A path differs from the name on disk in letter case.
 
     It loads on Windows and on most Macs, and fails on Linux. It is reported on every system.
 
-    Rename the file, or correct the path.
+    Rename the file, or correct the path. The fix gives the path the letter case on disk.
     """
-    for link in _found(context):
-        if link.file.wrong_case and link.file.path:
+    for link, path in _found(context):
+        if link.file.wrong_case:
             steps = [step for step in link.file.href.replace("\\", "/").split("/") if step not in ("", ".", "..")]
             count = 1 if link.file.by_name else len(steps)
-            on_disk = "/".join(link.file.path.parts[-count:])
+            on_disk = "/".join(path.parts[-count:])
             help = "use the same letter case in both; Linux tells them apart"
-            yield link.fault(f"is spelt {on_disk} on disk", help, cause=link.file.href)
+            fix = link.set_to(in_case_on_disk(link.file, path))
+            yield link.fault(f"is spelt {on_disk} on disk", help, cause=link.file.href, fix=fix)
     yield from context.loader_faults("path-case")
 
 
-@rule("warning", family="files")
+@rule("warning", family="files", fix="safe")
 def backslash_path(context: RuleContext) -> Iterator[Fault]:
     """A relative path separates its folders with backslashes.
 
     Outside Windows a backslash is an ordinary character of a name, and only some runtimes translate it.
     Forward slashes work everywhere.
 
-    Use `/`, or ignore this rule if your runtime translates the paths.
+    Use `/`, as the fix does, or ignore this rule if your runtime translates the paths.
     """
-    for link in _found(context):
+    for link, _ in _found(context):
         if "\\" in link.file.href and not PureWindowsPath(link.file.href.strip()).anchor:
-            yield link.fault("has backslashes in its path", "separate folders with /, which works everywhere", cause="")
+            help = "separate folders with /, which works everywhere"
+            fix = link.set_to(link.file.href.replace("\\", "/"))
+            yield link.fault("has backslashes in its path", help, cause="", fix=fix)
 
 
-@rule("warning", family="files")
+@rule("warning", family="files", fix="safe")
 def padded_path(context: RuleContext) -> Iterator[Fault]:
     """A path begins or ends with white space.
 
     Editors do not show it, but runtimes take it as part of the name and do not find the file. Only Windows forgives a
     space at the end. scenelint goes on with the file that the path names without it.
 
-    Remove the white space from the path.
+    Remove the white space from the path, as the fix does.
     """
-    for link in _found(context):
+    for link, _ in _found(context):
         stored = link.stored or link.file.href
         begins = stored != stored.lstrip()
         # In `file.flt <node>` the path ends before the stored text does.
@@ -268,19 +290,22 @@ def padded_path(context: RuleContext) -> Iterator[Fault]:
         if begins or ends:
             where = "both ends" if begins and ends else "the start" if begins else "the end"
             message = f'{link.what} "{stored}"{link.note} has white space at {where} of its path'
-            yield link.site.fault(message, "remove the white space", cause=_normalised(link.file.href))
+            fix = link.set_to(link.file.href.strip())
+            yield link.fault_saying(message, "remove the white space", cause=link.file.href, fix=fix)
 
 
-@rule("warning", family="files")
+@rule("warning", family="files", fix="safe")
 def misplaced_file(context: RuleContext) -> Iterator[Fault]:
     """A relative path leads nowhere, but a file of that name lies beside the model.
 
     OpenSceneGraph falls back to the bare file name, and scenelint goes on with that file. Other runtimes report it
     missing.
 
-    Correct the path, or move the file to where the path says.
+    Correct the path, or move the file to where the path says. The fix writes the relative path of the file that was
+    found.
     """
-    for link in _found(context):
+    for link, path in _found(context):
         if link.file.by_name and not link.file.absolute:
             detail = "is not at that path; it was found only by its file name"
-            yield link.fault(detail, f"correct the path, or move the file to {link.folder}", cause=link.folder)
+            fix = link.set_to(relative_path(link.file, path, context.scene.source.path))
+            yield link.fault(detail, f"correct the path, or move the file to {link.folder}", cause=link.folder, fix=fix)

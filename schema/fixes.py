@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import ClassVar
 
+from .files import FileReference
 from .formats import OPENFLIGHT, XML, Format
 from .frozen import Frozen
 
@@ -28,3 +29,11 @@ class SetPath(Fix):
     old: str
     new: str
     stored: str | None = None  # the old path, if the loader has stripped it
+
+
+class FindTexture(Fix):
+    """Becomes a SetPath if one file of the project has its name. Only the runner can know that."""
+
+    formats = (OPENFLIGHT, XML)
+    missing: FileReference
+    uncovers: tuple[str, ...] = ("all",)

@@ -6,7 +6,9 @@ import os
 import posixpath
 import re
 import threading
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from ...schema import limits
@@ -34,6 +36,23 @@ class _Archive(NamedTuple):
 
 _indexes: dict[tuple[object, ...], _Archive] = {}  # the most recently used last
 _indexing = threading.Lock()
+_overlay: ContextVar[Mapping[str, bytes] | None] = ContextVar("overlay", default=None)
+
+
+@contextmanager
+def overlaid(files: Mapping[str, bytes]) -> Iterator[None]:
+    """Within it these bytes stand for the files at their real paths, so that edits can be checked before a write."""
+    token = _overlay.set(files)
+    try:
+        yield
+    finally:
+        _overlay.reset(token)
+
+
+def _from_overlay(path: AnyPath) -> bytes | None:
+    if not (files := _overlay.get()):
+        return None
+    return files.get(os.fspath(path)) or files.get(os.path.realpath(path))
 
 
 def is_archive(path: AnyPath) -> bool:
@@ -106,6 +125,8 @@ def names_in_nested_archive(path: str) -> list[str]:
 
 def size_of(path: AnyPath) -> int | None:
     """None for what is there but is not a regular file."""
+    if data := _from_overlay(path):
+        return len(data)
     if parts := split(path):
         return _member(*parts)[1].file_size
     size = os.path.getsize(path)
@@ -114,6 +135,8 @@ def size_of(path: AnyPath) -> int | None:
 
 def open_file(path: AnyPath) -> io.BufferedReader:
     """Whatever is wrong with an archive is an OSError. A member is inflated only as far as it is read."""
+    if data := _from_overlay(path):
+        return io.BufferedReader(io.BytesIO(data))
     if not (parts := split(path)):
         return open(path, "rb")
     archive, member = _member(*parts)

@@ -1,20 +1,20 @@
 """The default report: findings grouped by file, each with its place, what is wrong and how to fix it."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TextIO
 
 from ...schema.findings import Finding, Location, Report
 from .. import Extras
-from ..plain import UNCHECKED, coordinates, position, shortest, unchecked_files, verdict
+from ..plain import UNCHECKED, coordinates, fix_mark, fixable, position, shortest, unchecked_files, verdict
 from .terminal import SEVERITY_STYLES, Line, write_lines
 
 
 def write(report: Report, out: TextIO, extras: Extras) -> None:
-    write_lines(_lines(report), out)
+    write_lines(chain(finding_lines(report), verdict_lines(report)), out)
 
 
-def _lines(report: Report) -> Iterator[Line]:
+def finding_lines(report: Report) -> Iterator[Line]:
     for file, findings in groupby(report.findings, key=lambda finding: finding.file):
         yield [(shortest(file), "bold underline")]
         for finding in findings:
@@ -22,12 +22,18 @@ def _lines(report: Report) -> Iterator[Line]:
             yield []
     for file in unchecked_files(report):
         yield [(shortest(file), "bold"), (f": {UNCHECKED}", "yellow")]
+
+
+def verdict_lines(report: Report) -> Iterator[Line]:
     yield [(verdict(report), "bold red" if report.exit_status else "bold green")]
+    if advice := fixable(report):
+        yield [(advice, "")]
 
 
 def _finding(finding: Finding) -> Iterator[Line]:
     heading = f"{finding.severity}[{finding.rule}]"
-    yield [("  ", ""), (heading, SEVERITY_STYLES[finding.severity]), (": ", ""), (finding.message, "bold")]
+    style = SEVERITY_STYLES[finding.severity]
+    yield [("  ", ""), (heading, style), (": ", ""), (finding.message, "bold"), (fix_mark(finding), "green")]
     for location in finding.locations:
         yield _location("    at ", location)
         if location.other:

@@ -21,6 +21,16 @@ class ParentSearch:
         """And perhaps some without."""
         return [root for root in self._roots if self._index.parents(root.path)]
 
+    def jobs_under_all_parents(self, planned: Container[str]) -> list[Job]:
+        """Those of the inputs, as a check of the whole project has them. None if every parent has been `planned`."""
+        real_path = self._planner.real_path
+        ancestors = self._index.ancestors(self._inputs)
+        if all(real_path(path) in planned for path in ancestors):
+            return []
+        wanted = set(map(real_path, self._inputs))
+        jobs = with_descendants(self._planner.plan({*ancestors, *self._inputs}))
+        return [job for job in jobs if job.real_path in wanted]
+
     def roots_under_parents(self, doubtful_roots: list[Job], doubtful: Doubtful) -> list[Job]:
         """The roots, with each doubtful one as a check of the whole project would see it. The parents are left out."""
         wanted = {root.real_path for root in doubtful_roots}

@@ -1,37 +1,29 @@
 """What the project around a file means for its fixes. A cached result cannot know that."""
 
 import os
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import PurePath
 
-from ...loader.resolve.spelling import folded
-from ...loader.resolve.storage import split
+from ...loader.resolve.spelling import folded, spellings
+from ...loader.resolve.storage import is_container, split
 from ...schema.files import file_name_in
 from ...schema.findings import Finding, Report
-from ..project.discovery import files_below
-from ..project.names import is_below, is_hidden, path_from, relative_name
+from ..project.names import is_hidden, path_from, real_path_finder
 from ..project.project import Project
 
+BACKUP_FOLDER = ".scenelint_backup"
 MISSING_TEXTURE = "missing-texture"
 
 
 class FixScope:
     def __init__(self, project: Project) -> None:
-        self._project = project
-
-    def why_not_edit(self, path: str) -> str | None:
-        if split(path):
-            return "the file is in an archive"
-        real_path = os.path.realpath(path)
-        tops = [top for top in self._tops if is_below(real_path, top)]
-        if not tops:
-            return "the file is outside the project; name it to have it fixed"
-        if all(is_hidden(relative_name(real_path, top)) for top in tops):
-            return "the file is in a hidden folder; name it to have it fixed"
-        return None
+        self._project, self._real_path = project, real_path_finder()
+        self.why_not_edit = cache(self._why_not_edit)
 
     def files_named(self, finding: Finding) -> list[str]:
         """Those of the project that have the name of a missing texture, in any letter case."""
-        return self._files_by_name.get(folded(file_name_in(finding.cause)), [])
+        names = {folded(name) for name in spellings(file_name_in(finding.cause))}
+        return [path for name in names for path in self._files_by_name.get(name, ())]
 
     def marked(self, report: Report) -> Report:
         """Without the marks of the fixes that cannot be made."""
@@ -46,16 +38,39 @@ class FixScope:
             return False
         return finding.rule != MISSING_TEXTURE or len(self.files_named(finding)) == 1
 
-    @cached_property
-    def _tops(self) -> list[str]:
-        project = self._project
-        is_in_root = [is_below(path, project.root) and not os.path.islink(path) for path in project.paths]
-        given = [path for path, inside in zip(project.paths, is_in_root, strict=True) if not inside]
-        return [os.path.realpath(path) for path in (project.root, *given)]
+    def _why_not_edit(self, path: str) -> str | None:
+        """A path in a model can lead anywhere, so only what the user meant is edited."""
+        if split(path):
+            return "the file is in an archive"
+        step = self._real_path(path)
+        if BACKUP_FOLDER in PurePath(step).parts:
+            return "the file is a backup"
+        is_in_hidden = False
+        while step not in self._tops:
+            step, name = os.path.split(step)
+            if not name:
+                return "the file is outside the project; name it to have it fixed"
+            is_in_hidden |= is_hidden(name)
+        return "the file is in a hidden folder; name it to have it fixed" if is_in_hidden else None
 
     @cached_property
-    def _files_by_name(self) -> dict[str, list[str]]:
-        files: dict[str, list[str]] = {}
-        for path in files_below(self._project.root):
-            files.setdefault(folded(os.path.basename(path)), []).append(path)
+    def _folders(self) -> list[str]:
+        """The project. A root that is merely the folder above some scattered paths may be the whole disk."""
+        project = self._project
+        if project.is_known:
+            return [project.root]
+        return list(dict.fromkeys(path if is_container(path) else os.path.dirname(path) for path in project.paths))
+
+    @cached_property
+    def _tops(self) -> set[str]:
+        return {*map(os.path.realpath, self._folders), *map(self._real_path, self._project.paths)}
+
+    @cached_property
+    def _files_by_name(self) -> dict[str, dict[str, None]]:
+        files: dict[str, dict[str, None]] = {}
+        for top in self._folders:
+            for folder, subfolders, names in os.walk(top):
+                subfolders[:] = [name for name in subfolders if not is_hidden(name)]
+                for name in names:
+                    files.setdefault(folded(name), {})[os.path.join(folder, name)] = None
         return files

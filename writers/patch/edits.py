@@ -25,6 +25,23 @@ class Patch(NamedTuple):
     edits: list[Edit]
 
 
+class TakenBytes:
+    """Those of one file that patches have claimed."""
+
+    def __init__(self) -> None:
+        self._taken = bytearray()  # 1 for each byte that an edit claims
+
+    def take(self, edits: list[Edit]) -> bool:
+        """False, with nothing taken, if an edit overlaps an earlier patch. An insertion claims the byte on each side."""
+        claims = [(edit.offset, edit.end) if edit.old else (max(edit.offset - 1, 0), edit.end + 1) for edit in edits]
+        if any(self._taken.find(1, start, end) >= 0 for start, end in claims):
+            return False
+        for start, end in claims:
+            self._taken += bytes(max(end - len(self._taken), 0))
+            self._taken[start:end] = b"\1" * (end - start)
+        return True
+
+
 def apply_edits(data: bytes, edits: Iterable[Edit]) -> bytes:
     """Insertions at one offset keep their order. Raises ValueError if edits overlap, or are for other bytes."""
     pieces, done = [], 0

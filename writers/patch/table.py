@@ -5,7 +5,9 @@ from typing import Any
 
 from ...schema.faults import Fault
 from ...schema.fixes import Fix, SetPath
-from .edits import Patch
+from ...schema.formats import OPENFLIGHT
+from ...schema.settings import DEFAULT_TEXT_ENCODING
+from .edits import CannotFixError, Patch
 from .original import Original
 
 
@@ -15,6 +17,9 @@ def patch_for(fix: Fix, fault: Fault, original: Original) -> Patch:
 
 
 def _set_path(fix: SetPath, fault: Fault, original: Original) -> Patch:
+    is_guess = original.scene.source.format == OPENFLIGHT and original.text_encoding == DEFAULT_TEXT_ENCODING
+    if is_guess and any(not step.isascii() and step.lower() not in fix.old.lower() for step in fix.new.split("/")):
+        raise CannotFixError(f"the path {fix.new} is not ASCII, and the settings give no text-encoding")
     edits = original.paths.edits(fault.places[0].position or 0, fix.old, fix.new)
     return Patch(f'change the path "{fix.stored or fix.old}" to "{fix.new}"', edits)
 
