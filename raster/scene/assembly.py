@@ -38,7 +38,7 @@ def assemble(scene: Scene, options: Options, marks_of: MarksOf | None, warnings:
             polygons = DrawPolygons(file.scene)
             draws = _draws(file, polygons, options, maps, scene.metres_per_unit)
             if len(draws.polygon):
-                meshes.append(_Builder(file.scene, polygons, draws, warnings).build(numbers))
+                meshes.append(MeshBuilder(file.scene, polygons, draws, warnings).build(numbers))
             rows = polygons.row[draws.polygon]
         count = _marked_but_left_out(file, file.marks, rows) if file.marks else 0
         if count:
@@ -49,7 +49,7 @@ def assemble(scene: Scene, options: Options, marks_of: MarksOf | None, warnings:
         warnings.append("the nodes that have findings draw nothing, so nothing is highlighted")
     meshes[0].shaders = list(numbers)
     mesh = joined(meshes)
-    if not options.unlit and _is_silhouette(mesh):
+    if not options.unlit and is_silhouette(mesh):
         headlight = Reflectance(interpolation="none", rig="headlight")
         mesh.shaders = [replace(shader, reflectance=headlight) for shader in mesh.shaders]
     return mesh
@@ -61,7 +61,7 @@ def _marked_but_left_out(file: PlacedFile, marks: Marks, drawn_rows: Array) -> i
     return len(np.unique(marked[~np.isin(marked, drawn_rows)]))
 
 
-def _is_silhouette(mesh: Mesh) -> bool:
+def is_silhouette(mesh: Mesh) -> bool:
     """A solid that is unlit and all in one colour would show nothing but its outline."""
     for shader in mesh.shaders:
         if shader.draw != "fill" or shader.reflectance or shader.layers or shader.vertex_colours or shader.is_pex:
@@ -85,13 +85,16 @@ def _draws(file: PlacedFile, polygons: DrawPolygons, options: Options, maps: Map
     return list_draws(file, polygons, passes_for)
 
 
-class _Builder:
-    def __init__(self, scene: Scene, polygons: DrawPolygons, draws: Draws, warnings: list[str]) -> None:
+class MeshBuilder:
+    def __init__(
+        self, scene: Scene, polygons: DrawPolygons, draws: Draws, warnings: list[str], frame: Array | None = None
+    ) -> None:
+        """With `frame`, that one matrix stands for every placement, but for the texture coordinates."""
         self._scene, self._polygons, self._draws, self._warnings = scene, polygons, draws, warnings
         self._shaders = [shader for _, shader in draws.passes]
         self._ranges = PolygonRanges(polygons.start, draws.polygon)
         self._polygon = self._ranges.repeat(np.arange(len(draws.polygon), dtype=np.int32))
-        self._frames = draws.placements[:, WORLD]
+        self._frames = draws.placements[:, WORLD] if frame is None else np.tile(frame, (len(draws.placements), 1, 1))
 
         # Corners share a vertex within a placement, unless it is turned or aimed with its polygon.
         stored = len(polygons.location)

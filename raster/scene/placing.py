@@ -43,16 +43,16 @@ class PlacedFile:
     above_externals: set[int]  # the nodes that are externals or lead to one
     placed_nodes: list[PlacedNode] = field(default_factory=list)
 
-    def node_at(self, visit: int, rows: tuple[int, ...] | None, mark_above: int, folders: Folders) -> "_DrawNode":
+    def node_at(self, visit: int, rows: tuple[int, ...] | None, mark_above: int, folders: Folders) -> "DrawNode":
         index = self.visits.node[visit]
         own = self.marks.nodes.get(index, NO_MARK) if self.marks else NO_MARK
-        return _DrawNode(self, visit, rows, max(own, mark_above), folders if index in self.above_externals else ())
+        return DrawNode(self, visit, rows, max(own, mark_above), folders if index in self.above_externals else ())
 
 
 _Part = tuple[PlacedFile, int, tuple[int, ...] | None]  # a drawn node, however it was reached
 
 
-class _DrawNode(NamedTuple):
+class DrawNode(NamedTuple):
     """A node of the graph of what is drawn, which spans all the files."""
 
     file: PlacedFile
@@ -66,14 +66,33 @@ class _DrawNode(NamedTuple):
         return self.file, self.visit, self.rows
 
 
-class _Edge(NamedTuple):
-    child: _DrawNode
+class Edge(NamedTuple):
+    child: DrawNode
     entry: Array | None = None  # on entering a file: the matrix from its units to those outside
+
+
+class DrawGraph(NamedTuple):
+    files: list[PlacedFile]
+    starts: list[tuple[DrawNode, Array]]
+    edges: dict[DrawNode, list[Edge]]  # parents first
 
 
 def place(scene: Scene, options: Options, marks_of: MarksOf | None, warnings: list[str]) -> list[PlacedFile]:
     """The first file is `scene`. A scene past the limits is refused before anything is expanded."""
-    traversal = _Traversal(Externals(scene, warnings), options, marks_of, warnings)
+    files, starts, edges = draw_graph(scene, options, marks_of, warnings)
+    _refuse_if_too_many([start for start, _ in starts], edges)
+    _propagate_placements(starts, edges)
+    return files
+
+
+def draw_graph(
+    scene: Scene,
+    options: Options,
+    marks_of: MarksOf | None,
+    warnings: list[str],
+    selection: type[Selection] = Selection,
+) -> DrawGraph:
+    traversal = _Traversal(Externals(scene, warnings), options, marks_of, warnings, selection)
     top = traversal.file_of(scene)
     starts = _starts(top, options.node)
     edges = traversal.parents_first([start for start, _ in starts])
@@ -81,12 +100,10 @@ def place(scene: Scene, options: Options, marks_of: MarksOf | None, warnings: li
         if not any(key in file.selection.switches_set for file in traversal.files.values()):
             which = f'named "{key}" ' if key else ""
             raise OptionError(f'switch: no switch {which}that is drawn has the mask "{mask}"')
-    _refuse_if_too_many([start for start, _ in starts], edges)
-    _propagate_placements(starts, edges)
-    return list(traversal.files.values())
+    return DrawGraph(list(traversal.files.values()), starts, edges)
 
 
-def _starts(file: PlacedFile, name: str | None) -> list[tuple[_DrawNode, Array]]:
+def _starts(file: PlacedFile, name: str | None) -> list[tuple[DrawNode, Array]]:
     scene, visits, folders = file.scene, file.visits, file.scene.source.folders
     if name is None:  # a file of nothing but models shows those
         tops = file.selection.shown(scene.roots) if scene.roots else scene.models.values()
@@ -110,9 +127,16 @@ def _starts(file: PlacedFile, name: str | None) -> list[tuple[_DrawNode, Array]]
 
 
 class _Traversal:
-    def __init__(self, externals: Externals, options: Options, marks_of: MarksOf | None, warnings: list[str]) -> None:
+    def __init__(
+        self,
+        externals: Externals,
+        options: Options,
+        marks_of: MarksOf | None,
+        warnings: list[str],
+        selection: type[Selection],
+    ) -> None:
         self._options, self._marks_of, self._warnings = options, marks_of, warnings
-        self._externals = externals
+        self._externals, self._selection = externals, selection
         self.files: dict[int, PlacedFile] = {}  # by the id of the scene
 
     def file_of(self, scene: Scene) -> PlacedFile:
@@ -133,12 +157,13 @@ class _Traversal:
         self._warnings += (f"{scene.source.path.name}: {f.message}; what was read is drawn" for f in scene.losses)
         self._warnings += (f"{scene.source.path.name}: {fault.message}" for fault in scene.omissions)
         marks = self._marks_of(scene) if self._marks_of else None
-        return PlacedFile(scene, Selection(scene, self._options), visits, corners_at, marks, _above_externals(scene))
+        selection = self._selection(scene, self._options)
+        return PlacedFile(scene, selection, visits, corners_at, marks, _above_externals(scene))
 
-    def parents_first(self, starts: list[_DrawNode]) -> dict[_DrawNode, list[_Edge]]:
+    def parents_first(self, starts: list[DrawNode]) -> dict[DrawNode, list[Edge]]:
         """Every node that is drawn, with the edges to its children."""
-        ancestors: dict[_Part, list[_Edge]] = {}
-        finished: dict[_DrawNode, list[_Edge]] = {}
+        ancestors: dict[_Part, list[Edge]] = {}
+        finished: dict[DrawNode, list[Edge]] = {}
         stack = [(drawn, False) for drawn in reversed(starts)]
         while stack:
             drawn, leaving = stack.pop()
@@ -147,7 +172,7 @@ class _Traversal:
                 if len(finished) > limits.PLACED_NODES:  # each is placed at least once
                     raise _too_many(limits.PLACED_NODES, "nodes")
             elif drawn not in finished:
-                edges: list[_Edge] = []
+                edges: list[Edge] = []
                 ancestors[drawn.part] = edges
                 for edge in self._edges_from(drawn):
                     if edge.child.part in ancestors:
@@ -157,16 +182,16 @@ class _Traversal:
                 stack += [(drawn, True), *((edge.child, False) for edge in reversed(edges))]
         return dict(reversed(finished.items()))
 
-    def _edges_from(self, drawn: _DrawNode) -> Iterator[_Edge]:
+    def _edges_from(self, drawn: DrawNode) -> Iterator[Edge]:
         file, visit, rows, mark, folders = drawn
         node = file.scene.nodes[file.visits.node[visit]]
         if type(node) is External:
             yield from self._edges_into(file.scene, node, mark, folders)
         elif node.children and rows is None:
             for child in file.selection.shown(node.children, node):
-                yield _Edge(file.node_at(file.visits.of(child, visit), None, mark, folders))
+                yield Edge(file.node_at(file.visits.of(child, visit), None, mark, folders))
 
-    def _edges_into(self, parent: Scene, external: External, mark: int, parent_folders: Folders) -> list[_Edge]:
+    def _edges_into(self, parent: Scene, external: External, mark: int, parent_folders: Folders) -> list[Edge]:
         scene, folders = self._externals.load(parent, parent_folders, external)
         if scene is None:
             return []
@@ -182,7 +207,7 @@ class _Traversal:
                 return []
             children = [file.node_at(*found, mark, folders)]
         units = scaling([scene.metres_per_unit / parent.metres_per_unit] * 3)
-        return [_Edge(child, units) for child in children]
+        return [Edge(child, units) for child in children]
 
 
 def _above_externals(scene: Scene) -> set[int]:
@@ -199,7 +224,7 @@ def _too_many(limit: int, what: str) -> LoadError:
     return refusal("limit-exceeded", message, "preview a part with --node, or a coarser level with --lod")
 
 
-def _refuse_if_too_many(starts: list[_DrawNode], edges: dict[_DrawNode, list[_Edge]]) -> None:
+def _refuse_if_too_many(starts: list[DrawNode], edges: dict[DrawNode, list[Edge]]) -> None:
     times = dict.fromkeys(edges, 0) | dict.fromkeys(starts, 1)
     placed = corners = 0
     for drawn, outgoing in edges.items():
@@ -221,14 +246,14 @@ def _entering(outside: Array, matrix: Array) -> Array:
     return inside
 
 
-def _holds_anchors(visits: Visits, visit: int) -> bool:
+def holds_anchors(visits: Visits, visit: int) -> bool:
     functions = visits.scopes[visits.scope[visit]].appearance.functions
     parent = visits.parent[visit]
     inherited = visits.scopes[visits.scope[parent]].appearance.functions if parent >= 0 else ()
     return any(function.anchor for function in functions) and functions != inherited
 
 
-def _propagate_placements(starts: list[tuple[_DrawNode, Array]], edges: dict[_DrawNode, list[_Edge]]) -> None:
+def _propagate_placements(starts: list[tuple[DrawNode, Array]], edges: dict[DrawNode, list[Edge]]) -> None:
     """A node without a transform shares its parent's array, so its vertices can be shared too."""
     incoming = {drawn: [np.array([[matrix] * 3])] for drawn, matrix in starts}
     for drawn, outgoing in edges.items():
@@ -237,7 +262,7 @@ def _propagate_placements(starts: list[tuple[_DrawNode, Array]], edges: dict[_Dr
         own = placements(file.scene.nodes[file.visits.node[drawn.visit]])
         if own is not None:
             here = (own[:, None, None] @ here).reshape(-1, 3, 4, 4)
-        if _holds_anchors(file.visits, drawn.visit):
+        if holds_anchors(file.visits, drawn.visit):
             here = here.copy()
             here[:, HOLDER] = np.eye(4)
         if file.corners_at[drawn.visit]:
