@@ -45,8 +45,12 @@ class _Names(Sequence[str]):
 
 @np.errstate(invalid="ignore")  # converting a signalling NaN sets this flag; a rule reports the NaN
 def read_scene(context: Context) -> Scene:
-    database = read_database(context)
-    records = database.records
+    return scene_of(read_database(context))
+
+
+@np.errstate(invalid="ignore")
+def scene_of(database: Database) -> Scene:
+    context, records = database.context, database.records
     builder = NodeBuilder(database)
     if records.is_well_formed:
         check_order(database, builder.node_of_primary)

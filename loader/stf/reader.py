@@ -17,6 +17,7 @@ from .appearances import AppearanceReader
 from .colours import Colours
 from .foreign import resolve_foreign
 from .frames import SpatialReferenceFrames
+from .geodetic import MapProjection
 from .images import Images
 from .locations import Locations
 from .objects import Objects
@@ -29,9 +30,14 @@ from .tree import NodeBuilder
 
 @np.errstate(all="ignore")  # a rule reports the values that are not finite
 def read_scene(context: Context) -> Scene:
-    objects = Objects(context, read_root(context.path))
+    return scene_of(context, Objects(context, read_root(context.path)))
+
+
+@np.errstate(all="ignore")
+def scene_of(context: Context, objects: Objects, projection: MapProjection | None = None) -> Scene:
+    """With `projection`, geodetic locations are placed on the map of another transmittal."""
     frames = SpatialReferenceFrames(objects)
-    locations, colours = Locations(objects, frames), Colours(objects)
+    locations, colours = Locations(objects, frames, projection), Colours(objects)
     anchors = Anchors(objects, frames, locations)
     images = Images(objects, anchors)
     resolve_foreign(context, objects, images, locations.projection)
