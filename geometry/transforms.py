@@ -28,16 +28,6 @@ def rotation(axis: int, degrees: float) -> Array:
     return matrix
 
 
-def _frame_axes(dof: DegreeOfFreedom) -> Array | None:
-    x = np.subtract(dof.x_axis_point, dof.origin)
-    z = np.cross(x, np.subtract(dof.xy_plane_point, dof.origin))
-    if not np.linalg.norm(z) > 0:
-        return None
-    axes = np.eye(4)
-    axes[:3, :3] = [axis / np.linalg.norm(axis) for axis in (x, np.cross(z, x), z)]
-    return axes
-
-
 def dof_matrix(dof: DegreeOfFreedom) -> Array:
     current: dict[str, float] = {motion.kind: motion.current for motion in dof.motions}
     motion: Array = (
@@ -47,12 +37,22 @@ def dof_matrix(dof: DegreeOfFreedom) -> Array:
         @ rotation(0, current.get("pitch", 0.0))
         @ translation([current.get(f"translate-{axis}", 0.0) for axis in "xyz"])
     )
-    axes = _frame_axes(dof)
-    if axes is None:  # coincident or collinear points: runtimes use the parent's frame
-        return motion
-    origin = np.array(dof.origin)
+    frame = dof.frame
+    axes, origin = np.eye(4), frame[3, :3]
+    axes[:3, :3] = frame[:3, :3]
     result: Array = translation(-origin) @ axes.T @ motion @ axes @ translation(origin)
     return result
+
+
+def matrix_of(node: Node) -> Array:
+    """Its degree of freedom as it stands, and then its transform."""
+    matrix = dof_matrix(node.dof) if isinstance(node, Geometry) and node.dof else np.eye(4)
+    return matrix @ np.reshape(node.transform.matrix, (4, 4)) if node.transform else matrix
+
+
+def copies_of(node: Node) -> int:
+    """How many times it stands under one parent."""
+    return 1 + node.transform.copies if node.transform else 1
 
 
 def placements(node: Node) -> Array | None:

@@ -28,6 +28,10 @@ class Loader:
         self._resolver = resolver or PathResolver()
         self._palettes_of = lru_cache(_OWNERS_KEPT)(self._read_palettes)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickled Scene takes its Loader along, to find its externals; but not what that remembers."""
+        return type(self), (self._resolver,)
+
     @property
     def files_read(self) -> list[Path]:
         """The images and other files that its scenes have needed."""

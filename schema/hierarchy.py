@@ -1,7 +1,9 @@
 """Nodes as users know them: by the kinds that `info --tree` shows, and by the paths that findings show."""
 
+from functools import cache
+
 from .nodes import External, Feature, Geometry, Instance, Model, Node
-from .patterns import NODE_KINDS, NodeKind, node_matcher
+from .patterns import NODE_KINDS, NodeKind, NodePattern
 from .scene import Scene
 
 _KINDS_OF_CLASSES: dict[type[Node], NodeKind] = {
@@ -59,15 +61,25 @@ class Hierarchy:
         """Node indices, in the order of `info --tree`. Raises ValueError for an unknown kind or a bad pattern."""
         if kind != "any" and kind not in NODE_KINDS:
             raise ValueError(f'there is no kind of node "{kind}"; the kinds are any, {", ".join(NODE_KINDS)}')
-        matches_path = node_matcher(pattern)
-        last_name = pattern.rstrip("/ ").rpartition("/")[2]
-        matches_name = node_matcher(f"**/{last_name}")  # a quick test, as paths are slow to build
-        found = []
-        for index in self.first_parents:
-            node = self._scene.nodes[index]
-            if kind not in ("any", kind_of(node)) or not matches_name(node.label):
-                continue
-            # A node without a name has its parent's path, but is not what a pattern for that parent names.
-            if pattern == "*" or matches_path(self.path(index) + ("" if node.label else "/")):
-                found.append(index)
-        return found
+        matched = self.first_parents if pattern == "*" else self._matching(NodePattern(pattern))
+        nodes = self._scene.nodes
+        return [index for index in self.first_parents if index in matched and kind in ("any", kind_of(nodes[index]))]
+
+    def _matching(self, pattern: NodePattern) -> set[int]:
+        """Any path to a node counts, also one through an instance."""
+        scene, after = self._scene, cache(pattern.after)
+        states = dict.fromkeys(scene.roots, pattern.start)
+        matched = set()
+        for index in scene.parents_first(with_models=True):
+            node, above = scene.nodes[index], states.pop(index, frozenset())
+            is_model = type(node) is Model  # paths also start there
+            state = after(above | pattern.start if is_model else above, node.label)
+            if pattern.accepts(state):
+                matched.add(index)
+            if not node.label:  # paths leave it out
+                state = above
+            elif is_model:  # a pattern through an instance may leave it out, as OpenFlight gives it only a number
+                state |= above
+            for child in node.children:
+                states[child] = states[child] | state if child in states else state
+        return matched

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import Field
 
 from .appearance import PLAIN, Appearance
-from .base import Vector
+from .base import Array, Vector
 from .files import FileReference
 from .frozen import Frozen
 from .mapping import TextureCoordinateTable
@@ -16,6 +17,7 @@ Library = Literal[
 MotionKind = Literal[
     "translate-x", "translate-y", "translate-z", "pitch", "roll", "yaw", "scale-x", "scale-y", "scale-z"
 ]
+_UNSET_POINT = (-1e8, -1e8, -1e8)  # what some OpenFlight editors store for a frame that was never placed
 
 
 class Transform(Frozen):
@@ -58,6 +60,24 @@ class DegreeOfFreedom(Frozen):
     x_axis_point: Vector = (1.0, 0.0, 0.0)
     xy_plane_point: Vector = (0.0, 1.0, 0.0)
     motions: tuple[Motion, ...] = ()
+
+    @property
+    def limits(self) -> dict[MotionKind, tuple[float, float]]:
+        """The least and greatest value of each motion that is limited."""
+        return {motion.kind: (motion.min, motion.max) for motion in self.motions if motion.limited}
+
+    @property
+    def frame(self) -> Array:
+        """4 x 4: its rows are the unit x, y and z axes, and the origin."""
+        frame = np.eye(4)
+        x = np.subtract(self.x_axis_point, self.origin)
+        z = np.cross(x, np.subtract(self.xy_plane_point, self.origin))
+        is_unset = _UNSET_POINT in (self.origin, self.x_axis_point, self.xy_plane_point)
+        if is_unset or not np.linalg.norm(z) > 0:  # runtimes then use the parent's frame
+            return frame
+        frame[:3, :3] = [axis / np.linalg.norm(axis) for axis in (x, np.cross(z, x), z)]
+        frame[3, :3] = self.origin
+        return frame
 
 
 class Animation(Frozen):

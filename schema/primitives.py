@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Self
 
 import numpy as np
-from pydantic import SkipValidation, model_validator
+from pydantic import Field, SkipValidation, model_validator
 
 from .appearance import Appearance
 from .arrays import bits_of
@@ -54,6 +54,8 @@ class Primitive(Frozen):
     vertices: tuple[Vertex, ...]
     tack_points: tuple[TackPoint, ...]
     parts: tuple[tuple[Shape, int], ...]  # a mesh's vertices, divided into runs of one shape and count
+    row: int = Field(default=-1, exclude=True)  # in `Scene.primitives`
+    node: int = Field(default=-1, exclude=True)  # in `Scene.nodes`
 
 
 class Polygon(Primitive):
@@ -200,6 +202,8 @@ class Primitives(Frozen):
             vertices=tuple(self._vertex(self.corners, corner, morphs.get(corner)) for corner in self.corners.of(row)),
             tack_points=tuple(TackPoint(location=tack.location, coordinates=tack.coordinates) for tack in tacks),
             parts=tuple((Shape(self.parts.shape[part]), int(self.parts.count[part])) for part in parts),
+            row=row,
+            node=int(self.node[row]),
         )
 
     def _vertex(self, corners: Corners, corner: int, morph: Vertex | None = None) -> Vertex:

@@ -1,6 +1,6 @@
 """One file's scene, whatever its format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, Protocol, Self
 
 from pydantic import Field, SkipValidation, model_validator
@@ -116,11 +116,13 @@ class Scene(Frozen):
 
     def parents_first(self, with_models: bool = False) -> list[int]:
         """The nodes that the roots lead to, or the roots and all the models; each after all of its parents."""
+        return self.at_and_below([*self.roots, *self.models.values()] if with_models else self.roots)
+
+    def at_and_below(self, tops: Iterable[int]) -> list[int]:
+        """These nodes and all that they lead to; each after all of its parents."""
         finished: list[int] = []
         seen: set[int] = set()
-        stack = list(self.roots)
-        if with_models:
-            stack += self.models.values()
+        stack = list(tops)
         while stack:
             index = stack.pop()
             if index < 0:

@@ -85,16 +85,18 @@ def _objects(database: Database, rows: Array) -> list[Fields]:
 
 
 def _levels_of_detail(database: Database, rows: Array) -> list[Fields]:
+    # The flag "use previous slant range" only saves measuring the eye's distance again. The level keeps its own range.
     levels = map(database.records.as_fields, database.records.read(layouts.LEVEL_OF_DETAIL, rows))
     return [{"lod": LevelOfDetail(additive=bool(level.pop("flags") & _ADDITIVE), **level)} for level in levels]
 
 
 def _old_levels_of_detail(database: Database, rows: Array) -> list[Fields]:
     scale = float(database.integer_scale)
-    return [
-        {"lod": LevelOfDetail(near=near * scale, far=far * scale, centre=(centre * scale).tolist())}
-        for far, near, _, centre in database.records.read(layouts.OLD_LEVEL_OF_DETAIL, rows).tolist()
-    ]
+    result = []
+    for far, near, flags, centre in database.records.read(layouts.OLD_LEVEL_OF_DETAIL, rows).tolist():
+        lengths = {"near": near * scale, "far": far * scale, "centre": (centre * scale).tolist()}
+        result.append({"lod": LevelOfDetail(additive=bool(flags & _ADDITIVE), **lengths)})
+    return result
 
 
 def _degrees_of_freedom(database: Database, rows: Array) -> list[Fields]:
