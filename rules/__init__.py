@@ -3,6 +3,7 @@
 # Importing a family registers its rules.
 from . import (  # noqa: F401
     anchors,
+    between_files,
     budgets,
     cdb,
     damage,

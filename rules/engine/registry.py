@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from ...schema.faults import Fault
 from ...schema.findings import Safety, Severity
@@ -11,8 +11,10 @@ from ...schema.formats import FORMATS, Format
 from ...schema.settings import Profile, SettingsError
 from ...schema.wording import nearest
 from .context import RuleContext
+from .database import DatabaseCheck, DatabaseScope
 
 Check = Callable[[RuleContext], Iterable[Fault]]  # any keyword-only parameters are its thresholds
+_Function = TypeVar("_Function", bound=Check | DatabaseCheck)
 
 
 @dataclass(frozen=True)
@@ -26,14 +28,16 @@ class Rule:
     explanation: str  # Markdown
     check: Check
     fix: Safety | None = None
+    scope: DatabaseScope | None = None
+    check_database: DatabaseCheck | None = None  # with a scope; `check` then passes on what this found in the file
 
     @property
     def thresholds(self) -> dict[str, float | None]:
-        return self.check.__kwdefaults__ or {}
+        return (self.check_database or self.check).__kwdefaults__ or {}
 
     @property
     def text(self) -> dict[str, Any]:
-        fields = {name: value for name, value in vars(self).items() if name != "check"}
+        fields = {name: value for name, value in vars(self).items() if name not in ("check", "scope", "check_database")}
         return fields | {"thresholds": self.thresholds}
 
 
@@ -41,6 +45,10 @@ def _unknown(name: str, known: list[str]) -> SettingsError:
     meant = nearest(name, known)
     hint = f'did you mean "{meant}"?' if meant else "`scenelint rules` lists them"
     return SettingsError(f'there is no rule named "{name}"; {hint}')
+
+
+def _passing_on(name: str) -> Check:
+    return lambda context, **_thresholds: context.loader_faults(name)
 
 
 RULES: dict[str, Rule] = {}
@@ -53,20 +61,24 @@ def rule(
     profile: Profile = "default",
     formats: Iterable[Format] = FORMATS,
     fix: Safety | None = None,
-) -> Callable[[Check], Check]:
+    scope: DatabaseScope | None = None,
+) -> Callable[[_Function], _Function]:
     """`formats` are those that a scene must have been made in. Converting it to scene XML does not change that.
 
-    `fix` is the safety of the fixes that the rule's faults may carry.
+    `fix` is the safety of the fixes that the rule's faults may carry. A rule with a `scope` looks at several files.
     """
 
-    def register(check: Check) -> Check:
-        name = check.__name__.replace("_", "-")
+    def register(function: Any) -> Any:
+        name = function.__name__.replace("_", "-")
         if name in RULES:
             raise ValueError(f'there is a rule named "{name}" already; give the function another name')
-        summary, _, explanation = inspect.cleandoc(check.__doc__ or "").partition("\n\n")
+        summary, _, explanation = inspect.cleandoc(function.__doc__ or "").partition("\n\n")
         format_names = tuple(format.name for format in formats)
-        RULES[name] = Rule(name, family, severity, profile, format_names, summary, explanation, check, fix)
-        return check
+        check, check_database = (_passing_on(name), function) if scope else (function, None)
+        RULES[name] = Rule(
+            name, family, severity, profile, format_names, summary, explanation, check, fix, scope, check_database
+        )
+        return function
 
     return register
 

@@ -1,0 +1,1 @@
+"""Faults that show only when a master is taken with the files that it refers to."""
