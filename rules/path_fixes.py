@@ -1,4 +1,4 @@
-"""The paths that the `files` rules propose. What need not change keeps its stored characters, as runtimes open bytes."""
+"""The paths that the `files` rules propose. They keep what they can of the stored text: runtimes open bytes."""
 
 import os
 import re
@@ -31,7 +31,12 @@ def in_case_on_disk(file: FileReference, found: Path) -> str:
     """The same path, with the letter case of the names that it led through."""
     path = file.href.strip()
     pieces = _SEPARATOR.split(path)
-    named = [index for index in range(0, len(pieces), 2) if pieces[index] not in ("", ".")]
+    named: list[int] = []  # the pieces that name a folder on the way, or the file
+    for index in range(0, len(pieces), 2):
+        if pieces[index] == "..":
+            del named[-1:]
+        elif pieces[index] not in ("", "."):
+            named.append(index)
     for index, on_disk in zip(reversed(named[-1:] if file.by_name else named), reversed(found.parts), strict=False):
         if not (step := _in_case_of(on_disk, pieces[index])):
             break

@@ -2,7 +2,7 @@
 
 import hashlib
 import operator
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field, FiniteFloat
 
@@ -93,7 +93,7 @@ class Report(Frozen):
             return 2
         return 1 if any(finding.fails for finding in self.findings) else 0
 
-    def with_locations(self, most: int | None) -> "Report":
+    def with_locations(self, most: int | None) -> Self:
         """With at most so many for each finding; None or 0 for all that there are."""
         findings = []
         for finding in self.findings:

@@ -43,7 +43,7 @@ def test_the_xml_reference_names_all_that_the_xsd_allows():
 
 def test_every_option_is_documented():
     options = {option for command in main.commands.values() for each in command.params for option in each.opts}
-    manual = page("docs/cli.md") + page("docs/preview.md") + page("docs/datastores.md")
+    manual = "".join(map(page, PAGES))
     assert [option for option in options if option.startswith("--") and option not in manual] == []
 
 

@@ -32,7 +32,7 @@ class TakenBytes:
         self._taken = bytearray()  # 1 for each byte that an edit claims
 
     def take(self, edits: list[Edit]) -> bool:
-        """False, with nothing taken, if an edit overlaps an earlier patch. An insertion claims the byte on each side."""
+        """False, with nothing taken, if an edit overlaps an earlier patch. An insertion claims a byte on each side."""
         claims = [(edit.offset, edit.end) if edit.old else (max(edit.offset - 1, 0), edit.end + 1) for edit in edits]
         if any(self._taken.find(1, start, end) >= 0 for start, end in claims):
             return False
