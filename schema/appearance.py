@@ -1,6 +1,6 @@
 """What a node, a primitive or a property set says about how it looks."""
 
-from typing import Literal
+from typing import Any, Literal, SupportsIndex
 
 from pydantic import Field
 
@@ -69,6 +69,10 @@ class Appearance(Frozen):
     hidden: bool | None = None
     hide_at: tuple[Literal["day", "dusk", "night"], ...] | None = None
     roles: tuple[Literal["terrain", "footprint", "roofline", "shadow"], ...] | None = None
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """PLAIN is told by its identity, so it is pickled by name."""
+        return "PLAIN" if self is PLAIN else super().__reduce_ex__(protocol)
 
 
 PLAIN = Appearance()

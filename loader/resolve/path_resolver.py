@@ -54,15 +54,23 @@ def _also_unpacked(folder: Path) -> list[Path]:
     return [folder, Path(inside[0]).parent / inside[1]] if inside else [folder]
 
 
+def _plain_search(folder: Path) -> Search:
+    return Search()
+
+
 class PathResolver:
     """Looks names up in folder listings, so that wrong letter case shows on every operating system."""
 
-    def __init__(self, search_in: Callable[[Path], Search] = lambda folder: Search()) -> None:
+    def __init__(self, search_in: Callable[[Path], Search] = _plain_search) -> None:
         self.tracker = DependencyTracker()
         self.search_in = cache(search_in)
         self._found = cache(self._find)
         self._is_file = cache(is_file)
         self._listing = cache(_listing_of)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copy looks at the folders afresh."""
+        return type(self), (self.search_in.__wrapped__,)
 
     def find(self, href: str, folders: tuple[Path, ...]) -> FileReference:
         """Try the path itself if absolute, or else below each folder; then the bare name in each folder."""

@@ -1,5 +1,6 @@
 """Finding files with the search paths and prefixes of a project's settings."""
 
+from functools import partial
 from pathlib import Path
 
 from ...loader.resolve.path_resolver import PathResolver, Search
@@ -7,12 +8,13 @@ from .project import Project
 
 
 def resolver_for(project: Project) -> PathResolver:
-    def search_in(folder: Path) -> Search:
-        config = project.config_in(str(folder))
-        return Search(
-            tuple(Path(config.path(path)) for path in config.settings.search_paths),
-            tuple((prefix, Path(config.path(path))) for prefix, path in config.settings.remap.items()),
-            config.settings.text_encoding,
-        )
+    return PathResolver(partial(_search_in, project))  # no closure, as a pickled Scene takes it along
 
-    return PathResolver(search_in)
+
+def _search_in(project: Project, folder: Path) -> Search:
+    config = project.config_in(str(folder))
+    return Search(
+        tuple(Path(config.path(path)) for path in config.settings.search_paths),
+        tuple((prefix, Path(config.path(path))) for prefix, path in config.settings.remap.items()),
+        config.settings.text_encoding,
+    )
