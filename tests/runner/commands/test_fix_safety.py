@@ -13,7 +13,7 @@ import scenelint
 from scenelint.runner.commands import fix as command
 from scenelint.writers.patch import paths
 from scenelint.writers.patch.edits import Edit
-from support import run
+from support import ROOT, run
 from support.projects import SCENELINT, checked, textured
 
 pytestmark = pytest.mark.usefixtures("in_project")
@@ -53,6 +53,12 @@ def test_a_dry_run_tells_and_writes_nothing(write):
     assert 'would fix[absolute-path]: change the path "C:/wall.rgb" to "wall.rgb"' in result.stdout
     assert (result.exit_code, everything()) == (1, before)
     assert run("fix", "--fail-on", "warning").exit_code == 0
+
+
+def test_the_manual_shows_what_really_happens(write, texture):
+    write(texture, "hull.rgb")
+    write(textured("C:\\art\\hull.rgb"), "tank.flt")
+    assert f"$ scenelint fix --dry-run\n{run('fix', '--dry-run').stdout}```" in (ROOT / "docs/fix.md").read_text()
 
 
 def test_the_json_report(write):
