@@ -36,7 +36,8 @@ def commit(write, tmp_path_factory, monkeypatch):
     shell("git", "init")
     assert shell("pre-commit", "install").returncode == 0
 
-    def commit(skip=""):
+    def commit(skip="", fixing=False):
+        skip += "" if fixing else ",scenelint-fix"
         shell("git", "add", "--all")
         result = shell("git", "-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "-m", "m", SKIP=skip)
         return result.returncode, result.stdout
@@ -56,6 +57,14 @@ def test_good_and_bad_commits(commit, write, texture, tmp_path):
     status, output = commit(skip="scenelint-all")
     assert status == 1
     assert all(part in output for part in ("my models/BAD ONE.FLT", "texture-coordinate-count", "lfs-pointer"))
+
+
+def test_the_fix_hook_stops_the_commit_that_it_changes(commit, write):
+    model = write(textured("C:/wall.rgb"))
+    status, output = commit(skip="scenelint,scenelint-all", fixing=True)
+    assert (status, "files were modified" in output, model.read_bytes()) == (1, True, textured("wall.rgb"))
+    assert commit(skip="scenelint,scenelint-all", fixing=True)[0] == 0
+    assert "backup" not in shell("git", "ls-files").stdout
 
 
 def test_only_the_whole_tree_hook_notices_a_deleted_texture(commit, write, tmp_path):
