@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import PIL.Image
 
+    from .geometry.scene_graph import NodeView, SceneGraph
     from .runner.project.project import Flags
     from .schema.faults import LoadError
     from .schema.findings import Finding, Report
@@ -20,14 +21,28 @@ if TYPE_CHECKING:
     from .schema.scene import Scene
     from .schema.settings import Profile
 
-__all__ = ["Finding", "FixReport", "LoadError", "Report", "Scene", "check", "fix", "load", "render"]
+__all__ = [
+    "Finding",
+    "FixReport",
+    "LoadError",
+    "NodeView",
+    "Report",
+    "Scene",
+    "SceneGraph",
+    "check",
+    "fix",
+    "load",
+    "render",
+]
 
 _HOMES = {
-    "Finding": "findings",
-    "FixReport": "fix_report",
-    "Report": "findings",
-    "LoadError": "faults",
-    "Scene": "scene",
+    "Finding": "schema.findings",
+    "FixReport": "schema.fix_report",
+    "LoadError": "schema.faults",
+    "NodeView": "geometry.scene_graph",
+    "Report": "schema.findings",
+    "Scene": "schema.scene",
+    "SceneGraph": "geometry.scene_graph",
 }
 _Path = str | os.PathLike[str]
 
@@ -161,4 +176,4 @@ def _names(names: Iterable[str]) -> tuple[str, ...]:
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".schema.{_HOMES[name]}", __name__), name)
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
