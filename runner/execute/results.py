@@ -1,6 +1,6 @@
 """What a worker is asked and what it answers, as plain values that pass between processes and into the cache."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...loader.resolve.dependencies import Dependencies
@@ -35,6 +35,11 @@ class FileResult(NamedTuple):
     findings: list[dict[str, Any]]
     summary: FileSummary
     facts: dict[str, Any] | None = None
+    # For the rules that look at several files, by rule: the thresholds of those that are on for this one, and what
+    # each keeps of it. That is a pair of the rule's summary and the fault that stopped it, one of which is None.
+    link_rules: dict[str, dict[str, float]] = {}
+    link_summaries: dict[str, list[Any]] = {}
+    link_faults: list[dict[str, Any]] = []  # what they found here; the link stage adds these, and their findings
 
 
 Results = dict[Job, FileResult]
@@ -44,6 +49,13 @@ Externals = dict[ReferenceKey, FileSummary | Problem | None]  # None: it was not
 class ScanRequest(NamedTuple):
     path: str
     text_encoding: str
+
+
+class LinkRequest(NamedTuple):
+    """What the link stage asks of a file, in place of a check."""
+
+    summarise: tuple[str, ...] = ()  # rules
+    faults: tuple[dict[str, Any], ...] = ()  # to be made into findings
 
 
 class CheckRequest(NamedTuple):
@@ -56,6 +68,8 @@ class CheckRequest(NamedTuple):
     externals: Externals
     wanted_nodes: list[str]
     image_problems: dict[str, "ImageProblem"] = {}  # by path; any other image is taken to be sound
+    is_alone: bool = False  # no file refers to it, and it refers to none
+    link: LinkRequest | None = None
 
 
 class DecodeRequest(NamedTuple):
@@ -73,7 +87,7 @@ class Checked(NamedTuple):
 KnownResults = Mapping[tuple[str, tuple[str, ...]], FileResult]
 
 
-def request_for(job: Job, results: Mapping[Job, FileResult], wanted_nodes: set[str]) -> CheckRequest:
+def request_for(job: Job, results: Mapping[Job, FileResult], wanted_nodes: Iterable[str] = ()) -> CheckRequest:
     externals: Externals = {}
     for key, (target, _, needs_summary) in job.references.items():
         if isinstance(target, Job):
@@ -82,7 +96,9 @@ def request_for(job: Job, results: Mapping[Job, FileResult], wanted_nodes: set[s
             externals[key] = target
     owners = {library: (palette.owner, palette.folders) for library, palette in job.palettes.items()}
     found = {href: None if file.path is None else str(file.path) for href, file in job.found.items()}
-    return CheckRequest(job.path, job.folders, owners, found, externals, sorted(wanted_nodes))
+    nodes = sorted(job.wanted_nodes.union(wanted_nodes))
+    is_alone = not (job.has_parent or job.children)
+    return CheckRequest(job.path, job.folders, owners, found, externals, nodes, is_alone=is_alone)
 
 
 def as_values(finding: Finding) -> dict[str, Any]:

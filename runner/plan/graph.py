@@ -159,8 +159,11 @@ class _Graph:
             folders = tuple(dict.fromkeys((os.path.dirname(path), *job.folders)))
             below.append(self._subtree(path, folders, palettes))
             needs_summary = bool(names) or "images" in palettes or scans[path].units != scan.units
-            job.references[href, inherits] = Reference(below[-1].job, frozenset(names), needs_summary)
-            job.children.append(below[-1].job)
+            child = below[-1].job
+            child.has_parent = True
+            child.wanted_nodes |= names
+            job.references[href, inherits] = Reference(child, frozenset(names), needs_summary)
+            job.children.append(child)
         del self._open[job.real_path]
         return below
 

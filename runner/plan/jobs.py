@@ -1,7 +1,7 @@
 """The graph of a run. A job is one file in one context, and its children are the jobs of its externals."""
 
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...schema.files import FileReference
@@ -43,6 +43,8 @@ class Job:
     found: dict[str, FileReference]  # what each of its own paths leads to
     references: dict[ReferenceKey, Reference]
     children: list["Job"]
+    has_parent: bool = False
+    wanted_nodes: set[str] = field(default_factory=set)  # those that its parents ask for by name
 
 
 def with_descendants(tops: Iterable[Job], seen: set[Job] | None = None) -> list[Job]:
