@@ -91,6 +91,13 @@ def triangles_by_level(scene: Scene, visits: Visits) -> list[int]:
 
 def most_triangles(scene: Scene, visits: Visits) -> Iterator[int]:
     """At each level of detail, finest first, with instances and copies placed and each switch at its heaviest."""
+    levels = Levels(scene.nodes)
+    for level, totals in enumerate(most_triangles_by_visit(scene, visits)):
+        yield sum(totals[visits.of(root)] for root in levels.shown(scene.roots, level))
+
+
+def most_triangles_by_visit(scene: Scene, visits: Visits) -> Iterator[list[int]]:
+    """As `most_triangles`, for what is at and below each visit."""
     per_visit = filled_triangles(scene, visits)[1]
     levels, order = Levels(scene.nodes), scene.parents_first()
     visits_to = defaultdict(list)
@@ -111,4 +118,4 @@ def most_triangles(scene: Scene, visits: Visits) -> Iterator[int]:
                 below = max(sum(totals[visits.of(child, visit)] for child in state) for state in shown)
                 copies = transform.copies if transform else 0
                 totals[visit] = min((per_visit[visit] + below) * (1 + copies), MAX_PLACEMENTS)
-        yield sum(totals[visits.of(root)] for root in levels.shown(scene.roots, level))
+        yield totals

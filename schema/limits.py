@@ -19,6 +19,9 @@ REVISITED_PRIMITIVES = 20_000_000
 ORIENTATIONS = 200_000
 HEAPED_PAIRS = 5_000_000  # of triangles or edges that no plane parts, beyond 32 for each
 LEVEL_NODES = 5_000_000  # levels of detail beyond the first 32, times the nodes
+BORDER_PLACEMENTS = 1_000_000  # of the nodes in one file, or the files in one database, that are searched for cracks
+BORDER_EDGES = 2_000_000  # in one file or around one spot
+DATABASE_BORDER_EDGES = 40_000_000
 
 PLACED_NODES = 3_000_000
 PLACED_CORNERS = 40_000_000

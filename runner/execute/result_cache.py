@@ -72,6 +72,14 @@ class ResultCache:
     def put_image_problem(self, path: str, content: str, problem: dict[str, Any] | None) -> None:
         self._cache.put(cache_key("pixels", content), problem, [path])
 
+    def link_values(self, digests: Iterable[str]) -> dict[str, Any]:
+        """What the link stage has worked out, by a digest of all that went into it."""
+        keys = {cache_key("link", digest): digest for digest in digests}
+        return {keys[key]: value for key, value in self._cache.get(keys).items()}
+
+    def put_link_value(self, digest: str, value: object, sources: list[str]) -> None:
+        self._cache.put(cache_key("link", digest), value, sources)
+
     def results(self, requests: Mapping[Job, CheckRequest]) -> dict[Job, FileResult]:
         """Those that are stored, and whose dependencies are as they were."""
         hashes = self._hashes.of(job.path for job in requests)
@@ -81,8 +89,8 @@ class ResultCache:
         results = {}
         for job, key in keys.items():
             if key in stored and self._still_holds(stored[key], hashes):
-                findings, summary, facts = stored[key]["result"]
-                results[job] = FileResult(findings, FileSummary(*summary), facts)
+                findings, summary, *rest = stored[key]["result"]
+                results[job] = FileResult(findings, FileSummary(*summary), *rest)
             else:
                 self._result_keys[job] = key
         return results
@@ -129,6 +137,7 @@ class ResultCache:
             [owners.index(owner) for owner in owners],
             request.externals,
             request.wanted_nodes,
+            request.link,
         )
 
     def _key_of_config(self, config: Config) -> str:
