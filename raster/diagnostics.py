@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from .options import Options
 from .scene import maps
 from .scene.shaders import Faces, Shader
 
-NO_MARK, NOTE, WARNING, ERROR = range(4)
-MARK_COLOURS = {NOTE: (0.15, 0.55, 1.0), WARNING: (1.0, 0.7, 0.0), ERROR: (1.0, 0.08, 0.08)}
+NO_MARK, GREEN, NOTE, WARNING, ERROR = range(5)  # green is for no fault: the other of two faces, or what was added
+MARK_COLOURS = {GREEN: (0.1, 0.85, 0.5), NOTE: (0.15, 0.55, 1.0), WARNING: (1.0, 0.7, 0.0), ERROR: (1.0, 0.08, 0.08)}
 # Texels per metre; each is four times the one before.
 DENSITY_COLOURS = {
     0.25: (68, 1, 84),
@@ -48,6 +49,23 @@ class Marks:
 
 
 MarksOf = Callable[[Scene], Marks]
+
+
+class FaceSet(NamedTuple):
+    """A row for each face. In a mesh, its highest corner tells which face; -1 stands for the whole primitive."""
+
+    rows: Array
+    last_corners: Array
+
+
+class FaultyParts(NamedTuple):
+    """What one finding is about. A fault of a file, a path or an image has no parts."""
+
+    mark: int
+    faces: FaceSet  # with all the primitives below its nodes
+    others: FaceSet  # the second faces of faults between two
+    nodes: tuple[int, ...]
+    point: tuple[float, float, float] | None  # of the first place that has one
 
 
 def in_mode(shader: Shader, options: Options, metres_per_unit: float) -> list[Shader]:

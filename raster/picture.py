@@ -1,5 +1,6 @@
 """From a scene and some options to a finished picture."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
 from PIL import Image
@@ -8,6 +9,7 @@ from ..schema.scene import Scene
 from . import captions
 from .diagnostics import MarksOf, is_painted
 from .options import Options, View
+from .pipeline.camera import Camera
 from .pipeline.frame import camera_for, draw_frame
 from .scene.assembly import assemble
 from .scene.mesh import Mesh
@@ -21,14 +23,46 @@ class Picture(NamedTuple):
     is_painted: bool  # something that is drawn has a mark
 
 
+class _Pane(NamedTuple):
+    corner: tuple[int, int]
+    options: Options
+    camera: Camera
+
+
 def draw(scene: Scene, options: Options, marks_of: MarksOf | None = None) -> Picture:
     """With `marks_of`, what it marks in each file is painted and the rest is dimmed."""
-    warnings: list[str] = []
-    mesh = assemble(scene, options, marks_of, warnings)
+    return draw_from_one_camera([scene], options, marks_of)[0]
+
+
+def draw_from_one_camera(scenes: Sequence[Scene], options: Options, marks_of: MarksOf | None = None) -> list[Picture]:
+    """A picture of each, from a camera that frames them all, so that they can be compared."""
+    warnings: list[list[str]] = [[] for _ in scenes]
+    meshes = [assemble(scene, options, marks_of, own) for scene, own in zip(scenes, warnings, strict=True)]
+    drawn = [mesh for mesh in meshes if mesh]
+    panes = [
+        _Pane(corner, own, camera_for(drawn[0], own, drawn[1:])) for corner, own in _views(options).items() if drawn
+    ]
+    return [_picture(*each, panes, options) for each in zip(scenes, meshes, warnings, strict=True)]
+
+
+def _views(options: Options) -> dict[tuple[int, int], Options]:
+    """By their top left corner."""
+    if not options.sheet:
+        return {(0, 0): options}
+    xs, ys = ((0, side // 2, side) for side in options.size)
+    views = {}
+    for number, view in enumerate(get_args(View)):
+        row, column = divmod(number, 2)
+        size = xs[column + 1] - xs[column], ys[row + 1] - ys[row]
+        views[xs[column], ys[row]] = options.model_copy(update={"view": view, "size": size})
+    return views
+
+
+def _picture(scene: Scene, mesh: Mesh | None, warnings: list[str], panes: list[_Pane], options: Options) -> Picture:
     image = Image.new("RGBA", options.size, tuple(round(255 * part) for part in options.background_rgba))
     if mesh is None:
         warnings.append("the scene has nothing to draw")
-    elif not _draw_views(image, scene, mesh, options):
+    elif not _draw_panes(image, scene, mesh, panes):
         warnings.append("nothing is in sight; the faces may be edge-on or turned away, so try another view")
     if options.mode == "texel-density":
         captions.add_density_key(image)
@@ -38,23 +72,15 @@ def draw(scene: Scene, options: Options, marks_of: MarksOf | None = None) -> Pic
     return Picture(image, list(dict.fromkeys(warnings)), painted)
 
 
-def _draw_views(image: Image.Image, scene: Scene, mesh: Mesh, options: Options) -> bool:
+def _draw_panes(image: Image.Image, scene: Scene, mesh: Mesh, panes: list[_Pane]) -> bool:
     """Returns whether anything is in sight."""
-    panes = {(0, 0): options}
-    if options.sheet:
-        xs, ys = ((0, side // 2, side) for side in options.size)
-        panes = {}
-        for number, view in enumerate(get_args(View)):
-            row, column = divmod(number, 2)
-            size = xs[column + 1] - xs[column], ys[row + 1] - ys[row]
-            panes[xs[column], ys[row]] = options.model_copy(update={"view": view, "size": size})
     anything_seen = False
-    for corner, own in panes.items():
-        pixels, seen = draw_frame(mesh, camera_for(mesh, own), scene.lights, own)
+    for corner, options, camera in panes:
+        pixels, seen = draw_frame(mesh, camera, scene.lights, options)
         pane = Image.fromarray(pixels)
         if options.sheet:
             pane = pane.copy()
-            captions.label(pane, _LABELS[str(own.view)])
+            captions.label(pane, _LABELS[str(options.view)])
         image.paste(pane, corner)
         anything_seen |= seen
     return anything_seen

@@ -1,7 +1,7 @@
 """Cameras, and placing one so that it frames a scene."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,10 +27,11 @@ class Camera:
     perspective: bool
     scale: float  # pixels per unit; in perspective, at depth 1
     reach: float  # no point of the scene is farther from the eye
+    cut: float = 0.0  # what is nearer than this is cut away
 
     @property
     def near(self) -> float:
-        return self.reach * _NEAR if self.perspective else 0.0
+        return max(self.reach * _NEAR if self.perspective else 0.0, self.cut)
 
     @property
     def depth_tolerance(self) -> float:
@@ -49,6 +50,17 @@ class Camera:
         clip += shift
         return np.ascontiguousarray(clip)
 
+    def pixels(self, world: Array) -> Array:
+        """The x and y of each point in the picture; NaN for one behind the eye."""
+        clip = self.project(world)
+        result: Array = np.where(clip[:, [DEPTH]] > self.near, clip[:, :2] / clip[:, [W]], np.nan)
+        return result
+
+    def reaching(self, points: Array) -> "Camera":
+        """For a scene of which it frames only a part."""
+        low, high = points.min(axis=0), points.max(axis=0)
+        return replace(self, reach=max(self.reach, float(length(self.eye - (low + high) / 2) + length(high - low) / 2)))
+
     def towards_eye(self, world: Array) -> Array:
         return unit(self.eye - world) if self.perspective else np.broadcast_to(-self.axes[2], world.shape)
 
@@ -65,15 +77,15 @@ def _axes(forward: Array, up: Array | None) -> Array:
     raise OptionError("up: it must point across the line of sight")
 
 
-def aim(options: Options, points: Array) -> Camera:
-    """What the options leave open is chosen so that all the points are in the picture."""
+def aim(options: Options, points: Array, direction: Array | None = None) -> Camera:
+    """What the options leave open is chosen so that all the points are in the picture. `direction` beats the view's."""
     points = points if len(points) else np.zeros((1, 3))
     low, high = points.min(axis=0), points.max(axis=0)
     centre, diagonal = (low + high) / 2, float(length(high - low)) or 1.0
     target = centre if options.target is None else np.array(options.target)
     view = options.view or "iso"
     forward = np.array(_LOOKS_ALONG[view], float) if options.eye is None else target - options.eye
-    axes = _axes(forward, None if options.up is None else np.array(options.up))
+    axes = _axes(forward if direction is None else direction, None if options.up is None else np.array(options.up))
     perspective = options.ortho is None and (options.fov is not None or view == "iso")
     half = np.array(options.size) / 2
 

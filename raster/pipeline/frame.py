@@ -1,6 +1,7 @@
 """One view of a mesh, as pixels."""
 
 import os
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from ...schema.base import Array
 from ...schema.lights import Light
 from ..options import Options
+from ..scene.backdrop import without_backdrop
 from ..scene.mesh import Mesh
 from .band import Band
 from .billboards import face_billboards
@@ -26,9 +28,18 @@ def sample_offsets(count: int) -> list[tuple[int, int]]:
 
 
 @np.errstate(all="ignore")
-def camera_for(mesh: Mesh, options: Options) -> Camera:
-    camera = aim(options, mesh.position)
-    return aim(options, face_billboards(camera, mesh)) if len(mesh.billboards) else camera
+def camera_for(mesh: Mesh, options: Options, beside: Sequence[Mesh] = ()) -> Camera:
+    """Left to itself, it frames them all but for a sky box or a huge ground plane."""
+    framed = meshes = [mesh, *beside]
+    if options.eye is None and options.ortho is None:
+        framed = [without_backdrop(each) for each in meshes]
+    camera = aim(options, np.concatenate([each.position for each in framed]))
+    if any(len(each.billboards) for each in framed):
+        camera = aim(options, np.concatenate([face_billboards(camera, each) for each in framed]))
+    for whole, part in zip(meshes, framed, strict=True):
+        if part is not whole:
+            camera = camera.reaching(whole.position)
+    return camera
 
 
 @np.errstate(all="ignore")

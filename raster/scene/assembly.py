@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -23,22 +24,31 @@ from .placing import WORLD, PlacedFile, place
 from .reflectance import Reflectance
 from .shaders import Shader, Shaders
 
+_HIDDEN_AS: dict[Form, Literal["line", "points"]] = {Form.LINE: "line", Form.POINTS: "points", Form.LIGHTS: "points"}
 _LEFT_OUT = "findings are not shown on {:,} of its primitives, which are hidden or in another level, state or node"
 
 
 @np.errstate(all="ignore")
-def assemble(scene: Scene, options: Options, marks_of: MarksOf | None, warnings: list[str]) -> Mesh | None:
-    """None if there is nothing to draw."""
+def assemble(
+    scene: Scene, options: Options, marks_of: MarksOf | None, warnings: list[str], forced: frozenset[int] | None = None
+) -> Mesh | None:
+    """None if there is nothing to draw.
+
+    With `forced` it is for close-ups. Those nodes of the scene are drawn whatever the options say, hidden primitives
+    are kept, and marks are only recorded.
+    """
     maps, meshes = Maps(warnings), []
     numbers: dict[Shader, int] = {}
-    files = place(scene, options, marks_of, warnings)
+    files = place(scene, options, marks_of, warnings, forced or frozenset())
     for file in files:
         rows = np.zeros(0, np.int64)
         if file.placed_nodes:
             polygons = DrawPolygons(file.scene)
-            draws = _draws(file, polygons, options, maps, scene.metres_per_unit)
+            draws = _draws(file, polygons, options, maps, scene.metres_per_unit, for_close_up=forced is not None)
             if len(draws.polygon):
                 meshes.append(MeshBuilder(file.scene, polygons, draws, warnings).build(numbers))
+                if file is not files[0]:
+                    meshes[-1].source[:] = -1
             rows = polygons.row[draws.polygon]
         count = _marked_but_left_out(file, file.marks, rows) if file.marks else 0
         if count:
@@ -71,11 +81,16 @@ def is_silhouette(mesh: Mesh) -> bool:
     return bool(np.linalg.matrix_rank(mesh.position - mesh.position[0], rtol=1e-4) == 3)
 
 
-def _draws(file: PlacedFile, polygons: DrawPolygons, options: Options, maps: Maps, metres: float) -> Draws:
+def _draws(
+    file: PlacedFile, polygons: DrawPolygons, options: Options, maps: Maps, metres: float, for_close_up: bool
+) -> Draws:
     shaders, marks = Shaders(file.scene, options, Layers(file.scene, options, maps)), file.marks
     dots = marks is not None and marks.are_few
 
     def passes_for(scope: Scope, form: Form, mark: int) -> list[Shader]:
+        if for_close_up:
+            hidden = Shader(draw=_HIDDEN_AS.get(form, "fill"), is_hidden=True)
+            return shaders.passes(scope.appearance, form) or [hidden]
         passes = []
         for plain in shaders.passes(scope.appearance, form):
             for shader in in_mode(plain, options, metres):
@@ -140,6 +155,8 @@ class MeshBuilder:
             colour=colour,
             depth_offset=polygons.depth_offsets(primitives.parent)[draws.polygon] * stretch[draws.placement],
             translucent=self._where(_may_be_translucent) | (colour[:, 3] < 1),
+            source=np.where(drawn, draws.polygon, -1).astype(np.int32),
+            mark=draws.mark.astype(np.int8),
             triangles=self._triangles(drawn),
             segments=self._segments(drawn),
             points=points.astype(np.int32),

@@ -1,6 +1,6 @@
 """Everything that is drawn, in world coordinates and flat tables. It does not depend on the view."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +27,8 @@ class Mesh:
     colour: Array
     depth_offset: Array
     translucent: Array
+    source: Array  # which of the first file's `DrawPolygons` it is; -1 for those of other files
+    mark: Array
     # Corners:
     triangles: Array
     segments: Array
@@ -64,11 +66,39 @@ class Mesh:
         """The longest side of the box around it."""
         return float(np.ptp(self.position, axis=0).max()) or 1.0
 
+    @cached_property
+    def boxes(self) -> tuple[Array, Array]:
+        """The low and the high corner of the box around each polygon."""
+        points = self.position.take(self.vertex, axis=0)
+        return np.minimum.reduceat(points, self.start[:-1]), np.maximum.reduceat(points, self.start[:-1])
+
+    def only(self, polygons: Array) -> "Mesh":
+        """Those of a mask, and the vertices that they use."""
+        corners = polygons[self.polygon]
+        vertices = np.zeros(len(self.position), bool)
+        vertices[self.vertex[corners]] = True
+        new_polygon, new_corner, new_vertex = (np.cumsum(m, dtype=np.int32) - 1 for m in (polygons, corners, vertices))
+        return replace(
+            self,
+            **{name: getattr(self, name)[vertices] for name in ("position", "normal", "vertex_colour")},
+            **{name: getattr(self, name)[polygons] for name in _BY_POLYGON},
+            vertex=new_vertex[self.vertex[corners]],
+            polygon=new_polygon[self.polygon[corners]],
+            coordinates=[table[corners] for table in self.coordinates],
+            triangles=new_corner[self.triangles[corners[self.triangles[:, 0]]]],
+            segments=new_corner[self.segments[corners[self.segments[:, 0]]]],
+            points=new_corner[self.points[corners[self.points]]],
+            point_scale=self.point_scale[corners[self.points]],
+            billboards=new_polygon[self.billboards[polygons[self.billboards]]].astype(np.int64),
+            billboard_frames=self.billboard_frames[polygons[self.billboards]],
+        )
+
     def of_shader(self, name: str, polygons: Array) -> Array:
         result: Array = np.array([getattr(shader, name) for shader in self.shaders])[self.shader[polygons]]
         return result
 
 
+_BY_POLYGON = ("count", "shader", "colour", "depth_offset", "translucent", "source", "mark")
 # For each column of indices, a column of the table that it indexes.
 _POINTS_INTO = {
     "vertex": "position",

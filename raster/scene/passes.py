@@ -26,6 +26,7 @@ class Draws:
     pass_: Array
     placement: Array
     own_functions: Array
+    mark: Array
 
 
 def list_draws(file: PlacedFile, polygons: DrawPolygons, passes_for: PassesFor) -> Draws:
@@ -54,7 +55,8 @@ def list_draws(file: PlacedFile, polygons: DrawPolygons, passes_for: PassesFor) 
     item, pass_ = item[order], pass_[order]
     node_of_item = placed_node[use[item]]
     copy, placement = spread(first_placement[node_of_item], placement_count[node_of_item])
-    return Draws(flat, placements, polygon[item[copy]], pass_[copy], placement, own_functions[use[item[copy]]])
+    drawn = use[item[copy]]
+    return Draws(flat, placements, polygon[item[copy]], pass_[copy], placement, own_functions[drawn], mark[drawn])
 
 
 def _uses(file: PlacedFile, polygons: DrawPolygons) -> tuple[Array, Array, Array]:

@@ -77,9 +77,11 @@ class DrawGraph(NamedTuple):
     edges: dict[DrawNode, list[Edge]]  # parents first
 
 
-def place(scene: Scene, options: Options, marks_of: MarksOf | None, warnings: list[str]) -> list[PlacedFile]:
+def place(
+    scene: Scene, options: Options, marks_of: MarksOf | None, warnings: list[str], forced: frozenset[int] = frozenset()
+) -> list[PlacedFile]:
     """The first file is `scene`. A scene past the limits is refused before anything is expanded."""
-    files, starts, edges = draw_graph(scene, options, marks_of, warnings)
+    files, starts, edges = draw_graph(scene, options, marks_of, warnings, forced=forced)
     _refuse_if_too_many([start for start, _ in starts], edges)
     _propagate_placements(starts, edges)
     return files
@@ -91,9 +93,11 @@ def draw_graph(
     marks_of: MarksOf | None,
     warnings: list[str],
     selection: type[Selection] = Selection,
+    forced: frozenset[int] = frozenset(),
 ) -> DrawGraph:
     traversal = _Traversal(Externals(scene, warnings), options, marks_of, warnings, selection)
     top = traversal.file_of(scene)
+    top.selection.forced = forced
     starts = _starts(top, options.node)
     edges = traversal.parents_first([start for start, _ in starts])
     for key, mask in options.switch.items():
@@ -107,6 +111,7 @@ def _starts(file: PlacedFile, name: str | None) -> list[tuple[DrawNode, Array]]:
     scene, visits, folders = file.scene, file.visits, file.scene.source.folders
     if name is None:  # a file of nothing but models shows those
         tops = file.selection.shown(scene.roots) if scene.roots else scene.models.values()
+        tops = [model for model in scene.models.values() if model in file.selection.forced] or tops
         return [(file.node_at(visits.of(top), None, NO_MARK, folders), np.eye(4)) for top in tops]
     starts = []
     for visit, rows in named(scene, visits, name):

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...geometry.levels import Levels
+from ...geometry.levels import Levels, lod_of
+from ...geometry.states import states_of
 from ...schema.nodes import Geometry, Node, Switch
 from ...schema.scene import Scene
 from ...schema.visits import Visits
 from ..options import Options
+
+MAX_LEVELS = 32  # that are searched for a node
 
 
 def is_switched_off(node: Node) -> bool:
@@ -18,9 +21,12 @@ class Selection:
     def __init__(self, scene: Scene, options: Options) -> None:
         self._nodes, self._options, self._levels = scene.nodes, options, Levels(scene.nodes)
         self.switches_set: set[str] = set()  # the keys of `options.switch` that had an effect
+        self.forced: frozenset[int] = frozenset()  # nodes that are shown whatever the options say
 
     def shown(self, siblings: Sequence[int], parent: Node | None = None) -> list[int]:
         nodes = self._nodes
+        if self.forced and not self.forced.isdisjoint(siblings):
+            return self._shown_with(min(self.forced.intersection(siblings)), siblings, parent)
         if isinstance(parent, Geometry):
             if is_switched_off(parent):
                 return []
@@ -30,6 +36,15 @@ class Selection:
                 siblings = siblings[-1:] if parent.animation.direction == "backward" else siblings[:1]
         at_level, time = self._levels.shown(siblings, self._options.lod), self._options.time
         return [index for index in at_level if time not in (nodes[index].appearance.hide_at or ())]
+
+    def _shown_with(self, wanted: int, siblings: Sequence[int], parent: Node | None) -> list[int]:
+        """The first state and level that have one of the siblings."""
+        states = states_of(parent) if parent else [siblings]
+        state = next((state for state in states if wanted in state), [wanted])
+        for level in (self._options.lod, *range(min(self._levels.count(state), MAX_LEVELS))):
+            if wanted in (shown := self._levels.shown(state, level)):
+                return shown
+        return [index for index in state if index == wanted or not lod_of(self._nodes[index])]
 
     def _mask(self, name: str, switch: Switch) -> Sequence[int]:
         """A switch that lacks the mask asked for keeps its current one."""

@@ -47,6 +47,7 @@ class Shader:
     # For the modes that show faults:
     tint: Rgba | None = None  # laid over the result, once that is made grey
     shows_through: bool = False
+    is_hidden: bool = False  # a close-up draws it only if it is at fault
     density_scale: float | None = None  # units per metre, if the texel density is drawn
 
     def in_colour(self, colour: Rgba) -> "Shader":

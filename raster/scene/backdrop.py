@@ -1,0 +1,76 @@
+"""Telling a model from the sky box or the ground plane around it, so that a camera can frame the model."""
+
+import numpy as np
+
+from ...geometry.vectors import PolygonRanges, dot, length
+from ...schema.base import Array
+from .mesh import Mesh
+
+_DWARFED = 12  # a backdrop is at least so many times as large as the model
+_DWARFED_INSIDE = 50  # the same for one that faces outwards, which may well be a building around a chair
+_LEVEL = 0.99
+_LEAST_HEIGHT, _LEAST_FLAT_POLYGONS = 0.02, 12  # what is flat and simple is a marking on the ground, not a model
+_SAMPLE, _SAMPLED_ABOVE = 1000, 20_000
+
+
+def without_backdrop(mesh: Mesh) -> Mesh:
+    """The mesh itself, if it has none."""
+    if len(mesh.count) > _SAMPLED_ABOVE and _has_small_polygons_all_over(mesh):
+        return mesh
+    low, high = mesh.boxes
+    is_filled = mesh.of_shader("draw", np.arange(len(low))) == "fill"
+    model = filled = np.flatnonzero(is_filled)
+    while (inner := _inside_backdrop(mesh, model)) is not None:  # a sky may lie far around a ground plane
+        model = inner
+    if len(model) == len(filled):
+        return mesh
+    # Lines and lights count where they are near, as an approach's are, and not where they are stars.
+    least, most = low[model].min(axis=0), high[model].max(axis=0)
+    reach = length(most - least)
+    mask: Array = ~is_filled & (low >= least - reach).all(axis=1) & (high <= most + reach).all(axis=1)
+    mask[model] = True
+    return mesh.only(mask)
+
+
+def _has_small_polygons_all_over(mesh: Mesh) -> bool:
+    """Spares a large terrain the search."""
+    ranges = PolygonRanges(mesh.start, np.linspace(0, len(mesh.count) - 1, _SAMPLE).astype(np.int64))
+    points = mesh.position[mesh.vertex[ranges.items]]
+    low, high = ranges.reduce(np.minimum, points), ranges.reduce(np.maximum, points)
+    sizes = length(high - low)
+    is_small = (sizes > 0) & (sizes <= np.quantile(sizes, 0.05))
+    return bool(is_small.any() and length(np.ptp(low[is_small], axis=0)) * _DWARFED > length(np.ptp(low, axis=0)))
+
+
+def _inside_backdrop(mesh: Mesh, polygons: Array) -> Array | None:
+    """The small polygons, if they lie close together and each of the others is about as large as they all are."""
+    low, high = mesh.boxes
+    sizes = length(high[polygons] - low[polygons])
+    order = np.argsort(sizes, kind="stable")
+    order = order[sizes[order] > 0]
+    if len(order) < 2:
+        return None
+    polygons, sizes = polygons[order], sizes[order]
+    least, most = np.minimum.accumulate(low[polygons]), np.maximum.accumulate(high[polygons])
+    spans = length(most - least)
+    is_gap = (sizes[1:] >= 2 * sizes[:-1]) & (sizes[1:] >= spans[:-1] / 2) & (spans[:-1] * _DWARFED <= spans[-1])
+    if not is_gap.any():
+        return None
+    last = int(np.flatnonzero(is_gap)[-1])
+    if most[last, 2] - least[last, 2] < _LEAST_HEIGHT * spans[last] and last + 1 < _LEAST_FLAT_POLYGONS:
+        return None
+    centre = (least[last] + most[last]) / 2
+    return polygons[: last + 1] if _surrounds(mesh, polygons[last + 1 :], centre, spans[last], spans[-1]) else None
+
+
+def _surrounds(mesh: Mesh, polygons: Array, centre: Array, size: float, whole_size: float) -> bool:
+    """Whether each is level ground or a far-off sky, unlike the walls of a building with one small door handle."""
+    ranges = PolygonRanges(mesh.start, polygons)
+    points = mesh.position[mesh.vertex[ranges.items]]
+    normals = ranges.normals(points)
+    offsets = centre - ranges.mean(points)
+    distances = dot(offsets, normals)
+    is_ground = (np.abs(normals[:, 2]) > _LEVEL) & (offsets[:, 2] > -size)
+    is_deep_inside = whole_size > _DWARFED_INSIDE * size and points[:, 2].max() > centre[2] + 2 * size
+    is_sky = (np.abs(distances) if is_deep_inside else distances) > 2 * size
+    return bool((is_ground | is_sky | ~normals.any(axis=1)).all())
