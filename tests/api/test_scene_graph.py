@@ -73,9 +73,8 @@ def test_find(tank, kind, pattern, names):
 
 def test_nodes_come_as_in_the_tree(tank):
     tree = info(tank.scene.source.path, "--tree")["tree"]
-    assert [(n.kind, n.name, len(n.rows)) for n in tank.find()] == [
-        (n["kind"], n["name"], n["primitives"]) for n in tree
-    ]
+    found = [(node.kind, node.name, len(node.rows)) for node in tank.find()]
+    assert found == [(row["kind"], row["name"], row["primitives"]) for row in tree]
     turret, gun = tank.find("dof")
     assert (turret.children, gun.parent, tank.node(0).parent) == ([gun], turret, None)
     assert repr(gun) == "<dof 'db/near/hull/Turret/gun'>"
@@ -140,9 +139,8 @@ def test_a_shared_node_is_hidden_only_where_it_inherits_that(write_xml):
 
 def test_countless_instances_are_measured_and_searched_but_not_listed(db, write):
     levels = [flt.definition(n + 1, flt.instance(n), flt.instance(n) + flt.matrix(x=1)) for n in range(70)]
-    graph = graph_of(
-        write(db.file(flt.definition(0, flt.group("leaf", db.face("p", QUAD))), *levels, flt.instance(70)))
-    )
+    bottom = flt.definition(0, flt.group("leaf", db.face("p", QUAD)))
+    graph = graph_of(write(db.file(bottom, *levels, flt.instance(70))))
     (leaf,) = graph.find("group", "db/**/leaf")
     assert (graph.triangles, leaf.bounds.tolist()) == (2**71, [[0, 0, 0], [71, 1, 0]])
     with pytest.raises(scenelint.LoadError, match="paths to leaf"):
@@ -152,10 +150,8 @@ def test_countless_instances_are_measured_and_searched_but_not_listed(db, write)
 def test_each_motion_of_a_dof_has_its_own_range_and_flag(db, write):
     stored = ["translate-z", "translate-y", "translate-x", "pitch", "roll", "yaw", "scale-z", "scale-y", "scale-x"]
     flagged = ["translate-x", "translate-y", "translate-z", "pitch", "roll", "yaw", "scale-x", "scale-y", "scale-z"]
-    ranges = (88, "36d", *range(36))
-    dofs = [
-        dof(kind, ranges=ranges, flags=(376, "I", 0x80000000 >> bit | 0x7FFFFF)) for bit, kind in enumerate(flagged)
-    ]
+    ranges, spare_bits = (88, "36d", *range(36)), 0x7FFFFF
+    dofs = [dof("d", ranges=ranges, flags=(376, "I", 0x80000000 >> bit | spare_bits)) for bit in range(9)]
     nodes = graph_of(write(db.file(*dofs))).find("dof")
     assert [node.dof.limits for node in nodes] == [{k: (4 * stored.index(k), 4 * stored.index(k) + 1)} for k in flagged]
     assert {m.kind: (m.current, m.step) for m in nodes[0].dof.motions} == {
