@@ -15,6 +15,7 @@ Filter = Literal[
 ]  # fmt: skip
 # What a texel holds. `data` is anything that is no colour, such as heights or material codes.
 Signature = Literal["alpha", "luminance", "luminance-alpha", "colour", "colour-alpha", "red", "green", "blue", "data"]
+WRONG_BYTE_ORDER = "settings in the wrong byte order"  # a flaw of an `.attr` file
 
 
 class ImageHeader(Frozen):
@@ -89,6 +90,7 @@ class Image(Frozen):
     header: ImageHeader | None = None
     problem: ImageProblem | None = None
     attributes: TextureAttributes | None = None
+    attr_path: Path | None = Field(default=None, exclude=True, repr=False)
     attr_error: str | None = None  # why its `.attr` file, which is there, cannot be read
     anchor: ImageAnchor | None = None
     domain: tuple[Domain, ...] | None = None

@@ -45,6 +45,7 @@ def _describe(path: Path, resolver: PathResolver) -> dict[str, Any]:
         fields = {"header": found, "pixels": ImageFile(path, found)}
     if attr := resolver.attr_of(path):
         tracker.will_read(str(attr))
+        fields["attr_path"] = attr
         try:
             fields["attributes"] = _read_attributes(attr)
         except OSError as error:
