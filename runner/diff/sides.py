@@ -1,0 +1,90 @@
+"""One side of a comparison: its files, their names, and the contexts that they are loaded in."""
+
+import os
+from collections.abc import Hashable
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...loader.kinds import root_file
+from ...loader.resolve.storage import is_container, is_file
+from ...schema.findings import DEFAULT_MAX_LOCATIONS
+from ..execute.hashes import ContentHashes
+from ..execute.results import CheckRequest, Task, request_for
+from ..execute.scheduler import Scheduler
+from ..execute.workers import Workers
+from ..plan.graph import Planner
+from ..plan.jobs import InheritedPalette, Job, with_descendants
+from ..project.discovery import find_inputs
+from ..project.names import path_from, relative_name
+from ..project.project import Flags, Project
+from ..project.search import resolver_for
+
+if TYPE_CHECKING:
+    from ...schema.nodes import Library
+
+
+class Side(ExitStack):
+    """Its files are named from the folder or archive that was given, or from the folder of the given file."""
+
+    def __init__(self, path: Path, flags: Flags, jobs: int | None) -> None:
+        super().__init__()
+        self.project = Project([path], replace(flags, baseline=None, no_baseline=True))
+        self.inputs = set(find_inputs(self.project))
+        self.is_folder = is_container(path)
+        self.top = self.project.paths[0] if self.is_folder else os.path.dirname(root_file(self.project.paths[0]))
+        self.task, self.resolver = Task(self.project, DEFAULT_MAX_LOCATIONS, False), resolver_for(self.project)
+        self.workers = self.enter_context(Workers(self.task, self.resolver, jobs, None))
+        self.scheduler = Scheduler(self.project, self.workers, None, lambda results, total: results)
+        self.planner = Planner(self.scheduler.scan, self.resolver, self.project.root)
+        self.files: dict[str, list[Job]] = {}  # by path: one job for each set of palettes that the file inherits
+        self.asked: dict[str, set[str]] = {}  # by path: the nodes that other files ask for
+        self._hashes = ContentHashes(None, self.project.root)
+        self._palette_signature = cache(self._signature_of_palette)
+
+    def plan(self) -> None:
+        self.scheduler.rules_for(self.project.fallback)  # wrong settings are refused before the long part
+        for job in with_descendants(self.planner.plan(self.inputs)):
+            self.files.setdefault(job.path, []).append(job)
+            for target, nodes, _ in job.references.values():
+                if nodes and isinstance(target, Job):
+                    self.asked.setdefault(target.path, set()).update(nodes)
+
+    def name(self, path: str | Path) -> str:
+        return relative_name(str(path), self.top)
+
+    def has_file(self, name: str) -> bool:
+        return is_file(path_from(name, self.top))
+
+    def hash(self, path: str | Path | None) -> str | None:
+        return None if path is None else self._hashes.of([str(path)])[str(path)]
+
+    def image_hashes(self, path: Path | None) -> tuple[str | None, str | None]:
+        """Of the image, and of its `.attr`."""
+        attr = self.resolver.attr_of(path) if path else None
+        return self.hash(path), (self.hash(attr) or "not a file") if attr else None
+
+    def signature(self, job: Job) -> Hashable:
+        """Of all that a file's scene depends on, but for its own bytes."""
+        scenes = {href for (href, _), reference in job.references.items() if isinstance(reference.target, Job)}
+        found = frozenset((href, href in scenes or self.image_hashes(file.path)) for href, file in job.found.items())
+        return found, self.inheritance(job), self.project.text_encoding_of(job.path)
+
+    def inheritance(self, job: Job) -> Hashable:
+        return frozenset(self._palette_signature(library, palette) for library, palette in job.palettes.items())
+
+    def _signature_of_palette(self, library: "Library", palette: InheritedPalette) -> Hashable:
+        digest = self.scheduler.scan([palette.owner])[palette.owner].palettes[library]
+        return library, digest, tuple((file.href, self.image_hashes(file.path)) for file in palette.images)
+
+    def request(self, job: Job) -> CheckRequest:
+        """Enough to load any file, and to check one that needs nothing of its children."""
+        references = {key: each._replace(needs_summary=False) for key, each in job.references.items()}
+        return request_for(replace(job, references=references), {}, self.asked.get(job.path, set()))
+
+    @property
+    def files_read(self) -> set[str]:
+        found = (file.path for jobs in self.files.values() for job in jobs for file in job.found.values())
+        return {*self.files, *map(str, filter(None, found)), *self._hashes.stamps, *self.project.settings_files}
