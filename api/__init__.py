@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from .geometry.scene_graph import NodeView, SceneGraph
     from .runner.project.project import Flags
+    from .schema.diff import Change, Diff
     from .schema.faults import LoadError
     from .schema.findings import Finding, Report
     from .schema.fix_report import FixReport
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from .schema.settings import Profile
 
 __all__ = [
+    "Change",
+    "Diff",
     "Finding",
     "FixReport",
     "LoadError",
@@ -30,12 +33,15 @@ __all__ = [
     "Scene",
     "SceneGraph",
     "check",
+    "diff",
     "fix",
     "load",
     "render",
 ]
 
 _HOMES = {
+    "Change": "schema.diff",
+    "Diff": "schema.diff",
     "Finding": "schema.findings",
     "FixReport": "schema.fix_report",
     "LoadError": "schema.faults",
@@ -109,6 +115,28 @@ def fix(
     inputs = [paths] if isinstance(paths, str | os.PathLike) else paths
     project = Project(map(Path, inputs), _flags(config, isolated, select, ignore, profile, baseline))
     return FixRun(Run(project), unsafe=unsafe, dry_run=dry_run, backup=backup).fix()
+
+
+def diff(
+    old: _Path,
+    new: _Path,
+    *,
+    tolerance: float = 0.0,
+    select: Iterable[str] = (),
+    ignore: Iterable[str] = (),
+    config: _Path | None = None,
+    isolated: bool = False,
+    profile: "Profile | None" = None,
+) -> "Diff":
+    """Compare two files, folders or archives, as `scenelint diff --jobs 1` does.
+
+    A file that is damaged or unreadable is in the result's `trouble`. Raises FileNotFoundError for a path that does
+    not exist, and ValueError for a negative tolerance, an unknown rule, or settings that cannot be used.
+    """
+    from .runner.commands.diff import DiffRun
+
+    flags = _flags(config, isolated, select, ignore, profile)
+    return DiffRun(Path(old), Path(new), flags=flags, tolerance=tolerance).compare()
 
 
 def render(

@@ -14,6 +14,7 @@ import click
 from .._signals import exiting_on
 from .check import check, merge
 from .commands import convert, explain, info, rules
+from .diff import diff
 from .fix import fix
 from .preview import preview
 
@@ -58,7 +59,7 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 @click.group(
     cls=_Commands,
-    commands=[check, convert, explain, fix, info, merge, preview, rules],
+    commands=[check, convert, diff, explain, fix, info, merge, preview, rules],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="scenelint", prog_name="scenelint")

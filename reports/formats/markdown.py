@@ -22,7 +22,7 @@ def write(report: Report, out: TextIO, extras: Extras) -> None:
     headings: dict[str, str] = {}  # by file
     items: dict[str, str] = {}  # by fingerprint
     for finding in ranked:
-        heading, item = f"\n### {_code(finding.file)}\n\n", _item(finding)
+        heading, item = f"\n### {code_span(finding.file)}\n\n", _item(finding)
         room -= len(item)
         if finding.file not in headings:
             room -= len(heading)
@@ -39,17 +39,19 @@ def write(report: Report, out: TextIO, extras: Extras) -> None:
 
 
 def _item(finding: Finding) -> str:
-    places = [f"{_code(each.node)} ({position(each)})" if each.node else position(each) for each in finding.locations]
+    places = [
+        f"{code_span(each.node)} ({position(each)})" if each.node else position(each) for each in finding.locations
+    ]
     if unlisted := finding.count - len(places):
         places.append(f"and {unlisted:,} more")
     return (
-        f"- **{finding.severity}** {finding.rule}: {_code(finding.message)}\n"
+        f"- **{finding.severity}** {finding.rule}: {code_span(finding.message)}\n"
         f"  - At {', '.join(places)}\n"
-        f"  - Help: {_code(finding.help)}\n"
+        f"  - Help: {code_span(finding.help)}\n"
     )
 
 
-def _code(text: str) -> str:
+def code_span(text: str) -> str:
     """Only in a code span is text safe from markup, and from the links that hosts make of @names and #numbers."""
     text = inert(text)
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
