@@ -87,15 +87,19 @@ class Workers(ExitStack):
         function: Callable[["Worker", _Request], _Answer],
         requests: list[_Request],
         on_death: Callable[[_Request], _Answer],
+        speed: float = 1,
     ) -> Iterator[tuple[int, _Answer]]:
-        """Each answer with its index, in any order. The function must be one that can be pickled."""
-        return self._map(function, requests, 1, on_death)
+        """Each answer with its index, in any order. The function must be one that can be pickled.
+
+        `speed` is how many requests take as long as one check.
+        """
+        return self._map(function, requests, speed, on_death)
 
     def _map(
-        self, method: Method, requests: list[_Request], speed: int, on_death: Callable[[_Request], _Answer]
+        self, method: Method, requests: list[_Request], speed: float, on_death: Callable[[_Request], _Answer]
     ) -> Iterator[tuple[int, Any]]:
         is_alone = self._jobs == 1 and not self._is_remote
-        work = [] if is_alone else [(_BYTES_LIKE_ONE_FILE + _size(request.path)) // speed for request in requests]
+        work = [] if is_alone else [int((_BYTES_LIKE_ONE_FILE + _size(each.path)) / speed) for each in requests]
         pool = self._pool_for(work)
         if pool is None:
             yield from ((index, _call(method, self._own_worker, each)) for index, each in enumerate(requests))
