@@ -114,7 +114,7 @@ def extremes_of(
         if transforms is None:
             return None
         vertices = primitives.corners.vertex[ranges(start[rows], start[rows + 1] - start[rows])]
-        points = primitives.vertices.location[np.unique(vertices)]
+        points = primitives.vertices.location[_distinct(vertices)]
         points = points[np.isfinite(points).all(axis=1)]
         if not len(points):
             continue
@@ -125,6 +125,13 @@ def extremes_of(
             world = points @ linear
             extremes += [world.min(axis=0) + low, world.max(axis=0) + high]
     return extremes
+
+
+def _distinct(indices: Array) -> Array:
+    """Where they lie close together, as a large terrain's do, counting is several times as fast as `np.unique`."""
+    if len(indices) and indices.max() < 4 * len(indices):
+        return np.flatnonzero(np.bincount(indices))
+    return np.unique(indices)
 
 
 def box_around(extremes: list[Array]) -> tuple[list[float], list[float]] | None:

@@ -135,6 +135,7 @@ class Workers(ExitStack):
 
             self.close()
             self._pool = self.enter_context(process_pool(size))
+            self.callback(setattr, self, "_pool", None)  # so that work after `close` starts another
         return self._pool
 
     @cached_property
