@@ -41,8 +41,9 @@ def write_reference(rules: list[RuleText], out: TextIO) -> None:
         "<!-- Generated from the rules' docstrings: run `make docs` after changing one. -->\n\n"
         "An **error** breaks the format's own rules, or makes a runtime fail or draw the wrong thing. A **warning** is "
         "a likely\nmistake, or will not port. A **note** is advice. By default, only errors fail a check. "
-        "[Settings](settings.md)\nchoose rules by name or by family, and change their severities. `scenelint fix` makes the **safe** "
-        "fixes, and with\n`--unsafe` also the **unsafe** ones, which remove data or make a choice.\n\n"
+        "[Settings](settings.md)\nchoose rules by name or by family, and change their severities. "
+        "`scenelint fix` makes the **safe** fixes, and with\n`--unsafe` also the **unsafe** ones, which remove data "
+        "or make a choice.\n\n"
         "| Rule | Family | Severity | Profile | Fix | Reports that |\n|---|---|---|---|---|---|\n"
     )
     for rule in rules:
@@ -70,6 +71,8 @@ def _explanation(rule: RuleText) -> str:
     for name, value in rule["thresholds"].items():
         key = f"{rule['name']}.{name}"
         notes.append(f"Threshold: `{key}`, off until set." if value is None else f"Threshold: `{key} = {value:g}`.")
+    if rule["plugin"]:
+        notes.append(f"It comes from the plugin `{rule['plugin']}`.")
     if rule["fix"]:
         notes.append(_FIX_NOTES[rule["fix"]])
-    return "\n\n".join([rule["explanation"], *notes])
+    return "\n\n".join(filter(None, [rule["explanation"], *notes]))

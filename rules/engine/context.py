@@ -1,6 +1,6 @@
 """The scene under check, with the views of it that several rules need. Each is worked out once, if at all."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from typing import Any, NamedTuple, TypeVar
@@ -11,6 +11,7 @@ from ...geometry.extent import Extent, measure
 from ...geometry.face_table import FaceTable
 from ...geometry.node_transforms import NodeTransforms
 from ...geometry.polygon_defects import PolygonDefects
+from ...geometry.scene_graph import SceneGraph
 from ...schema.appearance import PLAIN, Appearance
 from ...schema.arrays import grouped
 from ...schema.base import Array
@@ -20,6 +21,7 @@ from ...schema.images import EncodedPixels, Image, ImageProblem
 from ...schema.nodes import External, Instance
 from ...schema.primitives import Kind
 from ...schema.scene import Scene
+from ...schema.settings import Standard
 from ...schema.visits import Uses, Visits
 from .texture_layers import TextureLayers
 from .uv_bindings import UvBindings
@@ -85,6 +87,7 @@ class RuleContext:
     all_users_known: bool = True  # False if one of those files could not be read to its end
     # A run answers from what its workers have decoded, so that no image is decoded twice.
     verify_pixels: Callable[[EncodedPixels], ImageProblem | None] = lambda pixels: pixels.verify()
+    standards: tuple[Standard, ...] = field(default=(), init=False)  # those that apply; set by the engine
     met_a_limit: bool = field(default=False, init=False)  # set by the engine, even if the finding is ignored
     _views: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)  # by function
 
@@ -111,6 +114,10 @@ class RuleContext:
     def extent(self) -> Extent:
         _ = self.visits.uses  # `measure` makes visits of its own, and would work its way up to the same limit again
         return measure(self.scene)
+
+    @cached_property
+    def graph(self) -> SceneGraph:
+        return SceneGraph(self.scene)
 
     @cached_property
     def uv_bindings(self) -> UvBindings:
@@ -247,6 +254,13 @@ class RuleContext:
 
     def node_fault(self, index: int, message: str, help: str, *, cause: str) -> Fault:
         return Fault(cause=cause, message=message, help=help, places=(self.node_place(index),))
+
+    def file_fault(self, message: str, help: str, *, cause: str) -> Fault:
+        place = self.node_place(self.scene.roots[0]) if self.scene.roots else Place()
+        return Fault(cause=cause, message=message, help=help, places=(place,))
+
+    def primitive_fault(self, rows: Sequence[int] | Array, message: str, help: str, *, cause: str) -> Fault:
+        return Fault(cause=cause, message=message, help=help, primitives=np.asarray(rows))
 
     def require_searched(self, cut_short: Array) -> None:
         """Ends a rule with `limit-exceeded` if some faces were not compared in full. Call it after the last yield."""

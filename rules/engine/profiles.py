@@ -1,9 +1,10 @@
 """The sets of rules that a run starts from."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ...schema.settings import Profile
-from .registry import RULES
+from .registry import RULES, Rule
 
 
 class _ProfileRules(NamedTuple):
@@ -28,6 +29,6 @@ _PROFILES: dict[Profile, _ProfileRules] = {
 }
 
 
-def rules_of(profile: Profile) -> set[str]:
+def rules_of(profile: Profile, rules: Mapping[str, Rule] = RULES) -> set[str]:
     takes, without = _PROFILES[profile]
-    return {name for name, rule in RULES.items() if rule.profile in takes and name not in without}
+    return {name for name, rule in rules.items() if rule.profile in takes and name not in without}

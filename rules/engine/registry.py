@@ -1,7 +1,7 @@
 """The list of rules. A rule is one function: its name, docstring and decorator say all that users are told."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -30,10 +30,16 @@ class Rule:
     fix: Safety | None = None
     scope: DatabaseScope | None = None
     check_database: DatabaseCheck | None = None  # with a scope; `check` then passes on what this found in the file
+    plugin: str | None = None  # that it comes from, as the settings name it
 
     @property
     def thresholds(self) -> dict[str, float | None]:
         return (self.check_database or self.check).__kwdefaults__ or {}
+
+    @property
+    def is_budget(self) -> bool:
+        """Whether a standard may set its limit."""
+        return self.family == "budgets" and "most" in self.thresholds
 
     @property
     def text(self) -> dict[str, Any]:
@@ -51,13 +57,14 @@ def _passing_on(name: str) -> Check:
     return lambda context, **_thresholds: context.loader_faults(name)
 
 
-RULES: dict[str, Rule] = {}
+RULES: dict[str, Rule] = {}  # the built-in ones. A plugin's rules hold only under the settings that name it
+_BUILT_IN = "scenelint.rules."
 
 
 def rule(
     severity: Severity,
     *,
-    family: str,
+    family: str = "house",
     profile: Profile = "default",
     formats: Iterable[Format] = FORMATS,
     fix: Safety | None = None,
@@ -70,31 +77,43 @@ def rule(
 
     def register(function: Any) -> Any:
         name = function.__name__.replace("_", "-")
-        if name in RULES:
+        if name in RULES or _is_defined_above(function):
             raise ValueError(f'there is a rule named "{name}" already; give the function another name')
         summary, _, explanation = inspect.cleandoc(function.__doc__ or "").partition("\n\n")
         format_names = tuple(format.name for format in formats)
         check, check_database = (_passing_on(name), function) if scope else (function, None)
-        RULES[name] = Rule(
+        function.scenelint_rule = Rule(
             name, family, severity, profile, format_names, summary, explanation, check, fix, scope, check_database
         )
+        if function.__module__.startswith(_BUILT_IN):
+            RULES[name] = function.scenelint_rule
         return function
 
     return register
 
 
-def named(name: str) -> Rule:
-    if name not in RULES:
-        raise _unknown(name, list(RULES))
-    return RULES[name]
+def _is_defined_above(function: Any) -> bool:
+    """Python would let the second of two functions with one name replace the first."""
+    earlier = function.__globals__.get(function.__name__)
+    return hasattr(earlier, "scenelint_rule") and earlier.__code__.co_firstlineno < function.__code__.co_firstlineno
 
 
-def selected(names: Iterable[str]) -> set[str]:
-    """The rules that some rule and family names stand for."""
+def named(name: str, rules: Mapping[str, Rule] = RULES) -> Rule:
+    if name not in rules:
+        raise _unknown(name, list(rules))
+    return rules[name]
+
+
+def members(name: str, rules: Mapping[str, Rule]) -> set[str]:
+    """The rules that the name of a rule or a family stands for, if any."""
+    return {each.name for each in rules.values() if name in (each.name, each.family, "all")}
+
+
+def selected(names: Iterable[str], rules: Mapping[str, Rule] = RULES) -> set[str]:
+    """The members of all these. Raises SettingsError for a name that has none."""
     found = set()
     for name in names:
-        members = {each.name for each in RULES.values() if name in (each.name, each.family, "all")}
-        if not members:
-            raise _unknown(name, [*RULES, *(each.family for each in RULES.values())])
-        found |= members
+        if not (some := members(name, rules)):
+            raise _unknown(name, [*rules, *(each.family for each in rules.values())])
+        found |= some
     return found
