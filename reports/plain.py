@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Iterable
 
-from ..schema.findings import SEVERITIES, Finding, Location, Report
-from ..schema.wording import counted
+from ..schema.findings import SEVERITIES, CheckedFile, Finding, Location, Report
+from ..schema.wording import counted, listed
 
 UNCHECKED = "not checked in full; the finding that says why is in the baseline, or its rule is off"
 # The bracket of what CI servers obey anywhere in a log or a test's output.
@@ -89,7 +89,12 @@ def verdict(report: Report) -> str:
         line += f" Baseline: {report.baseline.known:,} known, {report.baseline.mended:,} fixed."
     if report.summary.unchecked:
         line += f" Not checked in full: {counted(report.summary.unchecked, 'file')}."
-    return line
+    return " ".join(filter(None, [line, plugins_notice(report.files)]))
+
+
+def plugins_notice(files: Iterable[CheckedFile]) -> str:
+    names = sorted({name for file in files for name in file.skipped_plugins})
+    return f"The rules of {inert(listed(names))} did not run without --allow-plugins." if names else ""
 
 
 def fix_mark(finding: Finding) -> str:
@@ -107,4 +112,5 @@ def fixable(report: Report) -> str:
 
 
 def unchecked_files(report: Report) -> list[str]:
-    return [each.file for each in report.files if each.unchecked]
+    """But for those of `plugins_notice`, which may be every file."""
+    return [each.file for each in report.files if each.unchecked and not each.skipped_plugins]

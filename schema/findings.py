@@ -12,6 +12,7 @@ Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
 Safety = Literal["safe", "unsafe"]  # of a fix
 INTERNAL_ERROR = "internal-error"
+PLUGIN_FAILED = "\0plugin failed"  # the cause of the finding of a plugin's rule that raised
 DEFAULT_MAX_LOCATIONS = 20
 
 
@@ -46,14 +47,21 @@ class Finding(Frozen):
     message: str
     help: str
     fix: Safety | None = Field(default=None, exclude_if=operator.not_)
+    plugin_failed: bool = Field(default=False, exclude_if=operator.not_)
     cause: str = Field(default="", exclude=True, repr=False)
     fails: bool = Field(default=False, exclude=True, repr=False)
+
+    @property
+    def is_bug(self) -> bool:
+        """It tells of a fault of scenelint or of a plugin, and not of the file."""
+        return self.rule == INTERNAL_ERROR or self.plugin_failed
 
 
 class CheckedFile(Frozen):
     file: str
     format: str
     unchecked: bool = Field(default=False, exclude_if=operator.not_)  # not checked in full, and no finding says so
+    skipped_plugins: tuple[str, ...] = Field(default=(), exclude_if=operator.not_)  # which makes it unchecked
 
 
 class Summary(Frozen):
@@ -89,7 +97,7 @@ class Report(Frozen):
 
     @property
     def exit_status(self) -> int:
-        if any(finding.rule == INTERNAL_ERROR for finding in self.findings):
+        if any(finding.is_bug for finding in self.findings):
             return 2
         return 1 if any(finding.fails for finding in self.findings) else 0
 

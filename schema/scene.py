@@ -16,8 +16,8 @@ from .nodes import External, Node
 from .pex.tables import Tables
 from .primitives import Kind, Primitives, require_indices
 from .source import Source
+from .units import Units as Units
 
-Units = Literal["metres", "kilometres", "feet", "inches", "nautical-miles"]
 METRES_PER_UNIT: dict[Units, float] = {
     "metres": 1.0,
     "kilometres": 1000.0,

@@ -4,26 +4,26 @@ from typing import TextIO
 
 from lxml import etree
 
-from ...schema.findings import INTERNAL_ERROR, Finding, Report
+from ...schema.findings import Finding, Report
 from .. import Extras
-from ..plain import UNCHECKED, by_file, inert, place, unchecked_files
+from ..plain import UNCHECKED, by_file, inert, place, plugins_notice
 
 
 def write(report: Report, out: TextIO, extras: Extras) -> None:
     suites = etree.Element("testsuites", name="scenelint")
     suite = etree.SubElement(suites, "testsuite", name="scenelint")
     findings = by_file(report.findings)
-    unchecked = set(unchecked_files(report))
+    unchecked = {each.file: plugins_notice([each]) or UNCHECKED for each in report.files if each.unchecked}
     for file in (each.file for each in report.files):
         failing = [each for each in findings.get(file, ()) if _fails(each)]
         for finding in failing:
             case = _case(suite, f"{file}: {finding.rule} {finding.fingerprint}")
-            tag = "error" if finding.rule == INTERNAL_ERROR else "failure"
+            tag = "error" if finding.is_bug else "failure"
             etree.SubElement(case, tag, type=finding.rule, message=inert(finding.message)).text = _details(finding)
         if not failing:
             case = _case(suite, file)
             if file in unchecked:
-                etree.SubElement(case, "skipped").text = UNCHECKED
+                etree.SubElement(case, "skipped").text = unchecked[file]
         milder = [each for each in findings.get(file, ()) if not _fails(each)]
         if milder:
             etree.SubElement(case, "system-out").text = "\n\n".join(map(_details, milder))
@@ -35,7 +35,7 @@ def write(report: Report, out: TextIO, extras: Extras) -> None:
 
 
 def _fails(finding: Finding) -> bool:
-    return finding.fails or finding.rule == INTERNAL_ERROR
+    return finding.fails or finding.is_bug
 
 
 def _case(suite: etree._Element, name: str) -> etree._Element:

@@ -6,9 +6,9 @@ from importlib.metadata import version
 from typing import Any, TextIO
 from urllib.parse import quote
 
-from ...schema.findings import INTERNAL_ERROR, Finding, Location, Report
+from ...schema.findings import Finding, Location, Report
 from .. import Extras, RuleText
-from ..plain import UNCHECKED, in_one_line, inert, unchecked_files
+from ..plain import UNCHECKED, in_one_line, inert, plugins_notice, unchecked_files
 from .json import write_json
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -25,8 +25,8 @@ def log(
 ) -> Json:
     """`placed` gives the properties of a result that say where it is."""
     rules = {name: number for number, name in enumerate(sorted({finding.rule for finding in findings}))}
-    invocation: Json = {"executionSuccessful": not any(each.rule == INTERNAL_ERROR for each in report.findings)}
-    notices = [notice] if notice else []
+    invocation: Json = {"executionSuccessful": not any(each.is_bug for each in report.findings)}
+    notices = list(filter(None, [notice, plugins_notice(report.files)]))
     notices += [f"{file}: {UNCHECKED}" for file in unchecked_files(report)]
     if notices:
         invocation["toolExecutionNotifications"] = [{"level": "warning", "message": message(each)} for each in notices]

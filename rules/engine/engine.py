@@ -8,14 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ...schema.faults import Fault, LoadError
-from ...schema.findings import INTERNAL_ERROR, Finding, Location, Severity
+from ...schema.findings import INTERNAL_ERROR, PLUGIN_FAILED, Finding, Location, Severity
 from ...schema.fixes import Fix
 from ...schema.formats import Format
+from ...schema.settings import Standard
 from ...schema.wording import listed
 from .context import RuleContext
 from .fixable import fix_for
 from .locations import path_of, place_path, spots_of, start_of_file
-from .registry import RULES
+from .registry import RULES, Rule
 
 NodeTest = Callable[[str], bool]
 
@@ -28,13 +29,20 @@ class Policy(NamedTuple):
     severities: Mapping[str, Severity]
     thresholds: Mapping[str, Mapping[str, float]]
     ignored_nodes: Mapping[str, NodeTest]
+    catalogue: Mapping[str, Rule] = RULES  # with the plugins' rules
+    standards: tuple[Standard, ...] = ()
+    budgets_from: Mapping[str, str] = {}  # the name of the standard that sets each budget
 
     def faults(self, rule: str, context: RuleContext) -> Iterable[Fault]:
-        if context.scene.source.origin in RULES[rule].formats:
-            faults = RULES[rule].check(context, **self.thresholds.get(rule, {}))
+        context.standards = self.standards
+        if context.scene.source.origin in self.catalogue[rule].formats:
+            faults = self.catalogue[rule].check(context, **self.thresholds.get(rule, {}))
         else:
             # A mistake in a rule's formats must not hide what a loader saw.
             faults = context.loader_faults(rule)
+        if rule in self.budgets_from:
+            whose = f' in standard "{self.budgets_from[rule]}"'
+            faults = (fault.model_copy(update={"message": fault.message + whose}) for fault in faults)
         if rule in self.ignored_nodes:
             return _without_ignored_nodes(self.ignored_nodes[rule], faults, context)
         return faults
@@ -124,14 +132,15 @@ class FileEngine:
             yield Finding(
                 rule=rule,
                 cause=cause,
-                severity=self.policy.severities[rule],
+                severity="error" if cause == PLUGIN_FAILED else self.policy.severities[rule],
                 node=spots[0].node,
                 length=spots[0].length,
                 count=count,
                 locations=tuple(spot.location(self.format) for spot in spots),
                 message=same[0].message,
                 help=same[0].help,
-                fix=RULES[rule].fix if is_fixable else None,
+                fix=self.policy.catalogue[rule].fix if is_fixable else None,
+                plugin_failed=cause == PLUGIN_FAILED,
                 **self.format.locate(spots[0].position),
             )
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError
 
-from ...schema.findings import INTERNAL_ERROR, Finding, Report, fingerprint
+from ...schema.findings import Finding, Report, fingerprint
 from ...schema.frozen import Frozen
 from ...schema.settings import SettingsError
 from ...schema.wording import counted
@@ -67,7 +67,7 @@ def write_baseline(report: Report, file: Path, project: Project) -> list[str]:
         head["root"] = relative_name(root, folder)
     entries = []
     for finding in report.findings:
-        if finding.rule != INTERNAL_ERROR:
+        if not finding.is_bug:
             name = relative_name(path_from(finding.file, project.cwd), root)
             key = fingerprint(name, finding.rule, finding.cause)
             entries.append(
@@ -79,7 +79,7 @@ def write_baseline(report: Report, file: Path, project: Project) -> list[str]:
     lines = ",".join(f"\n{json.dumps(entry.model_dump())}" for entry in entries)
     with atomic_write(file) as out:
         out.write(f'{json.dumps(head)[:-1]}, "findings": [{lines}\n]}}\n')
-    unchecked = [f"Error: {each.file}: {each.message}" for each in report.findings if each.rule == INTERNAL_ERROR]
+    unchecked = [f"Error: {each.file}: {each.message}" for each in report.findings if each.is_bug]
     files = counted(report.summary.files, "file")
     return [f"Recorded {counted(len(entries), 'finding')} from {files} in {file}.", *unchecked]
 
