@@ -6,15 +6,25 @@ from ..schema.scene import Scene
 from .context import Context
 from .kinds import format_of
 from .loading import Loader
+from .openflight import diff_details as openflight_details
+from .openflight import reader as openflight
+from .openflight.database import read_database
+from .stf import diff_details as stf_details
+from .stf import reader as stf
+from .stf.objects import Objects
+from .stf.root import read_root
 
 
 def load_with_details(loader: Loader, context: Context, earlier: Details | None = None) -> tuple[Scene, Details]:
     """`earlier` is of the version that this one is to be compared with."""
-    if format_of(context.path) is formats.OPENFLIGHT:
-        from .openflight.database import read_database
-        from .openflight.diff_details import read_details
-        from .openflight.reader import scene_of
-
+    if format_of(context.path) is formats.XML:  # its Scene holds all of it
+        return loader.load_in(context), Details()
+    if format_of(context.path) is formats.STF:
+        objects = Objects(context, read_root(context.path))
+        # A map is centred on its own data, so on two maps one moved vertex could move all the others.
+        scene = stf.scene_of(context, objects, earlier.map_projection if earlier else None)
+        details = stf_details.read_details(objects, scene)
+    else:
         database = read_database(context)
-        return scene_of(database).model_copy(update={"loader": loader}), read_details(database)
-    return loader.load_in(context), Details()
+        scene, details = openflight.scene_of(database), openflight_details.read_details(database)
+    return scene.model_copy(update={"loader": loader}), details

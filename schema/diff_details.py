@@ -22,3 +22,4 @@ class Details(NamedTuple):
     primitive_fields: list[Fields] = [{}]
     primitive_group: Array | None = None  # for each primitive, an index into those
     name_shapes: tuple[list[str], Array] | None = None  # the names with 0 for each digit, and each primitive's index
+    map_projection: Any = None  # on which a transmittal's longitudes and latitudes were laid out

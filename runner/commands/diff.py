@@ -43,9 +43,8 @@ class DiffRun:
         old_path, new_path = _of_one_sort(self.old, self.new)
         with Side(old_path, self.flags, self.jobs) as old, Side(new_path, self.flags, self.jobs) as new:
             self._sides: dict[diff.Side, Side] = {"old": old, "new": new}
-            for side in (old, new):
-                side.plan()
-                side.workers.close()  # so that only one side's processes live at a time
+            old.plan()
+            new.plan()
             result = self._compare(old, new)
         self.files_read = old.files_read | new.files_read
         self.warnings = list(dict.fromkeys([*old.project.warnings, *new.project.warnings]))
@@ -99,7 +98,12 @@ class DiffRun:
         files.find_renames(lambda side, path: contents.get((path, "old" if side is old else "new")))
         files.find_renames(lambda side, path: os.path.basename(path).casefold())
         paired: list[JobPair] = [pair for paths in files.new_of.items() for pair in files.jobs(*paths)]
-        return self._run(paired, files.renamed) | {pair: lone[pair] for pair in files.lone_jobs()}
+        results = self._run(paired, files.renamed)
+        # A search for parents that are not compared is slow, so it needs a cause: a name that has gone.
+        if doubtful := {job.path for (_, job), result in results.items() if job and result.has_lost_names}:
+            asked = self._sides["new"].ask_from_outside(doubtful)
+            results |= self._run([pair for pair in paired if pair[1] and pair[1].path in asked], files.renamed)
+        return results | {pair: lone[pair] for pair in files.lone_jobs()}
 
     def _run(self, pairs: list[JobPair], renamed: dict[str, str]) -> PairResults:
         old, new = self._sides.values()
@@ -114,6 +118,7 @@ class DiffRun:
         ]
         answers = new.workers.run(PairWork(old.task, self.tolerance, renamed), requests, failed)
         by_index = dict(self.track(answers, len(requests)))
+        new.workers.close()
         return {pair: by_index[index] for index, pair in enumerate(pairs)}
 
 

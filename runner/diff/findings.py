@@ -4,10 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable
 
-from ...schema.findings import INTERNAL_ERROR, Finding
+from ...schema.findings import INTERNAL_ERROR, Finding, fingerprint
 from ..plan.jobs import Job
-from ..project.names import path_from
-from ..report.link import Linker
+from ..project.names import relative_name
 from .file_pairs import FilePairs
 from .pair_work import PairResults
 from .sides import Side
@@ -41,8 +40,8 @@ def _with_dependent_parents(old: Side, new: Side, differing: dict[Job, Job], sam
     """Each dictionary has the old job of some new ones. All those returned have been checked."""
     checked, latest = dict(differing), differing
     while latest:
-        old.scheduler.check(latest.values())
-        new.scheduler.check(latest)
+        old.check(latest.values())
+        new.check(latest)
         # A parent waits for all its children, so it is checked only if it can have noticed.
         noticed = {job for job, before in latest.items() if _seen_from_above(new, job) != _seen_from_above(old, before)}
         latest = {
@@ -63,15 +62,17 @@ def _seen_from_above(side: Side, job: Job) -> Hashable:
 
 
 def _findings(side: Side, jobs: list[Job], names: dict[str, str]) -> list[Finding]:
-    """Each file is called as in `names`, or else as its side calls it."""
-    side.scheduler.check(jobs)
-    results = {job: side.scheduler.results[job] for job in jobs}
-    report = Linker(side.project, sorted(side.inputs)).report(results, None, side.scheduler.rules_for)
+    """Each file is called as in `names`, or else as its side calls it. No baseline hides any."""
+    side.check(jobs)
     findings = []
-    for finding in report.findings:
-        path = path_from(finding.file, side.project.cwd)
-        findings.append(finding.model_copy(update={"file": names.get(path) or side.name(path)}))
-    return findings
+    for job in jobs:
+        if job.path in side.inputs or not side.project.excludes(job.path):
+            file, in_project = names.get(job.path) or side.name(job.path), relative_name(job.path, side.project.root)
+            for values in side.scheduler.results[job].findings:
+                findings.append(
+                    Finding(**values, file=file, fingerprint=fingerprint(in_project, values["rule"], values["cause"]))
+                )
+    return sorted(findings, key=lambda finding: (finding.file, finding.offset or finding.line or 0))
 
 
 def _new_and_gone(old: list[Finding], new: list[Finding]) -> tuple[list[Finding], list[Finding]]:

@@ -59,6 +59,10 @@ class PairResult(NamedTuple):
     changes: list[Change] = []
     images: list[tuple[Path | None, Path | None]] = []  # the old and the new file of each texture
 
+    @property
+    def has_lost_names(self) -> bool:
+        return any(change.kind in ("node-removed", "node-renamed") and not change.breaking for change in self.changes)
+
 
 JobPair = tuple[Job | None, Job | None]
 PairResults = dict[JobPair, PairResult]

@@ -1,7 +1,7 @@
 """One side of a comparison: its files, their names, and the contexts that they are loaded in."""
 
 import os
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
@@ -17,7 +17,7 @@ from ..execute.scheduler import Scheduler
 from ..execute.workers import Workers
 from ..plan.graph import Planner
 from ..plan.jobs import InheritedPalette, Job, with_descendants
-from ..project.discovery import find_inputs
+from ..project.discovery import find_inputs, scenes_below, scenes_beside
 from ..project.names import path_from, relative_name
 from ..project.project import Flags, Project
 from ..project.search import resolver_for
@@ -51,6 +51,30 @@ class Side(ExitStack):
             for target, nodes, _ in job.references.values():
                 if nodes and isinstance(target, Job):
                     self.asked.setdefault(target.path, set()).update(nodes)
+        self.workers.close()
+
+    def check(self, jobs: Iterable[Job]) -> None:
+        self.scheduler.check(jobs)
+        self.workers.close()  # only one side's processes live at a time
+
+    def ask_from_outside(self, paths: set[str]) -> set[str]:
+        """Looks around for parents that are not compared, and gives those files of which they ask for more nodes."""
+        around = scenes_below(self.project.root) if self.project.is_marked else scenes_beside(paths)
+        others = [path for path in around if path not in self.files]
+        scans, real_paths, more = (
+            self.scheduler.scan(others),
+            {self.planner.real_path(path): path for path in paths},
+            set(),
+        )
+        self.workers.close()
+        for parent in others:
+            for href, node, _ in scans[parent].externals:
+                found = self.planner.find(href, (os.path.dirname(parent),)).path if node else None
+                path = real_paths.get(self.planner.real_path(str(found))) if found else None
+                if path and node and node not in self.asked.setdefault(path, set()):
+                    self.asked[path].add(node)
+                    more.add(path)
+        return more
 
     def name(self, path: str | Path) -> str:
         return relative_name(str(path), self.top)
