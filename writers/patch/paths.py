@@ -1,4 +1,4 @@
-"""Rewriting the path of a texture or an external reference, in OpenFlight and in scene XML."""
+"""Rewriting the path of a texture, a shader or an external reference, in OpenFlight and in scene XML."""
 
 import re
 from functools import cached_property
@@ -8,6 +8,8 @@ from xml.sax.saxutils import escape
 from lxml import etree
 
 from ...loader.openflight.opcodes import Op
+from ...loader.openflight.records import text as field_text
+from ...loader.openflight.shaders import SHADER_PALETTE, SHADER_PATH_BYTES, shader_path_starts
 from ...loader.xml.lines import encoding_of
 from ...schema.formats import OPENFLIGHT, Format
 from .edits import CannotFixError, Edit
@@ -40,7 +42,7 @@ class PathEditor:
     def edits(self, position: int, old: str, new: str) -> list[Edit]:
         """`position` and `old` are as the scene gives them. In XML, the same path twice on a line is changed twice."""
         if self._format == OPENFLIGHT:
-            return [self._field_edit(position, new)]
+            return self._record_edits(position, old, new)
         try:
             value = escape(new, _IN_ATTRIBUTES).encode(encoding_of(self._data), "xmlcharrefreplace")
             attributes = self._hrefs[position, old]
@@ -48,18 +50,33 @@ class PathEditor:
             raise CannotFixError(f"the path {old} could not be found in the text of line {position}") from None
         return [Edit(offset, stored, value) for offset, stored in attributes]
 
-    def _field_edit(self, position: int, new: str) -> Edit:
+    def _record_edits(self, position: int, old: str, new: str) -> list[Edit]:
         data, start = self._data, position + _FIELD_START
         opcode, length = int.from_bytes(data[position : position + 2]), int.from_bytes(data[position + 2 : start])
+        if opcode == SHADER_PALETTE:
+            return self._shader_edits(position, data[position : position + length], old, new)
         is_old = opcode == Op.TEXTURE_PALETTE and length < _TEXTURE_BYTES
         size = min(_OLD_FIELD_BYTES if is_old else _FIELD_BYTES, length - _FIELD_START)
-        field = data[start : start + size]
-        stored = field.partition(b"\0")[0]
+        return [self._field_edit(start, data[start : start + size], new, opcode == Op.EXTERNAL_REFERENCE)]
+
+    def _shader_edits(self, position: int, record: bytes, old: str, new: str) -> list[Edit]:
+        """One entry names several programs, and may name one of them twice."""
+        edits = []
+        for start in shader_path_starts(record):
+            field = record[start : start + SHADER_PATH_BYTES]
+            if field_text(field, self._text_encoding) == old:
+                edits.append(self._field_edit(position + start, field, new, may_name_node=False))
+        if not edits:
+            raise CannotFixError(f"the path {old} stands in a continuation of its record")
+        return edits
+
+    def _field_edit(self, start: int, field: bytes, new: str, may_name_node: bool) -> Edit:
+        stored, size = field.partition(b"\0")[0], len(field)
         try:
             text = new.encode(self._text_encoding)
         except UnicodeError:
             raise CannotFixError(f"{new} cannot be written in {self._text_encoding}; set text-encoding") from None
-        if opcode == Op.EXTERNAL_REFERENCE and (node := _NODE_SUFFIX.search(stored)):
+        if may_name_node and (node := _NODE_SUFFIX.search(stored)):
             text += node[0]
         if len(text) >= size:
             raise CannotFixError(f"the path {new} would take {len(text)} bytes, and its field holds {size - 1}")
