@@ -42,36 +42,45 @@ def _shard(_context: click.Context, _parameter: click.Parameter, text: str | Non
 @click.option("--baseline", type=ANY_PATH, metavar="FILE", help="Report only the findings that are not in this file.")
 @click.option("--no-baseline", is_flag=True, help="Report all findings, whatever the settings say.")
 @click.option("--write-baseline", type=OUTPUT, help="Record all findings in this file, and pass.")
+@click.option(
+    "--update-baseline", type=OUTPUT, help="Record the findings of the checked files in this file, and keep the rest."
+)
 @settings_options
 @work_options
 @click.option("--shard", metavar="K/N", callback=_shard, help="Check only the Kth of N parts.")
 @click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
-def check(paths: tuple[Path, ...], write_baseline: Path | None, **given: Any) -> None:
+def check(paths: tuple[Path, ...], write_baseline: Path | None, update_baseline: Path | None, **given: Any) -> None:
     """Check files and folders, and the files that they refer to.
 
     With no PATHS, checks the current folder. Exits with 0 if there are no errors, 1 if there are, and 2 if it
     could not run. RULES are separated by commas.
     """
     from ..runner.commands.check import Run
-    from ..runner.report import baseline
 
     if given["baseline"] and given["no_baseline"]:
         raise click.UsageError("--baseline cannot be used with --no-baseline")
-    if write_baseline:
+    if write_baseline and update_baseline:
+        raise click.UsageError("--write-baseline cannot be used with --update-baseline")
+    if baseline := write_baseline or update_baseline:
         if given["shard"]:
-            raise click.UsageError("a baseline is of the whole run, so --write-baseline cannot be used with --shard")
+            flag = "--write-baseline" if write_baseline else "--update-baseline"
+            raise click.UsageError(f"a baseline is of the whole run, so {flag} cannot be used with --shard")
         given |= {"baseline": None, "no_baseline": True, "fail_on": "never"}
-    outputs = take_outputs(given, write_baseline)
+    outputs = take_outputs(given, baseline)
     options = take_run_options(given) | {name: given.pop(name) for name in ("force_exclude", "shard", "scheduler")}
     with plain_errors():
         run = Run(project_of(paths or [Path()], given), outputs.locations_needed, track=with_progress, **options)
+        if baseline:
+            from ..runner.report.baseline_writer import BaselineWriter
+
+            run.baseline_writer = BaselineWriter(baseline, run.project, updates=not write_baseline)
         report = run.check()
         for warning in run.project.warnings:
             say(f"warning: {warning}")
         outputs.refuse_to_overwrite(run.files_read)
         try:
-            if write_baseline:
-                for line in baseline.write_baseline(report, write_baseline, run.project):
+            if run.baseline_writer:
+                for line in run.baseline_writer.write(report):
                     say(line)
         finally:
             outputs.write(report, run.project, run.results, say)

@@ -31,8 +31,9 @@ class Database(NamedTuple):
 
     files: list[DatabaseFile]  # each after those that it refers to
     judged: list[DatabaseFile]  # the faults of the others are left out, as their settings or their shard differ
-    # A digest of the pixels of each image that can be decoded, by its value in `paths`.
-    pixel_digests: Callable[[Iterable[str]], Mapping[str, str]]
+    # Takes groups of images, as `paths` names them. Within a group, those with equal pixels get equal digests. One that
+    # cannot be decoded may get none.
+    pixel_digests: Callable[[Iterable[list[str]]], Mapping[str, str]]
 
     @property
     def master(self) -> DatabaseFile:

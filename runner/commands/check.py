@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...schema.findings import DEFAULT_MAX_LOCATIONS, Report
 from ..execute.cache import FOLDER_NAME
@@ -18,8 +19,12 @@ from ..plan.shards import share
 from ..project.discovery import find_inputs
 from ..project.project import Project
 from ..project.search import resolver_for
+from ..report.databases import DatabaseChecks
 from ..report.fixable import FixScope
 from ..report.link import Linker
+
+if TYPE_CHECKING:
+    from ..report.baseline_writer import BaselineWriter
 
 _DANGLING = {
     "missing-colour-palette",
@@ -49,13 +54,14 @@ class Run:
     scheduler: str | None = None
     with_facts: bool = False
     known: KnownResults = field(default_factory=dict)
+    baseline_writer: "BaselineWriter | None" = None
     results: Results = field(default_factory=dict, init=False)  # those reported, and the children that they need
     files_read: set[str] = field(default_factory=set, init=False)
 
     def check(self) -> Report:
         project = self.project
         inputs = find_inputs(project, self.force_exclude)
-        linker = Linker(project, inputs)
+        linker = Linker(project, inputs, self.baseline_writer)
         task, resolver = Task(project, self.max_locations, self.with_facts), resolver_for(project)
         cache = ResultCache(self._cache_folder(), task, resolver) if self.cached else None
         with ExitStack() as stack:
@@ -65,10 +71,12 @@ class Run:
             scheduler = Scheduler(project, workers, cache, self.track)
             scheduler.known = self.known
             scheduler.rules_for(project.fallback)  # wrong settings are refused before the long part
-            jobs = self._checked_jobs(inputs, Planner(scheduler.scan, resolver, project.root), scheduler)
+            roots = self._checked_roots(inputs, Planner(scheduler.scan, resolver, project.root), scheduler)
+            jobs = with_descendants(roots)
             own = {job: scheduler.results[job] for job in share(jobs, self.shard, project)}
-            report = linker.report(own, self.shard, scheduler.rules_for)
-        self.results = {job: scheduler.results[job] for job in jobs if job in scheduler.results}
+            own |= DatabaseChecks(project, scheduler, workers, cache).results(roots, own)
+            report = linker.report(own, jobs, self.shard, scheduler)
+        self.results = {job: scheduler.results[job] for job in jobs if job in scheduler.results} | own
         self.files_read = scheduler.files_read | project.settings_files | linker.baseline_files
         self.files_read |= cache.files_read if cache else set()
         return FixScope(project).marked(report)
@@ -77,8 +85,8 @@ class Run:
         project = self.project
         return self.cache_dir or Path(project.root if project.is_known else project.cwd, FOLDER_NAME)
 
-    def _checked_jobs(self, inputs: list[str], planner: Planner, scheduler: Scheduler) -> list[Job]:
-        """The jobs of the whole run. Those of this shard have been checked."""
+    def _checked_roots(self, inputs: list[str], planner: Planner, scheduler: Scheduler) -> list[Job]:
+        """The roots of the whole run. The jobs of this shard have been checked."""
         roots = planner.plan(inputs)
         search = ParentSearch(self.project, planner, inputs, roots)
         # A shard must come to the same plan as the others, so it checks all that could send it in search of parents.
@@ -86,9 +94,9 @@ class Run:
         jobs = with_descendants(roots)
         scheduler.check([*share(jobs, self.shard, self.project), *with_descendants(suspects)])
         if doubtful := self._doubtful(scheduler, suspects):
-            jobs = with_descendants(search.roots_under_parents(doubtful, partial(self._doubtful, scheduler)))
-            scheduler.check(share(jobs, self.shard, self.project))
-        return jobs
+            roots = search.roots_under_parents(doubtful, partial(self._doubtful, scheduler))
+            scheduler.check(share(with_descendants(roots), self.shard, self.project))
+        return roots
 
     def _doubtful(self, scheduler: Scheduler, tops: list[Job]) -> list[Job]:
         """A parent can change most findings, by replacing a stale palette. But a search is slow, and needs a cause."""

@@ -22,6 +22,7 @@ from ..project.policy import policy_for
 from .deletions import is_deletion_marker
 from .externals import rule_context
 from .facts import facts_of
+from .link_work import link_findings, link_rules, link_summaries
 from .results import Checked, CheckRequest, DecodeRequest, FileResult, FileSummary, ScanRequest, Task, as_values
 
 
@@ -87,12 +88,18 @@ class Worker:
         dependencies.is_cacheable &= _is_as_planned(scene, request)
         context = rule_context(scene, request.externals)
         context.verify_pixels = images.problem_of
+        if request.link:
+            findings = [*map(as_values, link_findings(request.link.faults, context, engine))]
+            summaries = link_summaries(request.link.summarise, context, request.wanted_nodes, is_alone=False)
+            return FileResult(findings, _summary(context, request.wanted_nodes), link_summaries=summaries)
         return self.result_of(context, engine, request)
 
     def result_of(self, context: RuleContext, engine: FileEngine, request: CheckRequest) -> FileResult:
         findings = [*map(as_values, engine.run(context))]
         facts = facts_of(context, self.task.project.root) if self.task.with_facts else None
-        return FileResult(findings, _summary(context, request.wanted_nodes), facts)
+        rules = link_rules(engine.policy, context)
+        summaries = link_summaries(rules, context, request.wanted_nodes, request.is_alone)
+        return FileResult(findings, _summary(context, request.wanted_nodes), facts, rules, summaries)
 
 
 def loader_context(loader: Loader, request: CheckRequest) -> Context:

@@ -1,6 +1,7 @@
 """What a file's externals mean for its own check: the images that they use, and the faults of the references."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from ...rules.engine.context import RuleContext
 from ...schema.faults import Fault, Place
@@ -8,6 +9,7 @@ from ...schema.formats import OPENFLIGHT
 from ...schema.nodes import External
 from ...schema.scene import Scene
 from ..plan.jobs import Problem
+from .link_work import fault_from
 from .results import Externals, FileSummary
 
 _NOT_PLANNED = Problem(
@@ -17,8 +19,8 @@ _NOT_PLANNED = Problem(
 )
 
 
-def rule_context(scene: Scene, externals: Externals) -> RuleContext:
-    faults: list[Fault] = []
+def rule_context(scene: Scene, externals: Externals, link_faults: Iterable[dict[str, Any]] = ()) -> RuleContext:
+    faults = [fault_from(values) for values in link_faults]
     used_images: set[str] = set()
     all_users_known = True
     for index, external in scene.externals.items():

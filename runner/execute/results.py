@@ -1,6 +1,6 @@
 """What a worker is asked and what it answers, as plain values that pass between processes and into the cache."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...loader.resolve.dependencies import Dependencies
@@ -70,6 +70,7 @@ class CheckRequest(NamedTuple):
     image_problems: dict[str, "ImageProblem"] = {}  # by path; any other image is taken to be sound
     is_alone: bool = False  # no file refers to it, and it refers to none
     link: LinkRequest | None = None
+    link_faults: Sequence[dict[str, Any]] = ()  # once the run is over, so that they can be shown
 
 
 class DecodeRequest(NamedTuple):
@@ -98,7 +99,8 @@ def request_for(job: Job, results: Mapping[Job, FileResult], wanted_nodes: Itera
     found = {href: None if file.path is None else str(file.path) for href, file in job.found.items()}
     nodes = sorted(job.wanted_nodes.union(wanted_nodes))
     is_alone = not (job.has_parent or job.children)
-    return CheckRequest(job.path, job.folders, owners, found, externals, nodes, is_alone=is_alone)
+    faults = results[job].link_faults if job in results else ()
+    return CheckRequest(job.path, job.folders, owners, found, externals, nodes, is_alone=is_alone, link_faults=faults)
 
 
 def as_values(finding: Finding) -> dict[str, Any]:

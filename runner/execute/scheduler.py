@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ...loader.scan import FileScan
 from ..plan.jobs import Job
 from ..project.project import Config, Project
+from .hashes import ContentHashes
 from .results import Checked, CheckRequest, FileResult, KnownResults, LinkRequest, Results, ScanRequest, request_for
 from .workers import Workers
 
@@ -33,6 +34,11 @@ class Scheduler:
         from ..project.policy import rules_for
 
         return rules_for(self._project, config, file)
+
+    @cached_property
+    def content_hashes(self) -> Callable[[Iterable[str]], Mapping[str, str | None]]:
+        """Gives those of at least the files that it is given."""
+        return self._cache.content_hashes if self._cache else ContentHashes(None, self._project.root).of
 
     def scan(self, paths: list[str]) -> dict[str, FileScan]:
         """The scans of at least these files."""
@@ -97,7 +103,7 @@ class Scheduler:
 
     def _confirmed(self, unconfirmed: dict[Job, Checked], requests: dict[Job, CheckRequest]) -> Results:
         """These checks took their images to be sound, as most are. Those that were wrong are made again."""
-        problems = self.decoder.problems([image for checked in unconfirmed.values() for image in checked.images])
+        problems = self._decoder.problems([image for checked in unconfirmed.values() for image in checked.images])
         results: Results = {}
         again: dict[Job, CheckRequest] = {}
         for job, checked in unconfirmed.items():
@@ -119,7 +125,7 @@ class Scheduler:
         return checked.result
 
     @cached_property
-    def decoder(self) -> "Decoder":
+    def _decoder(self) -> "Decoder":
         from .decoding import Decoder  # late, as it imports NumPy
 
         return Decoder(self._workers, self._cache, self._project.root)

@@ -1,21 +1,21 @@
 """The baseline: a file of known findings, so that a check speaks only of new ones."""
 
 import json
+import operator
 import os
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError
 
-from ...schema.findings import Finding, Report, fingerprint
+from ...schema.findings import Finding, fingerprint
 from ...schema.frozen import Frozen
 from ...schema.settings import SettingsError
-from ...schema.wording import counted
-from ...writers.atomic import OutputError, atomic_write
-from ..project.names import as_on_disk, is_below, path_from, relative_name
+from ..project.names import is_below, path_from, relative_name
 from ..project.project import Project
 from ..project.settings_file import in_file
+from .moves import Hashes, old_names
 
 VERSION = 1
 
@@ -26,6 +26,8 @@ class BaselineEntry(Frozen):
     fingerprint: str
     count: Annotated[int, Field(ge=1)]
     message: str = ""  # for whoever reviews the file
+    content: str = Field(default="", exclude_if=operator.not_)  # a hash of the file, to know it again if it is moved
+    master: str = Field(default="", exclude_if=operator.not_)  # of the database, for a rule that looks at several files
 
 
 class _Stored(Frozen):
@@ -35,60 +37,39 @@ class _Stored(Frozen):
 
 
 class Baseline:
+    """Call `follow_moves` first, then `known_count` for every finding of the run, and then `unmet`."""
+
     def __init__(self, file: str, project: Project) -> None:
         stored = _read(file)
         own_root = stored.root and os.path.normpath(os.path.join(os.path.dirname(file), stored.root))
         # The baseline of one checkout may be used for another.
         near = own_root and any(is_below(path, own_root) or is_below(own_root, path) for path in project.paths)
-        self._root = own_root if own_root and near else project.root
+        self.root = own_root if own_root and near else project.root
+        self.stored_root = stored.root
         self._entries = {entry.fingerprint: entry for entry in stored.findings}
         self._met: set[str] = set()
+        self._old_names: dict[str, list[str]] = {}  # by path
+
+    def follow_moves(self, paths: Iterable[str], hashes_of: Hashes) -> None:
+        """`paths` are those of the run's files."""
+        recorded: dict[str, set[str]] = {}
+        for entry in self._entries.values():
+            if entry.content:
+                recorded.setdefault(entry.content, set()).add(entry.file)
+        if recorded:
+            self._old_names = old_names(recorded, sorted(paths), self.root, hashes_of)
 
     def known_count(self, path: str, finding: Finding) -> int:
-        key = fingerprint(relative_name(path, self._root), finding.rule, finding.cause)
-        self._met.add(key)
-        return self._entries[key].count if key in self._entries else 0
+        names = [*self._old_names.get(path, ()), relative_name(path, self.root)]
+        keys = [key for name in names if (key := fingerprint(name, finding.rule, finding.cause)) in self._entries]
+        self._met.update(keys)
+        return max((self._entries[key].count for key in keys), default=0)
 
-    def fixed(self, was_looked_for: Callable[[str, str], bool]) -> list[str]:
-        """Their fingerprints. Call this last. `was_looked_for` takes a path and a rule."""
-        unmet = (entry for key, entry in self._entries.items() if key not in self._met)
-        paths = {entry: path_from(entry.file, self._root) for entry in unmet}
-        return [entry.fingerprint for entry, path in paths.items() if was_looked_for(path, entry.rule)]
-
-
-def write_baseline(report: Report, file: Path, project: Project) -> list[str]:
-    """Returns what to tell the user. There is a finding on each line, so that Git can merge them."""
-    folder, root = os.path.dirname(as_on_disk(os.path.abspath(file))), project.root
-    if file.is_file() and file.stat().st_size and not _looks_like_a_baseline(file):
-        raise OutputError(f"{file} exists and is not a baseline; choose another name")
-    head: dict[str, Any] = {"version": VERSION}
-    if is_below(folder, root):
-        root = folder if all(is_below(path, folder) for path in project.paths) else root
-        head["root"] = relative_name(root, folder)
-    entries = []
-    for finding in report.findings:
-        if not finding.is_bug:
-            name = relative_name(path_from(finding.file, project.cwd), root)
-            key = fingerprint(name, finding.rule, finding.cause)
-            entries.append(
-                BaselineEntry(
-                    file=name, rule=finding.rule, fingerprint=key, count=finding.count, message=finding.message
-                )
-            )
-    entries.sort(key=lambda entry: (entry.file, entry.rule, entry.fingerprint))
-    lines = ",".join(f"\n{json.dumps(entry.model_dump())}" for entry in entries)
-    with atomic_write(file) as out:
-        out.write(f'{json.dumps(head)[:-1]}, "findings": [{lines}\n]}}\n')
-    unchecked = [f"Error: {each.file}: {each.message}" for each in report.findings if each.is_bug]
-    files = counted(report.summary.files, "file")
-    return [f"Recorded {counted(len(entries), 'finding')} from {files} in {file}.", *unchecked]
-
-
-def _looks_like_a_baseline(file: Path) -> bool:
-    """One with a merge conflict does too, as writing it again is the remedy."""
-    with file.open("rb") as stream:
-        head = stream.read(4096).replace(b"\0", b"")
-    return b'"version"' in head and b'"findings"' in head and b'"summary"' not in head
+    def unmet(self) -> dict[BaselineEntry, str]:
+        """Each with the path that its file has now."""
+        moved = {name: path for path, names in self._old_names.items() for name in names}
+        entries = (entry for key, entry in self._entries.items() if key not in self._met)
+        return {entry: moved.get(entry.file) or path_from(entry.file, self.root) for entry in entries}
 
 
 def _read(file: str) -> _Stored:

@@ -1,21 +1,22 @@
 """From the results of jobs to a report: each fault once, with its name, fingerprint and place in the baseline."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...loader.kinds import format_of
-from ...loader.resolve.storage import exists, is_file
+from ...loader.resolve.storage import exists
 from ...schema.findings import BaselineSummary, Finding, Report, Shard, fingerprint
-from ..execute.results import FileResult, Results
-from ..plan.jobs import Job, Problem
+from ..execute.results import Results
+from ..execute.scheduler import Scheduler
+from ..plan.jobs import Job
 from ..plan.shards import run_digest
-from ..project.names import is_below, is_hidden, relative_name
+from ..project.names import is_below, is_hidden, path_from, relative_name
 from ..project.project import Config, Project
 from .baseline import Baseline
+from .coverage import Coverage, is_checked_in_full
 from .summary import precedence, report_of
 
-RulesFor = Callable[[Config, str], list[str]]  # the rules that run on a file
+if TYPE_CHECKING:
+    from .baseline_writer import BaselineWriter
 
 
 class _File(NamedTuple):
@@ -25,8 +26,8 @@ class _File(NamedTuple):
 
 
 class Linker:
-    def __init__(self, project: Project, inputs: list[str]) -> None:
-        self._project, self._inputs = project, set(inputs)
+    def __init__(self, project: Project, inputs: list[str], writer: "BaselineWriter | None" = None) -> None:
+        self._project, self._inputs, self._writer = project, set(inputs), writer
         self._baselines: dict[str, Baseline] = {}
         self._files: dict[str, _File] = {}  # by real path
         self._known: list[str] = []
@@ -38,37 +39,74 @@ class Linker:
     def baseline_files(self) -> set[str]:
         return set(self._baselines)
 
-    def report(self, results: Results, shard: tuple[int, int] | None, rules_for: RulesFor) -> Report:
-        project = self._project
-        merged: dict[tuple[str, str, str], dict[str, Any]] = {}
-        for job, result in results.items():
-            # An excluded file is still read where another refers to it, since it may use that one's textures.
-            if job.path in self._inputs or not project.excludes(job.path):
-                file = _File(self._own_name(job), format_of(job.path).name, complete=True)
-                self._files.setdefault(job.real_path, file)
-                if not _is_checked_in_full(job, result):
-                    self._files[job.real_path] = self._files[job.real_path]._replace(complete=False)
-                for values in result.findings:  # the same fault, seen under several parents, is one finding
-                    key = job.real_path, values["rule"], values["cause"]
-                    if key not in merged or precedence(values) < precedence(merged[key]):
-                        merged[key] = values
+    def report(self, own: Results, jobs: list[Job], shard: tuple[int, int] | None, scheduler: Scheduler) -> Report:
+        """`own` has the results of this shard, and `jobs` those of the whole run."""
+        project, merged = self._project, self._merged(own)
+        self._follow_moves(jobs, scheduler)
         new = (self._finding(self._files[real_path].path, values) for (real_path, _, _), values in merged.items())
-        findings, fixed = list(filter(None, new)), self._fixed(rules_for)
+        findings = list(filter(None, new))
+        complete = {file.path: file.complete for file in self._files.values()}
+        coverage = Coverage(project, complete, jobs, scheduler.results | own, scheduler.rules_for)
+        fixed = self._fixed(coverage)
         files = {relative_name(each.path, project.cwd): each.format for each in self._files.values()}
         baseline = BaselineSummary(known=len(self._known), mended=len(fixed)) if self._baselines else None
         incomplete = {relative_name(each.path, project.cwd) for each in self._files.values() if not each.complete}
         report = report_of(files, incomplete, findings, baseline)
+        if self._writer:
+            self._writer.record(report, self._masters(own), complete, coverage, scheduler.content_hashes)
         if shard is None:
             return report
         run = run_digest(project, self._inputs)
         part = Shard(number=shard[0], of=shard[1], run=run, known=tuple(self._known), mended=tuple(fixed))
         return report.model_copy(update={"shard": part})
 
+    def _merged(self, results: Results) -> dict[tuple[str, str, str], dict[str, Any]]:
+        """The findings by real path, rule and cause. It also lists the files."""
+        merged: dict[tuple[str, str, str], dict[str, Any]] = {}
+        for job, result in results.items():
+            if self._is_reported(job):
+                file = _File(self._own_name(job), format_of(job.path).name, complete=True)
+                self._files.setdefault(job.real_path, file)
+                if not is_checked_in_full(job, result):
+                    self._files[job.real_path] = self._files[job.real_path]._replace(complete=False)
+                for values in result.findings:  # the same fault, seen under several parents, is one finding
+                    key = job.real_path, values["rule"], values["cause"]
+                    if key not in merged or precedence(values) < precedence(merged[key]):
+                        merged[key] = values
+        return merged
+
+    def _is_reported(self, job: Job) -> bool:
+        """An excluded file is still read where another refers to it, since it may use that one's textures."""
+        return job.path in self._inputs or not self._project.excludes(job.path)
+
     def _own_name(self, job: Job) -> str:
         """A link within the project is one of several ways to a file, and Git knows only the real one."""
         real, root = job.real_path, self._project.root
         is_alias = real != job.path and is_below(real, root) and not is_hidden(relative_name(real, root))
         return real if is_alias and exists(real) else job.path
+
+    def _masters(self, results: Results) -> dict[str, str]:
+        """By fingerprint, for the findings of the rules that look at several files."""
+        root, masters = self._project.root, {}
+        for job, result in results.items():
+            for fault in result.link_faults if job.real_path in self._files else ():
+                name = relative_name(self._files[job.real_path].path, root)
+                masters[fingerprint(name, fault["rule"], fault["cause"])] = path_from(fault["master"], root)
+        return masters
+
+    def _follow_moves(self, jobs: list[Job], scheduler: Scheduler) -> None:
+        """Among the files of all shards, so that they agree on where each has gone."""
+        by_config: dict[Config, set[str]] = {}
+        for job in jobs if self._baselines else ():
+            if self._is_reported(job):
+                path = self._own_name(job)
+                by_config.setdefault(self._project.config_of(path), set()).add(path)
+        by_baseline: dict[Baseline, set[str]] = {}
+        for config, paths in by_config.items():
+            if baseline := self._baseline(config):
+                by_baseline.setdefault(baseline, set()).update(paths)
+        for baseline, paths in by_baseline.items():
+            baseline.follow_moves(paths, scheduler.content_hashes)
 
     def _finding(self, path: str, values: dict[str, Any]) -> Finding | None:
         """None if it is known."""
@@ -95,22 +133,12 @@ class Linker:
             self._baselines[file] = Baseline(file, self._project)
         return self._baselines[file]
 
-    def _fixed(self, rules_for: RulesFor) -> list[str]:
+    def _fixed(self, coverage: Coverage) -> list[str]:
         project = self._project
-        complete = {file.path: file.complete for file in self._files.values()}
-
-        def was_looked_for(baseline: str, path: str, rule: str) -> bool:
-            config = project.config_of(path)
-            if project.baseline_for(config) != baseline:
-                return False
-            if path not in complete:  # deleting a file fixes it
-                return not is_file(path) and any(is_below(path, given) for given in project.paths)
-            return complete[path] and rule in rules_for(config, path)
-
-        return [each for file, known in self._baselines.items() for each in known.fixed(partial(was_looked_for, file))]
-
-
-def _is_checked_in_full(job: Job, result: FileResult) -> bool:
-    rules = [values["rule"] for values in result.findings]
-    rules += [target.rule for target, _, _ in job.references.values() if isinstance(target, Problem)]
-    return result.summary.complete and "limit-exceeded" not in rules
+        return [
+            entry.fingerprint
+            for file, baseline in self._baselines.items()
+            for entry, path in baseline.unmet().items()
+            if project.baseline_for(project.config_of(path)) == file
+            and coverage.was_looked_for(entry, path, baseline.root)
+        ]

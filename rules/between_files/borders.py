@@ -1,0 +1,181 @@
+"""What the search for cracks keeps of a file: the outline of its ground, and where its references stand."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...geometry.digests import digests
+from ...geometry.polygon_batch import dot, length
+from ...geometry.shells import Sides, components, sides_of
+from ...geometry.transforms import scaling
+from ...geometry.visibility import Placements, Visibility, nodes_leading_to, placements_below, tops_of
+from ...schema.appearance import Appearance
+from ...schema.arrays import grouped
+from ...schema.base import Array
+from ..engine.context import RuleContext
+from ..engine.database import reference_key
+from ..polygons.matching import draw_groups
+from .edges import GROUND, LEAST_GROUND_METRES, MARKED_GROUND, WALL, Edges, joined, require_few_edges
+
+_LEVEL = 0.3  # the upward part of the normal of ground, up to a slope of 72 degrees
+_NOT_UPRIGHT = 0.01  # the same for what is marked as terrain
+_DETAIL = 0.1  # a surface that spans less of its file, and is not at the rim, stands on the ground and is no part of it
+_RIM = 0.01
+_STOREY_METRES = 1.0
+
+
+class Border(NamedTuple):
+    """The edges of a file that are shown at the same times. All lengths in a summary are in metres."""
+
+    visibility: Sequence[Any]
+    low: list[float]
+    high: list[float]
+    edge_count: int
+    has_ground: bool
+    is_raised: bool  # its walls reach well below all its ground, which may then be a roof
+    edges: str  # packed
+
+
+class Reference(NamedTuple):
+    key: str
+    node: str
+    visibility: Sequence[Any]
+    matrices: list[float]
+
+
+@np.errstate(all="ignore")
+def summarise_borders(context: RuleContext, wanted_nodes: Sequence[str]) -> dict[str, Any]:
+    """Its `parts` are the borders and the references of the whole file, under "", and of each wanted node."""
+    scene = context.scene
+    edges, surface = _open_edges(context)
+    nodes = context.faces.nodes(edges.face)
+    order = nodes_leading_to(scene, {*nodes.tolist(), *context.externals})
+    parts = {}
+    for name, tops in tops_of(scene, wanted_nodes).items():
+        placed = placements_below(scene, tops, order, scaling([scene.metres_per_unit] * 3))
+        parts[name] = [list(_borders(edges, surface, nodes, placed)), _references(context, placed)]
+    return {"metres_per_unit": scene.metres_per_unit, "parts": parts}
+
+
+def _is_solid(appearance: Appearance) -> bool:
+    return not appearance.billboard and {"footprint", "roofline", "shadow"}.isdisjoint(appearance.roles or ())
+
+
+def _kinds(context: RuleContext, chosen: Array) -> Array:
+    """By face."""
+    faces = context.faces
+    marked, kinds = faces.mask(lambda appearance: "terrain" in (appearance.roles or ())), np.full(len(faces), WALL)
+    for batch in faces.batches(chosen):
+        is_marked = marked[batch.faces]
+        is_ground = batch.normal[2] > np.where(is_marked, _NOT_UPRIGHT, _LEVEL)
+        kinds[batch.faces[is_ground]] = np.where(is_marked[is_ground], MARKED_GROUND, GROUND)
+    return kinds
+
+
+def _open_edges(context: RuleContext) -> tuple[Edges, Array]:
+    """In the coordinates of their nodes, each with the number of the surface that it bounds.
+
+    Ground and walls do not close each other's edges, since a skirt may be too short.
+    """
+    faces, primitives = context.faces, context.scene.primitives
+    # If some faces were lost, their neighbours' edges would all seem open.
+    chosen = np.flatnonzero(faces.mask(_is_solid) & (primitives.parent[faces.row] < 0) & faces.are_complete)
+    kinds = _kinds(context, chosen)
+    sides = sides_of(faces, chosen, 2 * draw_groups(context, chosen) + (kinds[chosen] == WALL))
+    _, first, count = np.unique(sides.key, return_index=True, return_counts=True)
+    is_open = np.sort(first[count == 1])
+    face = sides.face[is_open]
+    start, end = (primitives.vertices.location.T.take(ends[is_open], 1).astype(np.float64) for ends in sides[2:])
+    up = np.zeros_like(start)
+    up[2] = 1
+    below, above = np.zeros((2, len(face)))
+    edges = Edges(start, end, up, below, above, kinds[face], face, faces.row[face], faces.visits(face))
+    surface = _surfaces(context, sides)[is_open]
+
+    # Leaves, tiles on a roof and the like are left out early, since they may be placed very many times.
+    spans = _spans(edges, surface) * context.node_transforms.metres_per_unit[faces.nodes(face)]
+    is_large = spans >= min(LEAST_GROUND_METRES, spans.max(initial=0) / 2)
+    kept = is_large & (length((end - start)[:2]) > 0)
+    return _with_wall_heights(context, edges.only(kept)), surface[kept]
+
+
+def _surfaces(context: RuleContext, sides: Sides) -> Array:
+    """By side: a number that the faces have in common which hang together, if only at corners."""
+    places, place = np.unique(digests(context.scene.primitives.vertices.location), return_inverse=True)
+    start, end = place[sides.start], place[sides.end]
+    return components(len(places), start, end)[start]
+
+
+def _boxes(edges: Edges, surface: Array) -> tuple[Array, Array]:
+    """By edge: the box around the edges of its surface."""
+    surfaces, number = np.unique(surface, return_inverse=True)
+    low, high = np.full((len(surfaces), 3), np.inf), np.full((len(surfaces), 3), -np.inf)
+    np.minimum.at(low, number, np.minimum(edges.start, edges.end).T)
+    np.maximum.at(high, number, np.maximum(edges.start, edges.end).T)
+    return low[number].T, high[number].T
+
+
+def _spans(edges: Edges, surface: Array) -> Array:
+    low, high = _boxes(edges, surface)
+    return length(high - low)
+
+
+def _with_wall_heights(context: RuleContext, edges: Edges) -> Edges:
+    walls = np.flatnonzero(edges.kind == WALL)
+    walls = walls[np.argsort(context.faces.count[edges.face[walls]], kind="stable")]  # as the batches take them
+    done = 0
+    for batch in context.faces.batches(edges.face[walls]):
+        some = walls[done : done + len(batch.faces)]
+        done += len(some)
+        run, corners = (edges.end - edges.start)[:, None, some], batch.points - edges.start[:, None, some]
+        heights = corners[2] - run[2] * dot(corners[:2], run[:2]) / dot(run[:2], run[:2])
+        edges.below[some], edges.above[some] = -heights.min(axis=0), heights.max(axis=0)
+    return edges
+
+
+def _borders(edges: Edges, surface: Array, nodes: Array, placed: dict[int, Placements]) -> Iterator[Border]:
+    distinct_nodes, number = np.unique(nodes, return_inverse=True)
+    alike: dict[int, tuple[Placements, list[Array]]] = {}  # by the identity of the placements
+    for node, members in zip(distinct_nodes.tolist(), grouped(np.arange(len(nodes)), number), strict=True):
+        if node in placed:
+            alike.setdefault(id(placed[node]), (placed[node], []))[1].append(members)
+    parts: dict[Visibility, list[tuple[Edges, Array]]] = defaultdict(list)
+    count = surfaces_used = 0
+    for placements, some in alike.values():
+        members = np.concatenate(some)
+        surfaces, number = np.unique(surface[members], return_inverse=True)
+        for visibility, matrices in placements.items():
+            count += len(members) * len(matrices)
+            require_few_edges(count, "in the file")
+            own = surfaces_used + np.arange(len(matrices))[:, None] * len(surfaces) + number
+            surfaces_used += len(matrices) * len(surfaces)
+            parts[visibility].append((edges.only(members).placed(matrices), own.ravel()))
+    for visibility, each in parts.items():
+        all_edges, all_surfaces = joined([part for part, _ in each]), np.concatenate([part for _, part in each])
+        is_finite = np.isfinite(all_edges.start + all_edges.end + all_edges.up).all(axis=0)
+        if is_finite.any():
+            yield _border(visibility, all_edges.only(is_finite), all_surfaces[is_finite])
+
+
+def _border(visibility: Visibility, edges: Edges, surface: Array) -> Border:
+    lows, highs = _boxes(edges, surface)
+    low, high = lows.min(axis=1), highs.max(axis=1)
+    span = length(high - low)
+    to_rim = np.minimum(lows - low[:, None], high[:, None] - highs)[:2].min(axis=0)
+    edges = edges.only((length(highs - lows) >= _DETAIL * span) | (to_rim <= _RIM * span))
+    is_wall, heights = edges.kind == WALL, dot(edges.start, edges.up)
+    is_raised = heights[is_wall].min(initial=np.inf) < heights[~is_wall].min(initial=np.inf) - _STOREY_METRES
+    has_ground = not is_wall.all()
+    return Border(visibility, low.tolist(), high.tolist(), len(heights), has_ground, bool(is_raised), edges.packed())
+
+
+def _references(context: RuleContext, placed: dict[int, Placements]) -> list[Reference]:
+    from_metres = scaling([1 / context.scene.metres_per_unit] * 3)
+    matrices: dict[tuple[str, str, Visibility], list[float]] = defaultdict(list)
+    for index, external in context.externals.items():
+        key = reference_key(external.file.href, external.inherits)
+        for visibility, worlds in placed.get(index, {}).items():
+            matrices[key, external.node or "", visibility] += (from_metres @ worlds).ravel().tolist()
+    return [Reference(*key, values) for key, values in matrices.items()]

@@ -1,0 +1,158 @@
+"""The gaps between the ground of different files, among the edges of one cell of the map."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...geometry.digests import digests, mixed
+from ...geometry.hulls import Hulls
+from ...geometry.pair_search import PairSearch
+from ...geometry.polygon_batch import cross, dot, length, unit
+from ...geometry.visibility import are_shown_together
+from ...schema.base import Array
+from .edges import MARKED_GROUND, WALL, Edges
+from .layout import Pieces
+
+# Shares of the longer edge's length.
+_LEAST_RUN = 1e-3
+_NARROW = 0.01
+_WIDE = 0.25
+
+_OPPOSED = -0.8  # the cosine between two edges
+_MUCH_LARGER = 1.5
+
+
+class Gaps(NamedTuple):
+    """Pairs of edges that run side by side. Vectors are (axis, gap)."""
+
+    longer: Array
+    shorter: Array
+    middle: Array  # of the stretch that they share, on the longer
+    across: Array  # from there to the shorter
+    widest: Array  # midway between them, where they are farthest apart
+    size: Array  # the distance there
+    height: Array  # of the shorter above the longer there
+    is_slight: Array  # it would be taken for a crack within one file too
+
+    def only(self, chosen: Array) -> "Gaps":
+        return Gaps(*(column[..., chosen] for column in self))
+
+
+class GapSearch:
+    """Afterwards `is_cut_short` says whether some edges lay in a heap, where not every pair was tried."""
+
+    def __init__(self, edges: Edges, piece: Array, pieces: Pieces, least: float, most: float) -> None:
+        self._edges, self._piece, self._pieces = edges, piece, pieces
+        self._least, self._most = least, most
+        run = edges.end - edges.start
+        level = run - edges.up * dot(run, edges.up)
+        self._run, self._along, self._span = run, unit(level), length(level)
+        self.is_cut_short = False
+
+    def cracks(self) -> Gaps:
+        none = np.zeros(0, np.int64)
+        batches = [self._gaps(first, second) for first, second in [(none, none), *self._nearby_ground()]]
+        gaps = Gaps(*(np.concatenate(column, axis=-1) for column in zip(*batches, strict=True)))
+        if len(gaps.size):
+            gaps = gaps.only(~self._are_closed(gaps))
+        return gaps.only(self._are_unintended(gaps))
+
+    def _pairs(self, ends: Array, reach: Array, wanted: Array | None = None) -> Iterator[tuple[Array, Array]]:
+        search = PairSearch(np.zeros(len(reach), np.int64), Hulls(ends, np.eye(3)[:, :, None] * reach), wanted)
+        yield from search
+        self.is_cut_short |= bool(search.cut_short.any())
+
+    def _together(self, one: Array, other: Array) -> Array:
+        visibility = self._pieces.visibility
+        return are_shown_together(visibility[:, self._piece[one]], visibility[:, self._piece[other]])
+
+    def _nearby_ground(self) -> Iterator[tuple[Array, Array]]:
+        edges, placement = self._edges, self._pieces.placement[self._piece]
+        ground = np.flatnonzero((edges.kind != WALL) & (self._span > 0))
+        # In a sound terrain nearly every edge has its exact reverse, and needs no search.
+        when = digests(self._pieces.visibility.T)[self._piece[ground]]
+        start, end = digests(edges.start.T[ground]), digests(edges.end.T[ground])
+        ground = ground[~np.isin(mixed(mixed(start, end), when), mixed(mixed(end, start), when))]
+        ends = np.stack([edges.start[:, ground], edges.end[:, ground]], axis=1)
+        for first, second in self._pairs(ends, np.minimum(self._span[ground], self._most)):
+            first, second = ground[first], ground[second]
+            is_opposed = dot(self._along[:, first], self._along[:, second]) < _OPPOSED
+            wanted = is_opposed & (placement[first] != placement[second]) & self._together(first, second)
+            yield first[wanted], second[wanted]
+
+    def _gaps(self, first: Array, second: Array) -> Gaps:
+        edges, spans = self._edges, self._span
+        # The same way round in every cell, however the search came upon them.
+        first, second = np.minimum(first, second), np.maximum(first, second)
+        longer, shorter = np.where(spans[first] >= spans[second], (first, second), (second, first))
+        start, span = edges.start[:, None, longer], spans[longer]
+        along, up = self._along[:, None, longer], edges.up[:, None, longer]
+        # What follows is (axis, end of the stretch that they share, pair), from the start of the longer.
+        ends = np.stack([edges.end[:, shorter], edges.start[:, shorter]], axis=1) - start
+        distances = dot(ends, along)
+        stretch = np.clip(distances, 0, span)
+        on_longer = self._run[:, None, longer] * stretch / span
+        share = (stretch - distances[0]) / (distances[1] - distances[0])
+        offsets = ends[:, :1] + (ends[:, 1:] - ends[:, :1]) * share - on_longer
+        sizes, heights, rightwards = length(offsets), dot(offsets, up), dot(offsets, cross(along, up))
+
+        size, tallest, width = sizes.max(axis=0), np.abs(heights).max(axis=0), rightwards.max(axis=0)
+        is_wedge, is_narrow = sizes.min(axis=0) <= self._least, width <= _NARROW * span
+        is_marked = (edges.kind[longer] == MARKED_GROUND) & (edges.kind[shorter] == MARKED_GROUND)
+        is_low = tallest <= np.where(is_wedge | is_marked, _WIDE, _NARROW) * span
+        is_gap = (size > self._least) & (stretch[1] - stretch[0] > _LEAST_RUN * span)
+        is_gap &= (rightwards.min(axis=0) >= -self._least) & (width <= _WIDE * span) & (tallest <= span)
+        is_gap &= (size <= self._most) | (is_wedge & is_narrow)
+
+        end, pair = sizes.argmax(axis=0), np.arange(len(span))
+        points = start + on_longer
+        middle, across, widest = points.mean(axis=1), offsets.mean(axis=1), (points + offsets / 2)[:, end, pair]
+        is_slight = is_narrow & is_low & (size <= self._most)
+        return Gaps(longer, shorter, middle, across, widest, size, heights[end, pair], is_slight).only(is_gap)
+
+    def _are_closed(self, gaps: Gaps) -> Array:
+        """Whether other ground meets either side in its middle, or a wall there reaches the other side."""
+        edges, count = self._edges, 2 * len(gaps.size)
+        points = np.hstack([gaps.middle, gaps.middle + gaps.across])
+        own, facing = np.append(gaps.longer, gaps.shorter), np.append(gaps.shorter, gaps.longer)
+        rise = np.append(gaps.height, -gaps.height)
+        ends = np.stack([np.hstack([points, edges.start]), np.hstack([points, edges.end])], axis=1)
+        is_point, tolerance = np.arange(ends.shape[2]) < count, max(self._least, 1e-6)
+        is_closed = np.zeros(count, bool)
+        for first, second in self._pairs(ends, is_point * tolerance, is_point):
+            wanted = is_point[first] != is_point[second]
+            side, edge = np.minimum(first, second)[wanted], np.maximum(first, second)[wanted] - count
+            run, offset = self._run[:, edge], points[:, side] - edges.start[:, edge]
+            touches = length(offset - run * np.clip(dot(offset, run) / dot(run, run), 0, 1)) <= tolerance
+            cosine = dot(self._along[:, edge], self._along[:, own[side]])
+            reaches = (rise[side] >= -edges.below[edge] - tolerance) & (rise[side] <= edges.above[edge] + tolerance)
+            closes = np.where(edges.kind[edge] == WALL, reaches & (np.abs(cosine) > -_OPPOSED), cosine < _OPPOSED)
+            is_shown = self._together(edge, own[side]) & self._together(edge, facing[side])
+            is_closed[side[touches & closes & is_shown & (edge != facing[side])]] = True
+        result: Array = np.logical_or(*np.split(is_closed, 2))
+        return result
+
+    def _are_unintended(self, gaps: Gaps) -> Array:
+        """Roofs and slabs stand close together on purpose. A gap that is not slight counts only between tiles."""
+        pieces = self._pieces
+        pairs, number = np.unique(self._piece[np.stack([gaps.longer, gaps.shorter])], axis=1, return_inverse=True)
+        low, high = pieces.low[:2, pairs], pieces.high[:2, pairs]  # (axis, side, pair)
+        shared_area = np.maximum(high.min(axis=1) - low.max(axis=1), 0).prod(axis=0)
+        are_side_by_side = shared_area <= (high - low).prod(axis=0).min(axis=0) / 2
+        is_raised = pieces.is_raised[pairs].any(axis=0)
+        is_on_ground = np.array([self._stand_on_other_ground(pair) for pair in pairs.T], bool)
+        are_tiles, are_roofs = are_side_by_side & ~is_raised & ~is_on_ground, is_raised & is_on_ground
+        result: Array = np.where(gaps.is_slight, ~are_roofs[number.ravel()], are_tiles[number.ravel()])
+        return result
+
+    def _stand_on_other_ground(self, pair: Array) -> bool:
+        pieces = self._pieces
+        low, high = pieces.low[:2], pieces.high[:2]
+        spans = length(high - low)
+        smaller = pair[spans[pair].argmin(), None]
+        centre = (low[:, smaller] + high[:, smaller]) / 2
+        is_around = ((low < centre) & (centre < high)).all(axis=0)
+        is_below = is_around & pieces.has_ground & (spans > _MUCH_LARGER * spans[smaller])
+        is_below[pair] = False
+        return bool(are_shown_together(pieces.visibility[:, is_below], pieces.visibility[:, smaller]).any())

@@ -1,0 +1,215 @@
+"""crack-between-files, on tiles of 40 metres that a master places side by side."""
+
+import math
+
+import flt
+import pytest
+from scenelint.rules.between_files import layout
+from scenelint.schema import limits
+from support import findings
+from support.tiles import Tile, level, master, placed, switch, turned
+
+CRACK = "crack-between-files"
+EAST = flt.matrix(x=40)
+LIFTED = {(0, 20): 0.5}  # the middle of the western border
+
+
+@pytest.fixture
+def cracks(write):
+    def check(*parts, units=0, **tiles):
+        for name, tile in tiles.items():
+            write(tile if isinstance(tile, bytes) else tile.file(), f"{name}.flt")
+        return findings(write(master(*parts, units=units), "master.flt"), select=[CRACK])
+
+    return check
+
+
+def test_it_names_both_files_the_place_and_the_size(cracks):
+    (found,) = cracks(placed("a"), placed("b", EAST), a=Tile(), b=Tile(lift=LIFTED))
+    assert (found.rule, found.severity, found.file[-5:], found.count) == (CRACK, "warning", "b.flt", 2)
+    assert found.message == "the ground does not meet that of a.flt: a gap of 0.5 m at (40, 20, 0.25) in master.flt"
+    assert [each.node for each in found.locations] == ["db/ground/p0_10", "db/ground/p0_20"]
+    assert [each.position for each in found.locations] == [(5, 15, 0.125), (5, 25, 0.125)]
+
+
+def test_it_is_in_the_strict_profile_only(cracks, tmp_path):
+    cracks(placed("a"), placed("b", EAST), a=Tile(), b=Tile(lift=LIFTED))
+    assert CRACK not in [each.rule for each in findings(tmp_path)]
+    assert CRACK in [each.rule for each in findings(tmp_path, profile="strict")]
+
+
+MIRRORED = flt.record(49, 68, rows=(4, "16f", -1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 80, 0, 0, 1))
+# Each has the first tile, and the second with its matrix.
+FAULTY = {
+    "a vertex that is too low": (Tile(), Tile(lift={(0, 20): -0.5}), EAST, 0.5),
+    "in the coordinates of the master": (Tile(), Tile(x=40, lift=LIFTED), b"", 0.5),
+    "a corner": (Tile(), Tile(lift={(0, 0): 0.25}), EAST, 0.25),
+    "a deep hole": (Tile(), Tile(lift={(0, 20): 6}), EAST, 6),
+    "a finer neighbour": (Tile(cell=40), Tile(lift=LIFTED), EAST, 0.5),
+    "small cells": (Tile(side=6, cell=1), Tile(side=6, cell=1, lift={(0, 3): 0.5}), flt.matrix(x=6), 0.5),
+    "steep ground": (Tile(slope=1.5), Tile(slope=1.5, lift=LIFTED), EAST, 0.5),
+    "placed too far": (Tile(), Tile(), flt.matrix(x=40.5), 0.5),
+    "placed too high": (Tile(), Tile(), flt.matrix(x=40, z=1), 1),
+    "turned": (Tile(), Tile(lift={(40, 20): 0.5}), turned(180, x=80, y=40), 0.5),
+    "mirrored": (Tile(), Tile(lift={(40, 20): 0.5}), MIRRORED, 0.5),
+    "scaled": (Tile(), Tile(side=2, cell=1, lift={(0, 1): 0.025}), flt.matrix(x=40, scale=20), 0.5),
+    "a transform in the tile": (Tile(), Tile(lift=LIFTED, extra=EAST), b"", 0.5),
+    "in feet": (Tile(), Tile(lift=LIFTED, in_feet=True), EAST, 0.5),
+    "a skirt that is too short": (Tile(skirt=0.2), Tile(skirt=0.2, lift=LIFTED), EAST, 0.5),
+    "a skirt on the lower side only": (Tile(skirt=5), Tile(lift=LIFTED), EAST, 0.5),
+}
+SOUND = {
+    "meeting": (Tile(), Tile(), EAST),
+    "a finer neighbour": (Tile(cell=40, slope=0.3), Tile(slope=0.3), EAST),
+    "rounding": (Tile(), Tile(lift={(0, 20): 0.001}), flt.matrix(x=40.001)),
+    "far apart": (Tile(), Tile(lift=LIFTED), flt.matrix(x=50)),
+    "a step of several metres": (Tile(), Tile(), flt.matrix(x=40, z=4)),
+    "overlapping": (Tile(), Tile(), flt.matrix(x=39.5, z=0.1)),
+    "one over the other": (Tile(), Tile(lift=LIFTED), flt.matrix(z=0.1)),
+    "corner to corner": (Tile(), Tile(lift={(0, 0): 0.5}), flt.matrix(x=40, y=40)),
+    "turned away": (Tile(), Tile(lift=LIFTED), turned(180, x=80, y=40)),
+    "skirts": (Tile(skirt=1), Tile(skirt=1, lift=LIFTED), EAST),
+    "skirts on a slope": (Tile(skirt=1, slope=0.5), Tile(skirt=1, slope=0.5, lift={(0, 20): -0.5}), EAST),
+    "a skirt on the higher side": (Tile(), Tile(skirt=1, lift=LIFTED), EAST),
+    "a scaled skirt": (Tile(), Tile(side=2, cell=1, skirt=0.05), flt.matrix(x=40, z=0.5, scale=20)),
+    "small things": (Tile(side=2, cell=1), Tile(side=2, cell=1, lift={(0, 1): 0.1}), flt.matrix(x=2)),
+}
+
+
+@pytest.mark.parametrize(("a", "b", "matrix", "size"), FAULTY.values(), ids=FAULTY)
+def test_a_crack_is_found(a, b, matrix, size, cracks):
+    (found,) = cracks(placed("a"), placed("b", matrix), a=a, b=b)
+    assert f"that of a.flt: a gap of {size} m at" in found.message
+
+
+@pytest.mark.parametrize(("a", "b", "matrix"), SOUND.values(), ids=SOUND)
+def test_there_is_no_false_alarm(a, b, matrix, cracks):
+    assert cracks(placed("a"), placed("b", matrix), a=a, b=b) == []
+
+
+def test_transforms_add_up_through_the_files_and_the_place_is_in_the_masters_units(cracks):
+    block = master(placed("a"), placed("b", EAST))
+    (found,) = cracks(placed("block", turned(90, x=1000)), units=4, block=block, a=Tile(), b=Tile(lift=LIFTED))
+    assert f"0.5 m at ({1000 - 20 / 0.3048:.3f}, {40 / 0.3048:.3f}, 0.82)" in found.message
+
+
+def test_up_is_each_tiles_own(cracks):
+    on_its_side = flt.record(49, 68, rows=(4, "16f", 1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1))
+    parts = flt.group("globe", placed("a"), placed("b", EAST), extra=on_its_side)
+    assert len(cracks(parts, a=Tile(), b=Tile(lift=LIFTED))) == 1
+    assert cracks(parts, a=Tile(), b=Tile(lift=LIFTED, skirt=1)) == []
+
+
+def test_a_tile_that_is_repeated(cracks):
+    row = placed("a", EAST + flt.replicate(3))
+    assert cracks(row, a=Tile()) == []
+    (found,) = cracks(row, a=Tile(lift=LIFTED))
+    assert "another placement of this file" in found.message
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "count"),
+    [
+        ((0, 1000), (0, 1000), 1),
+        ((0, 1000), (0, 1500), 1),
+        ((0, 1000), (1000, 5000), 0),
+        ((0, 1100), (1000, 5000), 0),  # they overlap only to fade
+        ((0, math.inf), (1000, 5000), 1),
+        ((0, 0, 2), (0, 0, 2), 1),  # by significant size
+        ((0, 0, 2), (0, 0, 4), 0),
+    ],
+)
+@pytest.mark.parametrize("in_tiles", [False, True])
+def test_only_tiles_of_one_level_are_compared(first, second, count, in_tiles, cracks):
+    if in_tiles:
+        found = cracks(placed("a"), placed("b", EAST), a=Tile(lod=first), b=Tile(lift=LIFTED, lod=second))
+    else:
+        found = cracks(level(first, placed("a")), level(second, placed("b", EAST)), a=Tile(), b=Tile(lift=LIFTED))
+    assert len(found) == count
+
+
+def test_a_level_that_meets_does_not_hide_one_that_does_not(cracks):
+    near = level((0, 1000), placed("a"), placed("b", EAST))
+    far = level((1000, 5000), placed("a"), placed("a", EAST))
+    assert len(cracks(near, far, a=Tile(), b=Tile(lift=LIFTED))) == 1
+
+
+def test_only_tiles_of_one_switch_state_are_compared(cracks):
+    tiles = {"a": Tile(), "b": Tile(lift=LIFTED)}
+    assert cracks(switch(placed("a"), placed("b", EAST)), **tiles) == []
+    assert len(cracks(placed("a"), switch(placed("a", EAST), placed("b", EAST)), **tiles)) == 1
+
+
+def test_a_reference_to_one_node_places_only_that(cracks):
+    db = flt.Database()
+    library = db.file(Tile(name="good").part(db), Tile(name="bad", lift=LIFTED).part(db))
+    for node, count in (("good", 0), ("bad", 1)):
+        assert len(cracks(placed("a"), placed("b", EAST, node), a=Tile(), b=library)) == count
+
+
+def test_a_third_file_may_close_the_gap(cracks):
+    db = flt.Database()
+    plug = db.file(db.face("p", [(40, 10, 0), (40, 20, 0.5), (40, 30, 0)]))
+    assert cracks(placed("a"), placed("b", EAST), placed("c"), a=Tile(), b=Tile(lift=LIFTED), c=plug) == []
+    strip = db.face("p", [(40, 0, 0), (41, 0, 0), (41, 40, 0), (40, 40, 0)])
+    assert cracks(placed("a"), placed("a", flt.matrix(x=41)), placed("c"), a=Tile(), c=db.file(strip)) == []
+
+
+def test_an_inset_in_a_hole(cracks):
+    parts, ground = (placed("a"), placed("b", flt.matrix(x=40, y=40))), Tile(side=120, cell=40, hole=(40, 40))
+    assert cracks(*parts, a=ground, b=Tile()) == []
+    assert len(cracks(*parts, a=ground, b=Tile(lift=LIFTED))) == 1
+
+
+def test_roofs_and_slabs_may_stand_close_together(cracks):
+    ground, slab = Tile(side=400, cell=400), Tile(side=10)
+    db = flt.Database()
+    wall = db.face("wall", [(1, 1, 0), (9, 1, 0), (9, 1, 3), (1, 1, 3)])
+    house = db.file(wall, Tile(side=10, extra=flt.matrix(z=3)).part(db))
+
+    def pair(gap):
+        return placed("b", flt.matrix(20, 20, 0.1)), placed("b", flt.matrix(30 + gap, 20, 0.1))
+
+    assert cracks(placed("a"), *pair(1), a=ground, b=slab) == []
+    assert cracks(placed("a"), *pair(0.05), a=ground, b=house) == cracks(*pair(1), b=house) == []
+    assert len(cracks(*pair(1), b=slab)) == 1
+
+
+def test_the_thresholds(cracks, tmp_path):
+    assert cracks(placed("a"), placed("b", flt.matrix(x=40, z=4)), a=Tile(), b=Tile()) == []
+    for thresholds, count in (("metres = 5", 1), ("metres = 5, tolerance = 4.5", 0)):
+        (tmp_path / "scenelint.toml").write_text(f"thresholds.{CRACK} = {{ {thresholds} }}")
+        assert len(findings(tmp_path, select=[CRACK])) == count
+
+
+def test_cutting_the_map_into_cells_changes_nothing(cracks, monkeypatch):
+    names = {(x, y): "b" if (x + 2 * y) % 5 == 0 else "a" for x in range(8) for y in range(8)}
+    parts = [placed(name, flt.matrix(40 * x, 40 * y)) for (x, y), name in names.items()]
+    tiles = {"a": Tile(), "b": Tile(lift={(0, 20): 0.5, (10, 40): 0.75, (40, 0): 0.25})}
+    whole = cracks(*parts, **tiles)
+    cells, search = [], layout.Layout.edges_of
+    monkeypatch.setattr(layout, "_EDGES_AT_ONCE", 200)
+    monkeypatch.setattr(layout.Layout, "edges_of", lambda self, pieces: cells.append(pieces) or search(self, pieces))
+    assert cracks(*parts, **tiles) == whole != []
+    assert max(len(pieces.border) for pieces in cells) < 32
+
+
+@pytest.mark.parametrize("limit", ["BORDER_PLACEMENTS", "BORDER_EDGES", "DATABASE_BORDER_EDGES"])
+def test_a_limit_is_said(limit, cracks, monkeypatch):
+    monkeypatch.setattr(limits, limit, 20)
+    block = master(placed("a", flt.matrix(y=40) + flt.replicate(5)))
+    (found,) = cracks(placed("block", EAST + flt.replicate(5)), block=block, a=Tile())
+    assert (found.rule, found.file[-10:]) == ("limit-exceeded", "master.flt")
+    assert found.message.endswith(f", so {CRACK} could not finish")
+
+
+def test_a_limit_in_one_file_is_said_only_if_the_file_has_neighbours(cracks, monkeypatch, tmp_path):
+    monkeypatch.setattr(limits, "BORDER_EDGES", 10)
+    assert [(each.rule, each.file[-5:]) for each in cracks(placed("a"), a=Tile())] == [("limit-exceeded", "a.flt")]
+    assert findings(tmp_path / "a.flt", select=[CRACK]) == []
+
+
+def test_damage_and_matrices_that_are_no_numbers_hide_nothing_else(cracks):
+    odd = placed("a", flt.matrix(x=math.nan)), placed("a", flt.matrix(scale=0)), placed("c"), placed("gone")
+    found = cracks(placed("a"), placed("b", EAST), *odd, a=Tile(), b=Tile(lift=LIFTED), c=b"junk")
+    assert [each.rule for each in found] == [CRACK, "unreadable-file"]
