@@ -75,7 +75,7 @@ class DrawPolygons:
         result: Array = self.location[self.vertex[chosen.items]]
         return result
 
-    def depth_offsets(self, parent: Array) -> Array:
+    def depth_offsets(self, parent: Array, least: float = _MIN_OFFSET) -> Array:
         """How far each polygon must count as raised off its plane, for a subface to clear all that it lies on."""
         depth_offset = np.zeros(len(self.row))
         if not (parent >= 0).any():
@@ -96,7 +96,7 @@ class DrawPolygons:
         heights = dot(from_centre, base_ranges.normals(outline)[of_item])
         gap = np.zeros(len(bases))
         np.fmax.at(gap, of_item, 2 * np.abs(heights))
-        step = np.nan_to_num(np.minimum(gap, size * _MAX_GAP) + size * _MIN_OFFSET)
+        step = np.nan_to_num(np.minimum(gap, size * _MAX_GAP) + size * least)
         depth_offset[members] = level[self.row[members]] * step[family]
         return depth_offset
 
