@@ -21,7 +21,7 @@ from ..project.project import Project
 from ..project.search import resolver_for
 from ..report.databases import DatabaseChecks
 from ..report.fixable import FixScope
-from ..report.link import Linker
+from ..report.link import Linker, WholeRun
 
 if TYPE_CHECKING:
     from ..report.baseline_writer import BaselineWriter
@@ -75,8 +75,9 @@ class Run:
             jobs = with_descendants(roots)
             own = {job: scheduler.results[job] for job in share(jobs, self.shard, project)}
             own |= DatabaseChecks(project, scheduler, workers, cache).results(roots, own)
-            report = linker.report(own, jobs, self.shard, scheduler)
-        self.results = {job: scheduler.results[job] for job in jobs if job in scheduler.results} | own
+            self.results = {job: scheduler.results[job] for job in jobs if job in scheduler.results} | own
+            whole = WholeRun(jobs, self.results, scheduler.content_hashes)
+            report = linker.report(own, self.shard, scheduler.rules_for, whole)
         self.files_read = scheduler.files_read | project.settings_files | linker.baseline_files
         self.files_read |= cache.files_read if cache else set()
         return FixScope(project).marked(report)

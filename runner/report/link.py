@@ -5,14 +5,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ...loader.kinds import format_of
 from ...loader.resolve.storage import exists
 from ...schema.findings import BaselineSummary, Finding, Report, Shard, fingerprint
+from ..execute.hashes import ContentHashes
 from ..execute.results import Results
-from ..execute.scheduler import Scheduler
 from ..plan.jobs import Job
 from ..plan.shards import run_digest
 from ..project.names import is_below, is_hidden, path_from, relative_name
 from ..project.project import Config, Project
 from .baseline import Baseline
-from .coverage import Coverage, is_checked_in_full
+from .coverage import Coverage, RulesFor, is_checked_in_full
+from .moves import Hashes
 from .summary import precedence, report_of
 
 if TYPE_CHECKING:
@@ -23,6 +24,14 @@ class _File(NamedTuple):
     path: str
     format: str
     complete: bool  # every rule saw all of it
+
+
+class WholeRun(NamedTuple):
+    """What a baseline must know beyond the results of one shard."""
+
+    jobs: list[Job]
+    results: Results  # of as many of them as were checked
+    hashes_of: Hashes
 
 
 class Linker:
@@ -39,25 +48,28 @@ class Linker:
     def baseline_files(self) -> set[str]:
         return set(self._baselines)
 
-    def report(self, own: Results, jobs: list[Job], shard: tuple[int, int] | None, scheduler: Scheduler) -> Report:
-        """`own` has the results of this shard, and `jobs` those of the whole run."""
+    def report(
+        self, own: Results, shard: tuple[int, int] | None, rules_for: RulesFor, run: WholeRun | None = None
+    ) -> Report:
+        """`own` has the results to report. Without `run`, they are all that there is."""
         project, merged = self._project, self._merged(own)
-        self._follow_moves(jobs, scheduler)
+        jobs, results, hashes_of = run or WholeRun(list(own), own, ContentHashes(None, project.root).of)
+        self._follow_moves(jobs, hashes_of)
         new = (self._finding(self._files[real_path].path, values) for (real_path, _, _), values in merged.items())
         findings = list(filter(None, new))
         complete = {file.path: file.complete for file in self._files.values()}
-        coverage = Coverage(project, complete, jobs, scheduler.results | own, scheduler.rules_for)
+        coverage = Coverage(project, complete, jobs, results, rules_for)
         fixed = self._fixed(coverage)
         files = {relative_name(each.path, project.cwd): each.format for each in self._files.values()}
         baseline = BaselineSummary(known=len(self._known), mended=len(fixed)) if self._baselines else None
         incomplete = {relative_name(each.path, project.cwd) for each in self._files.values() if not each.complete}
         report = report_of(files, incomplete, findings, baseline)
         if self._writer:
-            self._writer.record(report, self._masters(own), complete, coverage, scheduler.content_hashes)
+            self._writer.record(report, self._masters(own), complete, coverage, hashes_of)
         if shard is None:
             return report
-        run = run_digest(project, self._inputs)
-        part = Shard(number=shard[0], of=shard[1], run=run, known=tuple(self._known), mended=tuple(fixed))
+        digest = run_digest(project, self._inputs)
+        part = Shard(number=shard[0], of=shard[1], run=digest, known=tuple(self._known), mended=tuple(fixed))
         return report.model_copy(update={"shard": part})
 
     def _merged(self, results: Results) -> dict[tuple[str, str, str], dict[str, Any]]:
@@ -94,7 +106,7 @@ class Linker:
                 masters[fingerprint(name, fault["rule"], fault["cause"])] = path_from(fault["master"], root)
         return masters
 
-    def _follow_moves(self, jobs: list[Job], scheduler: Scheduler) -> None:
+    def _follow_moves(self, jobs: list[Job], hashes_of: Hashes) -> None:
         """Among the files of all shards, so that they agree on where each has gone."""
         by_config: dict[Config, set[str]] = {}
         for job in jobs if self._baselines else ():
@@ -106,7 +118,7 @@ class Linker:
             if baseline := self._baseline(config):
                 by_baseline.setdefault(baseline, set()).update(paths)
         for baseline, paths in by_baseline.items():
-            baseline.follow_moves(paths, scheduler.content_hashes)
+            baseline.follow_moves(paths, hashes_of)
 
     def _finding(self, path: str, values: dict[str, Any]) -> Finding | None:
         """None if it is known."""
