@@ -15,7 +15,7 @@ from ..diff.collector import Collector
 from ..diff.file_pairs import FilePairs
 from ..diff.findings import needs_children, new_and_gone_findings
 from ..diff.pair_work import SIDES, JobPair, PairRequest, PairResults, PairWork, failed
-from ..diff.sides import Side
+from ..diff.sides import Side, source_at
 from ..execute.check_file import loader_context
 from ..execute.scheduler import Track
 from ..project.policy import loader_for
@@ -38,10 +38,14 @@ class DiffRun:
 
     def compare(self) -> Diff:
         """Raises FileNotFoundError for a path that does not exist, and SettingsError for what cannot be used."""
+        old, new = (Side(source_at(path, self.flags), self.jobs) for path in _of_one_sort(self.old, self.new))
+        return self.compare_sides(old, new)
+
+    def compare_sides(self, old: Side, new: Side) -> Diff:
+        """For sides that are not simply the two paths."""
         if not 0 <= self.tolerance < math.inf:
             raise SettingsError("the tolerance must be a length of 0 or more")
-        old_path, new_path = _of_one_sort(self.old, self.new)
-        with Side(old_path, self.flags, self.jobs) as old, Side(new_path, self.flags, self.jobs) as new:
+        with old, new:
             self._sides: dict[diff.Side, Side] = {"old": old, "new": new}
             old.plan()
             new.plan()

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...loader.kinds import root_file
 from ...loader.resolve.storage import is_container, is_file
@@ -26,15 +26,25 @@ if TYPE_CHECKING:
     from ...schema.nodes import Library
 
 
-class Side(ExitStack):
-    """Its files are named from the folder or archive that was given, or from the folder of the given file."""
+class Source(NamedTuple):
+    project: Project
+    inputs: set[str]
+    top: str  # the folder that its files are named from
+    is_folder: bool
 
-    def __init__(self, path: Path, flags: Flags, jobs: int | None) -> None:
+
+def source_at(path: Path, flags: Flags) -> Source:
+    """Its files are named from the folder or archive that was given, or from the folder of the given file."""
+    project = Project([path], replace(flags, baseline=None, no_baseline=True))
+    inputs, is_folder = set(find_inputs(project)), is_container(path)
+    top = project.paths[0] if is_folder else os.path.dirname(root_file(project.paths[0]))
+    return Source(project, inputs, top, is_folder)
+
+
+class Side(ExitStack):
+    def __init__(self, source: Source, jobs: int | None) -> None:
         super().__init__()
-        self.project = Project([path], replace(flags, baseline=None, no_baseline=True))
-        self.inputs = set(find_inputs(self.project))
-        self.is_folder = is_container(path)
-        self.top = self.project.paths[0] if self.is_folder else os.path.dirname(root_file(self.project.paths[0]))
+        self.project, self.inputs, self.top, self.is_folder = source
         self.task, self.resolver = Task(self.project, DEFAULT_MAX_LOCATIONS, False), resolver_for(self.project)
         self.workers = self.enter_context(Workers(self.task, self.resolver, jobs, None))
         self.scheduler = Scheduler(self.project, self.workers, None, lambda results, total: results)

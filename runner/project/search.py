@@ -4,11 +4,15 @@ from functools import partial
 from pathlib import Path
 
 from ...loader.resolve.path_resolver import PathResolver, Search
+from .mirror import MirroredProject, MirrorResolver
 from .project import Project
 
 
 def resolver_for(project: Project) -> PathResolver:
-    return PathResolver(partial(_search_in, project))  # no closure, as a pickled Scene takes it along
+    search_in = partial(_search_in, project)  # no closure, as a pickled Scene takes it along
+    if isinstance(project, MirroredProject):
+        return MirrorResolver(search_in, project.mirror)
+    return PathResolver(search_in)
 
 
 def _search_in(project: Project, folder: Path) -> Search:
