@@ -70,7 +70,7 @@ def damaged_record(context: RuleContext) -> Iterator[Fault]:
     return context.loader_faults("damaged-record")
 
 
-@rule("error", family="damage", formats=(OPENFLIGHT,))
+@rule("error", family="damage", formats=(OPENFLIGHT,), fix="safe")
 def unbalanced_hierarchy(context: RuleContext) -> Iterator[Fault]:
     """The push and pop records of an OpenFlight file do not match.
 
@@ -78,11 +78,14 @@ def unbalanced_hierarchy(context: RuleContext) -> Iterator[Fault]:
     under the wrong parent. Only the first mismatch is reported, since the others follow from it.
 
     Restore the file from a good copy, or fix the exporter.
+
+    The fix adds the pops that are missing at the end, unless there are signs that the file was cut off, such as
+    vertices that no face uses, or that a pop was lost further up.
     """
     return context.loader_faults("unbalanced-hierarchy")
 
 
-@rule("warning", family="damage", formats=(OPENFLIGHT,))
+@rule("warning", family="damage", formats=(OPENFLIGHT,), fix="unsafe")
 def trailing_data(context: RuleContext) -> Iterator[Fault]:
     """Nodes, or bytes that are not records, follow the end of an OpenFlight hierarchy.
 
@@ -90,6 +93,8 @@ def trailing_data(context: RuleContext) -> Iterator[Fault]:
     three stray bytes are not reported.
 
     Save the file again from the editor.
+
+    The fix deletes them, unless they are most of the model.
     """
     return context.loader_faults("trailing-data")
 
@@ -119,7 +124,7 @@ def text_mode_transfer(context: RuleContext) -> Iterator[Fault]:
     return context.loader_faults("text-mode-transfer")
 
 
-@rule("warning", family="damage", formats=(OPENFLIGHT,))
+@rule("warning", family="damage", formats=(OPENFLIGHT,), fix="unsafe")
 def uv_list_too_long(context: RuleContext) -> Iterator[Fault]:
     """An OpenFlight UV list has more entries than its face has vertices and layers.
 
@@ -127,6 +132,8 @@ def uv_list_too_long(context: RuleContext) -> Iterator[Fault]:
     each other's coordinates.
 
     Check the face's layers in the editor, and save it again.
+
+    The fix deletes the entries at the end of the list, unless a layer of the face has no UVs.
     """
     return context.loader_faults("uv-list-too-long")
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from ..schema.faults import Fault, LoadError
-from ..schema.images import EncodedPixels, Image, ImageHeader, StoredPixels
+from ..schema.fixes import Fix, NoFix, SetAttributesSize, SwapAttributes
+from ..schema.images import WRONG_BYTE_ORDER, EncodedPixels, Image, ImageHeader, StoredPixels
 from ..schema.wording import in_bytes, listed
 from .engine.context import RuleContext
 from .engine.registry import rule
@@ -49,9 +50,9 @@ def _key(image: Image) -> str:
     return image.file.href if image.file else f'"{image.id}"'
 
 
-def _fault(context: RuleContext, image: Image, detail: str, help: str) -> Fault:
+def _fault(context: RuleContext, image: Image, detail: str, help: str, fix: Fix | NoFix | None = None) -> Fault:
     message = f"{context.scene.source.format.image} {_name(image)} {detail}"
-    return Fault(cause=_key(image), message=message, help=help, places=(context.image_place(image),))
+    return Fault(cause=_key(image), message=message, help=help, places=(context.image_place(image),), fix=fix)
 
 
 def _drawn_images(context: RuleContext) -> Iterator[tuple[Image, ImageHeader]]:
@@ -211,7 +212,7 @@ def duplicate_image(context: RuleContext) -> Iterator[Fault]:
             )
 
 
-@rule("warning", family="images")
+@rule("warning", family="images", fix="safe")
 def invalid_attr_file(context: RuleContext) -> Iterator[Fault]:
     """The `.attr` file of a texture cannot be read, is cut off, or has a setting that does not exist.
 
@@ -220,6 +221,8 @@ def invalid_attr_file(context: RuleContext) -> Iterator[Fault]:
     byte order.
 
     Set the texture's attributes in the editor, and save them again. If the file cannot be read, copy it again.
+
+    The fix reverses the bytes of the settings that are in the wrong order, if nothing else is wrong.
     """
     for image in context.used_images:
         if image.attr_error:
@@ -227,10 +230,14 @@ def invalid_attr_file(context: RuleContext) -> Iterator[Fault]:
             yield _fault(context, image, detail, "copy the .attr file again, and check that you may read it")
         if image.attributes and image.attributes.flaws:
             detail = f"has an .attr file with {listed(image.attributes.flaws, most=3)}"
-            yield _fault(context, image, detail, "save the texture's attributes again from the editor")
+            fix: Fix | NoFix = NoFix(reason="the .attr file has more wrong with it than its byte order")
+            if image.attributes.flaws == (WRONG_BYTE_ORDER,):
+                size = (image.header.width, image.header.height) if image.header else None
+                fix = SwapAttributes(file=image.attr_path, image_size=size)
+            yield _fault(context, image, detail, "save the texture's attributes again from the editor", fix)
 
 
-@rule("warning", family="images", profile="strict")
+@rule("warning", family="images", profile="strict", fix="safe")
 def attr_size_mismatch(context: RuleContext) -> Iterator[Fault]:
     """The `.attr` file of a texture states another size than the image has.
 
@@ -238,6 +245,8 @@ def attr_size_mismatch(context: RuleContext) -> Iterator[Fault]:
     and geospecific control points are counted in texels, and now lie in the wrong place. A size of 0 is taken as unset.
 
     Open the texture in the editor, and save its attributes again.
+
+    The fix writes the image's size, unless the file has subtextures or control points.
     """
     for image, header in _drawn_images(context):
         attributes = image.attributes
@@ -246,4 +255,5 @@ def attr_size_mismatch(context: RuleContext) -> Iterator[Fault]:
         stated = attributes.width, attributes.height
         if any(stated) and stated != (header.width, header.height):
             detail = f"is {header.width} x {header.height} pixels, but its .attr file says {stated[0]} x {stated[1]}"
-            yield _fault(context, image, detail, "save the texture's attributes again from the editor")
+            fix = SetAttributesSize(file=image.attr_path, image_size=(header.width, header.height))
+            yield _fault(context, image, detail, "save the texture's attributes again from the editor", fix)

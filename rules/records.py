@@ -8,6 +8,7 @@ from ..geometry.extremes import extreme_points, placed
 from ..geometry.transforms import placements
 from ..schema.base import Array
 from ..schema.faults import Fault, Place
+from ..schema.fixes import FitBoundingVolume, NoFix
 from ..schema.formats import OPENFLIGHT
 from ..schema.inspection import BoundingVolume
 from ..schema.nodes import Instance
@@ -18,7 +19,7 @@ _IDENTITY = tuple(np.eye(4).ravel().tolist())
 _SINGLE_PRECISION = 1e-6
 
 
-@rule("error", family="records", formats=(OPENFLIGHT,))
+@rule("error", family="records", formats=(OPENFLIGHT,), fix="safe")
 def wrong_vertex_palette_length(context: RuleContext) -> Iterator[Fault]:
     """The total length that the vertex palette states is not that of its records.
 
@@ -26,6 +27,8 @@ def wrong_vertex_palette_length(context: RuleContext) -> Iterator[Fault]:
     do, and often the whole scene.
 
     Set it to the 8 bytes of the palette record plus the lengths of all the vertices, or save the file from the editor.
+
+    The fix writes the true total.
     """
     return context.loader_faults("wrong-vertex-palette-length")
 
@@ -42,7 +45,7 @@ def split_vertex_palette(context: RuleContext) -> Iterator[Fault]:
     return context.loader_faults("split-vertex-palette")
 
 
-@rule("error", family="records", formats=(OPENFLIGHT,))
+@rule("error", family="records", formats=(OPENFLIGHT,), fix="safe")
 def late_palette(context: RuleContext) -> Iterator[Fault]:
     """A palette record comes after the first push.
 
@@ -50,6 +53,8 @@ def late_palette(context: RuleContext) -> Iterator[Fault]:
     face that comes before its texture or material is drawn without it, and one before its vertices is not drawn.
 
     Move the record before the first push.
+
+    The fix moves the records, unchanged and in their order, unless they replace earlier entries or split the vertices.
     """
     return context.loader_faults("late-palette")
 
@@ -168,7 +173,7 @@ def unportable_instance_matrix(context: RuleContext) -> Iterator[Fault]:
             yield context.node_fault(index, message, "give the matrix to a group above the reference", cause="")
 
 
-@rule("note", family="records", profile="strict", formats=(OPENFLIGHT,))
+@rule("note", family="records", profile="strict", formats=(OPENFLIGHT,), fix="safe")
 def stale_bounding_volume(context: RuleContext, *, tolerance: float = 0.01) -> Iterator[Fault]:
     """Geometry lies outside the bounding box, sphere or cylinder that its group stores.
 
@@ -177,6 +182,9 @@ def stale_bounding_volume(context: RuleContext, *, tolerance: float = 0.01) -> I
     external files do not count, and of a volume that is turned only the size is judged.
 
     Have the editor work the volume out again, or delete it.
+
+    The fix works out an upright box again, or enlarges a sphere, unless it is frozen. A box around externals, degrees
+    of freedom or billboards only grows.
     """
     scene = context.scene
     if scene.loader is None or "bounding volume" not in scene.source.records or scene.losses:
@@ -197,7 +205,16 @@ def stale_bounding_volume(context: RuleContext, *, tolerance: float = 0.01) -> I
                 message=f"geometry lies {metres:,.3g} m outside the stored bounding {volume.shape}",
                 help=f"have the editor work the {volume.shape} out again, or delete it",
                 places=(Place(position=volume.position, length=volume.length, node=index),),
+                fix=_fix_of(volume),
             )
+
+
+def _fix_of(volume: BoundingVolume) -> FitBoundingVolume | NoFix:
+    if volume.shape == "cylinder":
+        return NoFix(reason="the format does not say where the centre of a bounding cylinder lies")
+    if volume.centre is None:
+        return NoFix(reason="the bounding box is turned" if volume.shape == "box" else "the sphere has no centre")
+    return FitBoundingVolume(centre=volume.centre if volume.shape == "sphere" else None)
 
 
 @np.errstate(all="ignore")

@@ -11,6 +11,7 @@ from ..schema.wording import counted, listed, nearest
 from .engine.context import RuleContext
 from .engine.node_kinds import kinds_of
 from .engine.registry import rule
+from .palette_fixes import unused_texture_fixes
 
 _MOST_SUGGESTIONS = 100
 
@@ -234,7 +235,7 @@ def undefined_table_index(context: RuleContext) -> Iterator[Fault]:
         )
 
 
-@rule("note", family="references")
+@rule("note", family="references", fix="unsafe")
 def unused_texture(context: RuleContext) -> Iterator[Fault]:
     """Textures are listed that nothing uses.
 
@@ -243,14 +244,15 @@ def unused_texture(context: RuleContext) -> Iterator[Fault]:
     names it, or a material or light point appearance that is in use; here or in a file that inherits this palette.
 
     Remove the entries, unless they are skins that the simulator switches to at run time.
+
+    The fix deletes the entries, and renumbers nothing. It keeps those that a comment, an unused material or a vendor's
+    data may name, and one of a palette that other files inherit.
     """
     words = context.scene.source.format
     unused = [image for image in context.own_images if image.id not in context.used_image_ids]
     if unused and context.scene.source.complete and context.all_users_known:
         names = listed([context.image_label(image.id) for image in unused])
-        yield Fault(
-            cause="",
-            message=f"nothing uses {counted(len(unused), words.image)}: {names}",
-            help=f"remove {'it' if len(unused) == 1 else 'them'} from the {words.image_library}",
-            places=tuple(map(context.image_place, unused)),
-        )
+        message = f"nothing uses {counted(len(unused), words.image)}: {names}"
+        help = f"remove {'it' if len(unused) == 1 else 'them'} from the {words.image_library}"
+        for fix, images in unused_texture_fixes(context, unused):
+            yield Fault(cause="", message=message, help=help, places=tuple(map(context.image_place, images)), fix=fix)

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterator
 from typing import Any
 
-from ...schema.images import TextureAttributes
+from ...schema.images import WRONG_BYTE_ORDER, TextureAttributes
 from ..resolve.storage import is_lfs_pointer
 
 ATTR_BYTES = 68
@@ -25,23 +25,30 @@ _CHOICES = {
 }
 
 
+def _unknown_settings(head: bytes) -> Iterator[tuple[int, str, bool]]:
+    """For each: its offset, its name, and whether it would be known in the other byte order."""
+    for offset, (name, greatest) in _CHOICES.items():
+        stored = head[offset : offset + 4]
+        if len(stored) == 4 and int.from_bytes(stored) > greatest:
+            yield offset, name, int.from_bytes(stored, "little") <= greatest
+
+
+def swapped_fields(head: bytes) -> dict[int, str]:
+    """The names of the settings that are in the wrong byte order, by offset."""
+    return {offset: name for offset, name, is_swapped in _unknown_settings(head) if is_swapped}
+
+
 def _flaws(head: bytes) -> Iterator[str]:
     if is_lfs_pointer(head):
         yield "a Git LFS pointer in place of its content"
     elif len(head) < _SHORTEST:
         yield "too few bytes to hold its settings"
     else:
-        swapped = False
-        for offset, (name, greatest) in _CHOICES.items():
-            stored = head[offset : offset + 4]
-            value = int.from_bytes(stored, signed=True)
-            if len(stored) == 4 and not 0 <= value <= greatest:
-                if int.from_bytes(stored, "little") <= greatest:
-                    swapped = True
-                else:
-                    yield f"an unknown {name} ({value})"
-        if swapped:
-            yield "settings in the wrong byte order"
+        for offset, name, is_swapped in _unknown_settings(head):
+            if not is_swapped:
+                yield f"an unknown {name} ({int.from_bytes(head[offset : offset + 4], signed=True)})"
+        if swapped_fields(head):
+            yield WRONG_BYTE_ORDER
 
 
 def parse_attributes(head: bytes) -> TextureAttributes:

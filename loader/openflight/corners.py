@@ -7,6 +7,7 @@ import numpy as np
 from ...schema.arrays import bits_of, ranges, reduce_rows, starts_of
 from ...schema.base import Array
 from ...schema.faults import Fault
+from ...schema.fixes import TrimUvLists
 from ...schema.primitives import Corners, MeshParts, Shape, Vertices
 from . import layouts
 from .database import Database
@@ -210,6 +211,7 @@ class CornerReader:
                 message="UV list has more entries than the face has vertices and layers",
                 help="check the face's layers in the editor and save it again",
                 primitives=self.owners[lists[surplus]],
+                fix=TrimUvLists(),
             )
             records.faults.append(fault)
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...schema.faults import Fault, Place, refusal
+from ...schema.fixes import DeleteTrailingBytes
 from .offsets import SWAPPED_POP_OPCODE, record_offsets
 from .opcodes import LEAST_LENGTHS, NAMES, ROLES, Op, Role, name_of
 from .records import PADDING, REPAIR_HELP, Records
@@ -78,8 +79,8 @@ def _explain_stop(records: Records, stop: int, size: int) -> None:
     if closed and (size - stop < 4 or not _opens_a_record(data, stop)):
         if size - stop >= 4 and data.count(0, stop, size) < size - stop:
             message = f"the {size - stop:,} bytes after the end of the hierarchy are not records"
-            place = Place(position=stop)
-            fault = Fault(rule="trailing-data", cause="", message=message, help=REPAIR_HELP, places=(place,))
+            places, fix = (Place(position=stop),), DeleteTrailingBytes()
+            fault = Fault(rule="trailing-data", cause="", message=message, help=REPAIR_HELP, places=places, fix=fix)
             records.faults.append(fault)
         return
     records.garbled = size - stop >= 4 and (opcode not in NAMES or length < max(4, LEAST_LENGTHS[opcode]))

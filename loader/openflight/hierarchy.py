@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...schema.base import Array
-from ...schema.faults import Fault
+from ...schema.fixes import DeleteTrailingNodes
 from ...schema.wording import counted
 from .opcodes import ROLES, Op, Role, name_of
 from .records import REPAIR_HELP, Records
@@ -23,6 +23,7 @@ class Hierarchy:
     parent: Array  # per primary; the header is its own
     owner: Array  # per record: the primary that it is, or that it belongs to
     cut_off: int | None  # the primary that was being read when the file ended too soon
+    open_pushes: list[int]  # the rows of those without a pop, outermost first
 
 
 def read_hierarchy(records: Records) -> Hierarchy:
@@ -37,7 +38,7 @@ def read_hierarchy(records: Records) -> Hierarchy:
     current = np.cumsum(is_primary, dtype=np.int32) - 1
     follows_primary = is_primary[np.flatnonzero(~is_primary) - 1]
     newest = np.where(follows_primary, current[~is_primary], -1)
-    parent_after, current_after, left_open = _match_brackets(records, brackets, newest)
+    parent_after, current_after, open_pushes = _match_brackets(records, brackets, newest)
     current[~is_primary] = current_after
     parent = np.array([0, *parent_after], np.int32)[np.cumsum(~is_primary, dtype=np.int32)[is_primary]]
 
@@ -47,7 +48,8 @@ def read_hierarchy(records: Records) -> Hierarchy:
         is_primitive=roles[primaries] == Role.PRIMITIVE.value,
         parent=parent,
         owner=np.repeat(current, np.diff(structural, append=len(records))),
-        cut_off=len(primaries) - 1 if left_open and not (roles[primaries[-1] :] == Role.POP).any() else None,
+        cut_off=len(primaries) - 1 if open_pushes and not (roles[primaries[-1] :] == Role.POP).any() else None,
+        open_pushes=open_pushes,
     )
 
 
@@ -75,8 +77,8 @@ def _without_leaf_brackets(structural: Array, roles: Array, opcodes: Array) -> A
     return result
 
 
-def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[list[int], list[int], bool]:
-    """The parent and the current primary after each bracket, and whether any push is left open.
+def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[list[int], list[int], list[int]]:
+    """The parent and the current primary after each bracket, and the pushes that are left open.
 
     `newest` is the primary just before each bracket, or -1 where another bracket is.
     """
@@ -117,14 +119,12 @@ def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[l
         records.report("unbalanced-hierarchy", [row], message, help, cause=cause)
     elif header_end is not None:
         _report_nodes_after(records, header_end)
-    return parent_after, current_after, bool(stack)
+    return parent_after, current_after, [row for row, _, _ in stack]
 
 
 def _report_nodes_after(records: Records, last_pop: int) -> None:
     nodes = np.flatnonzero(ROLES[records.opcode[last_pop:]] >= Role.NODE.value)
     if len(nodes):
         message = "nodes follow the pop that ends the hierarchy, where runtimes stop reading"
-        place = records.place(last_pop + int(nodes[0]))
-        records.faults.append(
-            Fault(rule="trailing-data", cause="nodes", message=message, help=REPAIR_HELP, places=(place,))
-        )
+        first = last_pop + int(nodes[0])
+        records.report("trailing-data", [first], message, REPAIR_HELP, cause="nodes", fix=DeleteTrailingNodes())

@@ -64,11 +64,12 @@ REFERENCES = (Op.INSTANCE_REFERENCE, Op.OLD_INSTANCE_REFERENCE)
 DEFINITIONS = (Op.INSTANCE_DEFINITION, Op.OLD_INSTANCE_DEFINITION)
 BOUNDING_VOLUMES = (51, 74, *range(105, 110), 119)
 EXTENDED_MATERIAL_PARTS = (136, 137, 138, 139, 140, 141, 142, 143, 145, 147, 155)
+SEPARATING_PLANE, LINKAGE_PALETTE = 55, 90
 
 # Nodes that count as plain groups.
 _PLAIN_NODES = {
     13: "old degree of freedom",
-    55: "binary separating plane",
+    SEPARATING_PLANE: "binary separating plane",
     87: "road segment",
     91: "sound",
     92: "road path",
@@ -87,7 +88,7 @@ _SKIPPED = {
     **dict.fromkeys(BOUNDING_VOLUMES, "bounding volume"),
     **dict.fromkeys((65, 83), "eyepoint palette"),
     88: "road zone",
-    90: "linkage palette",
+    LINKAGE_PALETTE: "linkage palette",
     93: "sound palette",
     97: "line style palette",
     102: "light source palette",

@@ -3,13 +3,14 @@
 import numpy as np
 
 from ...schema.base import Array
+from ...schema.fixes import MovePalettes, NoFix, SetVertexPaletteLength
 from . import layouts
 from .database import Database
 from .opcodes import BOUNDING_VOLUMES, EXTENDED_MATERIAL_PARTS, LEAST_LENGTHS, ROLES, Op, Role, name_of
 from .records import REPAIR_HELP, Records
 
 # Those that nodes refer to. The numbers are of the sound, line style, light source, mapping, animation and shader ones.
-_PALETTES = (
+PALETTES = (
     *(Op.COLOUR_PALETTE, Op.TEXTURE_PALETTE, Op.OLD_MATERIAL_TABLE, Op.VERTEX_PALETTE, Op.MATERIAL_PALETTE),
     *(Op.LIGHT_POINT_APPEARANCE, Op.EXTENDED_MATERIAL, *EXTENDED_MATERIAL_PARTS),
     *(93, 97, 102, 112, 129, 133),
@@ -38,10 +39,10 @@ def check_order(database: Database, node_of_primary: Array) -> None:
 
 
 def _check_palettes(records: Records, first_push: int) -> None:
-    late = records.rows(*_PALETTES, start=first_push)
+    late = records.rows(*PALETTES, start=first_push)
     for name, rows in records.by_name(late).items():
         message = f"{name} record comes after the first push"
-        records.report("late-palette", rows, message, "move it before the first push", cause=name)
+        records.report("late-palette", rows, message, "move it before the first push", cause=name, fix=MovePalettes())
 
 
 def _check_vertex_palette(records: Records, first_push: int) -> None:
@@ -62,7 +63,8 @@ def _check_vertex_palette(records: Records, first_push: int) -> None:
     resumed = stray + int(np.argmax(is_vertex[stray - head :]))
     if head < first_push < resumed:
         message = "vertex records come after the first push, apart from their palette"
-        records.report("late-palette", [resumed], message, "move them to the end of the vertex palette", cause="vertex")
+        help, fix = "move them to the end of the vertex palette", NoFix(reason="the vertex palette is split")
+        records.report("late-palette", [resumed], message, help, cause="vertex", fix=fix)
     else:
         message = f"{name_of(records.opcode[stray])} record stands among the vertices of the palette"
         help = "move it before the vertex palette, and correct the offsets in the vertex lists"
@@ -77,7 +79,8 @@ def _check_vertex_palette_length(records: Records, head: int, last: int) -> None
     result = "lose the last vertices" if declared < actual else "skip the records that follow it"
     message = f"the vertex palette gives its length as {declared:,} bytes but has {actual:,}, so runtimes {result}"
     help = f"set the length to {actual}, or save the file again from the editor"
-    records.report("wrong-vertex-palette-length", [head], message, help, cause="")
+    fix = SetVertexPaletteLength(length=actual)
+    records.report("wrong-vertex-palette-length", [head], message, help, cause="", fix=fix)
 
 
 def _check_ancillaries(database: Database, first_push: int, node_of_primary: Array) -> None:

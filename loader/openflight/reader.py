@@ -20,6 +20,7 @@ from .appearances import AppearanceReader
 from .corners import CornerReader
 from .database import Database, read_database
 from .enumerations import check_record_codes
+from .missing_pops import with_fix_for_pops
 from .opcodes import NAMES, Op
 from .order import check_order
 from .padded_paths import with_padded_paths
@@ -57,6 +58,8 @@ def scene_of(database: Database) -> Scene:
     if not records.garbled:
         check_record_codes(database, builder.node_of_primary)
     primitives = _read_primitives(database, builder)
+    if database.hierarchy.open_pushes:
+        records.faults = [with_fix_for_pops(fault, database) for fault in records.faults]
     colours_are_inherited = any(type(node) is External and "colours" in node.inherits for node in builder.nodes)
     source = Source(
         path=context.path,

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...schema.base import Array
 from ...schema.faults import Fault, Place
+from ...schema.fixes import Fix, NoFix
 from ...schema.settings import DEFAULT_TEXT_ENCODING
 from .layouts import Layout
 from .opcodes import NAMES, name_of
@@ -108,12 +109,20 @@ class Records:
         return int.from_bytes(self.data[offset + 2 : offset + 4])
 
     def report(
-        self, rule: str, rows: Array | list[int], message: str, help: str, *, cause: str, nodes: Array | None = None
+        self,
+        rule: str,
+        rows: Array | list[int],
+        message: str,
+        help: str,
+        *,
+        cause: str,
+        nodes: Array | None = None,
+        fix: Fix | NoFix | None = None,
     ) -> None:
         """Note a fault at some records. `nodes` has the node that each is part of."""
         owners = [None] * len(rows) if nodes is None else nodes.tolist()
         places = tuple(map(self.place, map(int, rows), owners))
-        self.faults.append(Fault(rule=rule, cause=cause, message=message, help=help, places=places))
+        self.faults.append(Fault(rule=rule, cause=cause, message=message, help=help, places=places, fix=fix))
 
     def report_damage(self, rows: Array, complaint: str, *, cause: str) -> None:
         """Note that records of one kind are wrong inside, though the file can be read on."""

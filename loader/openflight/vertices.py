@@ -155,6 +155,11 @@ def add_inline_vertices(database: Database, store: VertexStore, opcode: int, row
     return store.add(block)
 
 
+def pool_dtype(mask: int) -> np.dtype[np.void]:
+    """Of one vertex of a mesh's pool."""
+    return np.dtype([part for bit, part in enumerate(_POOL_FIELDS) if mask & (0x80000000 >> bit)])
+
+
 class MeshPools:
     """For each primitive: where its pool begins in the table, how many vertices it claims, and how many it has."""
 
@@ -172,7 +177,7 @@ class MeshPools:
                 cause = "has vertices without positions"
                 records.report_damage(rows[claimed > 0], complaint, cause=cause)
                 continue
-            dtype = np.dtype([part for bit, part in enumerate(_POOL_FIELDS) if mask & (0x80000000 >> bit)])
+            dtype = pool_dtype(mask)
             counts = np.minimum(claimed, np.maximum(records.length[rows].astype(np.int64) - 12, 0) // dtype.itemsize)
             complaint = "is too short for the vertices that it announces"
             cause = "is too short for the vertices that it announces"

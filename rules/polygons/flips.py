@@ -8,10 +8,12 @@ from ...geometry.polygon_batch import dot, unit
 from ...geometry.shells import Joints, Measures, components, joints_of, sides_of, total
 from ...schema.base import Array
 from ...schema.faults import Fault
-from ..engine.context import RuleContext
+from ..engine.context import RuleContext, cached_view
 from ..engine.registry import rule
 from .facing import is_one_sided, side_of_normals, without_backed
+from .fixes import fixable_faults
 from .matching import draw_groups
+from .normal_fixes import flipping
 
 _FOLDED = 0.95  # the cosine beyond which two faces on one edge lie on each other
 _SMOOTH = 0.7  # the same for one to carry on where the other ends
@@ -72,6 +74,7 @@ def _is_floor(context: RuleContext, found: Array, patch: Array, joints: Joints, 
     return result
 
 
+@cached_view
 def flipped_faces(context: RuleContext) -> Array:
     """The faces to reverse. In a mesh, each is one triangle or polygon."""
     faces = context.faces
@@ -106,7 +109,7 @@ def flipped_faces(context: RuleContext) -> Array:
     return np.intersect1d(found, without_backed(context, chosen))
 
 
-@rule("warning", family="polygons", profile="strict")
+@rule("warning", family="polygons", profile="strict", fix="unsafe")
 def flipped_polygon(context: RuleContext) -> Iterator[Fault]:
     """A one-sided polygon faces the other way from its neighbours.
 
@@ -118,6 +121,10 @@ def flipped_polygon(context: RuleContext) -> Iterator[Fault]:
     of a building that faces up, as its normals do.
 
     Reverse the order of its vertices.
+
+    The fix does so, and reverses the normals that would then point out of its back.
     """
     message = "is wound the other way from its neighbours, which leaves a hole"
-    return context.face_faults(flipped_faces(context), message, "reverse the order of its vertices", cause="")
+    if len(found := flipped_faces(context)):
+        repair = flipping(context, found)
+        yield from fixable_faults(context, found, message, "reverse the order of its vertices", repair)

@@ -12,6 +12,9 @@ from ...schema.faults import Fault
 from ...schema.formats import XML
 from ..engine.context import RuleContext
 from ..engine.registry import rule
+from .fixes import fixable_faults
+from .flips import flipped_faces
+from .normal_fixes import flipping, negation, recalculation, scaling_to_unit
 
 SHORTEST = 1e-6
 
@@ -60,13 +63,15 @@ def missing_normal(context: RuleContext) -> Iterator[Fault]:
     yield from context.face_faults(_with_area(context, found), message, help, cause="")
 
 
-@rule("warning", family="polygons")
+@rule("warning", family="polygons", fix="unsafe")
 def zero_normal(context: RuleContext) -> Iterator[Fault]:
     """A vertex of a lit polygon has a normal of no length.
 
     It gets no diffuse light, so the polygon is dark there; a shader that normalises it divides by zero.
 
     Calculate the normals again. Normals cancel out where a vertex is shared by polygons that stand back to back.
+
+    The fix gives the vertex the normal of the polygon. A vertex that other polygons share is copied first.
     """
     faces, vertices = context.faces, context.scene.primitives.vertices
     if vertices.normal is None or vertices.has_normal is None:
@@ -78,11 +83,12 @@ def zero_normal(context: RuleContext) -> Iterator[Fault]:
     is_zero = is_tiny[:, 0] & is_tiny[:, 1] & is_tiny[:, 2] & vertices.has_normal  # far quicker than `all`
     if is_zero.any():
         found = _with_area(context, faces.where(lit, lambda batch: is_zero[batch.vertices].any(axis=0)))
-        message = "is lit, but has a normal of no length"
-        yield from context.face_faults(found, message, "calculate its normals again", cause="")
+        if len(found):
+            message, repair = "is lit, but has a normal of no length", recalculation(context, found, is_zero)
+            yield from fixable_faults(context, found, message, "calculate its normals again", repair)
 
 
-@rule("warning", family="polygons", profile="strict")
+@rule("warning", family="polygons", profile="strict", fix="unsafe")
 def unscaled_normal(context: RuleContext, *, percent: float = 5.0) -> Iterator[Fault]:
     """A vertex of a lit polygon has a normal that is not one unit long.
 
@@ -91,6 +97,8 @@ def unscaled_normal(context: RuleContext, *, percent: float = 5.0) -> Iterator[F
     than `percent`. A normal of no length is left to `zero-normal`.
 
     Divide the normal by its length, or calculate the normals again.
+
+    The fix scales it to length 1, for all the polygons that share it.
     """
     faces, vertices = context.faces, context.scene.primitives.vertices
     if vertices.normal is None or vertices.has_normal is None:
@@ -102,10 +110,11 @@ def unscaled_normal(context: RuleContext, *, percent: float = 5.0) -> Iterator[F
         is_off &= (np.abs(vertices.normal) >= SHORTEST).any(axis=1)
         found = faces.where(faces.having(_is_lit), lambda batch: is_off[batch.vertices].any(axis=0))
         message = "is lit, but has a normal that is not one unit long"
-        yield from context.face_faults(_with_area(context, found), message, "scale its normals to length 1", cause="")
+        repair = scaling_to_unit(context, is_off)
+        yield from fixable_faults(context, _with_area(context, found), message, "scale its normals to length 1", repair)
 
 
-@rule("warning", family="polygons")
+@rule("warning", family="polygons", fix="unsafe")
 def reversed_normals(context: RuleContext, *, degrees: float = 120.0) -> Iterator[Fault]:
     """The normals of a lit polygon point out of its back.
 
@@ -115,6 +124,9 @@ def reversed_normals(context: RuleContext, *, degrees: float = 120.0) -> Iterato
     only ever drawn mirrored are not judged.
 
     Reverse the order of the vertices if it faces the wrong way, or else calculate the normals again.
+
+    The fix reverses the vertices of a polygon that is wound the other way from its neighbours, and the normals of any
+    other. A vertex that other polygons share is copied first.
     """
     faces, column = context.faces, context.scene.primitives.vertices.normal
     if column is None:
@@ -134,4 +146,8 @@ def reversed_normals(context: RuleContext, *, degrees: float = 120.0) -> Iterato
     if len(found):
         found = found[~context.defects.crosses[found] & ~context.node_transforms.is_mirrored[faces.nodes(found)]]
         help = "reverse its vertices if it faces the wrong way, or else calculate its normals again"
-        yield from context.face_faults(found, "has normals that point out of its back", help, cause="")
+        is_flipped = np.isin(found, flipped_faces(context))
+        for some, repair in ((found[is_flipped], flipping), (found[~is_flipped], negation)):
+            if len(some):
+                message = "has normals that point out of its back"
+                yield from fixable_faults(context, some, message, help, repair(context, some))

@@ -7,8 +7,10 @@ import numpy as np
 from ...geometry.polygon_batch import PolygonBatch, dot, following, length
 from ...schema.base import Array
 from ...schema.faults import Fault
+from ...schema.fixes import DeleteCorners
 from ..engine.context import RuleContext
 from ..engine.registry import rule
+from .fixes import Repair, deletion_of_empty, fixable_faults
 
 
 def _meant_to_show(context: RuleContext) -> Array:
@@ -18,7 +20,7 @@ def _meant_to_show(context: RuleContext) -> Array:
     return np.flatnonzero(~faces.in_strip & ~morphs & ~context.defects.crosses)
 
 
-@rule("warning", family="polygons", profile="strict")
+@rule("warning", family="polygons", profile="strict", fix="unsafe")
 def zero_area_polygon(context: RuleContext) -> Iterator[Fault]:
     """A polygon has no area: its vertices lie on one line or at one point.
 
@@ -26,12 +28,25 @@ def zero_area_polygon(context: RuleContext) -> Iterator[Fault]:
     The empty triangles that join strips, and polygons that morph, are not reported.
 
     Delete it, or weld its vertices.
+
+    The fix deletes it, unless it has subfaces, closes a T-junction or is all that its node holds. Under a switch or an
+    animation an empty group takes its place.
     """
     found = context.faces.where(_meant_to_show(context), lambda batch: ~batch.has_area)
-    return context.face_faults(found, "has no area", "delete it, or weld its vertices", cause="")
+    if len(found):
+        repair = deletion_of_empty(context, found)
+        yield from fixable_faults(context, found, "has no area", "delete it, or weld its vertices", repair)
 
 
-@rule("note", family="polygons", profile="strict")
+def _repeats_in(batch: PolygonBatch) -> Array:
+    """Which corners to delete. The first stays, so those at the end that repeat it go."""
+    is_as_next = length(following(batch.offsets) - batch.offsets) <= batch.tolerance
+    is_as_first = np.logical_and.accumulate(is_as_next[::-1])[::-1]
+    result: Array = is_as_first | np.roll(is_as_next & ~is_as_first, 1, axis=0)
+    return result
+
+
+@rule("note", family="polygons", profile="strict", fix="unsafe")
 def repeated_vertex(context: RuleContext) -> Iterator[Fault]:
     """Two vertices in a row of a polygon are at one position.
 
@@ -40,6 +55,8 @@ def repeated_vertex(context: RuleContext) -> Iterator[Fault]:
     around a hole.
 
     Remove one of the two.
+
+    The fix deletes the later of the two from the polygon, with its UVs.
     """
 
     def repeats(batch: PolygonBatch) -> Array:
@@ -47,9 +64,14 @@ def repeated_vertex(context: RuleContext) -> Iterator[Fault]:
         result: Array = batch.has_area & (shortest <= batch.tolerance)
         return result
 
+    def deletion(some: Array) -> DeleteCorners:
+        corners = [batch.corners[_repeats_in(batch)] for batch in context.faces.batches(some)]
+        return DeleteCorners(corners=np.concatenate(corners))
+
     faces, chosen = context.faces, _meant_to_show(context)
     found = faces.where(chosen[faces.count[chosen] > 3], repeats)
-    return context.face_faults(found, "has two vertices in a row at one position", "remove one of them", cause="")
+    message = "has two vertices in a row at one position"
+    return fixable_faults(context, found, message, "remove one of them", Repair(deletion, {}))
 
 
 @rule("warning", family="polygons")

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from ...schema import fixes
 from ...schema.faults import Fault
 from ...schema.fixes import Fix, SetPath
 from ...schema.formats import OPENFLIGHT
 from ...schema.settings import DEFAULT_TEXT_ENCODING
+from . import attributes, deletions, endings, faces, palettes, volumes
 from .edits import CannotFixError, Patch
 from .original import Original
 
@@ -26,4 +28,18 @@ def _set_path(fix: SetPath, fault: Fault, original: Original) -> Patch:
 
 _PATCHERS: dict[type[Fix], Callable[[Any, Fault, Original], Patch]] = {
     SetPath: _set_path,
+    fixes.SetVertexPaletteLength: palettes.set_vertex_palette_length,
+    fixes.MovePalettes: palettes.move_palettes,
+    fixes.DeleteTextures: palettes.delete_textures,
+    fixes.AppendPops: endings.append_pops,
+    fixes.DeleteTrailingBytes: endings.delete_trailing_bytes,
+    fixes.DeleteTrailingNodes: endings.delete_trailing_nodes,
+    fixes.FitBoundingVolume: volumes.fit_bounding_volume,
+    fixes.SwapAttributes: attributes.swap_attributes,
+    fixes.SetAttributesSize: attributes.set_attributes_size,
+    fixes.TrimUvLists: faces.trim_uv_lists,
+    fixes.DeleteCorners: faces.delete_corners,
+    fixes.SetNormals: faces.set_normals,
+    fixes.FlipFaces: faces.flip_faces,
+    fixes.DeleteFaces: deletions.delete_faces,
 }
