@@ -13,6 +13,7 @@ from ...schema.base import Array
 from ...schema.faults import Fault
 from ..engine.context import RuleContext
 from ..engine.registry import rule
+from .fixes import deletion_of_copies, fixable_faults
 from .matching import draw_groups, inherited_colours, material_keys, uniform_colours, uses_vertex_colours
 
 _LAYER_HELP = "delete one, or make the upper one a subface or give it a higher priority"
@@ -92,7 +93,7 @@ def coincident_polygon(context: RuleContext) -> Iterator[Fault]:
     return context.face_faults(found, message, _LAYER_HELP, cause="", others=originals)
 
 
-@rule("warning", family="polygons", profile="strict")
+@rule("warning", family="polygons", profile="strict", fix="unsafe")
 def duplicate_polygon(context: RuleContext) -> Iterator[Fault]:
     """A polygon is an exact copy of another that is drawn with it.
 
@@ -100,9 +101,13 @@ def duplicate_polygon(context: RuleContext) -> Iterator[Fault]:
     doubling a polygon that is two-sided already. The exemptions of `coincident-polygon` hold here too.
 
     Delete the copy. If it is there for collisions or picking, hide it.
+
+    The fix deletes the copy, unless it has subfaces or is all that its node holds.
     """
     found, originals = _copies_by_appearance(context, alike=True)
-    return context.face_faults(found, "is a copy of an earlier one", "delete it", cause="", others=originals)
+    if len(found):
+        repair = deletion_of_copies(context, found, originals)
+        yield from fixable_faults(context, found, "is a copy of an earlier one", "delete it", repair, originals)
 
 
 class _Triangles(NamedTuple):

@@ -142,7 +142,9 @@ class _Fixer:
         path = os.path.realpath(fix.file) if fix.file else self._request.path
         if path not in originals:
             encoding = self._worker.task.project.text_encoding_of(str(scene.source.path))
-            originals[path] = Original(self._files.get(path) or self._read_beside(path), scene, encoding)
+            contexts = (*self._request.contexts, *self._request.other_contexts)
+            wanted = frozenset(name for each in contexts for name in each.wanted_nodes)
+            originals[path] = Original(self._files.get(path) or self._read_beside(path), scene, encoding, wanted)
         proposal = _Proposal(rule, fault.cause, context, path, patch_for(fix, fault, originals[path]), fix.uncovers)
         if reason := self._rejected.get(proposal.key):
             raise CannotFixError(reason)
