@@ -16,6 +16,7 @@ from .check import check, merge
 from .commands import convert, explain, info, rules
 from .diff import diff
 from .fix import fix
+from .pack import pack
 from .preview import preview
 
 
@@ -59,7 +60,7 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 @click.group(
     cls=_Commands,
-    commands=[check, convert, diff, explain, fix, info, merge, preview, rules],
+    commands=[check, convert, diff, explain, fix, info, merge, pack, preview, rules],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="scenelint", prog_name="scenelint")
