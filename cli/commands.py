@@ -85,15 +85,49 @@ def _summarise(
 
 @click.command()
 @click.argument("file", type=SCENE, cls=WithWildcards)
-@click.option("-o", "--output", type=OUTPUT, required=True, metavar="OUT.xml", help="The file to write.")
+@click.option("-o", "--output", type=OUTPUT, required=True, metavar="OUT", help="The .xml or .glb file to write.")
+@click.option(
+    "--lod", type=click.IntRange(0), metavar="N", help="Of glTF: the level of detail.  [default: 0, the finest]"
+)
+@click.option("--switch", multiple=True, metavar="[NAME=]MASK", help="Of glTF: set all switches, or one.")
+@click.option("--all-states", is_flag=True, help="Of glTF: keep every level and switch child, marked in its extras.")
 @settings_options
-def convert(file: Path, output: Path, **flags: Any) -> None:
-    """Write a file as scene XML."""
+def convert(file: Path, output: Path, lod: int | None, switch: tuple[str, ...], all_states: bool, **flags: Any) -> None:
+    """Write a file as scene XML, or with the files that it refers to as binary glTF."""
+    if output.suffix.lower() == ".glb":
+        masks = {name: mask for name, _, mask in (each.rpartition("=") for each in switch)}
+        _convert_to_gltf(file, output, {"lod": lod, "switch": masks}, all_states, flags)
+    elif output.suffix.lower() != ".xml":
+        raise click.BadParameter("the name must end in .xml for scene XML, or .glb for glTF", param_hint="--output")
+    elif lod is not None or switch or all_states:
+        raise click.UsageError("--lod, --switch and --all-states are for glTF; scene XML always holds every state")
+    else:
+        _convert_to_xml(file, output, flags)
+
+
+def _convert_to_gltf(file: Path, output: Path, state: dict[str, Any], all_states: bool, flags: dict[str, Any]) -> None:
+    from ..raster.options import OptionError, Options
+    from ..reports.plain import inert
+    from ..runner.commands.gltf import convert_to_gltf
+    from ..runner.project.policy import loader_for
+
+    try:
+        with plain_errors(file):
+            loader = loader_for(project_of([file], flags))
+            model = convert_to_gltf(loader, file, output, Options.of(**state), all_states)
+    except OptionError as error:
+        raise click.UsageError(inert(f"--{error}")) from error
+    for warning in model.warnings:
+        say(f"warning: {warning}")
+    for loss in model.losses:
+        say(f"note: in glTF, {loss}")
+    raise click.exceptions.Exit(int(model.is_damaged))
+
+
+def _convert_to_xml(file: Path, output: Path, flags: dict[str, Any]) -> None:
     from ..runner.commands import convert as runner
     from ..runner.project.policy import loader_for
 
-    if output.suffix.lower() != ".xml":
-        raise click.BadParameter("convert writes scene XML, so the name must end in .xml", param_hint="--output")
     with plain_errors(file):
         scene = loader_for(project_of([file], flags)).load(file)
         runner.convert(scene, output)

@@ -1,0 +1,1 @@
+"""Scene to binary glTF 2.0."""
