@@ -11,7 +11,7 @@ from ...raster.scene.layers import Rgba
 from ...schema import limits
 from ...schema.base import Array
 from .axes import Json
-from .materials import UNLIT, Images, Look, Texture, material, sampler
+from .materials import Images, Look, Texture, material, sampler
 from .surfaces import Piece, Surface
 from .tree import too_many
 
@@ -25,8 +25,8 @@ _HEADERS = 12 + 8 + 8  # bytes: of the file and of its two chunks
 class Document:
     """Meshes, materials and images are added when they are first needed, and only once."""
 
-    def __init__(self, images: Images) -> None:
-        self._images = images
+    def __init__(self, images: Images, opacity: float = 1) -> None:
+        self._images, self._opacity = images, opacity
         self._tables: dict[str, list[Json]] = {}
         self._numbers: dict[object, int] = {}
         self._data: list[bytes] = []
@@ -48,8 +48,8 @@ class Document:
     def write(self, out: BinaryIO) -> None:
         """The first node is the root."""
         top: Json = {"asset": {"version": "2.0", "generator": "scenelint"}, "scene": 0, "scenes": [{"nodes": [0]}]}
-        if any("extensions" in each for each in self._tables.get("materials", ())):
-            top["extensionsUsed"] = [UNLIT]
+        if materials := self._tables.get("materials"):
+            top["extensionsUsed"] = sorted({name for each in materials for name in each["extensions"]})
         if self._size:
             top["buffers"] = [{"byteLength": self._size}]
         # A file name that is not text has characters that UTF-8 cannot hold.
@@ -102,7 +102,11 @@ class Document:
         }
 
     def _new_material(self, look: Look, colour: Rgba) -> int:
-        return self._shared("materials", material(look, colour, [self._texture(look, each) for each in look.textures]))
+        entry = material(look, colour, [self._texture(look, each) for each in look.textures])
+        if self._opacity < 1:
+            entry["pbrMetallicRoughness"]["baseColorFactor"][3] *= self._opacity
+            entry["alphaMode"] = "BLEND"
+        return self._shared("materials", entry)
 
     def _texture(self, look: Look, texture: Texture) -> int:
         png = self._images.png(look, texture)

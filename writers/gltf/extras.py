@@ -87,12 +87,12 @@ class Extras:
 
 
 def _motions(dof: DegreeOfFreedom, metres: float) -> Json:
-    motions = {}
+    motions: Json = {}
     for motion in dof.motions:
         unit = metres if motion.kind.startswith("translate") else 1
         values = {name: _number(getattr(motion, name) * unit) for name in ("current", "min", "max", "step")}
         motions[motion.kind] = values | {"limited": motion.limited}
-    return dict(motions)
+    return motions
 
 
 def _number(value: float) -> float | None:

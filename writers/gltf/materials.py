@@ -14,8 +14,6 @@ from ...raster.scene.shaders import WHITE, Faces, Shader
 from ...schema.base import Array
 from .axes import Json
 
-UNLIT = "KHR_materials_unlit"
-
 _CLAMP_TO_EDGE = 33071
 _WRAPS = {"wrap": 10497, "mirror": 33648}
 _NEAREST, _LINEAR = 9728, 9729
@@ -77,10 +75,10 @@ class Look:
     def linear(self, colours: Array) -> Array:
         """What the texture is multiplied by, for rows of face or vertex colours."""
         diffuse = self.shader.reflectance.diffuse if self.shader.reflectance else WHITE[:3]
-        colours = np.nan_to_num(colours * np.array([*diffuse, self.shader.opacity], np.float32), nan=1).clip(0, 1)
-        colours[:, :3] = _from_srgb(colours[:, :3])
-        colours[:, self.baked_channels if self.is_translucent else [*self.baked_channels, 3]] = 1
-        return colours
+        result: Array = np.nan_to_num(colours * np.array([*diffuse, self.shader.opacity], np.float32), nan=1).clip(0, 1)
+        result[:, :3] = _from_srgb(result[:, :3])
+        result[:, self.baked_channels if self.is_translucent else [*self.baked_channels, 3]] = 1
+        return result
 
 
 def _hides_colour(layer: Layer) -> bool:
@@ -91,7 +89,8 @@ def _hides_colour(layer: Layer) -> bool:
 
 def _from_srgb(colours: Array) -> Array:
     """The colours of a scene are as the screen shows them, and glTF's are linear."""
-    return np.where(colours <= 0.04045, colours / 12.92, ((colours + 0.055) / 1.055) ** 2.4).clip(0, 1)
+    result: Array = np.where(colours <= 0.04045, colours / 12.92, ((colours + 0.055) / 1.055) ** 2.4).clip(0, 1)
+    return result
 
 
 def sampler(layer: Layer) -> Json:
@@ -118,8 +117,11 @@ def material(look: Look, colour: Rgba, textures: list[int]) -> Json:
             method = texture.layer.function.method if texture.layer.function else texture.layer.entry.composition
             extras.setdefault("layers", []).append(reference | {"method": method})
     if not (surface and look.is_lit):
-        result["extensions"] = {UNLIT: {}}
+        result["extensions"] = {"KHR_materials_unlit": {}}
     else:
+        # By default every glTF surface has some gloss, which turns a matt black grey.
+        gloss = {"specularColorFactor": _from_srgb(np.nan_to_num(surface.specular).clip(0, 1)).tolist()}
+        result["extensions"] = {"KHR_materials_specular": gloss if max(surface.specular) > 0 else {"specularFactor": 0}}
         if max(surface.specular) > 0 and surface.concentration > 0:
             pbr["roughnessFactor"] = (1 / (2 * surface.concentration + 1)) ** 0.25  # a highlight of the same width
         if max(surface.emissive) > 0:

@@ -45,7 +45,7 @@ class Model:
         lost += (loss for look in looks for loss in losses.of_look(look))
         if not self.pieces:
             warnings.append("the scene has nothing to draw")
-        self.rows = {file: each.polygons.row for file, each in files.items()}  # by polygon
+        self.polygons = {file: each.polygons for file, each in files.items()}
         self.warnings, self.losses = list(dict.fromkeys(warnings)), sorted(set(lost))
 
     @cached_property

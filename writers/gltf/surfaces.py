@@ -59,9 +59,12 @@ class FileSurfaces:
             self.mesh.shaders = list(numbers)
 
     def pieces(self, subface_lift: float) -> dict[Part, list[Piece]]:
-        """Each level of subfaces is raised by that share of the size of all that the file draws."""
-        mesh, draws = self.mesh, self.draws
-        self._lift = subface_lift * mesh.size if subface_lift else 0.0
+        """Each level of subfaces is raised by that share of the size of the face that they lie on."""
+        mesh, draws, scene = self.mesh, self.draws, self.scene
+        self._lift = None
+        if subface_lift:
+            lifts = self.polygons.depth_offsets(scene.primitives.parent, subface_lift)
+            self._lift = lifts[draws.polygon] * scene.metres_per_unit
         self._piece, self._origins = cut(mesh, draws.placement)
         self._corner = self.polygons.corner[PolygonRanges(self.polygons.start, draws.polygon).items]
         self._vertex = np.zeros(len(mesh.vertex), np.int64)  # by corner, as the surfaces are made
@@ -128,8 +131,8 @@ class FileSurfaces:
         piece, stored = ranges.repeat(self._piece[polygons]), mesh.vertex[ranges.items]
         first, self._vertex[ranges.items] = attributes.welded(piece, stored, list(by_corner.values()))
         position = mesh.position.take(stored[first], axis=0) - self._origins.take(piece[first], axis=0)
-        if level and self._lift:
-            position += ranges.repeat(attributes.face_normals(mesh, ranges))[first] * level * self._lift
+        if level and self._lift is not None:
+            position += ranges.repeat(attributes.face_normals(mesh, ranges) * self._lift[polygons, None])[first]
         by_vertex = {"POSITION": position.astype(np.float32)} | {
             name: of.take(first, axis=0) for name, of in by_corner.items()
         }
