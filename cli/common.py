@@ -19,6 +19,7 @@ _Item = TypeVar("_Item")
 
 # The flags of a run that is made to learn what the files hold. The one rule sends it in search of a child's parents.
 ONLY_LOADING: dict[str, Any] = {"select": ("texture-not-in-palette",), "no_baseline": True}
+_ALLOW_PLUGINS = "scenelint.allow_plugins"
 
 
 class _CannotRun(click.ClickException):
@@ -48,7 +49,21 @@ def rule_options(verb: str) -> Callable[[Command], Command]:
     extend = click.option("--extend-select", help=f"{verb} these too.", **shared)
     profiles = click.Choice(["default", "strict", "cdb"], case_sensitive=False)
     profile = click.option("--profile", type=profiles, help="The set of rules to start from.")
-    return lambda command: profile(select(extend(ignore(command))))
+    return lambda command: profile(select(extend(ignore(plugins_option(command)))))
+
+
+def plugins_option(command: Command) -> Command:
+    """`project_of` passes it on, so a command needs no parameter for it. No variable of the environment can set it."""
+
+    def remember(context: click.Context, _parameter: click.Parameter, is_given: bool) -> None:
+        context.meta[_ALLOW_PLUGINS] = is_given
+
+    help = "Run the Python code that the settings name in `plugins`."
+    return click.option("--allow-plugins", is_flag=True, expose_value=False, callback=remember, help=help)(command)
+
+
+def allows_plugins() -> bool:
+    return bool(click.get_current_context().meta.get(_ALLOW_PLUGINS))
 
 
 def settings_options(command: Command) -> Command:
@@ -100,7 +115,7 @@ def with_progress(results: Iterator[_Item], total: int, verb: str = "Checking") 
 def project_of(paths: Iterable[Path], flags: dict[str, Any]) -> "Project":
     from ..runner.project.project import Flags, Project
 
-    return Project(paths, Flags(**flags))
+    return Project(paths, Flags(**flags, allow_plugins=allows_plugins()))
 
 
 def say(message: str) -> None:

@@ -19,6 +19,7 @@ from . import (  # noqa: F401
     records,
     references,
     signatures,
+    standards,
     structure,
     texture_maps,
     texturing,

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +41,7 @@ class ResultCache:
     def rules_for(self, config: Config, file: str | None = None) -> list[str]:
         """The rules that run on a file. Settings that are in the cache were valid, so the rules need no importing."""
         name = file and config.settings.per_file_ignores and relative_name(file, config.folder)
-        key = cache_key("rules", config.digest, name or None)
+        key = cache_key("rules", config.digest, name or None, self._plugins_key)
         if key not in self._rules:
             self._rules |= self._cache.get([key])
         if key not in self._rules:
@@ -99,6 +99,8 @@ class ResultCache:
         result, dependencies, _ = checked
         if job not in self._result_keys or not dependencies.is_cacheable:
             return
+        if any(finding.get("plugin_failed") for finding in result.findings):
+            return
         hashes, stamps = self._hashes.of(dependencies.files), self._hashes.stamps
         if any(stamps[path] != stamp for path, stamp in dependencies.files.items()):
             return  # it has changed since the worker read it
@@ -109,6 +111,11 @@ class ResultCache:
         }
         inherited = map(self._palette_files, job.palettes.values())
         self._cache.put(self._result_keys.pop(job), entry, [job.path, *dependencies.files], *inherited)
+
+    @cached_property
+    def _plugins_key(self) -> list[str]:
+        """A flag may name a rule that only some other settings file has."""
+        return [config.digest for config in self._project.configs if config.settings.plugins]
 
     def _still_holds(self, entry: dict[str, Any], hashes: Mapping[str, str | None]) -> bool:
         if any(hashes[self._path(name)] != content for name, content in entry["files"].items()):
@@ -143,8 +150,7 @@ class ResultCache:
     def _key_of_config(self, config: Config) -> str:
         # The CDB rules judge the names of folders, and those may lie above the root.
         root = self._project.root if any(rule.startswith("cdb-") for rule in self.rules_for(config)) else None
-        has_patterns = config.settings.per_file_ignores or config.settings.per_node_ignores
-        patterns_from = self._name(config.folder) if has_patterns else None
+        patterns_from = self._name(config.folder) if config.has_patterns else None
         return digest_of(config.digest, patterns_from, root, self._task.max_locations, self._task.with_facts)
 
     def _key_of_palette(self, palette: InheritedPalette) -> str:

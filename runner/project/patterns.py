@@ -1,21 +1,22 @@
 """Matching file paths and node paths, as `.gitignore` does but in any letter case."""
 
-import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
 
+from ...schema.patterns import path_matcher
 from ...schema.settings import SettingsError
 
 
-@cache
 def matcher(*patterns: str) -> Callable[[str], bool]:
     """A pattern that matches a folder or a node matches all below it."""
-    if not patterns:
-        return lambda path: False
-    from pathspec import GitIgnoreSpec
-
     try:
-        spec = GitIgnoreSpec.from_lines(re.sub(r"^\./", "/", pattern.casefold()) for pattern in patterns)
-    except (ValueError, re.error) as error:
+        return path_matcher(*patterns)
+    except ValueError as error:
         raise SettingsError(f"a pattern among {list(patterns)} is not valid: {error}") from None
-    return lambda path: spec.match_file(path.casefold())
+
+
+def is_selected(path: str, patterns: Sequence[str]) -> bool:
+    """The last pattern that matches decides. Exceptions alone leave all the other paths selected."""
+    for pattern in reversed(patterns):
+        if matcher(pattern.removeprefix("!"))(path):
+            return not pattern.startswith("!")
+    return bool(patterns) and all(pattern.startswith("!") for pattern in patterns)

@@ -1,18 +1,23 @@
 """Turning settings into what the loader and the rule engine need for one file."""
 
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
 
 from ...loader.loading import Loader
-from ...rules import RULES, named, selected
+from ...rules import RULES, Rule
 from ...rules.engine.engine import NodeTest, Policy
 from ...rules.engine.profiles import rules_of
-from ...schema.settings import Settings, SettingsError
-from ...schema.wording import listed, nearest
+from ...rules.engine.registry import members
+from ...schema.findings import Severity
+from ...schema.settings import Standard
+from .config import Config
 from .names import relative_name
 from .patterns import matcher
-from .project import Config, Project
+from .plugin_rules import catalogue_of
+from .project import Project
+from .rule_names import check_flags, check_settings
 from .search import resolver_for
-from .settings_file import in_file
 
 
 def loader_for(project: Project) -> Loader:
@@ -21,59 +26,85 @@ def loader_for(project: Project) -> Loader:
 
 def rules_for(project: Project, config: Config, file: str | None) -> list[str]:
     """Those that run on one file, or else on any that the settings do not single out."""
-    return list((general_policy(config) if file is None else policy_for(project, file)).rules)
+    return list((general_policy(project, config) if file is None else policy_for(project, file)).rules)
 
 
 def policy_for(project: Project, file: str) -> Policy:
     config = project.config_of(file)
-    settings, policy = config.settings, general_policy(config)
-    if not (settings.per_file_ignores or settings.per_node_ignores):
+    policy = general_policy(project, config)
+    if not config.has_patterns:
         return policy
-    name = relative_name(file, config.folder)
-    named_here = (rules for pattern, rules in settings.per_file_ignores.items() if matcher(pattern)(name))
-    ignored = policy.ignored.union(*map(selected, named_here))
+    ignored = policy.ignored
+    for _, (pattern,), names, layer in config.entries_of("per_file_ignores"):
+        if matcher(pattern)(relative_name(file, layer.folder)):
+            ignored |= _members(names, policy.catalogue)
     rules = tuple(rule for rule in policy.rules if rule not in ignored)
-    return policy._replace(rules=rules, ignored=ignored, ignored_nodes=_ignored_nodes(settings, name))
+    policy = policy._replace(rules=rules, ignored=ignored, ignored_nodes=_ignored_nodes(config, file, policy.catalogue))
+    return _under_standards(policy, config, [entry.value for entry in config.standards_for(file)])
 
 
-@cache
-def general_policy(config: Config) -> Policy:
+@lru_cache(maxsize=256)
+def general_policy(project: Project, config: Config) -> Policy:
     """Raises SettingsError for a name that no rule has, wherever in the settings it stands."""
-    try:
-        _check_names(config.stated)
-    except SettingsError as error:
-        raise in_file(config.file, str(error)) from None
-    settings = config.settings
-    rules = rules_of(settings.profile) if settings.select is None else selected(settings.select)
-    rules |= selected(settings.extend_select)
-    # A flag wins over the file's `ignore`, but not over another flag.
-    ignored = selected(settings.ignore) - selected(config.flags.extend_select) | selected(config.flags.ignore)
-    severities = {name: rule.severity for name, rule in RULES.items()}
-    for name in sorted(settings.severity, key=lambda name: (name in RULES, name != "all")):  # the narrowest wins
-        severities |= dict.fromkeys(selected([name]), settings.severity[name])
-    return Policy(tuple(sorted(rules - ignored)), frozenset(ignored), severities, settings.thresholds, {})
+    catalogue, settings = catalogue_of(config.plugins), config.settings
+    check_settings(config)
+    check_flags(project, config)
+    rules = rules_of(settings.profile, catalogue) if settings.select is None else _members(settings.select, catalogue)
+    ignored: set[str] = set()
+    for entry in config.entries:  # `extend-select` wins over the `ignore` of an earlier layer, but not of its own
+        if entry.field == "extend_select":
+            rules |= _members(entry.value, catalogue)
+            ignored -= _members(entry.value, catalogue)
+        elif entry.field == "ignore":
+            ignored |= _members(entry.value, catalogue)
+    severities = {name: rule.severity for name, rule in catalogue.items()} | _stated_severities(config, catalogue)
+    return Policy(tuple(sorted(rules - ignored)), frozenset(ignored), severities, settings.thresholds, {}, catalogue)
 
 
-def _check_names(settings: Settings) -> None:
-    ignores = settings.per_file_ignores.items(), settings.per_node_ignores.items()
-    selected([*(settings.select or ()), *settings.extend_select, *settings.ignore, *settings.severity])
-    for pattern, rules in (pair for pairs in ignores for pair in pairs):
-        matcher(*pattern.split("::"))
-        selected(rules)
-    for name, thresholds in settings.thresholds.items():
-        known = list(named(name).thresholds)
-        for threshold in thresholds:
-            if threshold not in known:
-                meant = nearest(threshold, known)
-                hint = f'did you mean "{meant}"?' if meant else f"it has {listed(known) or 'none'}"
-                raise SettingsError(f'rule {name} has no threshold named "{threshold}"; {hint}')
+def rule_text(project: Project, name: str) -> dict[str, Any]:
+    """For a report. One that is merged may have findings of a plugin that is not allowed here."""
+    if name in RULES:
+        return RULES[name].text
+    for config in project.configs:
+        if rule := catalogue_of(config.plugins).get(name):
+            return rule.text
+    explanation = f"`scenelint explain {name} --allow-plugins` describes it, under the settings that name the plugin."
+    return Rule(name, "house", "warning", "default", (), "A rule of a plugin.", explanation, lambda context: ()).text
 
 
-def _ignored_nodes(settings: Settings, file: str) -> dict[str, NodeTest]:
+def _members(names: Iterable[str], catalogue: Mapping[str, Rule]) -> set[str]:
+    return {rule for name in names for rule in members(name, catalogue)}
+
+
+def _stated_severities(config: Config, catalogue: Mapping[str, Rule]) -> dict[str, Severity]:
+    stated = config.settings.severity
+    severities: dict[str, Severity] = {}
+    for name in sorted(stated, key=lambda name: (name in catalogue, name != "all")):  # the narrowest wins
+        severities |= dict.fromkeys(members(name, catalogue), stated[name])
+    return severities
+
+
+def _ignored_nodes(config: Config, file: str, catalogue: Mapping[str, Rule]) -> dict[str, NodeTest]:
     patterns: dict[str, list[str]] = {}
-    for key, rules in settings.per_node_ignores.items():
+    for _, (key,), names, layer in config.entries_of("per_node_ignores"):
         files, _, nodes = key.rpartition("::")
-        if not files or matcher(files)(file):
-            for rule in selected(rules):
+        if not files or matcher(files)(relative_name(file, layer.folder)):
+            for rule in _members(names, catalogue):
                 patterns.setdefault(rule, []).append(nodes.rstrip("/"))
     return {rule: matcher(*some) for rule, some in patterns.items()}
+
+
+def _under_standards(policy: Policy, config: Config, standards: list[Standard]) -> Policy:
+    """The tightest of their budgets holds. To break it is an error, like any other breach of a standard."""
+    thresholds, budgets_from = dict(policy.thresholds), {}
+    budgets = [(most, rule, standard.name) for standard in standards for rule, most in standard.budgets.items()]
+    for most, rule, name in sorted(budgets, reverse=True):
+        thresholds[rule] = {**thresholds.get(rule, {}), "most": most}
+        budgets_from[rule] = name
+    severities = policy.severities
+    if budgets_from:
+        errors: dict[str, Severity] = dict.fromkeys(budgets_from, "error")
+        severities = {**severities, **errors, **_stated_severities(config, policy.catalogue)}
+    return policy._replace(
+        standards=tuple(standards), thresholds=thresholds, severities=severities, budgets_from=budgets_from
+    )

@@ -3,78 +3,21 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args
 
 from ...loader.resolve.storage import is_container, on_disk
-from ...schema.findings import SEVERITIES, Severity
-from ...schema.settings import DEFAULT_TEXT_ENCODING, FailOn, Profile, Settings, SettingsError
-from .digests import digest_of
+from ...schema.settings import DEFAULT_TEXT_ENCODING, Profile, Settings, SettingsError
+from .config import Config, Flags, absolute_on_disk
+from .layers import Layer, with_bases
 from .names import absolute, as_on_disk, is_below, relative_name
 from .patterns import matcher
 from .settings_file import FILE_NAMES, in_file, read_settings
 
+__all__ = ["Config", "Flags", "Project"]
+
 # It separates folders. Outside Windows it may also be the escape of a special character.
 _BACKSLASH = re.compile(r"\\" if os.name == "nt" else r"\\(?![][*?!# ])")
-
-
-@dataclass(frozen=True)
-class Flags:
-    """What the command line says about settings. It wins over every file."""
-
-    config: Path | None = None
-    isolated: bool = False
-    select: tuple[str, ...] = ()
-    ignore: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    search_paths: tuple[Path, ...] = ()
-    fail_on: FailOn | None = None
-    baseline: Path | None = None
-    no_baseline: bool = False
-    profile: Profile | None = None
-    extend_select: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, eq=False)
-class Config:
-    """One file's settings, under the flags."""
-
-    stated: Settings
-    flags: Flags
-    folder: str  # that its paths and patterns start from
-    file: str | None = None
-
-    @cached_property
-    def settings(self) -> Settings:
-        flags, stated = self.flags, self.stated
-        changes: dict[str, Any] = {
-            "profile": flags.profile or stated.profile,
-            "select": flags.select or (None if flags.profile else stated.select),
-            "extend_select": flags.extend_select + (() if flags.select else stated.extend_select),
-            "ignore": flags.ignore if flags.select else stated.ignore + flags.ignore,
-            "search_paths": (*map(_absolute, flags.search_paths), *stated.search_paths),
-            "fail_on": flags.fail_on or stated.fail_on,
-        }
-        if flags.baseline or flags.no_baseline:
-            changes["baseline"] = flags.baseline and _absolute(flags.baseline)
-        return stated.model_copy(update=changes)
-
-    @cached_property
-    def digest(self) -> str:
-        """Of all that can change a finding, but for where files are looked for. It holds no absolute path."""
-        stated, flags = self.stated, self.flags
-        left_out = ("fail_on", "baseline", "exclude", "search_paths", "remap")
-        said = {name: value for name, value in vars(self.settings).items() if name not in left_out}
-        return digest_of(said, stated.select, stated.extend_select, stated.ignore, flags.ignore, flags.extend_select)
-
-    def fails(self, severity: Severity) -> bool:
-        fail_on = self.settings.fail_on
-        return fail_on != "never" and SEVERITIES.index(severity) <= SEVERITIES.index(fail_on)
-
-    def path(self, text: str) -> str:
-        return os.path.normpath(os.path.join(self.folder, os.path.expanduser(text)))
 
 
 class Project:
@@ -88,9 +31,10 @@ class Project:
         self.excluded_by_flags = [_flag_pattern(each, self.cwd) for each in flags.exclude]
         self._nearest: dict[str, Config | None] = {}
         self._of_file: dict[str, Config] = {}
+        self.idle_standards: list[str] = []  # warnings, which a check leaves here
         start = _common_folder(self.paths) or self.cwd
         fallback = self._named() if flags.config else self._at_or_above(start) or self._at_or_above(self.cwd)
-        self.fallback = fallback or Config(Settings(), flags, self.cwd)
+        self.fallback = fallback or Config((Layer(Settings(), self.cwd),), flags)
         marked = next((each for each in _upwards(start) if os.path.exists(os.path.join(each, ".git"))), None)
         marked = marked or self._outermost_settings(start)
         self.is_marked = marked is not None
@@ -102,16 +46,28 @@ class Project:
 
     @property
     def settings_files(self) -> set[str]:
-        return {config.file for config in self._configs if config.file}
+        """With those that they extend, and their plugins."""
+        plugins = {layer.path(name) for layer in self._layers for name in layer.settings.plugins}
+        return plugins.union(layer.file for layer in self._layers if layer.file)
 
     @property
     def warnings(self) -> list[str]:
         """No errors, since a folder of textures may be mounted on only some machines."""
+        absent = [
+            str(in_file(layer.file, f"the folder {folder} does not exist"))
+            for layer in self._layers
+            for folder in (*layer.settings.search_paths, *layer.settings.remap.values())
+            if not is_container(layer.path(folder))
+        ]
+        return absent + self.plugin_warnings + self.idle_standards
+
+    @property
+    def plugin_warnings(self) -> list[str]:
         return [
-            str(in_file(config.file, f"the folder {folder} does not exist"))
-            for config in self._configs
-            for folder in (*config.stated.search_paths, *config.stated.remap.values())
-            if not is_container(config.path(folder))
+            str(in_file(layer.file, f"plugin {name} did not run; if you trust it, add --allow-plugins"))
+            for layer in self._layers
+            for name in layer.settings.plugins
+            if not self.flags.allow_plugins
         ]
 
     @property
@@ -122,13 +78,17 @@ class Project:
     @property
     def is_checked_whole(self) -> bool:
         """Whether every scene below the root is an input. Ask it after the inputs have been listed."""
-        has_exclusions = self.excluded_by_flags or any(config.stated.exclude for config in self._configs)
+        has_exclusions = self.excluded_by_flags or any(config.settings.exclude for config in self.configs)
         return self.root in self.paths and not has_exclusions
 
     @property
-    def _configs(self) -> list[Config]:
+    def configs(self) -> list[Config]:
         """Those read so far."""
         return list(dict.fromkeys(filter(None, (self.fallback, *self._nearest.values()))))
+
+    @property
+    def _layers(self) -> list[Layer]:
+        return list({layer.file: layer for config in self.configs for layer in config.layers}.values())
 
     def config_in(self, folder: str) -> Config:
         return self._at_or_above(folder) or self.fallback
@@ -151,6 +111,12 @@ class Project:
             config = outer
         return config.settings.baseline and config.path(config.settings.baseline)
 
+    def outer_configs(self, config: Config) -> Iterator[Config]:
+        """Those of the folders above its own, nearest first."""
+        while outer := self._outside(config):
+            config = outer
+            yield config
+
     def excludes(self, path: str, is_folder: bool = False) -> bool:
         """The settings of every folder above it may exclude it."""
         suffix = "/" if is_folder else ""
@@ -158,17 +124,18 @@ class Project:
             return True
         config: Config | None = self.config_of(path)
         while config:
-            patterns = config.stated.exclude
-            if patterns and matcher(*patterns)(relative_name(path, config.folder) + suffix):
-                return True
+            for layer in config.layers:
+                patterns = layer.settings.exclude
+                if patterns and matcher(*patterns)(relative_name(path, layer.folder) + suffix):
+                    return True
             config = self._outside(config)
         return False
 
     def _named(self) -> Config:
-        file = _absolute(str(self.flags.config))
+        file = absolute_on_disk(str(self.flags.config))
         if (settings := read_settings(file)) is None:
             raise in_file(file, "it has no [tool.scenelint] table")
-        return Config(settings, self.flags, os.path.dirname(file), file)
+        return Config(with_bases(settings, file), self.flags)
 
     def _at_or_above(self, start: str) -> Config | None:
         if self.flags.isolated or self.flags.config:
@@ -188,7 +155,7 @@ class Project:
     def _read(self, folder: str) -> Config | None:
         for file in (os.path.join(folder, name) for name in FILE_NAMES):
             if os.path.isfile(file) and (settings := read_settings(file)):
-                return Config(settings, self.flags, folder, file)
+                return Config(with_bases(settings, file), self.flags)
         return None
 
     def _outside(self, config: Config) -> Config | None:
@@ -199,13 +166,7 @@ class Project:
         config = self.fallback
         if not (config.file and is_below(start, config.folder)):
             return None
-        while outer := self._outside(config):
-            config = outer
-        return config.folder
-
-
-def _absolute(path: str | Path) -> str:
-    return as_on_disk(os.path.abspath(path))
+        return [config, *self.outer_configs(config)][-1].folder
 
 
 def _flag_pattern(given: str, cwd: str) -> str:

@@ -18,7 +18,7 @@ def resolver_for(project: Project) -> PathResolver:
 def _search_in(project: Project, folder: Path) -> Search:
     config = project.config_in(str(folder))
     return Search(
-        tuple(Path(config.path(path)) for path in config.settings.search_paths),
-        tuple((prefix, Path(config.path(path))) for prefix, path in config.settings.remap.items()),
+        tuple(map(Path, config.settings.search_paths)),
+        tuple((prefix, Path(path)) for prefix, path in config.settings.remap.items()),
         config.settings.text_encoding,
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 import airfield
 import flt
 import textures
+import vehicle
 import xml_scenes
 
 _CLAMPED = ("tree",)
@@ -51,10 +52,19 @@ def _write_broken(folder: Path) -> None:
     _write(folder / "missing-external.flt", flt.Database().file(flt.group("control", flt.external("radar.flt"))))
 
 
+def _write_vehicles(folder: Path) -> None:
+    _write(folder / "scenelint.toml", vehicle.STANDARD.encode())
+    _write(folder / "good" / "tank.flt", vehicle.tank())
+    _write(folder / "wrong" / "tank.flt", vehicle.wrong_tank())
+    textures.camouflage().save(folder / "good" / "camouflage.rgb", "SGI")
+    textures.camouflage().save(folder / "wrong" / "camouflage.png")
+
+
 def main(folder: Path) -> None:
     _write_airfield(folder / "airfield")
     _write_xml(folder / "xml")
     _write_broken(folder / "broken")
+    _write_vehicles(folder / "vehicles")
 
 
 if __name__ == "__main__":

@@ -88,6 +88,12 @@ def tree() -> Image.Image:
     return image
 
 
+def camouflage() -> Image.Image:
+    patches = np.digitize(_noise(64, 12, 0.2), [-0.5, 0.6])
+    colour = np.array([(62, 78, 48), (104, 118, 72), (142, 128, 92)])[patches] + 3 * _noise(64, 13, 1.9)[..., None]
+    return Image.fromarray(colour.round().astype(np.uint8))
+
+
 def brick() -> Image.Image:
     image = _tinted((158, 76, 54), 1 + 0.08 * _noise(64, 9, 1.4))
     draw = ImageDraw.Draw(image)

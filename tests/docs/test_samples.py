@@ -32,5 +32,10 @@ def test_good_samples_are_silent(samples):
     assert (report.summary.files, report.findings) == (8, ())
 
 
+def test_only_the_wrong_vehicle_breaks_the_standard(samples):
+    assert findings(samples / "vehicles" / "good", profile="strict") == []
+    assert len({finding.rule for finding in findings(samples / "vehicles" / "wrong")}) == 5
+
+
 def test_each_broken_sample_has_its_one_fault(samples):
     assert [(Path(finding.file).name, finding.rule) for finding in findings(samples / "broken")] == list(BROKEN.items())
