@@ -39,6 +39,7 @@ benchmarks: $(VENV)/.installed
 
 docs: $(VENV)/.installed
 	$(BIN)/scenelint rules --format markdown > docs/rules.md
+	$(BIN)/scenelint settings --schema > schema/settings.schema.json
 
 samples: $(VENV)/.installed
 	$(BIN)/python samples/make/make_samples.py samples

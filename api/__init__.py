@@ -74,6 +74,7 @@ def check(
     isolated: bool = False,
     baseline: _Path | None = None,
     profile: "Profile | None" = None,
+    allow_plugins: bool = False,
 ) -> "Report":
     """Check files and folders, and the files that they refer to, as `scenelint check --jobs 1 --no-cache` does.
 
@@ -87,8 +88,11 @@ def check(
     if max_locations is not None and max_locations < 0:
         raise ValueError("max_locations cannot be negative")
     inputs = [paths] if isinstance(paths, str | os.PathLike) else paths
-    project = Project(map(Path, inputs), _flags(config, isolated, select, ignore, profile, baseline))
-    return Run(project, max_locations or None).check()
+    project = Project(map(Path, inputs), _flags(config, isolated, select, ignore, profile, baseline, allow_plugins))
+    report = Run(project, max_locations or None).check()
+    for message in project.idle_standards:  # the report has no place for them
+        warnings.warn(message, stacklevel=2)
+    return report
 
 
 def fix(
@@ -103,6 +107,7 @@ def fix(
     isolated: bool = False,
     baseline: _Path | None = None,
     profile: "Profile | None" = None,
+    allow_plugins: bool = False,
 ) -> "FixReport":
     """Repair files in place, as `scenelint fix --jobs 1 --no-cache` does. It raises what `check` raises.
 
@@ -113,7 +118,7 @@ def fix(
     from .runner.project.project import Project
 
     inputs = [paths] if isinstance(paths, str | os.PathLike) else paths
-    project = Project(map(Path, inputs), _flags(config, isolated, select, ignore, profile, baseline))
+    project = Project(map(Path, inputs), _flags(config, isolated, select, ignore, profile, baseline, allow_plugins))
     return FixRun(Run(project), unsafe=unsafe, dry_run=dry_run, backup=backup).fix()
 
 
@@ -150,6 +155,7 @@ def render(
     profile: "Profile | None" = None,
     extend_select: Iterable[str] = (),
     search_path: _Path | Iterable[_Path] = (),
+    allow_plugins: bool = False,
     **options: Any,
 ) -> "PIL.Image.Image":
     """Draw a file or a loaded scene, as `scenelint preview` does. The options are that command's flags.
@@ -169,7 +175,7 @@ def render(
     if isinstance(scene, str | os.PathLike) or highlight:
         searched = [search_path] if isinstance(search_path, str | os.PathLike) else search_path
         flags = replace(
-            _flags(config, isolated, select, ignore, profile),
+            _flags(config, isolated, select, ignore, profile, None, allow_plugins),
             extend_select=_names(extend_select),
             search_paths=tuple(map(Path, searched)),
             no_baseline=True,
@@ -190,11 +196,13 @@ def _flags(
     ignore: Iterable[str] = (),
     profile: "Profile | None" = None,
     baseline: _Path | None = None,
+    allow_plugins: bool = False,
 ) -> "Flags":
     from .runner.project.project import Flags
 
     config, baseline = (None if path is None else Path(path) for path in (config, baseline))
-    return Flags(config, isolated, _names(select), _names(ignore), baseline=baseline, profile=profile)
+    rules = _names(select), _names(ignore)
+    return Flags(config, isolated, *rules, baseline=baseline, profile=profile, allow_plugins=allow_plugins)
 
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:

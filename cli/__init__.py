@@ -13,11 +13,12 @@ import click
 
 from .._signals import exiting_on
 from .check import check, merge
-from .commands import convert, explain, info, rules
+from .commands import convert, info
 from .diff import diff
 from .fix import fix
 from .pack import pack
 from .preview import preview
+from .settings import explain, rules, settings
 
 
 class _Commands(click.Group):
@@ -60,7 +61,7 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 @click.group(
     cls=_Commands,
-    commands=[check, convert, diff, explain, fix, info, merge, pack, preview, rules],
+    commands=[check, convert, diff, explain, fix, info, merge, pack, preview, rules, settings],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="scenelint", prog_name="scenelint")

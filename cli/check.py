@@ -8,6 +8,7 @@ import click
 
 from .common import (
     plain_errors,
+    plugins_option,
     project_of,
     rule_options,
     say,
@@ -90,6 +91,7 @@ def check(paths: tuple[Path, ...], write_baseline: Path | None, update_baseline:
 @click.command()
 @click.argument("results", nargs=-1, required=True, metavar="REPORT.json...", type=INPUT, cls=WithWildcards)
 @report_options
+@plugins_option
 @settings_options
 def merge(results: tuple[Path, ...], **given: Any) -> None:
     """Join the JSON reports of several runs or shards into one report."""

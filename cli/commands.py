@@ -134,26 +134,3 @@ def _convert_to_xml(file: Path, output: Path, flags: dict[str, Any]) -> None:
     for fault in scene.omissions:
         say(f"{file}: note[{fault.rule}] {fault.message}")
     _fail_if_damaged(scene, file)
-
-
-@click.command()
-@format_option("text", "json", "markdown")
-def rules(format: str) -> None:
-    """List the rules."""
-    from ..reports.console.catalogue import write_list, write_reference
-    from ..reports.formats.json import write_json
-    from ..rules import RULES
-
-    texts = sorted((rule.text for rule in RULES.values()), key=lambda text: (text["family"], text["name"]))
-    {"text": write_list, "json": write_json, "markdown": write_reference}[format](texts, sys.stdout)
-
-
-@click.command()
-@click.argument("rule")
-def explain(rule: str) -> None:
-    """Say what a rule reports, why it matters and how to fix it."""
-    from ..reports.console.catalogue import write_explanation
-    from ..rules import named
-
-    with plain_errors():
-        write_explanation(named(rule).text, sys.stdout)

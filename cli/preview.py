@@ -119,4 +119,6 @@ def _gallery(folder: Path, output: Path, options: "Options", highlight: bool, fl
     project = project_of([folder], flags | ({"no_baseline": True} if highlight else ONLY_LOADING))
     run = Run(project, jobs=None, track=with_progress)
     page, count = make_gallery(run, options, highlight, output, partial(with_progress, verb="Drawing"))
+    for warning in project.plugin_warnings if highlight else ():
+        say(f"warning: {warning}")
     say(f"The gallery of {counted(count, 'file')} is {page}")

@@ -17,6 +17,7 @@ from ..plan.jobs import Job, leading_to, with_descendants
 from ..plan.parents import ParentSearch
 from ..plan.shards import share
 from ..project.discovery import find_inputs
+from ..project.idle_standards import idle_standards
 from ..project.project import Project
 from ..project.search import resolver_for
 from ..report.databases import DatabaseChecks
@@ -80,6 +81,7 @@ class Run:
             report = linker.report(own, self.shard, scheduler.rules_for, whole)
         self.files_read = scheduler.files_read | project.settings_files | linker.baseline_files
         self.files_read |= cache.files_read if cache else set()
+        project.idle_standards = idle_standards(project, [job.path for job in jobs])
         return FixScope(project).marked(report)
 
     def _cache_folder(self) -> Path:

@@ -22,6 +22,7 @@ class Previewer:
         is_checkable = is_file(self._path) and not (loaded and (loaded.source.inherited or loaded.source.folders[1:]))
         run = Run(project, jobs=jobs)
         findings = run.check().findings if highlight and is_checkable else None
+        self._warnings = project.plugin_warnings
         self._scenes = CheckedScenes(run.results, project)
         self._highlighter = Highlighter(project, self._scenes, findings) if highlight else None
 
@@ -30,6 +31,7 @@ class Previewer:
         if self._highlighter is None:
             return draw(scene, options)
         picture = draw(scene, options, self._highlighter.marks_of)
+        picture.warnings.extend(self._warnings)
         if not self._highlighter.found_any:
             picture.warnings.append("no primitive has a finding, so nothing is highlighted")
         return picture

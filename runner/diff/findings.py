@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable
 
-from ...schema.findings import INTERNAL_ERROR, Finding, fingerprint
+from ...schema.findings import Finding, fingerprint
 from ..plan.jobs import Job
 from ..project.names import relative_name
 from .file_pairs import FilePairs
@@ -79,7 +79,7 @@ def _new_and_gone(old: list[Finding], new: list[Finding]) -> tuple[list[Finding]
     """As with a baseline, a finding that is in more places than before is new."""
     before = {_identity(each): each for each in old}
     after = {_identity(each): each for each in new}
-    come = [each for key, each in after.items() if key not in before or each.rule == INTERNAL_ERROR]
+    come = [each for key, each in after.items() if key not in before or each.is_bug]
     gone = [each for key, each in before.items() if key not in after]
     come, gone = _without(come, gone, _wording), _without(gone, come, _wording)
     for key, finding in after.items():

@@ -63,7 +63,8 @@ class Linker:
         files = {relative_name(each.path, project.cwd): each.format for each in self._files.values()}
         baseline = BaselineSummary(known=len(self._known), mended=len(fixed)) if self._baselines else None
         incomplete = {relative_name(each.path, project.cwd) for each in self._files.values() if not each.complete}
-        report = report_of(files, incomplete, findings, baseline)
+        skipped = {relative_name(path, project.cwd): project.config_of(path).skipped_plugins for path in complete}
+        report = report_of(files, incomplete, findings, baseline, skipped)
         if self._writer:
             self._writer.record(report, self._masters(own), complete, coverage, hashes_of)
         if shard is None:

@@ -33,7 +33,10 @@ def merge(files: Iterable[Path], project: Project) -> Report:
         findings[number] = each.model_copy(update=changes)
     checked = {file.file: file.format for report in reports for file in report.files}
     unchecked = {file.file for report in reports for file in report.files if file.unchecked}
-    return report_of(checked, unchecked, findings, _baseline(reports, {each.fingerprint for each in findings}))
+    skipped: dict[str, tuple[str, ...]] = {}
+    for file in (file for report in reports for file in report.files):
+        skipped[file.file] = skipped.get(file.file) or file.skipped_plugins
+    return report_of(checked, unchecked, findings, _baseline(reports, {each.fingerprint for each in findings}), skipped)
 
 
 def _baseline(reports: list[Report], new: set[str]) -> BaselineSummary | None:

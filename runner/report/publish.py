@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -47,7 +48,7 @@ class ReportOutputs(NamedTuple):
             with announcing_compilation(say):
                 return dict(previews(files, results, project))
 
-        extras = Extras(_rule_text, previews, self.max_pictures, say)
+        extras = Extras(partial(_rule_text, project), previews, self.max_pictures, say)
         failures = []
         for format, file in self.destinations:  # standard output is the last
             usual = _FEWER_LOCATIONS.get(format, DEFAULT_MAX_LOCATIONS)
@@ -67,7 +68,7 @@ def _standard_output(format: str) -> AbstractContextManager[TextIO]:
     return nullcontext(sys.stdout)
 
 
-def _rule_text(name: str) -> RuleText:
-    from ...rules import named
+def _rule_text(project: Project, name: str) -> RuleText:
+    from ..project.policy import rule_text
 
-    return named(name).text
+    return rule_text(project, name)

@@ -9,7 +9,6 @@ from ...schema.findings import BaselineSummary, CheckedFile, Finding, Report, Su
 # A finding of one of these tells the reader that its file was not checked in full.
 _STOPPING_RULES = {
     "damaged-record",
-    "internal-error",
     "invalid-xml",
     "lfs-pointer",
     "limit-exceeded",
@@ -19,11 +18,16 @@ _STOPPING_RULES = {
 
 
 def report_of(
-    formats: dict[str, str], incomplete: set[str], findings: list[Finding], baseline: BaselineSummary | None
+    formats: dict[str, str],
+    incomplete: set[str],
+    findings: list[Finding],
+    baseline: BaselineSummary | None,
+    skipped_plugins: Mapping[str, tuple[str, ...]],  # for every file
 ) -> Report:
     """`incomplete` has the files that were not checked in full. A baseline or an ignore may have hidden the reason."""
     counts = Counter(finding.severity for finding in findings)
-    unchecked = incomplete - {finding.file for finding in findings if finding.rule in _STOPPING_RULES}
+    unchecked = incomplete - {finding.file for finding in findings if finding.rule in _STOPPING_RULES or finding.is_bug}
+    unchecked |= {file for file, plugins in skipped_plugins.items() if plugins}
     summary = Summary(
         files=len(formats),
         errors=counts["error"],
@@ -31,7 +35,10 @@ def report_of(
         notes=counts["note"],
         unchecked=len(unchecked),
     )
-    files = [CheckedFile(file=file, format=formats[file], unchecked=file in unchecked) for file in sorted(formats)]
+    files = [
+        CheckedFile(file=file, format=formats[file], unchecked=file in unchecked, skipped_plugins=skipped_plugins[file])
+        for file in sorted(formats)
+    ]
     return Report(summary=summary, baseline=baseline, files=tuple(files), findings=tuple(sorted(findings, key=_order)))
 
 
