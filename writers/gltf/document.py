@@ -8,6 +8,7 @@ from typing import BinaryIO
 import numpy as np
 
 from ...raster.scene.layers import Rgba
+from ...raster.scene.shaders import WHITE
 from ...schema import limits
 from ...schema.base import Array
 from .axes import Json
@@ -25,8 +26,9 @@ _HEADERS = 12 + 8 + 8  # bytes: of the file and of its two chunks
 class Document:
     """Meshes, materials and images are added when they are first needed, and only once."""
 
-    def __init__(self, images: Images, opacity: float = 1) -> None:
-        self._images, self._opacity = images, opacity
+    def __init__(self, images: Images, tint: Rgba = WHITE) -> None:
+        """Every material is multiplied by `tint`."""
+        self._images, self._tint = images, tint
         self._tables: dict[str, list[Json]] = {}
         self._numbers: dict[object, int] = {}
         self._data: list[bytes] = []
@@ -103,8 +105,8 @@ class Document:
 
     def _new_material(self, look: Look, colour: Rgba) -> int:
         entry = material(look, colour, [self._texture(look, each) for each in look.textures])
-        if self._opacity < 1:
-            entry["pbrMetallicRoughness"]["baseColorFactor"][3] *= self._opacity
+        entry["pbrMetallicRoughness"]["baseColorFactor"] = np.multiply(colour, self._tint).tolist()
+        if self._tint[3] < 1:
             entry["alphaMode"] = "BLEND"
         return self._shared("materials", entry)
 

@@ -1,0 +1,190 @@
+"""The 3D half of the page."""
+
+import io
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import viser
+
+from ..geometry.vectors import length
+from ..raster.scene.layers import Rgba
+from ..raster.scene.shaders import Faces as Sides
+from ..raster.scene.shaders import Shader
+from ..schema.base import Array
+from ..writers.gltf.axes import decomposed, quaternion
+from ..writers.gltf.document import Document
+from ..writers.gltf.materials import Images, Look
+from ..writers.gltf.model import Model
+from ..writers.gltf.surfaces import Piece, Surface
+from ..writers.gltf.writer import add_steps
+from .faces import Faces
+from .framing import FOV, Shot
+
+Colour = tuple[float, float, float]
+
+_BACKGROUND = (88, 98, 114)
+_AMBIENT, _LAMPS = 1.1, {(2, -3, 4): 1.7, (-3, 2, 1): 0.8, (1, 2, -3): 0.5}  # by where each shines from
+_MOST_MOVED = 16  # placements of a DOF that move as wholes; for more, the model is sent again
+_MOST_EDGES, _MOST_DOTS = 100_000, 2000
+_NEAR = 1 / 200  # of the distance to what the camera looks at
+_PAINT_LIFT = 2e-3  # of a face's size
+
+
+class _Sent(NamedTuple):
+    handle: viser.GlbHandle
+    nodes: list[int]
+    worlds: Array
+
+
+class Canvas:
+    def __init__(self, server: viser.ViserServer) -> None:
+        self._server, self._scene = server, server.scene
+        self._model: Model | None = None
+        self._tint: Rgba | None = None
+        self._sent: dict[int, _Sent] = {}  # by the top of the subtree; -1 for all the rest
+        self._painted: dict[str, list[viser.SceneNodeHandle]] = {}
+        self._shot: Shot | None = None
+        self.size = 1.0
+        self._scene.set_background_image(np.full((1, 1, 3), _BACKGROUND, np.uint8), format="png")
+        self._scene.configure_environment_map(None)
+        self._scene.configure_default_lights(enabled=False, cast_shadow=False)
+        self._scene.add_light_ambient("/ambient", intensity=_AMBIENT)
+        for number, (position, intensity) in enumerate(_LAMPS.items()):
+            self._scene.add_light_directional(f"/lamp{number}", intensity=intensity, position=position)
+        server.initial_camera.fov = np.radians(FOV)
+        server.on_client_connect(self._welcome)
+
+    def draw(self, model: Model, visible: Array, worlds: Array, tint: Rgba, moving: list[int]) -> None:
+        """The subtrees of the `moving` nodes are sent apart, so that they can be moved without being sent again."""
+        moving = moving if len(moving) <= _MOST_MOVED else []
+        tops = {-1: -1} | {top: top for top in moving}
+        groups: dict[int, list[int]] = {top: [] for top in tops}
+        for number in np.flatnonzero(visible).tolist():
+            top = tops.setdefault(number, tops[model.nodes[number].parent])
+            groups[top].append(number)
+        if model is not self._model or tint != self._tint or not groups.keys() >= self._sent.keys():
+            self._forget()
+        self._model, self._tint = model, tint
+        with self._server.atomic():
+            for top, nodes in groups.items():
+                sent = self._sent.get(top)
+                if not (sent and sent.nodes == nodes and _move(sent, worlds[nodes])):
+                    data = _glb(model, nodes, worlds, tint)
+                    if sent:
+                        sent.handle.remove()
+                    handle = self._scene.add_glb(f"/model{top}", data, cast_shadow=False, receive_shadow=False)
+                    self._sent[top] = _Sent(handle, nodes, worlds[nodes])
+
+    def _forget(self) -> None:
+        for sent in self._sent.values():
+            sent.handle.remove()
+        self._sent = {}
+
+    def clear(self, name: str) -> None:
+        for handle in self._painted.pop(name, ()):
+            handle.remove()
+
+    def paint(self, name: str, faces: Faces, colour: Colour, opacity: float) -> None:
+        """On both sides. Outlines and dots keep their width on the screen, so that a tiny face can be found."""
+        ranges, points = faces.ranges, faces.points
+        if not len(points):
+            return
+        red, green, blue = (round(255 * part) for part in colour)
+        sizes = length(ranges.reduce(np.maximum, points) - ranges.reduce(np.minimum, points))
+        lift = ranges.repeat(faces.normals * sizes[:, None] * _PAINT_LIFT)
+        centre = points[0]  # the browser gets 32 bits
+        both = np.vstack([points + lift, points - lift]) - centre
+        handles = self._painted.setdefault(name, [])
+        if len(faces.triangles):
+            triangles = np.vstack([faces.triangles, faces.triangles[:, ::-1] + len(points)])
+            data = _paint_glb(both, triangles, colour, opacity)
+            handles.append(self._scene.add_glb(f"/{name}-faces", data, position=centre, cast_shadow=False))
+        edges = faces.edges if len(faces.edges) <= _MOST_EDGES else faces.edges[:0]
+        is_dotted = ranges.repeat((length(faces.normals) == 0) | (len(sizes) <= _MOST_DOTS))
+        dots = (points - centre)[is_dotted][:_MOST_EDGES]
+        strokes = {
+            3.0: both[np.vstack([edges, edges + len(points)])],
+            10.0: np.stack([dots, dots + (np.abs(dots).max(initial=0) or self.size) * 1e-5], axis=1),
+        }
+        for pixels, segments in strokes.items():
+            if len(segments):
+                handle = self._scene.add_line_segments(
+                    f"/{name}-{pixels}",
+                    segments.astype(np.float32),
+                    (red, green, blue),
+                    thickness=pixels,
+                    thickness_units="screen",
+                    position=centre,
+                )
+                handles.append(handle)
+
+    def look(self, shot: Shot) -> None:
+        """A page that is opened later starts from here too."""
+        self._shot = shot
+        start = self._server.initial_camera
+        start.position, start.look_at = shot.eye_and_target(1)
+        for client in self._server.get_clients().values():
+            self._aim(client.camera)
+
+    def _welcome(self, client: viser.ClientHandle) -> None:
+        client.camera.min_orbit_distance, client.camera.max_orbit_distance = 1e-4, 1e9
+        client.camera.on_update(self._clip)
+        self._aim(client.camera)
+
+    def _aim(self, camera: viser.CameraHandle) -> None:
+        if self._shot:
+            eye, target = self._shot.eye_and_target(min(camera.aspect, 1))  # the panel may yet take the rest
+            with camera.client.atomic():
+                camera.position, camera.look_at, camera.up_direction = eye, target, (0, 0, 1)
+                self._clip(camera)
+
+    def _clip(self, camera: viser.CameraHandle) -> None:
+        """No one near plane suits both a rivet and a terrain, so it follows the zoom."""
+        distance = float(length(camera.position - camera.look_at))
+        near, far = distance * _NEAR, 4 * (float(length(camera.position)) + distance + self.size)
+        if not 0.5 < camera.near / max(near, 1e-9) < 2:
+            camera.near = near
+        if camera.far < far / 2:
+            camera.far = far
+
+
+def _move(sent: _Sent, worlds: Array) -> bool:
+    """False if no one turn and shift brings the nodes there."""
+    if not len(worlds):
+        return True
+    change = np.linalg.pinv(sent.worlds[0]) @ worlds[0]
+    turn = change[:3, :3]
+    is_rigid = np.allclose(turn @ turn.T, np.eye(3), atol=1e-5) and np.linalg.det(turn) > 0
+    if not (is_rigid and np.allclose(sent.worlds @ change, worlds, rtol=1e-9, atol=1e-6)):
+        return False
+    sent.handle.wxyz, sent.handle.position = np.roll(quaternion(turn), 1), change[3, :3]
+    return True
+
+
+def _glb(model: Model, nodes: Iterable[int], worlds: Array, tint: Rgba) -> bytes:
+    """Without the hierarchy, which would only slow the browser."""
+    document = Document(model.images, tint)
+    root = document.add_node({}, None)
+    for number in nodes:
+        if pieces := model.pieces.get(model.nodes[number].part):
+            add_steps(document, decomposed(worlds[number], 1e-9), root, pieces, np.zeros(3), "")
+    return _encoded(document)
+
+
+def _paint_glb(points: Array, triangles: Array, colour: Colour, opacity: float) -> bytes:
+    """viser's own meshes are all lit, so that a face in the shade would lose its colour."""
+    rgba, position = (*colour, opacity), points.astype(np.float32)
+    look = Look(Shader(faces=Sides.FRONT), "paint", [], True, 0, rgba)
+    red, green, blue, alpha = look.linear(np.array([rgba]))[0].tolist()
+    box = np.array([position.min(axis=0), position.max(axis=0)])
+    surface = Surface(look, (red, green, blue, alpha), {"POSITION": position}, triangles, triangles[:, 0], box)
+    document = Document(Images())
+    document.add_node({"mesh": document.mesh(Piece(np.zeros(3), [surface]), "paint")}, None)
+    return _encoded(document)
+
+
+def _encoded(document: Document) -> bytes:
+    out = io.BytesIO()
+    document.write(out)
+    return out.getvalue()
