@@ -24,7 +24,7 @@ from .framing import FOV, Shot
 Colour = tuple[float, float, float]
 
 _BACKGROUND = (88, 98, 114)
-_AMBIENT, _LAMPS = 1.1, {(2, -3, 4): 1.7, (-3, 2, 1): 0.8, (1, 2, -3): 0.5}  # by where each shines from
+_AMBIENT, _LAMPS = 2.0, {(2, -3, 4): 2.4, (-3, 2, 1): 1.2, (1, 2, -3): 0.6}  # by where each shines from
 _MOST_MOVED = 16  # placements of a DOF that move as wholes; for more, the model is sent again
 _MOST_EDGES, _MOST_DOTS = 100_000, 2000
 _NEAR = 1 / 200  # of the distance to what the camera looks at

@@ -44,21 +44,21 @@ class State:
             self.motions = {k: v for k, v in before.motions.items() if self.dofs.get(k) == before.dofs[k]}
 
     def _label_nodes(self) -> None:
+        """Namesakes that are alike share a control, as a turret does across the levels of detail."""
+        shared: dict[object, str] = {}
         times: Counter[str] = Counter()
         for placed in self.nodes:
-            node, key = placed.node, (placed.drawn.file, placed.number)
-            if not isinstance(node, Geometry) or not (node.switch or node.dof) or key in self._labels:
+            node, file = placed.node, placed.drawn.file
+            if not isinstance(node, Geometry) or not (node.switch or node.dof):
                 continue
-            scene = placed.drawn.file.scene
             name = node.name or ("switch" if node.switch else "DOF")
-            if scene is not self._checked.scene:
-                name += f" in {scene.source.path.name}"
-            label = name
-            while times[label]:
+            if file.scene is not self._checked.scene:
+                name += f" in {file.scene.source.path.name}"
+            likeness = file, node.name or placed.number, node.switch, node.dof and node.dof.motions
+            if likeness not in shared:
                 times[name] += 1
-                label = f"{name} ({times[name]})"
-            times[label] = 1
-            self._labels[key] = label
+                shared[likeness] = name if times[name] == 1 else f"{name} ({times[name]})"
+            label = self._labels[file, placed.number] = shared[likeness]
             if node.switch:
                 self.switches[label] = node.switch
             if node.dof:

@@ -29,7 +29,7 @@ from .watching import Watcher
 
 _COLOURS = {"error": MARK_COLOURS[ERROR], "warning": MARK_COLOURS[WARNING], "note": MARK_COLOURS[NOTE]}
 _PICKED = (1.0, 1.0, 1.0)
-_DIMMED, _GHOST = (0.3, 0.3, 0.3, 1.0), (1.0, 1.0, 1.0, 0.18)  # the model's tints
+_DIMMED, _GHOST = (0.45, 0.45, 0.45, 1.0), (1.0, 1.0, 1.0, 0.18)  # the model's tints
 _WAIT = 0.1  # seconds
 
 
