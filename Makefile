@@ -33,8 +33,8 @@ lint: $(VENV)/.installed
 
 # Bytecode is written first, as a regular install does. Every script runs, whichever of them miss a target.
 benchmarks: $(VENV)/.installed
-	$(BIN)/python -m compileall -q api cli compare geometry loader raster reports rules runner schema writers
-	status=0; for name in terrain small_and_xml many_files growth tiles fix since_release stf preview fidelity; do \
+	$(BIN)/python -m compileall -q api cli compare geometry loader raster reports rules runner schema viewer writers
+	status=0; for name in terrain small_and_xml many_files growth tiles fix since_release stf preview gltf fidelity; do \
 		echo "== $$name"; $(BIN)/python benchmarks/$$name.py || status=1; done; exit $$status
 
 docs: $(VENV)/.installed
@@ -46,6 +46,7 @@ samples: $(VENV)/.installed
 	$(BIN)/scenelint preview samples/airfield/airfield.flt -o docs/images/airfield.png --size 640x360 \
 		--eye -150,-75,40 --target -15,50,0 --fov 24 --samples 16 --background lightsteelblue
 	$(BIN)/scenelint preview samples/broken/hangar-lost-uvs.flt -o docs/images/highlight.png --size 480x360 --highlight
+	$(BIN)/python samples/make/view_picture.py docs/images/view.png
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
