@@ -78,9 +78,7 @@ class Band:
         return picture
 
     def _rasterize(self, pieces: Array, triangles: Array, pixels: Array, depths: Array) -> tuple[int, int]:
-        screen, camera = self._screen, self._screen.camera
-        offset_by_depth, offset_flat = (1.0, 0.0) if camera.perspective else (0.0, 1.0)
-        rules = camera.depth_tolerance, offset_by_depth, offset_flat
+        screen, rules = self._screen, self._screen.camera.depth_rules
         geometry = screen.snapped, screen.pieces, screen.triangle_of, pieces, screen.clip, screen.mesh.triangle_vertices
         return rasterize(*geometry, screen.depth_offset, rules, self._band, self._nearest, triangles, pixels, depths)
 

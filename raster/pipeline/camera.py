@@ -38,6 +38,11 @@ class Camera:
         """Depths closer than this differ only by rounding, so drawing order decides."""
         return self.reach * _SAME_DEPTH + float(length(self.eye)) * _ROUNDING
 
+    @property
+    def depth_rules(self) -> tuple[float, float, float]:
+        """The tolerance, and how far a depth offset counts by the depth and by itself."""
+        return (self.depth_tolerance, 1.0, 0.0) if self.perspective else (self.depth_tolerance, 0.0, 1.0)
+
     def project(self, world: Array) -> Array:
         right, up, forward = self.axes
         matrix, shift = np.array([right * self.scale, up * -self.scale, forward * 0, forward]), np.zeros(4)

@@ -1,0 +1,78 @@
+"""Which of a finding's faces a close-up frames. They may lie too far apart for all of them to be made out."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...geometry.vectors import PolygonRanges, length
+from ...schema.base import Array
+from ..scene.mesh import Mesh
+from .stage import Stage
+
+_LEAST_COVER = 0.12  # the squares of the faces' sizes, as a share of that of the box around them
+_ZOOM_OUT = 1.3, 3.0  # the least and the most that is framed, in sizes of the focus
+_CONTEXT = 0.25  # of the model's size: that much is framed, if the limits above allow it
+_MOST_OF_MODEL = 0.5
+_POINT_SIZE = 0.03  # of the model's size, for a fault that has none
+
+
+class Focus(NamedTuple):
+    polygons: Array  # none, if all that is known is a point
+    others: Array  # the second faces that touch them
+    points: Array
+    framed: Array  # the points that must be in the picture
+
+    @property
+    def centre(self) -> Array:
+        result: Array = (self.points.min(axis=0) + self.points.max(axis=0)) / 2
+        return result
+
+    @property
+    def size(self) -> float:
+        return float(length(np.ptp(self.points, axis=0)))
+
+
+def points_of(mesh: Mesh, polygons: Array) -> Array:
+    result: Array = mesh.position[mesh.vertex[PolygonRanges(mesh.start, polygons).items]]
+    return result
+
+
+def centres_of(mesh: Mesh, polygons: Array) -> Array:
+    return PolygonRanges(mesh.start, polygons).mean(points_of(mesh, polygons))
+
+
+def focus_on(stage: Stage, faulty: Array, others: Array, first: Array | None) -> Focus:
+    """The faulty polygon at the point of the first place, and as many of those near it as leave them plain to see."""
+    mesh = stage.mesh
+    if len(faulty):
+        faulty = _near_first(mesh, faulty, first)
+    points = points_of(mesh, faulty) if len(faulty) else np.array([first])
+    least, most = points.min(axis=0), points.max(axis=0)
+    size = float(length(most - least))
+    low, high = (corner[others] for corner in mesh.boxes)
+    touches = (low <= most + size / 20).all(axis=1) & (high >= least - size / 20).all(axis=1)
+    wanted = np.concatenate([points, points_of(mesh, others[touches & (length(high - low) <= 2 * size)])])
+    return Focus(faulty, others[touches], points, _framed(stage, wanted))
+
+
+def _near_first(mesh: Mesh, faulty: Array, first: Array | None) -> Array:
+    centres = centres_of(mesh, faulty)
+    anchor = centres[0 if first is None else length(centres - first).argmin()]
+    faulty = faulty[np.argsort(length(centres - anchor), kind="stable")]
+    low, high = (corner[faulty] for corner in mesh.boxes)
+    spans = length(np.maximum.accumulate(high) - np.minimum.accumulate(low))
+    is_plain = np.cumsum(length(high - low) ** 2) >= _LEAST_COVER * spans**2
+    return faulty[: np.flatnonzero(is_plain)[-1] + 1]
+
+
+def _framed(stage: Stage, points: Array) -> Array:
+    least, most = points.min(axis=0), points.max(axis=0)
+    centre, size = (least + most) / 2, float(length(most - least))
+    if size <= 1e-9 * stage.model_size:
+        result: Array = centre + np.concatenate([np.eye(3), -np.eye(3)]) * stage.model_size * _POINT_SIZE
+        return result
+    with_model = np.concatenate([points, stage.model_points]) if size >= _MOST_OF_MODEL * stage.model_size else None
+    if with_model is not None and size >= _MOST_OF_MODEL * length(np.ptp(with_model, axis=0)):
+        return with_model
+    result = centre + (points - centre) * np.clip(_CONTEXT * stage.model_size / size, *_ZOOM_OUT)
+    return result

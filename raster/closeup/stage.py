@@ -1,0 +1,86 @@
+"""A scene in the level of detail and the switch states that hold some node."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from ...geometry.levels import Levels, lod_of
+from ...schema.base import Array
+from ...schema.nodes import Geometry
+from ...schema.scene import Scene
+from ..diagnostics import ERROR, Marks
+from ..options import Options
+from ..scene.assembly import assemble
+from ..scene.backdrop import without_backdrop
+from ..scene.mesh import Mesh
+from ..scene.selection import MAX_LEVELS, Selection
+
+
+class State(NamedTuple):
+    level: int
+    forced: frozenset[int]  # the nodes that this level and the switches' current masks would leave out
+    marked: frozenset[int]  # the nodes whose faults are on features or externals, which have no rows
+
+
+def state_showing(scene: Scene, path: list[int], marked: frozenset[int]) -> tuple[State, list[str]]:
+    """`path` has the nodes from a top downwards. Also returns what is to be said of that state."""
+    nodes, levels = scene.nodes, Levels(scene.nodes)
+    parents = [None, *(nodes[index] for index in path[:-1])]
+    siblings = [scene.roots if parent is None else parent.children for parent in parents]
+    choices = [(index, among) for index, among in zip(path, siblings, strict=True) if lod_of(nodes[index])]
+    count = min(max((levels.count(among) for _, among in choices), default=0) + 1, MAX_LEVELS)
+    level = max(range(count), key=lambda level: sum(index in levels.shown(among, level) for index, among in choices))
+    selection, forced = Selection(scene, Options(lod=level)), set()
+    notes = [f"level of detail {level}"] if level else []
+    for index, among, parent in zip(path, siblings, parents, strict=True):
+        if index in selection.shown(among, parent):
+            continue
+        forced.add(index)
+        if isinstance(parent, Geometry) and (parent.switch or parent.animation):
+            notes.append(_choice(parent, among.index(index)))
+    return State(level, frozenset(forced), marked), notes
+
+
+def _choice(parent: Geometry, child: int) -> str:
+    if parent.switch is None:
+        return f"frame {child} of {parent.name or 'an animation'}"
+    name = f"switch {parent.name}" if parent.name else "a switch"
+    for number, mask in enumerate(parent.switch.masks):
+        if child in mask.show:
+            return f"{name} at mask {mask.name or number}"
+    return f"a child that no mask of {name} shows"
+
+
+@dataclass
+class Stage:
+    mesh: Mesh  # with the hidden polygons too
+    overviews: dict[object, Image.Image] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, scene: Scene, state: State) -> "Stage | None":
+        marks = Marks(np.zeros(0, np.int8), dict.fromkeys(state.marked, ERROR))
+        options, unmarked = Options(lod=state.level), Marks(marks.rows)
+        mesh = assemble(scene, options, lambda each: marks if each is scene else unmarked, [], state.forced)
+        if mesh is None:
+            return None
+        # Billboards stand as they were modelled, which is where their findings say that they are.
+        return cls(replace(mesh, billboards=mesh.billboards[:0], billboard_frames=mesh.billboard_frames[:0]))
+
+    @cached_property
+    def is_visible(self) -> Array:
+        return ~self.mesh.of_shader("is_hidden", np.arange(len(self.mesh.count)))
+
+    @cached_property
+    def visible(self) -> Mesh:
+        return self.mesh if self.is_visible.all() or not self.is_visible.any() else self.mesh.only(self.is_visible)
+
+    @cached_property
+    def model_points(self) -> Array:
+        return without_backdrop(self.visible).position
+
+    @cached_property
+    def model_size(self) -> float:
+        return float(np.linalg.norm(np.ptp(self.model_points, axis=0))) or 1.0
