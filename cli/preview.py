@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .common import ONLY_LOADING, plain_errors, project_of, rule_options, say, settings_options, with_progress
+from .common import plain_errors, project_of, rule_options, say, settings_options, with_progress
 from .paths import ANY_PATH, SCENES, WithWildcards
 
 if TYPE_CHECKING:
     from ..raster.options import Options
 
-_THUMBNAIL = {"size": (320, 240), "background": "#7b8696"}  # at this size, dark models need a lighter ground
+# Large enough to be opened. As a thumbnail, a dark model needs a lighter ground.
+_THUMBNAIL = {"size": (640, 480), "samples": 2, "background": "#7b8696"}
 
 
 def _size(_context: click.Context, _parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -67,9 +68,10 @@ def _choice(*choices: str) -> click.Choice[str]:
     help="What to show on the surfaces.  [default: textured]",
 )
 @click.option("--highlight", is_flag=True, help="Paint what has findings, and dim the rest.")
+@click.option("--finding", metavar="RULE|FINGERPRINT", help="Highlight only this finding, in a close-up.")
 @rule_options("Highlight")
 @settings_options
-def preview(path: Path, output: Path, highlight: bool, **given: Any) -> None:
+def preview(path: Path, output: Path, highlight: bool, finding: str | None, **given: Any) -> None:
     """Draw a file, and the files that it refers to, as a PNG picture.
 
     A folder or an archive gives a gallery of thumbnails: OUT is then a folder, or one page if it ends in .html.
@@ -80,9 +82,14 @@ def preview(path: Path, output: Path, highlight: bool, **given: Any) -> None:
 
     rule_flags = {name: given.pop(name) for name in ("profile", "select", "extend_select", "ignore")}
     flags = rule_flags | {name: given.pop(name) for name in ("config", "isolated", "search_paths")}
-    if any(rule_flags.values()) and not highlight:
-        raise click.UsageError("--profile, --select and --ignore choose what --highlight paints")
     is_gallery = is_container(path)
+    if finding is not None:
+        if is_gallery:
+            raise click.UsageError("--finding draws one file, not a gallery")
+        if unused := [name for name, value in given.items() if name != "size" and value]:
+            raise click.UsageError(f"--finding chooses its own view, so it cannot be used with --{unused[0]}")
+    elif any(rule_flags.values()) and not (highlight or is_gallery):
+        raise click.UsageError("--profile, --select and --ignore choose what --highlight paints")
     if is_gallery == (output.suffix.lower() == ".png"):
         wanted = (
             "a gallery is a folder or an .html page"
@@ -91,21 +98,30 @@ def preview(path: Path, output: Path, highlight: bool, **given: Any) -> None:
         )
         raise click.BadParameter(wanted, param_hint="--output")
     try:
-        thumbnail = {name: given[name] or value for name, value in _THUMBNAIL.items() if is_gallery}
+        thumbnail = {name: value for name, value in _THUMBNAIL.items() if is_gallery and given[name] is None}
         options = Options.of(**given | thumbnail)
         from ..runner.report.pictures import announcing_compilation
 
         with plain_errors(path), announcing_compilation(say):
-            (_gallery if is_gallery else _picture)(path, output, options, highlight, flags)
+            if is_gallery:
+                _gallery(path, output, options, highlight, flags)
+            else:
+                _picture(path, output, options, highlight, finding, flags)
     except OptionError as error:
         raise click.UsageError(inert(f"--{error}")) from error
 
 
-def _picture(file: Path, output: Path, options: "Options", highlight: bool, flags: dict[str, Any]) -> None:
+def _picture(
+    file: Path, output: Path, options: "Options", highlight: bool, finding: str | None, flags: dict[str, Any]
+) -> None:
+    from ..rules import RULES
     from ..runner.commands.preview import Previewer
 
-    previewer = Previewer(project_of([file], flags | {"no_baseline": True}), highlight, jobs=None)
-    picture = previewer.render(options)
+    if finding in RULES:  # it need not be in the profile
+        flags = flags | {"extend_select": (*flags["extend_select"], finding)}
+    project = project_of([file], flags | {"no_baseline": True})
+    previewer = Previewer(project, highlight or finding is not None, jobs=None)
+    picture = previewer.render(options) if finding is None else previewer.close_up(finding, options)
     previewer.save(picture, output)
     for warning in picture.warnings:
         say(f"warning: {warning}")
@@ -114,11 +130,12 @@ def _picture(file: Path, output: Path, options: "Options", highlight: bool, flag
 def _gallery(folder: Path, output: Path, options: "Options", highlight: bool, flags: dict[str, Any]) -> None:
     from ..runner.commands.check import Run
     from ..runner.commands.gallery import make_gallery
+    from ..runner.report.drawing import Drawing
     from ..schema.wording import counted
 
-    project = project_of([folder], flags | ({"no_baseline": True} if highlight else ONLY_LOADING))
+    project = project_of([folder], flags | {"no_baseline": True})
     run = Run(project, jobs=None, track=with_progress)
-    page, count = make_gallery(run, options, highlight, output, partial(with_progress, verb="Drawing"))
-    for warning in project.plugin_warnings if highlight else ():
+    page, count = make_gallery(run, options, highlight, output, Drawing(track=partial(with_progress, verb="Drawing")))
+    for warning in project.plugin_warnings:
         say(f"warning: {warning}")
     say(f"The gallery of {counted(count, 'file')} is {page}")

@@ -53,7 +53,7 @@ def report_options(command: Command) -> Command:
             default=100,
             show_default=True,
             metavar="N",
-            help="Draw at most N files in an HTML report.",
+            help="Draw at most N pictures in an HTML report.",
         ),
     )
 

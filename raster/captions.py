@@ -1,5 +1,7 @@
 """Writing on pictures: the name of a view, and the key to the texel densities."""
 
+from collections.abc import Iterable
+
 from PIL import Image, ImageDraw, ImageFont
 
 from .diagnostics import DENSITY_COLOURS
@@ -29,8 +31,12 @@ def label(picture: Image.Image, text: str) -> None:
     _text_box(picture, text, 0, 0)
 
 
+def add_key(picture: Image.Image, entries: Iterable[tuple[str, tuple[int, int, int] | None]]) -> None:
+    """Along the bottom: each text on its colour."""
+    left, top = 0, picture.height - _text_size(picture) * 3 // 2 - 1
+    for text, colour in entries:
+        left = _text_box(picture, text, left, top, colour or _BOX_COLOUR)
+
+
 def add_density_key(picture: Image.Image) -> None:
-    top = picture.height - _text_size(picture) * 3 // 2 - 1
-    left = _text_box(picture, "texels/m", 0, top)
-    for density, colour in DENSITY_COLOURS.items():
-        left = _text_box(picture, f"{density:g}", left, top, colour)
+    add_key(picture, [("texels/m", None), *((f"{density:g}", colour) for density, colour in DENSITY_COLOURS.items())])

@@ -30,7 +30,7 @@ _NEIGHBOURHOOD = 10  # in sizes of what is framed; nothing further off is in the
 class CloseUp(NamedTuple):
     image: Image.Image
     notes: list[str]  # on the state that is drawn, and on how
-    rows_framed: int
+    places_framed: int  # 0 if the places are nodes, which are not counted
     is_painted: bool  # if not, a ring stands for faces that cannot be drawn
     has_others: bool
 
@@ -46,7 +46,8 @@ class CloseUps:
     def draw(self, parts: FaultyParts, size: tuple[int, int]) -> CloseUp | None:
         """None if the finding is on nothing that can be drawn. Raises LoadError for a scene past the limits."""
         point = None if parts.point is None or max(map(abs, parts.point)) >= FARTHEST else np.array(parts.point)
-        stage, notes, faulty = None, [], np.zeros(0, np.int64)
+        stage, faulty = None, np.zeros(0, np.int64)
+        notes: list[str] = []
         for stage, notes in self._stages(parts):  # noqa: B007
             faulty = np.flatnonzero(self._is_among(stage, parts.faces) | (stage.mesh.mark > 0))
             if len(faulty):
@@ -62,7 +63,7 @@ class CloseUps:
             notes.append("seen through what lies in front")
         sources = stage.mesh.source[focus.polygons]
         rows = np.unique(self._polygons.row[sources[sources >= 0]])
-        return CloseUp(image, notes, len(rows), bool(len(faulty)), bool(len(focus.others)))
+        return CloseUp(image, notes, 0 if parts.nodes else len(rows), bool(len(faulty)), bool(len(focus.others)))
 
     def _stages(self, parts: FaultyParts) -> Iterator[tuple[Stage, list[str]]]:
         """Those that may hold the first place. A node may be there while all that is below it is switched off."""

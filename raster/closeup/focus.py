@@ -12,8 +12,7 @@ from .stage import Stage
 _LEAST_COVER = 0.12  # the squares of the faces' sizes, as a share of that of the box around them
 _ZOOM_OUT = 1.3, 3.0  # the least and the most that is framed, in sizes of the focus
 _CONTEXT = 0.25  # of the model's size: that much is framed, if the limits above allow it
-_MOST_OF_MODEL = 0.5
-_POINT_SIZE = 0.03  # of the model's size, for a fault that has none
+_MOST_OF_MODEL = 0.5  # a focus that is larger is framed with the whole model
 
 
 class Focus(NamedTuple):
@@ -61,18 +60,22 @@ def _near_first(mesh: Mesh, faulty: Array, first: Array | None) -> Array:
     faulty = faulty[np.argsort(length(centres - anchor), kind="stable")]
     low, high = (corner[faulty] for corner in mesh.boxes)
     spans = length(np.maximum.accumulate(high) - np.minimum.accumulate(low))
-    is_plain = np.cumsum(length(high - low) ** 2) >= _LEAST_COVER * spans**2
+    sizes = length(high - low)
+    sizes = np.minimum(sizes, 2 * sizes[0])  # large faces must not make up for a first one that is small
+    is_plain = np.cumsum(sizes**2) >= _LEAST_COVER * spans**2
     return faulty[: np.flatnonzero(is_plain)[-1] + 1]
 
 
 def _framed(stage: Stage, points: Array) -> Array:
     least, most = points.min(axis=0), points.max(axis=0)
     centre, size = (least + most) / 2, float(length(most - least))
-    if size <= 1e-9 * stage.model_size:
-        result: Array = centre + np.concatenate([np.eye(3), -np.eye(3)]) * stage.model_size * _POINT_SIZE
-        return result
-    with_model = np.concatenate([points, stage.model_points]) if size >= _MOST_OF_MODEL * stage.model_size else None
-    if with_model is not None and size >= _MOST_OF_MODEL * length(np.ptp(with_model, axis=0)):
-        return with_model
-    result = centre + (points - centre) * np.clip(_CONTEXT * stage.model_size / size, *_ZOOM_OUT)
-    return result
+    if size <= 1e-9 * stage.model_size:  # a point is shown among a few polygons of the usual size
+        low, high = stage.mesh.boxes
+        reach = np.clip(3 * np.median(length(high - low)), stage.model_size / 1000, _CONTEXT * stage.model_size)
+        offsets = np.concatenate([np.eye(3), -np.eye(3)]) * reach
+    else:
+        offsets = (points - centre) * np.clip(_CONTEXT * stage.model_size / size, *_ZOOM_OUT)
+    framed: Array = centre + offsets
+    if size >= _MOST_OF_MODEL * stage.model_size:
+        framed = np.concatenate([points, stage.model_points])
+    return framed

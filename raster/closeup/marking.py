@@ -43,6 +43,7 @@ def outline(picture: Image.Image, mesh: Mesh, polygons: Array, camera: Camera, c
     draws = mesh.of_shader("draw", polygons)
     if len(polygons) > _MOST_OUTLINED:  # the paint shows so many well enough
         polygons, draws = (column[draws != "fill"][: 20 * _MOST_OUTLINED] for column in (polygons, draws))
+    are_few = len(polygons) <= _MOST_DOTTED
     with _pen(picture, _lighter(colour)) as pen:
         for polygon, draw in zip(polygons, draws, strict=True):
             corners = fine.pixels(points_of(mesh, polygon[None]))
@@ -50,11 +51,11 @@ def outline(picture: Image.Image, mesh: Mesh, polygons: Array, camera: Camera, c
                 continue
             if draw != "points":
                 path = corners if draw == "line" else np.concatenate([corners, corners[:1]])
-                pen.line(path.ravel().tolist(), 255, round(1.6 * pixel), "curve")
-            if draw == "points" or len(polygons) <= _MOST_DOTTED:
+                pen.line(path.ravel().tolist(), 255, round((1.6 if are_few else 1) * pixel), "curve")
+            if draw == "points" or are_few:
                 for corner in corners[:1000]:
                     pen.ellipse(_around(corner, 3.5 * pixel), 255)
-            if rings and len(polygons) <= _MOST_DOTTED and np.ptp(corners, axis=0).max() < _TINY * fine.size[1]:
+            if rings and are_few and np.ptp(corners, axis=0).max() < _TINY * fine.size[1]:
                 pen.ellipse(_around(corners.mean(axis=0), 18 * pixel), outline=255, width=round(2.5 * pixel))
 
 

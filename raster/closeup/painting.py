@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from ...geometry.vectors import unit
 from ...schema.base import Array
@@ -20,10 +20,11 @@ from .viewpoint import area_vectors
 Rgb = tuple[int, int, int]
 BACKGROUND: Rgb = (30, 35, 43)
 SUPERSAMPLING = 2
-_DARKEST, _LIGHTEST = (44, 49, 58), (176, 183, 194)  # of the dimmed model
+_DARKEST, _LIGHTEST = (44, 49, 58), (163, 170, 182)  # of the dimmed model
 _TEXTURE_SHARE = 0.45  # the rest is plain shading, which shows the shape of a black or an unlit model too
+_FAINTEST = 70  # the opacity of what is transparent
 _LIGHT = np.array([-0.35, 0.55, -0.76])  # right, up and forward of the eye
-_EDGE_SHADE, _MOST_EDGES = 0.72, 0.3  # past that share of the pixels, edges would only be noise
+_EDGE_SHADE, _MOST_EDGES = 0.5, 0.3  # past that share of the pixels, edges would only be noise
 _SEEN, _SEEN_THROUGH, _BEHIND = 0.84, 0.72, 0.3  # the opacity of paint
 _MOSTLY_HIDDEN = 0.3
 _WINDOW_OPACITY = 200
@@ -53,7 +54,7 @@ def _shades(mesh: Mesh, camera: Camera, front: Front) -> Array:
     is_seen[front.triangle] = True
     seen = np.flatnonzero(is_seen[:-1])
     shade = np.zeros(len(is_seen), np.uint8)
-    shade[seen] = 90 + 165 * np.abs(unit(area_vectors(mesh, seen)) @ unit(_LIGHT @ camera.axes))
+    shade[seen] = 60 + 195 * np.abs(unit(area_vectors(mesh, seen)) @ unit(_LIGHT @ camera.axes))
     shades: Array = shade[front.triangle]
     polygon = np.append(mesh.triangle_polygon, np.int32(-1))[front.triangle]
     is_edge = np.zeros(polygon.shape, bool)
@@ -80,8 +81,8 @@ def dimmed(mesh: Mesh, camera: Camera, front: Front | None = None, textured: boo
         texture, alpha = drawn.convert("L").point(lambda value: 255 * (value / 255) ** 0.7), drawn.getchannel("A")
         # Leaves keep their cut-out shape, and lines and lights have no shading at all.
         brightness = Image.composite(Image.blend(brightness, texture, _TEXTURE_SHARE), texture, cover)
-        is_stroke = (np.asarray(cover) == 0) & (len(mesh.segments) + len(mesh.points) > 0)
-        cover = Image.fromarray(np.where(is_stroke, alpha, np.minimum(cover, np.maximum(alpha, 70))))
+        faint = ImageChops.darker(cover, alpha.point(lambda value: max(value, _FAINTEST)))
+        cover = ImageChops.lighter(faint, alpha) if len(mesh.segments) or len(mesh.points) else faint
     return Image.composite(_in_greys(brightness), Image.new("RGB", camera.size, BACKGROUND), cover)
 
 

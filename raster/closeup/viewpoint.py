@@ -79,7 +79,7 @@ def _samples(faces: Mesh, focus: Focus) -> tuple[Array, Array, Array]:
 def _is_hidden(mesh: Mesh, camera: Camera, triangle: Array, points: Array, margin: float) -> Array:
     """Whether each point lies behind the plane of the triangle at its pixel. Depths would be too coarse to tell."""
     x, y = np.clip(np.nan_to_num(camera.pixels(points)), 0, np.subtract(camera.size, 1)).astype(np.int64).T
-    is_hidden = triangle[y, x] >= 0
+    is_hidden: Array = triangle[y, x] >= 0
     front = triangle[y, x][is_hidden]
     normals, corners = unit(area_vectors(mesh, front)), mesh.position[mesh.triangle_vertices[front, 0]]
     normals *= np.sign(dot(camera.eye - corners, normals))[:, None]

@@ -19,6 +19,7 @@ R = TypeVar("R")
 
 _SETTINGS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _compiling = threading.Lock()
+_kernels: list[Callable[[], Any]] = []
 
 
 def helper(function: Callable[P, R]) -> Callable[P, R]:
@@ -43,9 +44,17 @@ def kernel(signature: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
                 ready = compiled()
             return cast(R, ready(*args, **kwargs))
 
+        _kernels.append(compiled)
         return call
 
     return decorate
+
+
+def compile_kernels() -> None:
+    """Those that have been imported. Call it before starting workers, or each will compile them for itself."""
+    with _compiling:
+        for compiled in _kernels:
+            compiled()
 
 
 def _compiled_with_cache(function: Callable[..., Any], signature: str) -> Any:

@@ -1,4 +1,7 @@
-"""Filling in the templates in `page/`. A page holds its own style and script, and may load nothing but pictures."""
+"""Filling in the templates in `page/`. A page holds its own style and script, and may load nothing but pictures.
+
+Every page has `page.css`, and `page.js` before its own script. `parts.html` has the markup that goes with those.
+"""
 
 import base64
 import hashlib
@@ -9,7 +12,8 @@ from typing import Any, TextIO
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ..plain import inert, position, tally
+from ...schema.wording import counted
+from ..plain import coordinates, inert, position, tally
 
 
 def write_page(name: str, out: TextIO, **values: Any) -> None:
@@ -23,8 +27,8 @@ def write_page(name: str, out: TextIO, **values: Any) -> None:
         finalize=lambda value: inert(value) if type(value) is str else value,
     )
     environment.filters.update(position=position, tally=tally, paragraphs=_paragraphs, source=_source, digest=_digest)
-    environment.filters["thousands"] = "{:,}".format
-    style, script = Markup(_part("page.css")), Markup(_part(f"{name}.js"))
+    environment.filters.update(thousands="{:,}".format, counted=counted, coordinates=coordinates)
+    style, script = Markup(_part("page.css")), Markup(_part("page.js") + _part(f"{name}.js"))
     page = environment.get_template(f"{name}.html").generate(style=style, script=script, **values)
     # In ASCII with character references, which reads the same whatever the encoding of the pipe.
     out.writelines(piece.encode("ascii", "xmlcharrefreplace").decode() for piece in page)

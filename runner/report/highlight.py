@@ -23,7 +23,7 @@ from ..project.project import Project
 from .parts import faulty_parts
 from .scenes import CheckedScenes
 
-_MARKS: dict[Severity, int] = {"note": NOTE, "warning": WARNING, "error": ERROR}
+MARKS: dict[Severity, int] = {"note": NOTE, "warning": WARNING, "error": ERROR}
 
 
 class Highlighter:
@@ -60,7 +60,7 @@ class Highlighter:
         """For a finding of that scene's own file."""
         context = self._context(scene)
         faults = [fault for _, fault in self._reported(context, scene.source.path, [finding])]
-        return faulty_parts(context, finding, faults, _MARKS[finding.severity])
+        return faulty_parts(context, finding, faults, MARKS[finding.severity])
 
     def _context(self, scene: Scene) -> RuleContext:
         if self._latest_context and self._latest_context[0] is scene:
@@ -91,7 +91,7 @@ class Highlighter:
                     faults.extend(policy.faults(rule, context))
             for fault in self._faults[file, rule]:
                 if self._marks_all or fingerprint(name, rule, fault.cause) in fingerprints:
-                    yield _MARKS[policy.severities[rule]], fault
+                    yield MARKS[policy.severities[rule]], fault
 
 
 def _mark_place(scene: Scene, marks: Marks, place: Place, mark: int) -> None:

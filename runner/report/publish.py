@@ -3,19 +3,21 @@
 import io
 import os
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from ...loader.kinds import IMAGE_SUFFIXES, is_scene_file
-from ...reports import Extras, Preview, RuleText
+from ...reports import Extras, Pictures, RuleText, WantedPictures
 from ...reports.table import writer_for
 from ...schema.findings import DEFAULT_MAX_LOCATIONS, Finding, Report
 from ...writers.atomic import OutputError, atomic_write, refuse_to_overwrite
 from ..execute.results import Results
+from ..project.names import path_from
 from ..project.project import Project
+from .drawing import Drawing
 
 _FEWER_LOCATIONS = {"text": 3, "markdown": 3}
 _ALWAYS_UTF_8 = ("markdown", "github")  # services read them so, and a pipe on Windows has the code page
@@ -39,16 +41,24 @@ class ReportOutputs(NamedTuple):
                 raise OutputError(f"{file} is part of a database, and is not replaced by a report")
             refuse_to_overwrite(file, map(Path, inputs))
 
-    def write(self, report: Report, project: Project, results: Results, say: Callable[[str], None]) -> None:
-        def previews(files: dict[str, list[Finding]]) -> dict[str, Preview]:
-            if not files:
+    def write(
+        self,
+        report: Report,
+        project: Project,
+        results: Results,
+        say: Callable[[str], None],
+        drawing: Drawing | None = None,
+    ) -> None:
+        def pictures(wanted: list[WantedPictures]) -> Pictures:
+            if not wanted:
                 return {}
-            from .pictures import announcing_compilation, previews
+            from .pictures import announcing_compilation, report_pictures
 
             with announcing_compilation(say):
-                return dict(previews(files, results, project))
+                return report_pictures(wanted, results, project, drawing or Drawing())
 
-        extras = Extras(partial(_rule_text, project), previews, self.max_pictures, say)
+        rule_text, thresholds = partial(_rule_text, project), partial(_thresholds, project)
+        extras = Extras(rule_text, pictures, self.max_pictures, say, thresholds)
         failures = []
         for format, file in self.destinations:  # standard output is the last
             usual = _FEWER_LOCATIONS.get(format, DEFAULT_MAX_LOCATIONS)
@@ -60,6 +70,12 @@ class ReportOutputs(NamedTuple):
                 failures.append(str(error))
         if failures:
             raise OutputError("; ".join(failures))
+
+
+def _thresholds(project: Project, finding: Finding) -> Mapping[str, float]:
+    from ..project.policy import policy_for
+
+    return policy_for(project, path_from(finding.file, project.cwd)).thresholds.get(finding.rule, {})
 
 
 def _standard_output(format: str) -> AbstractContextManager[TextIO]:

@@ -1,25 +1,31 @@
-"use strict";
 // Only so many files are laid out at a time, which keeps a report of thousands quick.
 const PAGE = 100;
-const byId = (id) => document.getElementById(id);
-const files = [...document.querySelectorAll(".file")].map((section) => {
+const files = all(".file").map((section, rank) => {
   const name = section.querySelector(".name").textContent;
-  const findings = [...section.querySelectorAll("article")].map((article) => ({
+  const findings = all("article", section).map((article) => ({
     article,
-    text: `${name} ${article.textContent}`.toLowerCase(),
+    text: folded(`${name} ${article.querySelector(".words").textContent}`),
   }));
-  return { section, findings };
+  return { section, name, rank, findings };
 });
+const ORDERS = {
+  "": (a, b) => a.rank - b.rank,
+  name: (a, b) => byName(a.name, b.name),
+  findings: (a, b) => b.findings.length - a.findings.length || a.rank - b.rank,
+};
 let room = PAGE;
+let order = "";
 
-function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-function filter() {
-  const words = byId("text").value.toLowerCase().split(/\s+/);
+function update() {
+  if (order !== byId("sort").value) {
+    order = byId("sort").value;
+    for (const { section } of files.sort(ORDERS[order])) byId("files").append(section);
+  }
+  const { words } = filters;
   const rule = byId("rule").value;
-  const severities = [...document.querySelectorAll("#filters input:checked")].map((box) => box.value);
+  const onlyFixable = byId("fixable")?.checked;
+  const severities = all("#filters :checked").map((box) => box.name);
+  const rulesShown = new Set();
   let fileCount = 0;
   let findingCount = 0;
   for (const { section, findings } of files) {
@@ -28,37 +34,67 @@ function filter() {
       const matches =
         severities.includes(article.className) &&
         (!rule || article.dataset.rule === rule) &&
+        (!onlyFixable || article.dataset.fix) &&
         words.every((word) => text.includes(word));
       article.hidden = !matches;
-      if (matches) findingCount += 1;
+      if (matches) {
+        findingCount += 1;
+        rulesShown.add(`rule-${article.dataset.rule}`);
+      }
     }
-    const hasMatch = findingCount > before;
-    if (hasMatch) fileCount += 1;
-    section.hidden = !hasMatch || fileCount > room;
+    section.hidden = findingCount === before;
+    if (!section.hidden) fileCount += 1;
+    section.classList.toggle("later", fileCount > room);
   }
+  for (const section of all("footer section")) section.hidden = !rulesShown.has(section.id);
+  document.querySelector("footer").hidden = fileCount === 0;
   byId("shown").value = `${counted(findingCount, "finding")} in ${counted(fileCount, "file")}`;
   byId("nothing").hidden = fileCount > 0;
   byId("more").hidden = fileCount <= room;
   byId("more").textContent = `Show more (${counted(fileCount - room, "file")} left)`;
 }
 
-byId("filters").addEventListener("submit", (event) => event.preventDefault());
-byId("filters").addEventListener("input", () => {
+function markLinked(article) {
+  document.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  article.setAttribute("aria-current", "location");
+}
+
+// The address has either filters, or a finding that must be shown whatever the filters and the page.
+function followAddress() {
+  filters.restore();
+  update();
+  const linked = byId(location.hash.slice(1));
+  if (!linked?.matches("article")) return;
+  if (linked.hidden) filters.form.reset();
+  room = Math.max(room, files.findIndex(({ section }) => section.contains(linked)) + PAGE);
+  update();
+  markLinked(linked);
+  linked.scrollIntoView();
+}
+
+const filters = new Filters(() => {
   room = PAGE;
-  filter();
+  update();
 });
 byId("more").addEventListener("click", () => {
+  const next = document.querySelector(".later:not([hidden])");
   room += PAGE;
-  filter();
+  update();
+  next.querySelector("article:not([hidden]) a").focus();
 });
-// A rule is explained in place, so that the reader does not lose their spot in a long list.
-document.querySelector("main").addEventListener("click", (event) => {
-  if (event.target.matches("article a")) {
+byId("files").addEventListener("click", (event) => {
+  const { target } = event;
+  if (target.matches(".link")) {
     event.preventDefault();
-    const explanation = byId(event.target.hash.slice(1)).cloneNode(true);
-    document.querySelector("dialog div").replaceChildren(...explanation.children);
-    document.querySelector("dialog").showModal();
+    filters.save(target.hash);
+    markLinked(target.closest("article"));
+  } else if (target.matches(".rule")) {
+    // A rule is explained in place, so that the reader does not lose their spot in a long list.
+    event.preventDefault();
+    const explanation = byId(target.hash.slice(1)).cloneNode(true);
+    document.querySelector("#explanation div").replaceChildren(...explanation.children);
+    byId("explanation").showModal();
   }
 });
-byId("filters").hidden = false;
-filter();
+addEventListener("hashchange", followAddress);
+followAddress();
