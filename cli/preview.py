@@ -86,7 +86,7 @@ def preview(path: Path, output: Path, highlight: bool, finding: str | None, **gi
     if finding is not None:
         if is_gallery:
             raise click.UsageError("--finding draws one file, not a gallery")
-        if unused := [name for name, value in given.items() if name != "size" and value]:
+        if unused := [name for name, value in given.items() if name != "size" and _is_given(value)]:
             raise click.UsageError(f"--finding chooses its own view, so it cannot be used with --{unused[0]}")
     elif any(rule_flags.values()) and not (highlight or is_gallery):
         raise click.UsageError("--profile, --select and --ignore choose what --highlight paints")
@@ -109,6 +109,10 @@ def preview(path: Path, output: Path, highlight: bool, finding: str | None, **gi
                 _picture(path, output, options, highlight, finding, flags)
     except OptionError as error:
         raise click.UsageError(inert(f"--{error}")) from error
+
+
+def _is_given(value: object) -> bool:
+    return value is not False and value not in (None, {})
 
 
 def _picture(

@@ -1,13 +1,14 @@
 """The options that say where a report goes, which `check` and `merge` share."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..reports import FORMATS
-from .common import Command, format_option, with_options
+from .common import Command, format_option, with_options, with_progress
 from .paths import OUTPUT
 
 if TYPE_CHECKING:
@@ -60,6 +61,7 @@ def report_options(command: Command) -> Command:
 
 def take_outputs(given: dict[str, Any], baseline: Path | None = None) -> "ReportOutputs":
     """Takes its options out of `given`. A run that writes a baseline lists its findings only if it is asked to."""
+    from ..runner.report.drawing import Drawing
     from ..runner.report.publish import ReportOutputs
 
     format, output, destinations = given.pop("format"), given.pop("output"), given.pop("report")
@@ -73,4 +75,5 @@ def take_outputs(given: dict[str, Any], baseline: Path | None = None) -> "Report
     files = [file for file in (baseline, *(file for _, file in destinations)) if file]
     if len({os.path.realpath(file) for file in files}) < len(files):
         raise click.UsageError("two outputs have the same file")
-    return ReportOutputs(destinations, files, given.pop("max_locations"), given.pop("max_pictures"))
+    drawing = Drawing(given.get("jobs"), given.get("scheduler"), partial(with_progress, verb="Drawing"))
+    return ReportOutputs(destinations, files, given.pop("max_locations"), given.pop("max_pictures"), drawing)

@@ -50,13 +50,9 @@ def supersampled(camera: Camera) -> Camera:
 
 def _shades(mesh: Mesh, camera: Camera, front: Front) -> Array:
     """A byte for each sample: how well it is lit, and darker along the edges of polygons. 0 where there is none."""
-    is_seen = np.zeros(len(mesh.triangles) + 1, bool)
-    is_seen[front.triangle] = True
-    seen = np.flatnonzero(is_seen[:-1])
-    shade = np.zeros(len(is_seen), np.uint8)
-    shade[seen] = 60 + 195 * np.abs(unit(area_vectors(mesh, seen)) @ unit(_LIGHT @ camera.axes))
-    shades: Array = shade[front.triangle]
-    polygon = np.append(mesh.triangle_polygon, np.int32(-1))[front.triangle]
+    shade = 60 + 195 * np.abs(unit(area_vectors(mesh, slice(None))) @ unit(_LIGHT @ camera.axes))
+    shades: Array = np.append(shade, 0).astype(np.uint8).take(front.triangle)
+    polygon = np.append(mesh.triangle_polygon, np.int32(-1)).take(front.triangle)
     is_edge = np.zeros(polygon.shape, bool)
     is_edge[1:] = polygon[1:] != polygon[:-1]
     is_edge[:, 1:] |= polygon[:, 1:] != polygon[:, :-1]
@@ -89,9 +85,9 @@ def dimmed(mesh: Mesh, camera: Camera, front: Front | None = None, textured: boo
 def painted(layers: Layers, camera: Camera, focus: Focus, mark: int) -> tuple[Image.Image, bool]:
     """Also returns whether something had to be made see-through."""
     fine = supersampled(camera)
-    whole = front_of(layers.whole, fine)
+    layers = Layers(*map(two_sided, layers))  # or a face inside a solid would hang in the void
+    whole, faulty = front_of(layers.whole, fine), front_of(layers.faulty, fine)
     picture = dimmed(layers.whole, camera, whole)
-    faulty, others = (front_of(two_sided(mesh), fine) for mesh in (layers.faulty, layers.others))
     margin = focus.size / 250 + 50 * camera.depth_tolerance
     is_covered = faulty.triangle >= 0
     is_hidden = is_covered & (whole.depth < faulty.depth - margin)
@@ -99,20 +95,20 @@ def painted(layers: Layers, camera: Camera, focus: Focus, mark: int) -> tuple[Im
     if sees_through:
         _open_window(picture, layers.rest, camera, focus)
     behind = _SEEN_THROUGH if sees_through else _BEHIND
-    if len(layers.others.triangles):
-        shades = _shades(layers.others, camera, others)
-        _lay(picture, shades, GREEN, whole.depth < others.depth - margin, 0.6, behind * 0.6)
     shades = _shades(layers.faulty, camera, faulty)
     if len(layers.others.triangles):
-        rows, columns = np.ogrid[: fine.size[1], : fine.size[0]]
+        others = front_of(layers.others, fine)
+        _lay(picture, _shades(layers.others, camera, others), GREEN, whole.depth < others.depth - margin, behind)
+        rows, columns = np.nonzero(np.abs(others.depth - faulty.depth) <= margin)
         is_stripe = (rows + columns) % (3 * _STRIPE) < _STRIPE
-        shades[is_stripe & (np.abs(others.depth - faulty.depth) <= margin)] = 0
-    _lay(picture, shades, mark, is_hidden, _SEEN, behind)
+        shades[rows[is_stripe], columns[is_stripe]] = 0
+    _lay(picture, shades, mark, is_hidden, behind)
     return picture, sees_through
 
 
-def _lay(picture: Image.Image, shades: Array, mark: int, is_hidden: Array, seen: float, hidden: float) -> None:
-    opacity = np.where(is_hidden, np.uint8(255 * hidden), np.uint8(255 * seen)) * (shades > 0)
+def _lay(picture: Image.Image, shades: Array, mark: int, is_hidden: Array, hidden: float) -> None:
+    """Paints where there is a shade. `hidden` is the opacity where something lies in front."""
+    opacity = np.where(is_hidden, np.uint8(255 * hidden), np.uint8(255 * _SEEN)) * (shades > 0)
     light = Image.fromarray(np.where(shades > 0, shades, np.uint8(160))).reduce(SUPERSAMPLING)
     ramp = np.minimum(0.62 + 0.45 * np.arange(256) / 255, 1)
     paint = Image.merge("RGB", [light.point((ramp * part).astype(int).tolist()) for part in colour_of(mark)])

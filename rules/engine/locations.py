@@ -11,7 +11,8 @@ from ...geometry.positions import Positions
 from ...schema.base import Array
 from ...schema.faults import Fault, LoadError, Place
 from ...schema.findings import Location
-from ...schema.formats import Format
+from ...schema.formats import OPENFLIGHT, Format
+from ...schema.scene import Scene
 from .context import RuleContext, cached_view
 
 Point = tuple[float, float, float]
@@ -67,6 +68,11 @@ def place_path(context: RuleContext | None, place: Place) -> str:
     return path_of(context, place.node, place.label)
 
 
+def is_header(scene: Scene, node: int) -> bool:
+    """OpenFlight's top node stands for the whole file, which is at no point."""
+    return scene.source.origin == OPENFLIGHT.name and scene.roots == (node,)
+
+
 @cached_view
 def positions_in(context: RuleContext) -> Positions | None:
     """None if the scene has too many visits to follow."""
@@ -120,11 +126,10 @@ def _primitive_spots(context: RuleContext, rows: Array, visits: Array, faces: Ar
 
 
 def _at(context: RuleContext | None, place: Place) -> Point | None:
-    """The one root stands for the whole file, which is at no point."""
     if context is None or place.node is None or not (positions := positions_in(context)):
         return None
     if not place.label:
-        return None if context.scene.roots == (place.node,) else _rounded(positions.of_node(place.node)[None])[0]
+        return None if is_header(context.scene, place.node) else _rounded(positions.of_node(place.node)[None])[0]
     row = positions.primitive_at(place.node, place.position or 0)
     return None if row is None else _rounded(positions.of_primitives(np.array([row]), np.array([-1])))[0]
 

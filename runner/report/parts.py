@@ -5,7 +5,7 @@ import numpy as np
 from ...raster.diagnostics import FaceSet, FaultyParts
 from ...rules import RULES
 from ...rules.engine.context import RuleContext
-from ...rules.engine.locations import positions_in
+from ...rules.engine.locations import is_header, positions_in
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ...schema.findings import Finding
@@ -31,7 +31,7 @@ def faulty_parts(context: RuleContext, finding: Finding, faults: list[Fault], ma
             continue
         if place.label:
             rows.append(positions.primitive_at(place.node, place.position or 0) if positions else None)
-        elif scene.roots != (place.node,) and type(scene.nodes[place.node]) is not External:  # not a file's fault
+        elif not is_header(scene, place.node) and type(scene.nodes[place.node]) is not External:  # not a file's fault
             nodes.append(place.node)
     whole.append(np.array([row for row in rows if row is not None], np.int64))
     if nodes:

@@ -28,7 +28,7 @@ from .scenes import CheckedScenes
 
 SIZE = (800, 600)
 DIED = Preview(None, "No picture: the process that was drawing it died")
-_WHOLE_FILE = Options(size=SIZE, samples=2, background="#7b8696")  # dark models need a lighter ground
+_WHOLE_FILE = Options(size=(640, 480), samples=2, background="#7b8696")  # dark models need a lighter ground
 _QUALITY = 80
 _FINDINGS_AT_ONCE = 8  # a file with more is loaded by several workers
 

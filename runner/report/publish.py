@@ -28,6 +28,7 @@ class ReportOutputs(NamedTuple):
     files: list[Path]  # all that the command will write
     max_locations: int | None  # None leaves the cap to each format, and 0 lifts it
     max_pictures: int
+    drawing: Drawing
 
     @property
     def locations_needed(self) -> int | None:
@@ -41,21 +42,14 @@ class ReportOutputs(NamedTuple):
                 raise OutputError(f"{file} is part of a database, and is not replaced by a report")
             refuse_to_overwrite(file, map(Path, inputs))
 
-    def write(
-        self,
-        report: Report,
-        project: Project,
-        results: Results,
-        say: Callable[[str], None],
-        drawing: Drawing | None = None,
-    ) -> None:
+    def write(self, report: Report, project: Project, results: Results, say: Callable[[str], None]) -> None:
         def pictures(wanted: list[WantedPictures]) -> Pictures:
             if not wanted:
                 return {}
             from .pictures import announcing_compilation, report_pictures
 
             with announcing_compilation(say):
-                return report_pictures(wanted, results, project, drawing or Drawing())
+                return report_pictures(wanted, results, project, self.drawing)
 
         rule_text, thresholds = partial(_rule_text, project), partial(_thresholds, project)
         extras = Extras(rule_text, pictures, self.max_pictures, say, thresholds)

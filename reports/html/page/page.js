@@ -64,23 +64,29 @@ class Filters {
 // Shows a picture large, with its caption, and steps to the others.
 function enablePictures(viewer) {
   let current;
-  function show(button) {
-    current = button;
-    const image = button.querySelector("img").cloneNode();
-    const caption = button.closest("figure").querySelector("figcaption")?.cloneNode(true) ?? "";
+  function show(picture) {
+    current = picture;
+    const image = Object.assign(new Image(), { src: picture.src, alt: picture.alt });
+    const caption = picture.closest("figure").querySelector("figcaption")?.cloneNode(true) ?? "";
     viewer.querySelector("b").textContent = image.alt;
     viewer.querySelector("div").replaceChildren(image, caption);
   }
   function step(by) {
-    const buttons = all("main .zoom").filter((button) => button.offsetParent);
-    show(buttons.at((buttons.indexOf(current) + by) % buttons.length));
+    const pictures = all(".zoom").filter((picture) => picture.offsetParent);
+    show(pictures.at((pictures.indexOf(current) + by) % pictures.length));
   }
   document.addEventListener("click", ({ target }) => {
-    if (target.closest(".zoom")) {
-      show(target.closest(".zoom"));
+    if (target.matches(".zoom")) {
+      show(target);
       viewer.showModal();
     } else if (target.matches("#viewer [value]")) step(Number(target.value));
     else if (target.matches("dialog, #viewer img")) target.closest("dialog").close();
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.target.matches(".zoom") && (event.key === "Enter" || event.key === " ")) {
+      event.preventDefault();
+      event.target.click();
+    }
   });
   viewer.addEventListener("keydown", ({ key }) => {
     if (key === "ArrowLeft" || key === "ArrowRight") step(key === "ArrowLeft" ? -1 : 1);
