@@ -68,7 +68,7 @@ class Highlighter:
         # An inherited image is reported in the file that owns it, but it is drawn here.
         own = scene.model_copy(update={"source": scene.source.model_copy(update={"inherited": {}})})
         request = self._scenes.request(scene.source.path)
-        context = rule_context(own, request.externals) if request else RuleContext(own)
+        context = rule_context(own, request.externals, request.link_faults) if request else RuleContext(own)
         if not self._marks_all:  # the fingerprints pick out the corrupt images, so none is decoded again
             context.verify_pixels = lambda pixels: ImageProblem(kind="corrupt")
         self._latest_context, self._faults = (scene, context), {}

@@ -44,10 +44,7 @@ def many(write, tmp_path):
 
 
 def names(page):
-    texts = page.evaluate(
-        "[...document.querySelectorAll('main .name')].filter(n => n.offsetParent).map(n => n.textContent)"
-    )
-    return [text.rpartition("/")[2] for text in texts]
+    return [text.rpartition("/")[2] for text in page.locator("main .name:visible").all_text_contents()]
 
 
 def is_clear_of_the_bar(page, selector):
@@ -90,10 +87,9 @@ def test_the_worst_file_is_first_and_fixable_findings_are_marked(show, write):
 def test_a_close_up_opens_large(show):
     page = show(SAMPLES / "broken" / "hangar-lost-uvs.flt", pictures=1)
     assert 0.05 < shares(pixels_of(page.get_attribute("article img", "src")))["red"] < 0.4
-    page.click("article img")
-    assert (
-        page.locator("#viewer img").bounding_box()["width"] > 1.5 * page.locator("article img").bounding_box()["width"]
-    )
+    page.press("article img", "Enter")
+    small, large = (page.locator(each).bounding_box()["width"] for each in ("article img", "#viewer img"))
+    assert large > 1.5 * small
     assert "at fault" in page.inner_text("#viewer")
     page.keyboard.press("Escape")
     assert (page.is_visible("#viewer"), page.locator(".zoom:focus").count()) == (False, 1)

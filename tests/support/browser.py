@@ -37,7 +37,7 @@ def page(browser):
     page.on("pageerror", lambda error: complaints.append(error))
     yield page
     page.close()
-    assert complaints == []
+    assert not complaints, complaints
 
 
 @pytest.fixture
@@ -46,4 +46,4 @@ def quiet_page(page):
     messages = []
     page.on("console", lambda message: messages.append(message.text))
     yield page
-    assert messages == []
+    assert not messages, messages

@@ -79,6 +79,7 @@ function enablePictures(viewer) {
     if (target.matches(".zoom")) {
       show(target);
       viewer.showModal();
+      viewer.querySelector("button:last-child").focus();
     } else if (target.matches("#viewer [value]")) step(Number(target.value));
     else if (target.matches("dialog, #viewer img")) target.closest("dialog").close();
   });
