@@ -137,7 +137,7 @@ def test_merge_writes_every_format_as_check_does():
 def test_merged_html_has_the_same_pictures(write):
     write(textured("gone.rgb"))
     page = run("merge", *shards(2), "--format", "html").stdout
-    assert (page, "findings are painted" in page) == (run("check", "--format", "html").stdout, True)
+    assert (page, "data:image/jpeg" in page) == (run("check", "--format", "html").stdout, True)
 
 
 def test_what_cannot_be_merged(write):
