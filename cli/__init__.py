@@ -18,11 +18,8 @@ from .diff import diff
 from .fix import fix
 from .pack import pack
 from .preview import preview
-<<<<<<< Updated upstream
 from .settings import explain, rules, settings
-=======
 from .view import view
->>>>>>> Stashed changes
 
 
 class _Commands(click.Group):
@@ -65,11 +62,7 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 @click.group(
     cls=_Commands,
-<<<<<<< Updated upstream
-    commands=[check, convert, diff, explain, fix, info, merge, pack, preview, rules, settings],
-=======
-    commands=[check, convert, diff, explain, fix, info, merge, pack, preview, rules, view],
->>>>>>> Stashed changes
+    commands=[check, convert, diff, explain, fix, info, merge, pack, preview, rules, settings, view],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="scenelint", prog_name="scenelint")
