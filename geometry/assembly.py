@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ..schema import limits
 from ..schema.faults import LoadError
 from ..schema.formats import OPENFLIGHT
+from ..schema.hierarchy import Hierarchy
 from ..schema.nodes import External, Geometry, Model, Node
 from ..schema.scene import Scene
 from ..schema.settings import MOST_LEVELS
@@ -19,31 +20,31 @@ class Assembly:
         self.levels = 1  # of detail: the most that any of the files has
         self.unread: list[str] = []  # the externals that could not be followed
         self.origins: list[tuple[str, int]] = []  # by node: the external that holds it, or "", and its index there
-        self._nodes: list[Node] = []
+        self.nodes: list[Node] = []
         self._with_externals = with_externals
         self._added: dict[tuple[str, str | None], list[int]] = {}  # the tops, by file and by the node asked for
         self._added[os.path.realpath(master.source.path), None] = []
         roots = self._add(master, master.roots, "", depth=0)
-        models = {str(index): index for index, node in enumerate(self._nodes) if type(node) is Model}
-        # Only its nodes are of use: its primitives are still the master's.
-        self.tree = master.model_copy(update={"nodes": tuple(self._nodes), "roots": tuple(roots), "models": models})
+        models = {str(index): index for index, node in enumerate(self.nodes) if type(node) is Model}
+        tree = {"nodes": tuple(self.nodes), "roots": tuple(roots), "models": models}
+        self.hierarchy = Hierarchy(master.model_copy(update=tree))  # whose primitives are of no use
 
     def _add(self, scene: Scene, tops: Sequence[int], href: str, depth: int) -> list[int]:
         """Gives the new indices of the tops."""
         self.levels = max(self.levels, level_count(scene, tops))
         reached = sorted(scene.at_and_below(tops))
-        new = {index: len(self._nodes) + number for number, index in enumerate(reached)}
+        new = {index: len(self.nodes) + number for number, index in enumerate(reached)}
         for index in reached:
             node = scene.nodes[index]
-            self._nodes.append(node.model_copy(update={"children": tuple(new[child] for child in node.children)}))
+            self.nodes.append(node.model_copy(update={"children": tuple(new[child] for child in node.children)}))
             self.origins.append((href, index))
         libraries: dict[str, Scene] = {}
         for index in reached if self._with_externals else ():
             external = scene.nodes[index]
             if type(external) is External and (below := self._follow(scene, external, libraries, depth)):
-                self._nodes.append(external)
+                self.nodes.append(external)
                 self.origins.append((href, index))
-                self._nodes[new[index]] = Geometry(children=(len(self._nodes) - 1, *below))
+                self.nodes[new[index]] = Geometry(children=(len(self.nodes) - 1, *below))
         return [new[top] for top in tops]
 
     def _follow(self, parent: Scene, external: External, libraries: dict[str, Scene], depth: int) -> list[int]:

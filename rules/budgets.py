@@ -9,6 +9,12 @@ from .engine.context import RuleContext
 from .engine.registry import rule
 
 
+def _over(context: RuleContext, message: str, help: str) -> Fault:
+    roots = context.scene.roots
+    place = context.node_place(roots[0]) if roots else Place()
+    return Fault(cause="", message=message, help=help, places=(place,))
+
+
 @rule("warning", family="budgets")
 def too_many_triangles(context: RuleContext, *, most: float | None = None) -> Iterator[Fault]:
     """A file draws more triangles than its budget. Off until `most` is set.
@@ -28,7 +34,7 @@ def too_many_triangles(context: RuleContext, *, most: float | None = None) -> It
         limit = error
     if count > most:
         message = f"the file draws {counted(count, 'triangle')}; the budget is {most:,.0f}"
-        yield context.file_fault(message, "simplify the model, or move detail into textures", cause="")
+        yield _over(context, message, "simplify the model, or move detail into textures")
     if limit:
         raise limit
 
@@ -53,7 +59,7 @@ def too_much_texture_memory(context: RuleContext, *, most: float | None = None) 
     if total > most * 2**20:
         size, name = max(sizes.values())
         message = f"the textures take {in_bytes(total)}; the budget is {in_bytes(most * 2**20)}"
-        yield context.file_fault(message, f"scale some down; the largest is {name}, at {in_bytes(size)}", cause="")
+        yield _over(context, message, f"scale some down; the largest is {name}, at {in_bytes(size)}")
 
 
 @rule("warning", family="budgets")
@@ -69,7 +75,7 @@ def too_many_nodes(context: RuleContext, *, most: float | None = None) -> Iterat
     count = len(context.scene.nodes)
     if most is not None and count > most:
         message = f"the file has {counted(count, 'node')}; the budget is {most:,.0f}"
-        yield context.file_fault(message, "merge small objects, and remove groups that have one child", cause="")
+        yield _over(context, message, "merge small objects, and remove groups that have one child")
 
 
 @rule("warning", family="budgets")
@@ -94,5 +100,4 @@ def too_large_extent(context: RuleContext, *, most: float | None = None) -> Iter
     length, axis = max(zip(sides, "xyz", strict=True))
     if length > most:
         message = f"the geometry spans {length:,.6g} m along {axis}; the budget is {most:,.6g} m"
-        help = "check the file's units and look for stray geometry, or split the file"
-        yield context.file_fault(message, help, cause="")
+        yield _over(context, message, "check the file's units and look for stray geometry, or split the file")

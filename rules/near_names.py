@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from ..geometry.assembly import Assembly
-from ..schema.hierarchy import Hierarchy, kind_of
+from ..schema.hierarchy import kind_of
 from ..schema.wording import listed
 
 _WILDCARDS = re.compile(r"\[[!^]?.[^]]*]|[*?]")
@@ -20,7 +20,7 @@ def plain_names(pattern: str) -> list[str]:
 
 def hint_for_missing(assembly: Assembly, kind: str, pattern: str) -> tuple[str, str | None]:
     """What the model has in place of a required node, and the change that would make it fit if that is clear."""
-    hierarchy, nodes = Hierarchy(assembly.tree), assembly.tree.nodes
+    hierarchy, nodes = assembly.hierarchy, assembly.nodes
     last = pattern.rstrip("/").rpartition("/")[2]
 
     def described(index: int) -> str:

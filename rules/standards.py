@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from ..geometry.assembly import Assembly
 from ..schema.faults import Fault
 from ..schema.formats import OPENFLIGHT
-from ..schema.hierarchy import Hierarchy, kind_of
+from ..schema.hierarchy import kind_of
 from ..schema.settings import Standard
 from ..schema.wording import listed
 from .engine.context import RuleContext, cached_view
@@ -31,7 +31,7 @@ def _whole(context: RuleContext) -> Assembly:
 
 def _has_node(assembly: Assembly, required: str) -> bool:
     kind, _, pattern = required.partition(":")
-    return bool(Hierarchy(assembly.tree).find(kind, pattern))
+    return bool(assembly.hierarchy.find(kind, pattern))
 
 
 def _asks(standard: Standard) -> str:
@@ -119,7 +119,7 @@ def _in_other_case(context: RuleContext, standard: Standard, reported: set[int])
         assembly = _alone(context) if _has_node(_alone(context), required) else _whole(context)
         if not _has_node(assembly, required):
             continue
-        nodes = assembly.tree.nodes
+        nodes = assembly.nodes
         for wanted in plain_names(required.partition(":")[2]):
             alike = [index for index, node in enumerate(nodes) if node.name.casefold() == wanted.casefold()]
             if not alike or any(nodes[index].name == wanted for index in alike):

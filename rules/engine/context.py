@@ -256,8 +256,8 @@ class RuleContext:
         return Fault(cause=cause, message=message, help=help, places=(self.node_place(index),))
 
     def file_fault(self, message: str, help: str, *, cause: str) -> Fault:
-        place = self.node_place(self.scene.roots[0]) if self.scene.roots else Place()
-        return Fault(cause=cause, message=message, help=help, places=(place,))
+        """At no node, so that it does not paint the whole model over the faults of its parts."""
+        return Fault(cause=cause, message=message, help=help, places=(Place(),))
 
     def primitive_fault(self, rows: Sequence[int] | Array, message: str, help: str, *, cause: str) -> Fault:
         return Fault(cause=cause, message=message, help=help, primitives=np.asarray(rows))

@@ -49,7 +49,7 @@ class Flags:
         stated = {field: value for field, value in given.items() if value}
         if self.baseline or self.no_baseline:
             stated["baseline"] = self.baseline and absolute_on_disk(self.baseline)
-        return Settings().model_copy(update=stated)
+        return Settings.model_construct(**stated)
 
 
 @dataclass(frozen=True, eq=False)

@@ -82,7 +82,7 @@ def merged(entries: Iterable[Entry]) -> Settings:
             table[names[-1]] = layer.path(value) if field == "remap" else value
         else:
             values[field] = value
-    return Settings().model_copy(update=values)
+    return Settings.model_construct(**values)
 
 
 def _entries_of(layer: Layer) -> Iterator[Entry]:

@@ -36,7 +36,8 @@ def catalogue_of(plugins: tuple[Plugin, ...]) -> Mapping[str, Rule]:
         for rule in rules:
             if complaint := _flaw(rule) or _clash(rule, catalogue):
                 raise _refusal(plugin, f"rule {rule.name}: {complaint}")
-            catalogue[rule.name] = replace(rule, check=guarded(rule, plugin.name), plugin=plugin.name)
+            summary = " ".join(rule.summary.split())  # lists have one line for it
+            catalogue[rule.name] = replace(rule, summary=summary, check=guarded(rule, plugin.name), plugin=plugin.name)
     return catalogue
 
 

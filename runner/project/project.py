@@ -34,7 +34,7 @@ class Project:
         self.idle_standards: list[str] = []  # warnings, which a check leaves here
         start = _common_folder(self.paths) or self.cwd
         fallback = self._named() if flags.config else self._at_or_above(start) or self._at_or_above(self.cwd)
-        self.fallback = fallback or Config((Layer(Settings(), self.cwd),), flags)
+        self.fallback = fallback or Config((Layer(Settings.model_construct(), self.cwd),), flags)
         marked = next((each for each in _upwards(start) if os.path.exists(os.path.join(each, ".git"))), None)
         marked = marked or self._outermost_settings(start)
         self.is_marked = marked is not None

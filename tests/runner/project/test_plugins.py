@@ -209,7 +209,7 @@ def test_each_kind_of_fault_and_a_print_that_spoils_no_report(plugin):
             "yield Fault(message='a', help='b', cause='file')",
         )
     )
-    assert [each["node"] for each in checked(ALLOW)["findings"]] == ["db", "db/door/p"]
+    assert [each["node"] for each in checked(ALLOW)["findings"]] == ["", "db/door/p"]
 
 
 def test_spawned_workers(plugin, write):
