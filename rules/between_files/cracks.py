@@ -37,8 +37,8 @@ def crack_between_files(
 
     Ground is what faces up or is marked as terrain, in a file that is at least 5 metres across. Tiles that belong to
     different levels of detail or switch states are not compared. A gap of up to `tolerance` metres is rounding. One
-    that a skirt, a wall or other ground closes is taken to be meant. So is one of more than `metres`, unless the edges
-    meet at one end, and one between roofs or slabs that stand on other ground.
+    that a skirt, a wall or other ground closes is taken to be meant. So is one that is wider than `metres` when seen
+    from above, a step that is higher than its edges are long, and a gap between roofs, or slabs on other ground.
 
     Give both tiles the same vertices along the border, or correct the transform that places one of them.
     """

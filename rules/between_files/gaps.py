@@ -21,6 +21,7 @@ _WIDE = 0.25
 
 _OPPOSED = -0.8  # the cosine between two edges
 _MUCH_LARGER = 1.5
+_AXES = np.eye(3)[:, :, None]
 
 
 class Gaps(NamedTuple):
@@ -58,8 +59,8 @@ class GapSearch:
             gaps = gaps.only(~self._are_closed(gaps))
         return gaps.only(self._are_unintended(gaps))
 
-    def _pairs(self, ends: Array, reach: Array, wanted: Array | None = None) -> Iterator[tuple[Array, Array]]:
-        search = PairSearch(np.zeros(len(reach), np.int64), Hulls(ends, np.eye(3)[:, :, None] * reach), wanted)
+    def _pairs(self, ends: Array, margins: Array, wanted: Array | None = None) -> Iterator[tuple[Array, Array]]:
+        search = PairSearch(np.zeros(ends.shape[2], np.int64), Hulls(ends, margins), wanted)
         yield from search
         self.is_cut_short |= bool(search.cut_short.any())
 
@@ -75,7 +76,8 @@ class GapSearch:
         start, end = digests(edges.start.T[ground]), digests(edges.end.T[ground])
         ground = ground[~np.isin(mixed(mixed(start, end), when), mixed(mixed(end, start), when))]
         ends = np.stack([edges.start[:, ground], edges.end[:, ground]], axis=1)
-        for first, second in self._pairs(ends, np.minimum(self._span[ground], self._most)):
+        around, upwards = _AXES * np.minimum(self._span[ground], self._most), (edges.up * self._span)[:, None, ground]
+        for first, second in self._pairs(ends, np.concatenate([around, upwards], axis=1)):
             first, second = ground[first], ground[second]
             is_opposed = dot(self._along[:, first], self._along[:, second]) < _OPPOSED
             wanted = is_opposed & (placement[first] != placement[second]) & self._together(first, second)
@@ -102,8 +104,8 @@ class GapSearch:
         is_marked = (edges.kind[longer] == MARKED_GROUND) & (edges.kind[shorter] == MARKED_GROUND)
         is_low = tallest <= np.where(is_wedge | is_marked, _WIDE, _NARROW) * span
         is_gap = (size > self._least) & (stretch[1] - stretch[0] > _LEAST_RUN * span)
-        is_gap &= (rightwards.min(axis=0) >= -self._least) & (width <= _WIDE * span) & (tallest <= span)
-        is_gap &= (size <= self._most) | (is_wedge & is_narrow)
+        is_gap &= (rightwards.min(axis=0) >= -self._least) & (width <= np.minimum(_WIDE * span, self._most))
+        is_gap &= np.where(is_narrow, is_wedge | (tallest <= span), size <= np.minimum(span, self._most))
 
         end, pair = sizes.argmax(axis=0), np.arange(len(span))
         points = start + on_longer
@@ -120,7 +122,7 @@ class GapSearch:
         ends = np.stack([np.hstack([points, edges.start]), np.hstack([points, edges.end])], axis=1)
         is_point, tolerance = np.arange(ends.shape[2]) < count, max(self._least, 1e-6)
         is_closed = np.zeros(count, bool)
-        for first, second in self._pairs(ends, is_point * tolerance, is_point):
+        for first, second in self._pairs(ends, _AXES * is_point * tolerance, is_point):
             wanted = is_point[first] != is_point[second]
             side, edge = np.minimum(first, second)[wanted], np.maximum(first, second)[wanted] - count
             run, offset = self._run[:, edge], points[:, side] - edges.start[:, edge]

@@ -14,15 +14,15 @@ from ...schema.faults import Fault, LoadError, Place
 from ...schema.findings import INTERNAL_ERROR, Finding
 
 _COLUMNS = ("primitives", "visits", "faces")
+_WITH_A_SCOPE = [rule for rule in RULES.values() if rule.scope]
 
 
 def link_rules(policy: Policy, context: RuleContext) -> dict[str, dict[str, float]]:
     """Those that are on for a file, with their thresholds. A rule is off until all of them are set."""
     found: dict[str, dict[str, Any]] = {}
-    for name in policy.rules:
-        rule = RULES.get(name)  # those of plugins look at one file
-        if rule and rule.scope and context.scene.source.origin in rule.formats:
-            found[name] = {**rule.thresholds, **policy.thresholds.get(name, {})}
+    for rule in _WITH_A_SCOPE:
+        if rule.name in policy.rules and context.scene.source.origin in rule.formats:
+            found[rule.name] = {**rule.thresholds, **policy.thresholds.get(rule.name, {})}
     return {name: thresholds for name, thresholds in found.items() if None not in thresholds.values()}
 
 

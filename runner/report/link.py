@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ...loader.kinds import format_of
 from ...loader.resolve.storage import exists
 from ...schema.findings import BaselineSummary, Finding, Report, Shard, fingerprint
-from ..execute.hashes import ContentHashes
 from ..execute.results import Results
 from ..plan.jobs import Job
 from ..plan.shards import run_digest
@@ -48,12 +47,10 @@ class Linker:
     def baseline_files(self) -> set[str]:
         return set(self._baselines)
 
-    def report(
-        self, own: Results, shard: tuple[int, int] | None, rules_for: RulesFor, run: WholeRun | None = None
-    ) -> Report:
-        """`own` has the results to report. Without `run`, they are all that there is."""
+    def report(self, own: Results, shard: tuple[int, int] | None, rules_for: RulesFor, run: WholeRun) -> Report:
+        """`own` has the results of this shard."""
         project, merged = self._project, self._merged(own)
-        jobs, results, hashes_of = run or WholeRun(list(own), own, ContentHashes(None, project.root).of)
+        jobs, results, hashes_of = run
         self._follow_moves(jobs, hashes_of)
         new = (self._finding(self._files[real_path].path, values) for (real_path, _, _), values in merged.items())
         findings = list(filter(None, new))

@@ -44,12 +44,12 @@ FAULTY = {
     "a vertex that is too low": (Tile(), Tile(lift={(0, 20): -0.5}), EAST, 0.5),
     "in the coordinates of the master": (Tile(), Tile(x=40, lift=LIFTED), b"", 0.5),
     "a corner": (Tile(), Tile(lift={(0, 0): 0.25}), EAST, 0.25),
-    "a deep hole": (Tile(), Tile(lift={(0, 20): 6}), EAST, 6),
+    "a deep hole": (Tile(), Tile(lift={(0, 20): -6}), EAST, 6),
     "a finer neighbour": (Tile(cell=40), Tile(lift=LIFTED), EAST, 0.5),
     "small cells": (Tile(side=6, cell=1), Tile(side=6, cell=1, lift={(0, 3): 0.5}), flt.matrix(x=6), 0.5),
     "steep ground": (Tile(slope=1.5), Tile(slope=1.5, lift=LIFTED), EAST, 0.5),
     "placed too far": (Tile(), Tile(), flt.matrix(x=40.5), 0.5),
-    "placed too high": (Tile(), Tile(), flt.matrix(x=40, z=1), 1),
+    "placed too high": (Tile(), Tile(), flt.matrix(x=40, z=7), 7),
     "turned": (Tile(), Tile(lift={(40, 20): 0.5}), turned(180, x=80, y=40), 0.5),
     "mirrored": (Tile(), Tile(lift={(40, 20): 0.5}), MIRRORED, 0.5),
     "scaled": (Tile(), Tile(side=2, cell=1, lift={(0, 1): 0.025}), flt.matrix(x=40, scale=20), 0.5),
@@ -63,7 +63,7 @@ SOUND = {
     "a finer neighbour": (Tile(cell=40, slope=0.3), Tile(slope=0.3), EAST),
     "rounding": (Tile(), Tile(lift={(0, 20): 0.001}), flt.matrix(x=40.001)),
     "far apart": (Tile(), Tile(lift=LIFTED), flt.matrix(x=50)),
-    "a step of several metres": (Tile(), Tile(), flt.matrix(x=40, z=4)),
+    "far above": (Tile(), Tile(), flt.matrix(x=40, z=50)),
     "overlapping": (Tile(), Tile(), flt.matrix(x=39.5, z=0.1)),
     "one over the other": (Tile(), Tile(lift=LIFTED), flt.matrix(z=0.1)),
     "corner to corner": (Tile(), Tile(lift={(0, 0): 0.5}), flt.matrix(x=40, y=40)),
@@ -176,8 +176,8 @@ def test_roofs_and_slabs_may_stand_close_together(cracks):
 
 
 def test_the_thresholds(cracks, tmp_path):
-    assert cracks(placed("a"), placed("b", flt.matrix(x=40, z=4)), a=Tile(), b=Tile()) == []
-    for thresholds, count in (("metres = 5", 1), ("metres = 5, tolerance = 4.5", 0)):
+    assert cracks(placed("a"), placed("b", flt.matrix(x=42.25)), a=Tile(), b=Tile()) == []
+    for thresholds, count in (("metres = 3", 1), ("metres = 3, tolerance = 2.5", 0)):
         (tmp_path / "scenelint.toml").write_text(f"thresholds.{CRACK} = {{ {thresholds} }}")
         assert len(findings(tmp_path, select=[CRACK])) == count
 

@@ -5,7 +5,9 @@ import subprocess
 import sys
 
 import flt
+import numpy as np
 import pytest
+import scenelint
 from PIL import Image
 from scenelint.rules import RULES
 from support import run
@@ -52,6 +54,17 @@ def test_a_severity_and_an_explanation(write):
     write(SETTINGS + f'severity.{CRACK} = "error"', "scenelint.toml")
     assert run("check").exit_code == 1
     assert f"{CRACK}.tolerance = 0.005" in " ".join(run("explain", CRACK).stdout.split())
+
+
+def test_a_crack_is_highlighted():
+    picture = np.asarray(scenelint.render("master.flt", highlight=True, view="top", size=64)).astype(int)
+    is_painted = picture[32, :, 0] - picture[32, :, 2] > 100
+    assert is_painted[[20, 36, 50]].tolist() == [False, True, False]
+
+
+def test_a_standard_may_set_a_total_budget(write):
+    write(f'[[standard]]\nname = "sites"\nfiles = ["master.flt"]\nbudgets.{TRIANGLES} = 50', "scenelint.toml")
+    assert found("--select", "budgets") == [("master.flt", TRIANGLES)]
 
 
 def test_a_fault_under_two_masters_is_one_finding(write, tmp_path):
