@@ -78,8 +78,12 @@ def _collect(project: Project, inputs: list[str], jobs: int | None, track: Track
     resolver = resolver_for(project)
     with Workers(Task(project, None, False), resolver, jobs, None) as workers:
         planner = Planner(Scheduler(project, workers, None, track).scan, resolver, project.root)
-        roots = planner.plan(inputs)
-        order = with_descendants(roots)
+        roots: list[Job] = []
+        order: list[Job] = []
+        # A plan takes a link and its file for one input, and a delivery needs both names.
+        while unplanned := set(inputs).difference(job.path for job in order):
+            roots += planner.plan(unplanned)
+            order = with_descendants(roots)
         answers = workers.run(survey, list(map(_request, order)), died_on)
         surveys = dict(track(answers, len(order)))
     collector = Collector(planner, {job: surveys[index] for index, job in enumerate(order)})

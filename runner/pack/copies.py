@@ -129,7 +129,10 @@ class Collector:
 
     def _new_image(self, path: str) -> Copy:
         image = Copy("image", path, self._plain_file(path).stamp)
-        if attr := self._planner.resolver.attr_of(Path(path)):
+        resolver = self._planner.resolver
+        attr = resolver.attr_of(Path(path))
+        # One found in another letter case may belong to another image, whose name it has exactly.
+        if attr and (attr.stem == Path(path).name or not resolver.beside(attr, attr.stem)):
             try:
                 image.attr = self._plain_file(str(attr))
             except _UnusableError as error:
