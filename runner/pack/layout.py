@@ -117,7 +117,8 @@ class Layout:
                 for each in transmittal_files(copy):
                     self.names.take(places[route[:-1]], each)
         for route, name in wanted.items():
-            is_as_it_was = name == route[-1].name and not isinstance(route[-1].owner, tuple)
+            is_ours = isinstance(route[-1].owner, tuple)  # `external` and its folders yield to the user's
+            is_as_it_was = name == route[-1].name and not is_ours
             if route not in places and is_as_it_was and self.names.take(places[route[:-1]], name, _is_image(route)):
                 places[route] = (*places[route[:-1]], name)
         for route, name in wanted.items():

@@ -152,7 +152,7 @@ def _entries(folder: Path, prefix: str = "") -> Iterator[str]:
 
 def _is_link(path: Path) -> bool:
     """Or a junction, which `islink` does not see."""
-    return path.is_symlink() or (path.is_dir() and path.resolve().parent != path.parent.resolve())
+    return path.is_symlink() or (path.is_dir() and path.resolve() != path.parent.resolve() / path.name)
 
 
 def _digests(folder: Path) -> dict[str, str] | None:
