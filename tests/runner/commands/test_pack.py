@@ -76,7 +76,8 @@ def test_a_layout_that_works_is_kept_byte_for_byte(packed):
     put(files | {"models/other.flt": textured("a.png")})
     result = packed("models/tank.flt")
     assert result.files == files
-    assert result.output.startswith("Packed 4 files") and "0 paths rewritten" in result.output
+    assert result.output.startswith("Packed 4 files")
+    assert "0 paths rewritten" in result.output
 
 
 @pytest.mark.parametrize(
@@ -149,7 +150,8 @@ def test_links_become_files(packed):
     os.symlink("m.flt", "alias.flt")
     result = packed(".")
     assert list(result.files) == ["a.png", "alias.flt", "m.flt", "maps/b.png"]
-    assert "../secret/x.png -> a.png" in result.output and "../lib/b.png -> maps/b.png" in result.output
+    assert "../secret/x.png -> a.png" in result.output
+    assert "../lib/b.png -> maps/b.png" in result.output
 
 
 def test_two_archives_with_the_same_names_both_survive(packed):
@@ -171,7 +173,8 @@ def test_names_are_made_fit_for_windows(packed):
         *("m.flt", "Wall.png", "wall-3.png", "wall-3.png.attr", "wall-2.png", "Maps/a.png", "maps-2/a.png"),
         *("aux_.png", "a_-2.png", "a_.png", "d_/e"),
     }
-    assert "Renamed:" in result.output and "  aux.png -> aux_.png" in result.output
+    assert "Renamed:" in result.output
+    assert "  aux.png -> aux_.png" in result.output
 
 
 def test_no_file_takes_the_name_of_the_manifest(packed):
@@ -305,5 +308,6 @@ def test_real_models_stand_alone(packed):
     report = scenelint.check(["public"], select=["files"])
     broken = {finding.file for finding in report.findings if finding.rule.startswith("missing-")}
     whole = [file.file for file in report.files if file.file not in broken]
-    assert len(whole) >= 50 and any(finding.file in whole for finding in report.findings)
+    assert len(whole) >= 50
+    assert any(finding.file in whole for finding in report.findings)
     assert len([name for name in packed(*whole).files if name.lower().endswith(".flt")]) == len(whole)
