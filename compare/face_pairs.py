@@ -151,6 +151,8 @@ def align(old: Faces, new: Faces, old_faces: Array, new_faces: Array, tolerance:
         differing = before.sum(2.0 * (distances > tolerance) + (old_values != new_values[order])) + (step < 0) / 2
         total = before.sum(distances**2)
         better = (differing < fewest) | ((differing == fewest) & (total < shortest))
+        if step < 0:
+            better &= is_closed | (before.sum(1.0 * (distances > tolerance)) == 0)
         fewest[better], shortest[better], is_reversed[better] = differing[better], total[better], step < 0
         best = np.where(better[face], order, best)
     return Alignment(before, after.items[best], is_reversed)

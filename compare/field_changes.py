@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from ..schema.diff import Change, ChangeKind, Rows
 from ..schema.diff_details import Fields
-from ..schema.nodes import External, Geometry
+from ..schema.nodes import External, Geometry, Node
 from ..schema.wording import listed
 from .matching import Matching
 from .node_changes import rows_below
@@ -34,19 +34,25 @@ _IDENTITY = [1.0, 0.0, 0.0, 0.0, 0.0] * 3 + [1.0]
 def field_changes(matching: Matching, tolerance: float, is_renamed: IsRenamed) -> Iterator[Change]:
     old, new = matching.old, matching.new
     for before, after in matching.pairs():
-        if old.field_digests[before] == new.field_digests[after] and new.kinds[after] not in ("switch", "animation"):
+        if old.field_digests[before] == new.field_digests[after] and not _counts_children(new.nodes[after]):
             continue
         old_groups, new_groups = old.fields(before), new.fields(after)
         old_node, new_node = old.nodes[before], new.nodes[after]
         if isinstance(old_node, External) and isinstance(new_node, External) and is_renamed(old_node, new_node):
             old_groups["external"]["path"] = new_node.file.href
-        if old.kinds[before] != new.kinds[after]:  # that it is no longer an object goes without saying
-            for groups in (old_groups, new_groups):
-                groups.get("attributes", {}).pop("record", None)
+        for groups in (old_groups, new_groups):
+            attributes = groups.setdefault("attributes", {})
+            attributes.setdefault("record", "group")
+            if old.kinds[before] != new.kinds[after]:  # that an object is now a DOF is said once
+                del attributes["record"]
         for kind in old_groups | new_groups:
             pair = _Pair(matching, before, after, kind, old_groups.get(kind, {}), new_groups.get(kind, {}))
             if change := pair.change(tolerance):
                 yield change
+
+
+def _counts_children(node: Node) -> bool:
+    return isinstance(node, Geometry) and bool(node.switch or node.animation)
 
 
 class _Pair:

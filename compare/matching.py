@@ -1,13 +1,13 @@
 """Finding what each node has become: by path and name first, then by content, and at last by likeness."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import NamedTuple
 
 from .tree import TOP, Tree
 
 Key = Callable[[Tree, int], Hashable]  # None: this key says nothing of the node
 _LIKENESS_FOR_A_RENAME = 0.5
-_WEIGHT_OF_A_LABEL = 0.4  # an automatic one, which a save may have given to another node
+_WEIGHT_OF_A_HINT = 0.4  # the kind, or an automatic name, which a save may have given to another node
 _MOST_SHARERS = 50  # of a trait. One that more siblings have tells little, and would take quadratic time
 
 
@@ -120,33 +120,39 @@ class Matching:
 
     def _candidates(self, olds: list[int], news: list[int]) -> Iterator[tuple[float, int, int]]:
         """Pairs that have something in common. The least number is the likeliest."""
-        old_tree, new_tree = self.old, self.new
-        traits = {new: _traits(new_tree, new, self.old_of.get) for new in news}
+        traits = {new: _traits(self.new, new, self.old_of.get) for new in news}
         sharers: dict[Hashable, list[int]] = {}
         for new in news:
-            for trait in traits[new]:
+            for trait in traits[new].all:
                 sharers.setdefault(trait, []).append(new)
         for old in olds:
-            own = _traits(old_tree, old, lambda child: child if child in self.new_of else None)
-            lists = (sharers.get(trait, []) for trait in own)
-            for new in Counter(each for some in lists if len(some) <= _MOST_SHARERS for each in some):
-                likeness = len(own & traits[new]) / len(own | traits[new])
-                is_namesake = old_tree.names[old] == new_tree.names[new]
-                is_of_a_kind = old_tree.kinds[old] == new_tree.kinds[new]
-                if type(old_tree.nodes[old]) is not type(new_tree.nodes[new]):
-                    continue
-                if is_namesake or likeness >= (_LIKENESS_FOR_A_RENAME if is_of_a_kind else 1):
-                    same_label = old_tree.nodes[old].label == new_tree.nodes[new].label
-                    yield -(likeness + _WEIGHT_OF_A_LABEL * (same_label + is_of_a_kind)), old, new
+            own = _traits(self.old, old, lambda child: child if child in self.new_of else None)
+            lists = (sharers.get(trait, []) for trait in own.all)
+            for new in {each for some in lists if len(some) <= _MOST_SHARERS for each in some}:
+                old_node, new_node = self.old.nodes[old], self.new.nodes[new]
+                likeness = _overlap(own.all, traits[new].all)
+                is_of_a_kind = self.old.kinds[old] == self.new.kinds[new]
+                best_sign = max(likeness, _overlap(own.children, traits[new].children))
+                may_be_renamed = best_sign >= (_LIKENESS_FOR_A_RENAME if is_of_a_kind else 1)
+                if type(old_node) is type(new_node) and (self.old.names[old] == self.new.names[new] or may_be_renamed):
+                    yield -likeness - _WEIGHT_OF_A_HINT * ((old_node.label == new_node.label) + is_of_a_kind), old, new
 
 
-def _traits(tree: Tree, index: int, identity: Callable[[int], int | None]) -> set[Hashable]:
+class _Traits(NamedTuple):
+    all: set[Hashable]
+    children: set[Hashable]
+
+
+def _traits(tree: Tree, index: int, identity: Callable[[int], int | None]) -> _Traits:
     """`identity` gives the old index of a node that has been matched."""
-    traits: set[Hashable] = set(tree.sample(index))
-    for kind, fields in tree.fields(index).items():
-        if fields.keys() != {"record"}:
-            traits.add((kind, repr(fields)))
+    children: set[Hashable] = set()
     for child in tree.nodes[index].children:
         partner = identity(child)
-        traits.add(("child", tree.names[child] or tree.contents[child] if partner is None else partner))
-    return traits
+        children.add(("child", (tree.names[child] or tree.contents[child]) if partner is None else partner))
+    groups = tree.fields(index).items()
+    own = {(kind, repr(fields)) for kind, fields in groups if fields.keys() != {"record"}}
+    return _Traits({*tree.sample(index), *own, *children}, children)
+
+
+def _overlap(old: set[Hashable], new: set[Hashable]) -> float:
+    return len(old & new) / max(len(old | new), 1)

@@ -142,6 +142,8 @@ def _link_changes(matching: Matching) -> Iterator[Change]:
     old, new = matching.old, matching.new
     for before, after in [(TOP, TOP), *matching.pairs()]:
         old_links, new_links = old.links(before), new.links(after)
+        if not (old_links or new_links):
+            continue
         if after != TOP and new.kinds[after] == "instance":
             if [*map(matching.new_of.get, old_links)] != list(new_links):
                 was, now = (

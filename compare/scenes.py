@@ -8,6 +8,7 @@ from ..schema.diff_details import Details, Fields, PaletteIndex
 from ..schema.formats import OPENFLIGHT
 from ..schema.images import Image
 from ..schema.scene import Scene
+from ..schema.wording import listed
 from .face_changes import face_changes
 from .faces import Faces
 from .field_changes import IsRenamed, field_changes
@@ -49,6 +50,7 @@ def compare_scenes(
         *face_changes(matching, tolerance, lost_names),
         *palette_changes(matching, edits),
         *_table_changes(old_tree, new_tree),
+        *_lent_index_changes(old_tree.palettes, new_tree.palettes),
     ]
     if _SHAPE_KINDS.isdisjoint(change.kind for change in changes):  # an editor fits the volumes to the new shape
         changes += _volume_changes(matching)
@@ -105,6 +107,16 @@ def _table_changes(old: Tree, new: Tree) -> Iterator[Change]:
             yield Change(kind="appearance", message=message, **values_of(names, before[name], after[name]))
         else:
             yield Change(kind="appearance", message=f"{name} was {'added' if name in after else 'removed'}")
+
+
+def _lent_index_changes(old: Palettes, new: Palettes) -> Iterator[Change]:
+    """An external knows the entries of these palettes only by their indices, so there the order counts."""
+    for palette in ("shader", "light source", "light point animation"):
+        if old.is_lent(palette) and new.is_lent(palette):
+            indices = (PaletteIndex(palette, id) for id in old.ids(palette))
+            if ids := [index.id for index in indices if old.entries[index] != new.entries.get(index)]:
+                message = f"in the {palette} palette that externals inherit, {listed(ids)} went or changed places"
+                yield Change(kind="appearance", message=message)
 
 
 def _tables(tree: Tree) -> dict[str, Fields]:

@@ -73,6 +73,8 @@ class Tree:
             groups["appearance"] = self.palettes.fields_of_appearance(node.appearance)
         if details := self._details_of(node):
             groups["attributes"] = details
+        if self.kinds[index] == "group" and not (isinstance(node, Geometry) and node.tables):
+            return groups
         if isinstance(node, Geometry | Feature) and node.lod:
             groups["lod"] = fields_of(node.lod)
         if isinstance(node, External):
@@ -94,15 +96,25 @@ class Tree:
 
     @cached_property
     def field_digests(self) -> list[int]:
-        return [digest_of(kind, self.fields(index)) for index, kind in enumerate(self.kinds)]
+        known: dict[str, int] = {}  # most nodes state nothing, or all the same
+        digests = []
+        for index, kind in enumerate(self.kinds):
+            stated = f"{kind} {self.stated_fields(index)}"
+            if stated not in known:
+                known[stated] = digest_of(kind, self.fields(index))
+            digests.append(known[stated])
+        return digests
 
     @cached_property
     def contents(self) -> dict[int, int]:
         """Of all that a node holds but its own name, with its children in any order."""
         contents: dict[int, int] = {}
         for index in reversed(self.scene.parents_first(with_models=True)):
-            below = sorted((self.names[child], contents[child]) for child in self.nodes[index].children)
-            contents[index] = digest_of(self.field_digests[index], self.faces.node_digests[index], below)
+            # The hash of some integers is the same in every process.
+            contents[index] = hash((self.field_digests[index], self.faces.node_digests[index]))
+            if children := self.nodes[index].children:
+                below = sorted((self.names[child], contents[child]) for child in children)
+                contents[index] = digest_of(contents[index], below)
         return contents
 
     def links(self, index: int) -> Sequence[int]:

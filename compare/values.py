@@ -112,6 +112,8 @@ def symbol_of(units: Units) -> str:
 def clause(name: str, old: Any, new: Any) -> str:
     if isinstance(old, bytes) or isinstance(new, bytes):
         return f"{name} {'was added' if old is None else 'was removed' if new is None else 'changed'}"
+    if " of texture" in name:  # only the settings that differ from their defaults are kept
+        old, new = ("the default" if value is None else value for value in (old, new))
     before, after = both_in_words(old, new)
     if before == after or max(len(before), len(after)) > _LONGEST_VALUE:
         return f"{name} changed"

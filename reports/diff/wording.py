@@ -23,7 +23,10 @@ def trouble_lines(diff: Diff) -> list[tuple[str, str]]:
     sides: dict[tuple[str, str], list[str]] = {}
     for each in diff.trouble:
         sides.setdefault((each.file, each.message), []).append(getattr(diff, each.side))
-    return [(file, f"in {' and '.join(dict.fromkeys(names))}: {message}") for (file, message), names in sides.items()]
+    return [
+        ("everything" if file == "." else file, f"in {' and '.join(dict.fromkeys(names))}: {message}")
+        for (file, message), names in sides.items()
+    ]
 
 
 def sections(changes: Iterable[Change]) -> dict[str, dict[str, list[Change]]]:

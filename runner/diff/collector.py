@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ...loader.resolve.storage import is_container
 from ...schema import diff
 from ...schema.diff import Change, Totals, Trouble
 from ...schema.wording import counted
@@ -22,14 +23,18 @@ class Collector:
         self.jobs: dict[str, dict[diff.Side, Job]] = {}  # by the name that changes give the file
         self._changed: dict[str, PairResult] = {}  # likewise, for those that count in the totals
         self._textures: dict[tuple[Path | None, Path | None], list[Change | Trouble]] = {}
+        # A folder or an archive that could not be listed is itself an input. What it holds is not known.
+        self._unlisted = [side.name(path) for side in (old, new) for path in side.inputs if is_container(path)]
         found: dict[object, Change | Trouble] = {}
         for pair, result in results.items():
             jobs = {side: job for side, job in zip(SIDES, pair, strict=True) if job}
             name = new.name(jobs["new"].path) if "new" in jobs else old.name(jobs["old"].path)
             self.jobs.setdefault(name, jobs)
             own = list(self._of_scene(name, jobs, result, files))
+            if any(each in (".", name) or name.startswith(f"{each}/") for each in self._unlisted):
+                own = [each for each in own if isinstance(each, Trouble)]
             shared = list(self._of_other_files(jobs, result))
-            if own or shared:
+            if any(isinstance(each, Change) for each in (*own, *shared)):
                 self._changed.setdefault(name, result)
             # A file may be met under several parents, but siblings of one name may also have changed alike.
             repeats: Counter[object] = Counter()

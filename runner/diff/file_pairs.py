@@ -92,9 +92,11 @@ def _owners(side: Side, job: Job) -> Hashable:
 
 
 def _is_on_both(side: Side, path: str, other: Side) -> bool:
-    """An input is all that its side has of that name. Any other file has merely been referred to."""
+    """A file that is no input has merely been referred to, and the other side may have it without referring to it."""
     name = side.name(path)
-    return path not in side.inputs and (name.startswith("../") or os.path.isabs(name) or other.has_file(name))
+    if path in side.inputs or os.path.basename(path).casefold() in other.missing_names:
+        return False
+    return name.startswith("../") or os.path.isabs(name) or other.has_file(name)
 
 
 def _skip_top_folders(old: Side, new: Side) -> None:

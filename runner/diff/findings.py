@@ -7,9 +7,12 @@ from collections.abc import Callable, Hashable
 from ...schema.findings import Finding, fingerprint
 from ..plan.jobs import Job
 from ..project.names import relative_name
+from ..report.databases import DatabaseChecks
 from .file_pairs import FilePairs
 from .pair_work import PairResults
 from .sides import Side
+
+_NAME_CLASH = "image-name-clash"  # which is on by default, and loads only the files that it needs
 
 
 def needs_children(job: Job) -> bool:
@@ -32,6 +35,10 @@ def new_and_gone_findings(
         elif after and result.surveys:
             added.append(after)
     checked = _with_dependent_parents(old, new, differing, same)
+    new.check(added)
+    # A crack is reported on either neighbour and a total on the master, so those rules need every file.
+    if any(new.scheduler.results[job].link_rules.keys() - {_NAME_CLASH} for job in (*checked, *added)):
+        checked |= same
     new_names = {before: new.name(after) for before, after in files.new_of.items()}
     return _new_and_gone(_findings(old, list(checked.values()), new_names), _findings(new, [*checked, *added], {}))
 
@@ -64,11 +71,14 @@ def _seen_from_above(side: Side, job: Job) -> Hashable:
 def _findings(side: Side, jobs: list[Job], names: dict[str, str]) -> list[Finding]:
     """Each file is called as in `names`, or else as its side calls it. No baseline hides any."""
     side.check(jobs)
+    results = {job: side.scheduler.results[job] for job in jobs}
+    results |= DatabaseChecks(side.project, side.scheduler, side.workers, None).results(side.roots, results)
+    side.workers.close()
     findings = []
-    for job in jobs:
+    for job, result in results.items():
         if job.path in side.inputs or not side.project.excludes(job.path):
             file, in_project = names.get(job.path) or side.name(job.path), relative_name(job.path, side.project.root)
-            for values in side.scheduler.results[job].findings:
+            for values in result.findings:
                 findings.append(
                     Finding(**values, file=file, fingerprint=fingerprint(in_project, values["rule"], values["cause"]))
                 )

@@ -4,7 +4,7 @@ import os
 from collections.abc import Hashable, Iterable
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -49,6 +49,7 @@ class Side(ExitStack):
         self.workers = self.enter_context(Workers(self.task, self.resolver, jobs, None))
         self.scheduler = Scheduler(self.project, self.workers, None, lambda results, total: results)
         self.planner = Planner(self.scheduler.scan, self.resolver, self.project.root)
+        self.roots: list[Job] = []
         self.files: dict[str, list[Job]] = {}  # by path: one job for each set of palettes that the file inherits
         self.asked: dict[str, set[str]] = {}  # by path: the nodes that other files ask for
         self._hashes = ContentHashes(None, self.project.root)
@@ -56,11 +57,10 @@ class Side(ExitStack):
 
     def plan(self) -> None:
         self.scheduler.rules_for(self.project.fallback)  # wrong settings are refused before the long part
-        for job in with_descendants(self.planner.plan(self.inputs)):
+        self.roots = self.planner.plan(self.inputs)
+        for job in with_descendants(self.roots):
             self.files.setdefault(job.path, []).append(job)
-            for target, nodes, _ in job.references.values():
-                if nodes and isinstance(target, Job):
-                    self.asked.setdefault(target.path, set()).update(nodes)
+            self.asked.setdefault(job.path, set()).update(job.wanted_nodes)
         self.workers.close()
 
     def check(self, jobs: Iterable[Job]) -> None:
@@ -88,6 +88,12 @@ class Side(ExitStack):
 
     def name(self, path: str | Path) -> str:
         return relative_name(str(path), self.top)
+
+    @cached_property
+    def missing_names(self) -> set[str]:
+        """Of the files that its scenes name in vain, in one letter case."""
+        found = (file for jobs in self.files.values() for job in jobs for file in job.found.values())
+        return {file.name.strip().casefold() for file in found if file.path is None}
 
     def has_file(self, name: str) -> bool:
         return is_file(path_from(name, self.top))
