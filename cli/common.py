@@ -19,7 +19,6 @@ _Item = TypeVar("_Item")
 
 # The flags of a run that is made to learn what the files hold. The one rule sends it in search of a child's parents.
 ONLY_LOADING: dict[str, Any] = {"select": ("texture-not-in-palette",), "no_baseline": True}
-_ALLOW_PLUGINS = "scenelint.allow_plugins"
 
 
 class _CannotRun(click.ClickException):
@@ -53,17 +52,9 @@ def rule_options(verb: str) -> Callable[[Command], Command]:
 
 
 def plugins_option(command: Command) -> Command:
-    """`project_of` passes it on, so a command needs no parameter for it. No variable of the environment can set it."""
-
-    def remember(context: click.Context, _parameter: click.Parameter, is_given: bool) -> None:
-        context.meta[_ALLOW_PLUGINS] = is_given
-
+    """It has no variable of the environment on purpose: running code takes a flag that can be seen."""
     help = "Run the Python code that the settings name in `plugins`."
-    return click.option("--allow-plugins", is_flag=True, expose_value=False, callback=remember, help=help)(command)
-
-
-def allows_plugins() -> bool:
-    return bool(click.get_current_context().meta.get(_ALLOW_PLUGINS))
+    return click.option("--allow-plugins", is_flag=True, help=help)(command)
 
 
 def settings_options(command: Command) -> Command:
@@ -115,7 +106,7 @@ def with_progress(results: Iterator[_Item], total: int, verb: str = "Checking") 
 def project_of(paths: Iterable[Path], flags: dict[str, Any]) -> "Project":
     from ..runner.project.project import Flags, Project
 
-    return Project(paths, Flags(**flags, allow_plugins=allows_plugins()))
+    return Project(paths, Flags(**flags))
 
 
 def say(message: str) -> None:

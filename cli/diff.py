@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..reports.diff import FORMS
-from .common import allows_plugins, format_option, plain_errors, rule_options, say, settings_options, with_progress
+from .common import format_option, plain_errors, rule_options, say, settings_options, with_progress
 from .paths import OUTPUT, SCENES, WithWildcards
 
 if TYPE_CHECKING:
@@ -58,9 +58,7 @@ def diff(
     from ..runner.project.project import Flags
 
     track = partial(with_progress, verb="Comparing")
-    run = DiffRun(
-        old, new, flags=Flags(**flags, allow_plugins=allows_plugins()), tolerance=tolerance, jobs=jobs, track=track
-    )
+    run = DiffRun(old, new, flags=Flags(**flags), tolerance=tolerance, jobs=jobs, track=track)
     with plain_errors():
         result = run.compare()
         for warning in run.warnings:

@@ -81,7 +81,7 @@ def preview(path: Path, output: Path, highlight: bool, finding: str | None, **gi
     from ..reports.plain import inert
 
     rule_flags = {name: given.pop(name) for name in ("profile", "select", "extend_select", "ignore")}
-    flags = rule_flags | {name: given.pop(name) for name in ("config", "isolated", "search_paths")}
+    flags = rule_flags | {name: given.pop(name) for name in ("config", "isolated", "search_paths", "allow_plugins")}
     is_gallery = is_container(path)
     if finding is not None:
         if is_gallery:

@@ -6,15 +6,7 @@ from typing import Any
 
 import click
 
-from .common import (
-    allows_plugins,
-    format_option,
-    plain_errors,
-    plugins_option,
-    project_of,
-    rule_options,
-    settings_options,
-)
+from .common import format_option, plain_errors, plugins_option, project_of, rule_options, settings_options
 from .paths import INPUT, SCENES, WithWildcards
 
 _config_option = click.option("--config", type=INPUT, help="Take the plugins from this settings file, not the nearest.")
@@ -31,7 +23,7 @@ def rules(format: str, **flags: Any) -> None:
     from ..runner.project.plugin_rules import catalogue_of
 
     with plain_errors():
-        catalogue = catalogue_of(project_of([Path()], flags).fallback.plugins if allows_plugins() else ())
+        catalogue = catalogue_of(project_of([Path()], flags).fallback.plugins if flags["allow_plugins"] else ())
     texts = sorted((rule.text for rule in catalogue.values()), key=lambda text: (text["family"], text["name"]))
     {"text": write_list, "json": write_json, "markdown": write_reference}[format](texts, sys.stdout)
 

@@ -9,7 +9,7 @@ import scenelint
 from scenelint.cli import main
 from scenelint.rules import RULES
 from support import needs_dask, run
-from support.projects import checked, found, settle, textured
+from support.projects import checked, found, referring, settle, textured
 
 pytestmark = pytest.mark.usefixtures("in_project")
 ALLOW = "--allow-plugins"
@@ -75,6 +75,7 @@ def test_nothing_runs_a_plugin_without_the_flag(plugin):
         "fix --dry-run",
         "info .",
         "merge r.json",
+        "pack model.flt -o packed.zip",
         "preview model.flt -o out.png --size 8 --highlight",
         "rules",
         "settings model.flt",
@@ -116,6 +117,26 @@ def test_a_baseline(plugin):
     run("check", ALLOW, "--write-baseline", "b.json")
     assert checked(ALLOW, "--baseline", "b.json")["baseline"] == {"known": 1, "mended": 0}
     assert checked("--baseline", "b.json")["baseline"] == {"known": 0, "mended": 0}
+
+
+def test_an_update_without_the_flag_keeps_its_known_findings(plugin):
+    plugin()
+    run("check", ALLOW, "--write-baseline", "b.json"), run("check", "--update-baseline", "b.json")
+    assert checked(ALLOW, "--baseline", "b.json")["baseline"] == {"known": 1, "mended": 0}
+
+
+@pytest.mark.parametrize("command", ["fix --dry-run", "diff empty.flt model.flt", "settings"])
+def test_the_other_commands_pass_the_flag_on(command, plugin, write):
+    plugin(), write(referring(), "empty.flt")
+    arguments = [*command.split(), "--format", "json"]
+    assert ["short-name" in run(*arguments, *flags).stdout for flags in ([], [ALLOW])] == [False, True]
+
+
+def test_a_highlight(plugin):
+    plugin()
+    command = ["preview", "model.flt", "-o", "out.png", "--size", 8, "--highlight"]
+    assert "plugin tools/house.py did not run" in run(*command).stderr
+    assert "warning" not in run(*command, ALLOW).stderr
 
 
 def test_its_code_and_the_flag_are_in_the_cache_key(plugin, loaded, tmp_path):
