@@ -9,6 +9,7 @@ from ...schema.scene import Scene
 
 Json = dict[str, Any]
 
+_THINNEST = 1e-12
 _Y_UP = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 
@@ -54,6 +55,10 @@ def decomposed(matrix: Array, tolerance: float) -> list[Json]:
     inner, scale, outer = np.linalg.svd(linear)
     if np.linalg.det(inner) < 0:
         inner, outer = -inner, -outer
+    if scale[2] < _THINNEST * scale[0]:  # a reader tells a mirror by the determinant, so that must have a sign
+        scale[2] = _THINNEST * scale[0]
+        if (np.linalg.det(outer) < 0) != (np.linalg.det(linear) < 0):
+            outer[2] *= -1
     return [_step(scale, outer, offset), _step(np.ones(3), inner, np.zeros(3))]
 
 
