@@ -17,8 +17,9 @@ from ...schema.arrays import grouped
 from ...schema.base import Array
 from ...schema.faults import Fault, LoadError, Place
 from ...schema.formats import OPENFLIGHT
+from ...schema.hierarchy import Hierarchy
 from ...schema.images import EncodedPixels, Image, ImageProblem
-from ...schema.nodes import External, Instance
+from ...schema.nodes import External
 from ...schema.primitives import Kind
 from ...schema.scene import Scene
 from ...schema.settings import Standard
@@ -220,33 +221,14 @@ class RuleContext:
         try:
             visits = self.visits
         except LoadError:
-            return self._first_path(index)
+            return self._hierarchy.path(index)
         if visit < 0:
             visit = visits.first_to.get(index, -1)
         return visits.path(visit) if visit >= 0 else self.scene.nodes[index].label
 
-    def _first_path(self, index: int) -> str:
-        labels = []
-        while index >= 0:
-            labels.append(self.scene.nodes[index].label)
-            index = self._first_parents.get(index, -1)
-        return "/".join(label for label in reversed(labels) if label)
-
     @cached_property
-    def _first_parents(self) -> dict[int, int]:
-        """By node; -1 at the top. The order is that of `Visits`, so a node has the same path with or without them."""
-        scene = self.scene
-        parents: dict[int, int] = {}
-        stack = [(top, -1) for top in reversed([*scene.roots, *scene.models.values()])]
-        while stack:
-            index, parent = stack.pop()
-            if index in parents:
-                continue
-            parents[index] = parent
-            node = scene.nodes[index]
-            if type(node) is not Instance:
-                stack.extend((child, index) for child in reversed(node.children))
-        return parents
+    def _hierarchy(self) -> Hierarchy:
+        return Hierarchy(self.scene)
 
     def node_place(self, index: int) -> Place:
         node = self.scene.nodes[index]
