@@ -21,6 +21,7 @@ _WIDE = 0.25
 
 _OPPOSED = -0.8  # the cosine between two edges
 _MUCH_LARGER = 1.5
+_GAPS_FOR_EACH_EDGE = 4  # more are a heap; a crack along every border gives one
 _AXES = np.eye(3)[:, :, None]
 
 
@@ -53,11 +54,16 @@ class GapSearch:
 
     def cracks(self) -> Gaps:
         none = np.zeros(0, np.int64)
-        batches = [self._gaps(first, second) for first, second in [(none, none), *self._nearby_ground()]]
+        batches, room = [self._gaps(none, none)], _GAPS_FOR_EACH_EDGE * len(self._span)
+        for first, second in self._nearby_ground():
+            batches.append(self._gaps(first, second))
+            room -= len(batches[-1].size)
+            if room < 0:
+                self.is_cut_short = True
+                break
         gaps = Gaps(*(np.concatenate(column, axis=-1) for column in zip(*batches, strict=True)))
-        if len(gaps.size):
-            gaps = gaps.only(~self._are_closed(gaps))
-        return gaps.only(self._are_unintended(gaps))
+        gaps = gaps.only(self._are_unintended(gaps))
+        return gaps.only(~self._are_closed(gaps)) if len(gaps.size) else gaps
 
     def _pairs(self, ends: Array, margins: Array, wanted: Array | None = None) -> Iterator[tuple[Array, Array]]:
         search = PairSearch(np.zeros(ends.shape[2], np.int64), Hulls(ends, margins), wanted)
@@ -143,18 +149,21 @@ class GapSearch:
         shared_area = np.maximum(high.min(axis=1) - low.max(axis=1), 0).prod(axis=0)
         are_side_by_side = shared_area <= (high - low).prod(axis=0).min(axis=0) / 2
         is_raised = pieces.is_raised[pairs].any(axis=0)
-        is_on_ground = np.array([self._stand_on_other_ground(pair) for pair in pairs.T], bool)
+        is_on_ground = self._stand_on_other_ground(pairs)
         are_tiles, are_roofs = are_side_by_side & ~is_raised & ~is_on_ground, is_raised & is_on_ground
         result: Array = np.where(gaps.is_slight, ~are_roofs[number.ravel()], are_tiles[number.ravel()])
         return result
 
-    def _stand_on_other_ground(self, pair: Array) -> bool:
+    def _stand_on_other_ground(self, pairs: Array) -> Array:
+        """Whether the smaller of each pair has its centre over the ground of a much larger third piece."""
         pieces = self._pieces
         low, high = pieces.low[:2], pieces.high[:2]
         spans = length(high - low)
-        smaller = pair[spans[pair].argmin(), None]
-        centre = (low[:, smaller] + high[:, smaller]) / 2
-        is_around = ((low < centre) & (centre < high)).all(axis=0)
-        is_below = is_around & pieces.has_ground & (spans > _MUCH_LARGER * spans[smaller])
-        is_below[pair] = False
-        return bool(are_shown_together(pieces.visibility[:, is_below], pieces.visibility[:, smaller]).any())
+        smaller = np.where(spans[pairs[0]] <= spans[pairs[1]], *pairs)
+        centre, least_span = (low + high)[:, smaller] / 2, _MUCH_LARGER * spans[smaller]
+        visibility, found = pieces.visibility[:, smaller], np.zeros(len(smaller), bool)
+        for third in np.flatnonzero(pieces.has_ground & (spans > least_span.min(initial=np.inf))):
+            is_over = ((low[:, third, None] < centre) & (centre < high[:, third, None])).all(axis=0)
+            is_over &= (spans[third] > least_span) & (pairs != third).all(axis=0)
+            found |= is_over & are_shown_together(visibility, pieces.visibility[:, third])
+        return found

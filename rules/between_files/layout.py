@@ -116,6 +116,8 @@ def _placed_files(database: Database) -> Iterator[tuple[DatabaseFile, list[Borde
         for (node, visibility), some in incoming.pop(file, {}).items():
             borders, references = file.summary["parts"].get(node, ((), ()))
             worlds = np.concatenate(some)
+            if len(worlds) > 1:  # a reference that is repeated in one place adds no border
+                worlds = np.unique(worlds, axis=0)
             yield file, [Border(*border) for border in borders], visibility, worlds
             for reference in (Reference(*values) for values in references):
                 child, both = file.externals.get(reference.key), Visibility(*reference.visibility).within(visibility)

@@ -35,9 +35,9 @@ def link_summaries(
         scope = RULES[name].scope
         if scope and not (is_alone and scope.between_files):
             try:
-                summaries[name] = [scope.summarise(context, wanted_nodes), None]
+                summaries[name] = [scope.summarise(context, wanted_nodes), None, scope.between_files]
             except Exception as error:
-                summaries[name] = [None, stopping_fault(name, error)]
+                summaries[name] = [None, stopping_fault(name, error), scope.between_files]
     return summaries
 
 

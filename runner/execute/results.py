@@ -36,7 +36,7 @@ class FileResult(NamedTuple):
     summary: FileSummary
     facts: dict[str, Any] | None = None
     # For the rules that look at several files, by rule: the thresholds of those that are on for this one, and what
-    # each keeps of it. That is a pair of the rule's summary and the fault that stopped it, one of which is None.
+    # each keeps of it. That is the rule's summary or else the fault that stopped it, and whether it needs other files.
     link_rules: dict[str, dict[str, float]] = {}
     link_summaries: dict[str, list[Any]] = {}
     link_faults: list[dict[str, Any]] = []  # what they found here; the link stage adds these, and their findings

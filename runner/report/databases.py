@@ -66,7 +66,7 @@ class DatabaseChecks:
         for root in roots:
             jobs = with_descendants([root])
             for rule in sorted({rule for job in jobs if job in own for rule in own[job].link_rules}):
-                if not root.children and rule not in own[root].link_summaries:  # it has no use for a file by itself
+                if not root.children and not _judges_a_lone_file(rule, own[root]):
                     continue
                 if rule != _NAME_CLASH:
                     yield _Search(rule, jobs, jobs, [])
@@ -135,9 +135,15 @@ class DatabaseChecks:
         return DatabaseValues(files, paths, search.rule)
 
     def _summary(self, job: Job, rule: str) -> list[Any]:
-        result: FileResult | None = self._scheduler.results.get(job)
+        result = self._scheduler.results.get(job)
         of_check = result.link_summaries.get(rule) if result else None
-        return of_check or self._summaries.get(job, {}).get(rule) or [None, None]
+        return (of_check or self._summaries.get(job, {}).get(rule) or [None, None])[:2]
+
+
+def _judges_a_lone_file(rule: str, result: FileResult) -> bool:
+    """A result that was cached under a master has summaries that a file by itself has no use for."""
+    _, _, needs_other_files = result.link_summaries.get(rule, (None, None, True))
+    return not needs_other_files
 
 
 def _digest(file: FileValues) -> str:

@@ -1,12 +1,13 @@
 """crack-between-files, on tiles of 40 metres that a master places side by side."""
 
 import math
+import runpy
 
 import flt
 import pytest
 from scenelint.rules.between_files import layout
 from scenelint.schema import limits
-from support import findings
+from support import ROOT, findings, need
 from support.tiles import Tile, level, master, placed, switch, turned
 
 CRACK = "crack-between-files"
@@ -175,6 +176,15 @@ def test_roofs_and_slabs_may_stand_close_together(cracks):
     assert len(cracks(*pair(1), b=slab)) == 1
 
 
+@pytest.mark.parametrize("cracked", [[], ["tile_2_4.flt", "tile_3_4.flt", "tile_4_1.flt"]])
+def test_a_generated_terrain(cracked, tmp_path):
+    tool = ROOT.parent / "shared" / "tools" / "make-terrain"
+    need(tool.is_file(), "make-terrain is not in ../shared")
+    write_tiles = runpy.run_path(str(tool))["write_tiles"]
+    write_tiles(tmp_path / "master.flt", 800, layers=1, faults=0, per_object=512, side=5, cracks=len(cracked))
+    assert [each.file[-12:] for each in findings(tmp_path / "master.flt", select=[CRACK])] == cracked
+
+
 def test_the_thresholds(cracks, tmp_path):
     assert cracks(placed("a"), placed("b", flt.matrix(x=42.25)), a=Tile(), b=Tile()) == []
     for thresholds, count in (("metres = 3", 1), ("metres = 3, tolerance = 2.5", 0)):
@@ -201,6 +211,13 @@ def test_a_limit_is_said(limit, cracks, monkeypatch):
     (found,) = cracks(placed("block", EAST + flt.replicate(5)), block=block, a=Tile())
     assert (found.rule, found.file[-10:]) == ("limit-exceeded", "master.flt")
     assert found.message.endswith(f", so {CRACK} could not finish")
+
+
+def test_a_heap_is_a_limit_unless_it_is_of_exact_repeats(cracks):
+    tiles = {"a": Tile(), "b": Tile(lift=LIFTED)}
+    assert [each.rule for each in cracks(*[placed("a"), placed("b", EAST)] * 50, **tiles)] == [CRACK]
+    heap = [placed(name, flt.matrix(x, z=number / 20)) for name, x in (("a", 0), ("b", 40.5)) for number in range(40)]
+    assert {each.rule for each in cracks(*heap, **tiles)} == {CRACK, "limit-exceeded"}
 
 
 def test_a_limit_in_one_file_is_said_only_if_the_file_has_neighbours(cracks, monkeypatch, tmp_path):

@@ -88,6 +88,13 @@ def test_the_cache_answers_until_a_neighbour_changes(write, loaded, tmp_path):
     assert found() == ALL[1:2]
 
 
+def test_what_was_cached_for_a_tile_by_itself_and_under_its_master_do_not_mix(monkeypatch):
+    assert (found("a.flt", "b.flt"), found()) == ([], ALL)
+    monkeypatch.setattr("scenelint.schema.limits.BORDER_EDGES", 10)
+    assert ("a.flt", "limit-exceeded") in found("--select", CRACK)
+    assert found("a.flt", "--select", CRACK) == []
+
+
 def test_a_sound_database_is_loaded_once(write, loaded, tmp_path):
     write(Tile().file(), "b.flt"), write((tmp_path / "one" / "skin.png").read_bytes(), "two/skin.png")
     assert (found("--ignore", "budgets"), len(loaded)) == ([], 5)
