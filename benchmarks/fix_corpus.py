@@ -52,7 +52,7 @@ def output_of(*command: str | Path) -> str | None:
 
 
 def panda_polygons(path: Path) -> Counter[frozenset[str]] | None:
-    egg = output_of("flt2egg", "-ps", "keep", path)
+    egg = output_of("flt2egg", "-noexist", "-ps", "keep", path)  # a missing texture is no failure
     if egg is None:
         return None
     positions = dict(_VERTEX.findall(egg))

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...schema.arrays import ranges
 from ...schema.faults import Fault
 from ...schema.fixes import AppendPops, NoFix
 from . import layouts
 from .database import Database
 from .opcodes import REFERENCES, ROLES, Op, Role, name_of
+from .vertices import listed_offsets
 
 _BLOCK_BYTES = 4096  # a copy that is interrupted stops after a whole block
 _LISTS = (Op.VERTEX_LIST, Op.MORPH_VERTEX_LIST)
@@ -37,7 +37,7 @@ def _sign_of_cut(database: Database) -> str | None:
     last = int(records.opcode[-1])
     ends_in_leaf = hierarchy.opcode[hierarchy.owner[-1]] in _LEAVES and ROLES[last] != Role.PUSH
     if last not in _LAST_RECORDS and not ends_in_leaf:
-        return f"it ends with a {name_of(last)} record"
+        return f"it ends after the {name_of(last)} record"
     if len(database.primitives) < np.count_nonzero(hierarchy.is_primitive):
         return "its last face is not whole"
     if (records.offset[-1] + records.stored_length(len(records) - 1)) % _BLOCK_BYTES == 0:
@@ -49,11 +49,10 @@ def _sign_of_cut(database: Database) -> str | None:
 
 def _has_vertices_without_faces(database: Database) -> bool:
     records = database.records
-    heads, rows, lists = records.rows(Op.VERTEX_PALETTE), records.rows(*layouts.VERTICES), records.rows(*_LISTS)
+    heads, rows = records.rows(Op.VERTEX_PALETTE), records.rows(*layouts.VERTICES)
     if not len(heads):
         return False
-    counts = (records.length[lists].astype(np.int64) - 4) // 4
-    in_lists = records.gather(">i4", ranges(records.start[lists] + 4, counts, 4))
+    in_lists, _ = listed_offsets(records, records.rows(*_LISTS))
     is_used = np.isin(records.offset[rows] - records.offset[heads[0]], in_lists)
     used, unused = rows[is_used], rows[~is_used]
     # Spare vertices without UVs or normals, say, in the places of those in use are not what is left of other faces.
@@ -76,9 +75,11 @@ def _sign_of_earlier_loss(database: Database) -> str | None:
     with_matrix = set(hierarchy.owner[records.rows(Op.MATRIX)].tolist())
     last_nodes, primary = set(), len(parent) - 1
     while primary := int(parent[primary]):
-        if hierarchy.opcode[primary] in _CONTROLS or primary in with_matrix:
+        # Groups within a plain group are usual, unless they follow its faces or objects.
+        holds_geometry = is_primitive[primary + 1] or hierarchy.opcode[primary + 1] == Op.OBJECT
+        if hierarchy.opcode[primary] in _CONTROLS or primary in with_matrix or holds_geometry:
             last_nodes.add(primary)
-    is_of_same_kind = hierarchy.opcode == hierarchy.opcode[parent]
+    is_of_same_kind = (hierarchy.opcode == hierarchy.opcode[parent]) & ~is_primitive
     is_first_child = parent == np.arange(len(parent)) - 1
     suspects = np.flatnonzero(np.isin(parent, list(last_nodes)) & is_of_same_kind & ~is_first_child)
     if len(suspects):

@@ -11,6 +11,7 @@ from . import layouts
 from .colours import HIDDEN, VERTEX_COLOUR_MODES, unpack
 from .database import Database
 from .opcodes import Op
+from .records import Records
 
 _NO_COLOUR, _PACKED = 0x2000, 0x1000
 _ALPHA_SINCE = 1580  # before this, the byte holds junk
@@ -117,13 +118,18 @@ def _palette_block(database: Database, layout: layouts.Layout, rows: Array) -> B
     return block
 
 
+def listed_offsets(records: Records, lists: Array) -> tuple[Array, Array]:
+    """All the offsets in some vertex or morph lists, and how many each has."""
+    counts = (records.length[lists].astype(np.int64) - 4) // 4
+    return records.gather(">i4", ranges(records.start[lists] + 4, counts, 4)), counts
+
+
 def _report_users(database: Database, rows: Array, index: Array) -> None:
     """Of some palette vertices whose colours are undefined."""
     records = database.records
     offsets = records.offset[rows] - records.offset[records.rows(Op.VERTEX_PALETTE)[0]]
     lists, owners = database.owned_by_primitives(Op.VERTEX_LIST, Op.MORPH_VERTEX_LIST)
-    counts = (records.length[lists].astype(np.int64) - 4) // 4
-    used = records.gather(">i4", ranges(records.start[lists] + 4, counts, 4))
+    used, counts = listed_offsets(records, lists)
     hits = np.isin(used, offsets)
     _report_colours(database, np.repeat(owners, counts)[hits], index[np.searchsorted(offsets, used[hits])])
 

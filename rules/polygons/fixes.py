@@ -15,6 +15,8 @@ from ..engine.context import RuleContext
 from ..engine.node_kinds import kinds_of
 from .matching import draw_groups
 
+IN_STRIP = "the triangle is part of a strip or fan"
+
 
 class Repair(NamedTuple):
     fix_of: Callable[[Array], Fix]  # it takes the faces that are left
@@ -99,7 +101,7 @@ def deletion_of_copies(context: RuleContext, found: Array, originals: Array) -> 
 def _deletion(context: RuleContext, found: Array, refusals: dict[str, Array], are_copies: bool) -> Repair:
     scene, rows = context.scene, context.faces.row[found]
     refusals["the face has subfaces"] = scene.primitives.parent
-    refusals["the triangle is part of a strip or fan"] = partly_chosen_meshes(context, found)
+    refusals[IN_STRIP] = partly_chosen_meshes(context, found)
     if "linkage palette" in scene.source.records:
         refusals["the file's linkage palette may name the face"] = rows
     left = found[~np.isin(rows, np.concatenate(list(refusals.values())))]

@@ -9,7 +9,7 @@ from ...schema.base import Array
 from ...schema.fixes import FlipFaces, SetNormals
 from ..engine.context import RuleContext
 from .facing import side_of_normals
-from .fixes import Repair, first_corners, in_meshes, morphing_rows, partly_chosen_meshes
+from .fixes import IN_STRIP, Repair, first_corners, in_meshes, morphing_rows, partly_chosen_meshes
 
 _CANCELLED = 0.1  # the length below which a sum of unit vectors has no direction to trust
 _BOTH_WAYS = "the mesh uses the vertex for triangles that face both ways"
@@ -108,7 +108,7 @@ def flipping(context: RuleContext, found: Array) -> Repair:
         return FlipFaces(corners=first_corners(context, some), normals=_set_to(own, -own.normal, ""))
 
     refusals = {
-        "the triangle is part of a strip or fan": partly_chosen_meshes(context, found),
+        IN_STRIP: partly_chosen_meshes(context, found),
         _MORPHS: np.intersect1d(faces.row[turning.face], morphing_rows(context)),
     }
     subfaces = np.flatnonzero(np.isin(primitives.parent[faces.row], faces.row[found]))

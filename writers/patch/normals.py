@@ -3,12 +3,9 @@
 import struct
 from collections import Counter
 
-import numpy as np
-
 from ...loader.openflight import layouts
 from ...loader.openflight.opcodes import Op
-from ...loader.openflight.vertices import pool_dtype
-from ...schema.arrays import ranges
+from ...loader.openflight.vertices import listed_offsets, pool_dtype
 from ...schema.base import Vector
 from .edits import CannotFixError, Edit
 from .palettes import vertex_palette_length
@@ -27,7 +24,7 @@ class NormalEditor:
 
     def __init__(self, index: RecordIndex, suits_all_users: bool) -> None:
         self._index, self._suits_all_users = index, suits_all_users
-        self._palette = int(index.records.offset[index.vertex_palette[:1]].sum())
+        self._palette = index.offsets[index.vertex_palette[0]] if len(index.vertex_palette) else 0  # its offset
         self._pools: list[Edit] = []
         # By a palette vertex's offset, and then by the normal that they want: corners, each in its list.
         self._wishes: dict[int, dict[bytes, list[tuple[CornerList, int]]]] = {}
@@ -94,9 +91,8 @@ class NormalEditor:
     def _uses(self) -> Counter[int]:
         """By offset. Light points and morph targets count."""
         records = self._index.records
-        lists = records.rows(Op.VERTEX_LIST, Op.MORPH_VERTEX_LIST)
-        counts = (records.length[lists].astype(np.int64) - 4) // 4
-        return Counter(records.gather(">i4", ranges(records.start[lists] + 4, counts, 4)).tolist())
+        offsets, _ = listed_offsets(records, records.rows(Op.VERTEX_LIST, Op.MORPH_VERTEX_LIST))
+        return Counter(offsets.tolist())
 
 
 def _with(data: bytes, offset: int, new: bytes) -> bytes:

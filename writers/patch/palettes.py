@@ -13,7 +13,6 @@ from .records import HEAD, Record, RecordIndex, overwritten, record_at
 
 _EXTENDED_MATERIAL = (Op.EXTENDED_MATERIAL, *EXTENDED_MATERIAL_PARTS)
 _WHOLE_PALETTES = (Op.COLOUR_PALETTE, Op.OLD_MATERIAL_TABLE)
-_PATH_AND_INDEX = (layouts.OLD_TEXTURE, layouts.TEXTURE)
 
 
 def vertex_palette_length(data: bytes, palette: Record, length: int) -> Edit:
@@ -60,7 +59,7 @@ def delete_textures(fix: DeleteTextures, fault: Fault, original: Original) -> Pa
     ids = {image.id for image in images}
     # An index may have several entries, of which the scene has the last.
     rows = index.records.rows(Op.TEXTURE_PALETTE)
-    old, new = (index.records.read(layout, rows)["index"] for layout in _PATH_AND_INDEX)
+    old, new = (index.records.read(layout, rows)["index"] for layout in (layouts.OLD_TEXTURE, layouts.TEXTURE))
     indices = np.where(index.records.length[rows] >= layouts.TEXTURE.dtype.itemsize, new, old)
     unused = [row for row, number in zip(rows.tolist(), indices.tolist(), strict=True) if str(number) in ids]
     names = listed([(image.file and image.file.name) or f"texture {image.id}" for image in images])

@@ -117,7 +117,8 @@ def test_a_file_of_whole_blocks_gets_no_pops(db, write):
     [
         (lambda face: face, "a face holds other nodes"),
         (lambda face: flt.object_("o", face), "an object holds more than faces"),
-        (lambda face: flt.group("g", face, extra=flt.matrix(x=1)), "a group near the end"),
+        (lambda face: flt.group("g", face), "a group near the end"),
+        (lambda face: flt.group("g", flt.group("h", face), extra=flt.matrix(x=1)), "a group near the end"),
         (lambda face: flt.named(73, 80, "l") + flt.children(face), "a level of detail near the end"),
     ],
 )
