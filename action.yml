@@ -17,6 +17,21 @@ inputs:
   html:
     description: A file to write the HTML report to.
     default: ""
+  diff:
+    description: A revision to compare the checkout with, as for `scenelint diff --git`. Without one, nothing is compared.
+    default: ""
+  diff-fail-on:
+    description: Which changes fail the job, of `change`, `breaking` and `never`.
+    default: breaking
+  diff-args:
+    description: More options for `scenelint diff`, with spaces between them.
+    default: ""
+  diff-markdown:
+    description: A file to write the changes to as Markdown, for a comment on the pull request.
+    default: ""
+  diff-html:
+    description: A file to write the changes to as a page with pictures.
+    default: ""
   cache:
     description: Whether to keep results from run to run, so that only what has changed is checked.
     default: "true"
@@ -62,6 +77,11 @@ runs:
         ARGS: ${{ inputs.args }}
         SARIF: ${{ inputs.sarif }}
         HTML: ${{ inputs.html }}
+        DIFF: ${{ inputs.diff }}
+        DIFF_FAIL_ON: ${{ inputs.diff-fail-on }}
+        DIFF_ARGS: ${{ inputs.diff-args }}
+        DIFF_MARKDOWN: ${{ inputs.diff-markdown }}
+        DIFF_HTML: ${{ inputs.diff-html }}
       run: |
         export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         set -f
@@ -69,14 +89,25 @@ runs:
         command=(check --format github --cache-dir "$RUNNER_TEMP/scenelint-cache" --report "markdown:$summary" $ARGS)
         if [ -n "$SARIF" ]; then command+=(--report "sarif-github:$SARIF"); fi
         if [ -n "$HTML" ]; then command+=(--report "html:$HTML"); fi
-        command+=(--)
+        paths=(--)
         while IFS= read -r path; do
-          if [ -n "$path" ]; then command+=("$path"); fi
+          if [ -n "$path" ]; then paths+=("$path"); fi
         done <<< "$PATHS"
-        rm -f "$summary"
         status=0
-        "$RUNNER_TEMP/scenelint/bin/scenelint" "${command[@]}" || status=$?
+        scenelint() {  # the worst status counts
+          "$RUNNER_TEMP/scenelint/bin/scenelint" "$@" "${paths[@]}" || status=$(($? > status ? $? : status))
+        }
+        rm -f "$summary"
+        scenelint "${command[@]}"
         if [ -f "$summary" ]; then cat "$summary" >> "$GITHUB_STEP_SUMMARY"; fi
+        if [ -n "$DIFF" ]; then
+          changes="${DIFF_MARKDOWN:-$RUNNER_TEMP/scenelint-diff.md}"
+          command=(diff "--git=$DIFF" "--fail-on=$DIFF_FAIL_ON" $DIFF_ARGS)
+          rm -f -- "$changes"
+          scenelint "${command[@]}" --format markdown "--output=$changes"
+          if [ -f "$changes" ]; then (echo; cat -- "$changes") | tee -a "$GITHUB_STEP_SUMMARY"; fi
+          if [ -n "$DIFF_HTML" ]; then scenelint "${command[@]}" --format html "--output=$DIFF_HTML"; fi
+        fi
         exit $status
 
     - if: ${{ !cancelled() && steps.restore.outcome == 'success' }}

@@ -19,6 +19,7 @@ from .fix import fix
 from .pack import pack
 from .preview import preview
 from .settings import explain, rules, settings
+from .textconv import textconv
 from .view import view
 
 
@@ -62,7 +63,7 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 @click.group(
     cls=_Commands,
-    commands=[check, convert, diff, explain, fix, info, merge, pack, preview, rules, settings, view],
+    commands=[check, convert, diff, explain, fix, info, merge, pack, preview, rules, settings, textconv, view],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="scenelint", prog_name="scenelint")

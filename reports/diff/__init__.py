@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING, TextIO
-
-if TYPE_CHECKING:
-    from ...schema.diff import Diff
 
 # The module whose `write` makes each. It is imported only when it is used.
-FORMS = {"text": ".text", "json": ".json", "markdown": ".markdown"}
+FORMS = {"text": ".text", "json": ".json", "markdown": ".markdown", "html": ".html"}
 
 
-def writer_for(form: str) -> Callable[["Diff", TextIO], None]:
-    write: Callable[[Diff, TextIO], None] = import_module(FORMS[form], __name__).write
+def writer_for(form: str) -> Callable[..., None]:
+    """It takes a Diff and a text file. That of the HTML form also takes its pictures."""
+    write: Callable[..., None] = import_module(FORMS[form], __name__).write
     return write

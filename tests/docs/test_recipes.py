@@ -8,9 +8,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import flt
 import pytest
 import yaml
 from support import ROOT, run
+from support import git as repo
+from support.git import repository  # noqa: F401
 from support.projects import INHERIT_ALL, PATH, referring, textured, unmapped
 
 pytestmark = [
@@ -100,6 +103,48 @@ def test_the_actions_check_step(write, tmp_path):
         assert Path(step["with"]["path"].replace("${{ runner.temp }}", "temp"), "cache.sqlite3").is_file()
 
 
+@pytest.fixture
+def new_units(repository, write):  # noqa: F811
+    """A branch with a breaking change that no rule finds."""
+    for units in (0, 4):
+        write(flt.Database(units=units).file(flt.group("hull")))
+        repo.commit()
+    repo.git("update-ref", "refs/remotes/origin/main", "HEAD^")
+
+
+@pytest.mark.usefixtures("new_units")
+@pytest.mark.parametrize(
+    ("revision", "fail_on", "status"), [("HEAD^1", None, 1), ("HEAD^1", "never", 0), ("-o", None, 2)]
+)
+def test_the_action_compares(write, tmp_path, revision, fail_on, status):
+    # Only the comparison is real, as the check has its own test.
+    write('#!/bin/sh\n[ "$1" = check ] || exec scenelint "$@"\n', ".temp/scenelint/bin/scenelint").chmod(0o755)
+    action = yaml.safe_load((ROOT / "action.yml").read_text())
+    step, given = (
+        action["runs"]["steps"][-2],
+        {"diff": revision, "diff-fail-on": fail_on, "diff-markdown": "my $(c).md"},
+    )
+    given |= {"diff-html": "changes.html", "diff-args": "--max-pictures 0"} if status == 1 else {}
+    inputs = {
+        f"${{{{ inputs.{name} }}}}": given.get(name) or each["default"] for name, each in action["inputs"].items()
+    }
+    variables = {name: inputs.get(value, "") for name, value in step["env"].items()}
+    variables |= {"RUNNER_TEMP": ".temp", "GITHUB_STEP_SUMMARY": "sum.md"}
+    result = shell("bash", "-eo", "pipefail", "-c", step["run"], **variables)
+    assert result.returncode == status, result.stdout
+    for name in {0: ["sum.md", "my $(c).md"], 1: ["sum.md", "changes.html"], 2: []}[status]:
+        assert "units are now feet" in (tmp_path / name).read_text()
+
+
+@pytest.mark.usefixtures("new_units")
+def test_the_review_examples_commands_run(monkeypatch, tmp_path):
+    monkeypatch.setenv("CI_MERGE_REQUEST_DIFF_BASE_SHA", repo.git("rev-parse", "HEAD^").strip())
+    monkeypatch.setenv("CHANGE_TARGET", "main")
+    commands = re.findall(r"scenelint (diff --git [^'`|\n]*)", MANUAL)
+    assert [run(*shlex.split(os.path.expandvars(command))).exit_code for command in commands] == [0, 1, 1]
+    assert "### Breaking changes" in (tmp_path / "changes.md").read_text()
+
+
 def test_the_actions_steps_tell_python_where_its_library_is(write):
     steps = [step for step in yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"] if "run" in step]
     for program in ("tool/bin/python", "temp/scenelint/bin/python", "temp/scenelint/bin/scenelint"):
@@ -117,8 +162,8 @@ def test_the_examples_fit_their_schemas(write):
         ["pre-commit", "validate-manifest", ROOT / ".pre-commit-hooks.yaml"],
         ["pre-commit", "validate-config", ".pre-commit-config.yaml"],
         ["check-jsonschema", "--builtin-schema", "github-actions", ROOT / "action.yml"],
-        ["check-jsonschema", "--builtin-schema", "github-workflows", ".github/workflows/scenelint.yml"],
-        ["check-jsonschema", "--builtin-schema", "gitlab-ci", ".gitlab-ci.yml"],
+        ["check-jsonschema", "--builtin-schema", "github-workflows", *Path(".github/workflows").iterdir()],
+        ["check-jsonschema", "--builtin-schema", "gitlab-ci", ".gitlab-ci.yml", ".gitlab/review.yml"],
     ):
         result = shell(*command, PRE_COMMIT_HOME="pre-commit")
         assert (result.returncode, "WARNING" in result.stdout) == (0, False), result.stdout

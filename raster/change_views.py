@@ -1,0 +1,143 @@
+"""Two versions of a scene from one camera, in the levels of detail and the switch states that show their changes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from ..geometry.draw_polygons import DrawPolygons
+from ..geometry.vectors import length
+from ..schema.base import Array
+from ..schema.hierarchy import Hierarchy
+from ..schema.nodes import Geometry
+from ..schema.scene import Scene
+from .closeup.stage import state_showing
+from .diagnostics import ERROR, GREEN, WARNING, Marks
+from .options import Options
+from .pipeline.camera import Camera, aim
+from .pipeline.frame import camera_for, draw_frame
+from .scene.assembly import assemble
+from .scene.mesh import Mesh
+
+SIZE = (800, 600)
+ADDED, REMOVED, CHANGED = GREEN, ERROR, WARNING
+
+_MOST_STATES = 3
+_NODES_TRIED = 200
+_SMALL = 0.2  # of the model's size; such a change also gets a closer view
+_SURROUNDINGS = 1.5  # in sizes of the change, from its centre
+
+
+class ChangedScene(NamedTuple):
+    scene: Scene | None
+    only_here: list[Sequence[int]]  # the rows that each change adds, or removes
+    changed: list[Sequence[int]]
+
+
+class ChangeView(NamedTuple):
+    title: str
+    plain: list[Image.Image]  # the old and the new
+    painted: list[Image.Image]  # likewise; none if no face in sight has changed
+
+
+class _State(NamedTuple):
+    level: int = 0
+    masks: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def title(self) -> str:
+        level = [f"level of detail {self.level}"] if self.level else []
+        return ", ".join([*level, *(f"switch {name} at mask {mask}".replace("  ", " ") for name, mask in self.masks)])
+
+
+def change_views(old: ChangedScene, new: ChangedScene, masks: Iterable[tuple[str, int]]) -> Iterator[ChangeView]:
+    """`masks` are worth a view too. Raises LoadError for a scene past the limits."""
+    scenes = [old.scene, new.scene]
+    marks = [_marks(old, REMOVED), _marks(new, ADDED)]
+    with_marks = chain(*(_states(scene, each) for scene, each in zip(scenes, marks, strict=True) if scene))
+    states = sorted({*with_marks, *(_State(masks=(mask,)) for mask in masks)}) or [_State()]
+    for state in states[:_MOST_STATES]:
+        yield from _views_in(state, scenes, marks)
+
+
+def _marks(side: ChangedScene, mark: int) -> Marks:
+    if side.scene is None:
+        return Marks(np.zeros(0, np.int8))
+    polygons, count = DrawPolygons(side.scene), len(side.scene.primitives)
+    rows = np.zeros(count + len(polygons.row_of_feature), np.int8)
+    for value, lists in ((CHANGED, side.changed), (mark, side.only_here)):
+        for some in lists:
+            rows[np.asarray(some, np.int64)] = value
+    return Marks(rows[:count], {node: int(rows[row]) for node, row in polygons.row_of_feature.items() if rows[row]})
+
+
+def _states(scene: Scene, marks: Marks) -> Iterator[_State]:
+    """One that shows each node with marked faces."""
+    parents = Hierarchy(scene).first_parents
+    nodes = [*np.unique(scene.primitives.node[marks.rows > 0]).tolist(), *marks.nodes]
+    for node in nodes[:: len(nodes) // _NODES_TRIED + 1]:
+        path = [node]
+        while (above := parents.get(path[-1], -1)) >= 0:
+            path.append(above)
+        state, _ = state_showing(scene, path[::-1], frozenset())
+        masks = (_mask_showing(scene, parents[index], index) for index in sorted(state.forced) if parents[index] >= 0)
+        yield _State(state.level, tuple(filter(None, masks)))
+
+
+def _mask_showing(scene: Scene, parent: int, child: int) -> tuple[str, int] | None:
+    node = scene.nodes[parent]
+    for number, mask in enumerate(node.switch.masks if isinstance(node, Geometry) and node.switch else ()):
+        if node.children.index(child) in mask.show:
+            return node.name, number
+    return None
+
+
+def _views_in(state: _State, scenes: list[Scene | None], marks: list[Marks]) -> Iterator[ChangeView]:
+    options = Options(size=SIZE, lod=state.level, switch=dict(state.masks))
+    plain = [assemble(scene, options, None, []) if scene else None for scene in scenes]
+    if not (drawn := [mesh for mesh in plain if mesh]):
+        return
+    painted = []
+    if any(each.rows.any() or each.nodes for each in marks):
+        painted = [_painted(scene, each, options) if scene else None for scene, each in zip(scenes, marks, strict=True)]
+    points = [mesh.position[mesh.vertex[mesh.mark[mesh.polygon] > 0]] for mesh in painted if mesh]
+    if not any(map(len, points)):
+        painted = []
+
+    def view(title: str, camera: Camera) -> ChangeView:
+        images = (
+            [_image(mesh, scene, camera, options) for mesh, scene in zip(meshes, scenes, strict=False)]
+            for meshes in (plain, painted)
+        )
+        return ChangeView(", ".join(filter(None, [title, state.title])), *images)
+
+    yield view("Whole model", camera_for(drawn[0], options, drawn[1:]))
+    if painted and (camera := _closer(np.concatenate(points), drawn, options)):
+        yield view("Close up", camera)
+
+
+def _painted(scene: Scene, marks: Marks, options: Options) -> Mesh | None:
+    """Its externals are dimmed. Their changes are their own files'."""
+    unmarked = Marks(marks.rows[:0])
+    return assemble(scene, options, lambda each: marks if each is scene else unmarked, [])
+
+
+def _closer(points: Array, meshes: list[Mesh], options: Options) -> Camera | None:
+    """None unless the change is a small part of the picture."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    size = float(length(high - low))
+    if not 0 < size < _SMALL * max(mesh.size for mesh in meshes):
+        return None
+    around = np.concatenate([np.eye(3), -np.eye(3)]) * size * _SURROUNDINGS
+    camera = aim(options, (low + high) / 2 + around)
+    for mesh in meshes:
+        camera = camera.reaching(mesh.position)
+    return camera
+
+
+def _image(mesh: Mesh | None, scene: Scene | None, camera: Camera, options: Options) -> Image.Image:
+    if mesh is None or scene is None:
+        return Image.new("RGBA", SIZE, tuple(round(255 * part) for part in options.background_rgba))
+    return Image.fromarray(draw_frame(mesh, camera, scene.lights, options)[0])

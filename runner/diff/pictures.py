@@ -1,0 +1,112 @@
+"""The pictures of a comparison: each changed scene before and after, and each changed texture."""
+
+import io
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from ...loader.images.reader import describe_image
+from ...loader.resolve.path_resolver import NullResolver
+from ...raster.change_views import ChangedScene, change_views
+from ...raster.options import OptionError
+from ...reports.diff.html import Pictures, Texture, TexturePair, View
+from ...schema import limits
+from ...schema.base import Array
+from ...schema.diff import Change, Diff, Side
+from ...schema.faults import LoadError
+from ...schema.scene import Scene
+
+Load = Callable[[str, Side], Scene | None]
+
+_QUALITY = 85
+_LONGEST_SIDE = 512  # of a texture's picture
+_OF_OTHER_FILES = ("image", "image-attributes", "file-changed")
+_UNSEEN = ("comment", "node-renamed", "file-renamed", "attributes")  # they make no difference to a picture
+
+
+def pictures_of(diff: Diff, load: Load, most: int) -> Pictures:
+    """For the first files that have something to show, which are those with a breaking change."""
+    files: dict[str, list[Change]] = {}
+    for change in diff.changes:
+        if change.kind not in _UNSEEN and (change.kind not in _OF_OTHER_FILES or _is_of_a_texture(change)):
+            files.setdefault(change.file, []).append(change)
+    pictures = Pictures({}, {}, {}, left_out=max(len(files) - most, 0))
+    for file, changes in list(files.items())[:most]:
+        try:
+            if _is_of_a_texture(changes[0]):
+                pictures.textures[file] = _texture_pair(*changes[0].paths)
+            elif views := list(_views(load(file, "old"), load(file, "new"), changes)):
+                pictures.views[file] = views
+        except (LoadError, OptionError) as error:
+            pictures.failures[file] = str(error).splitlines()[0]
+        except Exception as error:  # one file that cannot be drawn does not stop the rest
+            if os.environ.get("SCENELINT_DEBUG"):
+                raise
+            pictures.failures[file] = f"scenelint failed to draw it ({error!r})"
+    return pictures
+
+
+def _is_of_a_texture(change: Change) -> bool:
+    return change.kind == "image" and any(change.paths)
+
+
+def _views(old: Scene | None, new: Scene | None, changes: list[Change]) -> Iterator[View]:
+    rows = [change.rows for change in changes]
+    before = ChangedScene(old, [each.removed for each in rows], [each.changed_old for each in rows])
+    after = ChangedScene(new, [each.added for each in rows], [each.changed_new for each in rows])
+    for view in change_views(before, after, _masks(changes)):
+        yield View(view.title, [*map(_jpeg, view.plain)], [*map(_jpeg, view.painted)])
+
+
+def _masks(changes: list[Change]) -> Iterator[tuple[str, int]]:
+    """The name of the switch and the number of each mask that shows other children."""
+    for change in changes:
+        for key in change.new if change.kind == "switch" and isinstance(change.new, dict) else ():
+            if match := re.fullmatch(r"mask_(\d+)", key):
+                yield change.node.rpartition("/")[2], int(match[1])
+
+
+def _jpeg(image: Image.Image) -> bytes:
+    data = io.BytesIO()
+    image.convert("RGB").save(data, "JPEG", quality=_QUALITY, subsampling=0)
+    return data.getvalue()
+
+
+def _texture_pair(old: Path | None, new: Path | None) -> TexturePair:
+    before, after = _pixels(old), _pixels(new)
+    difference = None
+    if before is not None and after is not None and before.shape == after.shape:
+        differs = (before != after).any(axis=2)
+        step = -(-max(differs.shape) // _LONGEST_SIDE)
+        for axis in (0, 1):  # so that a single texel still shows when the picture is made smaller
+            differs = np.logical_or.reduceat(differs, np.arange(0, differs.shape[axis], step), axis)
+        difference = _png(np.where(differs[..., None], (255, 178, 0), (43, 50, 60)).astype(np.uint8))
+    return TexturePair(_shown(old, before), _shown(new, after), difference)
+
+
+def _shown(path: Path | None, pixels: Array | None) -> Texture:
+    if pixels is None:
+        return Texture(None, "it cannot be shown" if path else "there is none")
+    return Texture(_png(pixels), f"{pixels.shape[1]} x {pixels.shape[0]}")
+
+
+def _pixels(path: Path | None) -> Array | None:
+    fields = describe_image(path, NullResolver()) if path else {}
+    if "pixels" in fields and fields["header"].width * fields["header"].height <= limits.DECODED_PIXELS:
+        with suppress(OSError):
+            pixels: Array = fields["pixels"].read()
+            return pixels
+    return None
+
+
+def _png(pixels: Array) -> bytes:
+    image = Image.fromarray(np.ascontiguousarray(pixels[::-1, :, 0] if pixels.shape[2] == 1 else pixels[::-1]))
+    image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    data = io.BytesIO()
+    image.save(data, "PNG")
+    return data.getvalue()
