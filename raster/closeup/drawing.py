@@ -12,6 +12,7 @@ from ...geometry.positions import Positions
 from ...geometry.vectors import length
 from ...schema.arrays import ranges
 from ...schema.base import Array
+from ...schema.faults import LoadError
 from ...schema.nodes import External, Feature
 from ...schema.scene import Scene
 from ...schema.visits import Visits
@@ -20,7 +21,7 @@ from ..options import FARTHEST
 from .focus import Focus, focus_on
 from .marking import add_overview, outline, ring
 from .painting import Layers, colour_of, painted
-from .stage import Stage, State, state_showing
+from .stage import Stage, State, has_too_many_externals, state_showing
 from .viewpoint import best_direction, camera_along
 
 _CROPPED_ABOVE = 20_000  # polygons
@@ -40,7 +41,7 @@ class CloseUps:
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self._latest: tuple[State, Stage | None] | None = None
+        self._latest: tuple[State, Stage | LoadError | None] | None = None
 
     @np.errstate(all="ignore")
     def draw(self, parts: FaultyParts, size: tuple[int, int]) -> CloseUp | None:
@@ -59,6 +60,8 @@ class CloseUps:
         image, sees_through = _picture(stage, faulty, focus, parts.mark, size)
         if not stage.is_visible[focus.polygons].all():
             notes.append("hidden faces shown")
+        if has_too_many_externals(self._scene):
+            notes.append("other externals left out")
         if sees_through:
             notes.append("seen through what lies in front")
         sources = stage.mesh.source[focus.polygons]
@@ -76,8 +79,14 @@ class CloseUps:
             state, notes = state_showing(scene, path, frozenset(rowless))
             if self._latest is None or self._latest[0] != state:
                 self._latest = None  # frees its memory first
-                self._latest = state, Stage.of(scene, state)
-            if stage := self._latest[1]:
+                try:
+                    self._latest = state, Stage.of(scene, state)
+                except LoadError as error:
+                    self._latest = state, LoadError(*error.faults)  # without the traceback, which holds the work
+            stage = self._latest[1]
+            if isinstance(stage, LoadError):
+                raise LoadError(*stage.faults)
+            if stage:
                 yield stage, notes
 
     def _path_to(self, node: int) -> list[int]:

@@ -18,6 +18,8 @@ from ..scene.backdrop import without_backdrop
 from ..scene.mesh import Mesh
 from ..scene.selection import MAX_LEVELS, Selection
 
+_MOST_EXTERNALS = 50
+
 
 class State(NamedTuple):
     level: int
@@ -54,6 +56,11 @@ def _choice(parent: Geometry, child: int) -> str:
     return f"a child that no mask of {name} shows"
 
 
+def has_too_many_externals(scene: Scene) -> bool:
+    """Then only those at fault are drawn, or each finding of a master would load a whole terrain."""
+    return len({external.file.href for external in scene.externals.values()}) > _MOST_EXTERNALS
+
+
 @dataclass
 class Stage:
     mesh: Mesh  # with the hidden polygons too
@@ -61,6 +68,10 @@ class Stage:
 
     @classmethod
     def of(cls, scene: Scene, state: State) -> "Stage | None":
+        if has_too_many_externals(scene):
+            left_out = scene.externals.keys() - state.marked
+            nodes = [Geometry() if index in left_out else node for index, node in enumerate(scene.nodes)]
+            scene = scene.model_copy(update={"nodes": tuple(nodes)})
         marks = Marks(np.zeros(0, np.int8), dict.fromkeys(state.marked, ERROR))
         options, unmarked = Options(lod=state.level), Marks(marks.rows)
         mesh = assemble(scene, options, lambda each: marks if each is scene else unmarked, [], state.forced)
