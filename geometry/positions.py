@@ -1,6 +1,5 @@
 """Where the parts of a scene stand, in the file's units with transforms applied. NaN stands for nowhere."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -55,6 +54,10 @@ class Positions:
         pairs = zip(nodes.tolist(), visits.tolist(), strict=True)
         along = [visit if visit >= 0 else self._visits.first_to.get(node, -1) for node, visit in pairs]
         numbers = {visit: number for number, visit in enumerate(dict.fromkeys(along))}
+        if len(numbers) == 1:  # as for most findings, of which a file may have thousands
+            matrix = self.matrix(along[0])
+            result: Array = points @ matrix[:3, :3] + matrix[3, :3]
+            return result
         matrices = np.array([self.matrix(visit) for visit in numbers]).reshape(-1, 4, 4)
         return transform_points(points, matrices, np.array([numbers[visit] for visit in along], np.int64))
 
@@ -102,7 +105,7 @@ class Positions:
         return int(rows[start[node] + before - 1]) if before else None
 
     @cached_property
-    def _primitives_by_node(self) -> Sequence[Array]:
+    def _primitives_by_node(self) -> tuple[Array, Array, Array]:
         primitives = self._scene.primitives
         rows = np.lexsort((primitives.position, primitives.node))
         counts = np.bincount(primitives.node, minlength=len(self._scene.nodes))

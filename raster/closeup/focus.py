@@ -77,5 +77,5 @@ def _framed(stage: Stage, points: Array) -> Array:
         offsets = (points - centre) * np.clip(_CONTEXT * stage.model_size / size, *_ZOOM_OUT)
     framed: Array = centre + offsets
     if size >= _MOST_OF_MODEL * stage.model_size:
-        framed = np.concatenate([points, stage.model_points])
+        framed = np.concatenate([points, stage.model.position])
     return framed

@@ -70,14 +70,14 @@ def ring(picture: Image.Image, point: Array, camera: Camera, colour: Rgb) -> Non
 def add_overview(picture: Image.Image, stage: Stage, faulty: Array, focus: Focus, camera: Camera, colour: Rgb) -> None:
     """The whole model from the same side, with a ring around the focus and a dot on each other place."""
     size = max(round(picture.width * _OVERVIEW), 1), max(round(picture.height * _OVERVIEW), 1)
-    far = camera_along(camera.axes[2], stage.model_points, size)
+    mesh, far = stage.model, camera_along(camera.axes[2], stage.model.position, size)
     centre = far.pixels(focus.centre[None])[0]
     if not ((centre > 0) & (centre < size)).all():  # the fault is on the sky or far out on the ground
-        far = camera_along(camera.axes[2], np.concatenate([stage.model_points, focus.points]), size)
-    far = far.reaching(stage.visible.position)
+        mesh, points = stage.visible, np.concatenate([stage.model.position, focus.points])
+        far = camera_along(camera.axes[2], points, size).reaching(mesh.position)
     key = size, far.eye.tobytes()
     if key not in stage.overviews:
-        stage.overviews[key] = dimmed(stage.visible, far, textured=False)
+        stage.overviews[key] = dimmed(mesh, far, textured=False)
     overview, fine = stage.overviews[key].copy(), supersampled(far)
     with _pen(overview, colour) as pen:
         for spot in fine.pixels(centres_of(stage.mesh, faulty[:: len(faulty) // _MOST_SPOTS + 1])):

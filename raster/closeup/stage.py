@@ -89,9 +89,9 @@ class Stage:
         return self.mesh if self.is_visible.all() or not self.is_visible.any() else self.mesh.only(self.is_visible)
 
     @cached_property
-    def model_points(self) -> Array:
-        return without_backdrop(self.visible).position
+    def model(self) -> Mesh:
+        return without_backdrop(self.visible)
 
     @cached_property
     def model_size(self) -> float:
-        return float(np.linalg.norm(np.ptp(self.model_points, axis=0))) or 1.0
+        return float(np.linalg.norm(np.ptp(self.model.position, axis=0))) or 1.0

@@ -154,6 +154,13 @@ def test_a_level_that_holds_only_an_external_paints_that(write, write_xml):
     assert shares(the_close_up(path).pixels)["red"] > 0.1
 
 
+def test_a_masters_own_fault_does_not_load_all_its_tiles(write, write_xml, loaded):
+    tiles = [write(textured("wall.rgb"), f"{number}.flt").name for number in range(51)]
+    path = write_xml(group(faulty(), *(element("External", href=tile) for tile in tiles)))
+    assert "Other externals left out" in the_close_up(path).caption
+    assert loaded.count("0.flt") == 1
+
+
 def test_a_fault_of_a_path_paints_nothing(write):
     (figure,) = figures(write(textured("WALL.rgb")))
     assert (figure.alt, shares(figure.pixels)) == ("Preview of model.flt", {})
