@@ -28,7 +28,7 @@ def _pen(picture: Image.Image, colour: Rgb) -> Iterator[ImageDraw.ImageDraw]:
     picture.paste(colour, mask=mask.reduce(SUPERSAMPLING))
 
 
-def _around(centre: Array, radius: float) -> list[float]:
+def _around(centre: Array, radius: float | Array) -> list[float]:
     return [*(centre - radius), *(centre + radius)]
 
 
@@ -84,7 +84,7 @@ def add_overview(picture: Image.Image, stage: Stage, faulty: Array, focus: Focus
             if (np.abs(spot) < 2 * max(fine.size)).all():
                 pen.ellipse(_around(spot, 1.3 * SUPERSAMPLING), 255)
     pixels = np.nan_to_num(fine.pixels(focus.points))
-    radius = np.clip(np.ptp(pixels, axis=0).max() * 0.6, fine.size[1] / 14, fine.size[1] / 2.1)
+    radius = np.clip(np.ptp(pixels, axis=0) * 0.6, fine.size[1] / 14, np.divide(fine.size, 2.1))
     with _pen(overview, (255, 255, 255)) as pen:
         pen.ellipse(_around((pixels.min(axis=0) + pixels.max(axis=0)) / 2, radius), outline=255, width=3)
     ImageDraw.Draw(overview).rectangle((0, 0, size[0] - 1, size[1] - 1), outline=_FRAME)

@@ -18,7 +18,7 @@ _TRIAL_SIZE = (96, 72)
 _MAX_TRIALS, _MAX_TRIANGLES_TRIED = 24, 2_000_000
 _MAX_SAMPLES = 64
 _IN_TRIANGLE = np.array([(2, 2, 2), (4, 1, 1), (1, 4, 1), (1, 1, 4)]) / 6
-_SQUARE_ENOUGH = 0.75  # cosine; a view a little from the side shows the shape better than one from straight ahead
+_SQUARE_ENOUGH = 0.62  # cosine; a view a little from the side shows the shape better than one from straight ahead
 _FROM_BEHIND, _HIDDEN = 0.85, 0.15  # what a face is worth when it is seen so
 
 
@@ -26,7 +26,7 @@ def _views() -> tuple[Array, Array]:
     """The direction in which each looks, and what it is worth."""
     up, around = np.meshgrid(np.radians(list(_ELEVATIONS)), np.radians(_AZIMUTHS), indexing="ij")
     towards_eye = np.stack([np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)], axis=2)
-    worth = np.outer(list(_ELEVATIONS.values()), 1 - 0.01 * np.arange(len(_AZIMUTHS)))
+    worth = np.outer(list(_ELEVATIONS.values()), 1 - 0.015 * np.arange(len(_AZIMUTHS)))
     return -towards_eye.reshape(-1, 3), worth.ravel()
 
 

@@ -14,10 +14,10 @@ _FILES = ("broken/hangar-lost-uvs.flt", "broken/hangar-wrong-case.flt", "airfiel
 def main(samples: Path, output: Path) -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         report = Path(folder, "report.html")
-        options = ["--no-cache", "--profile", "strict", "--fail-on", "never", "--format", "html", "-o", str(report)]
-        subprocess.run([sys.executable, "-m", "scenelint", "check", *_FILES, *options], cwd=samples, check=True)
+        options = ["--no-cache", "--profile", "strict", "--format", "html", "-o", str(report)]
+        subprocess.run([sys.executable, "-m", "scenelint", "check", *_FILES, *options], cwd=samples, check=False)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1120, "height": 930})
+        page = browser.new_page(viewport={"width": 1280, "height": 900})
         page.goto(report.as_uri())
         page.screenshot(path=output)
 

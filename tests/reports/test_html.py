@@ -108,10 +108,11 @@ def test_names_stay_text_fit_a_phone_and_are_found_in_any_unicode_form(show, wri
         assert names(page) == [file]
 
 
-def test_explanations_give_the_thresholds_in_force(show, write):
+def test_both_faces_are_named_and_the_thresholds_in_force_are_given(show, write):
     write("[thresholds]\ncoplanar-overlap = { metres = 0.25 }\n", "scenelint.toml")
     written(write, "flt", Face(), Face(moved(QUAD, 0.5), "red"))
     page = show("--select", "coplanar-overlap")
+    assert " ".join(page.inner_text(".places").split()).count("with p byte") == 1
     page.click(".rule")
     assert "In force: metres = 0.25" in page.inner_text("#explanation")
 
