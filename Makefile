@@ -47,6 +47,7 @@ samples: $(VENV)/.installed
 		--eye -150,-75,40 --target -15,50,0 --fov 24 --samples 16 --background lightsteelblue
 	$(BIN)/scenelint preview samples/broken/hangar-lost-uvs.flt -o docs/images/highlight.png --size 480x360 --highlight
 	$(BIN)/python samples/make/view_picture.py docs/images/view.png
+	$(BIN)/python samples/make/report_picture.py samples docs/images/report.png
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
