@@ -1,9 +1,9 @@
-"""Fixes a copy of each file of the corpus, and has OpenSceneGraph, Panda3D and the preview compare it with the original.
+"""Fixes a copy of the corpus, and has OpenSceneGraph, Panda3D and the preview compare each file with its original.
 
     python benchmarks/fix_corpus.py [--tools FOLDER] [FOLDER]...
 
-Needs Linux, the `osg-peer` tool, and `flt2egg` from PyPI's `panda3d` on the PATH. Every rule runs, first with the safe fixes and
-then with all. Exits with 1 if a reader sees any change but those that the fixes are meant to make.
+Needs Linux, the `osg-peer` tool, and `flt2egg` from PyPI's `panda3d` on the PATH. Every rule runs, first with the safe
+fixes and then with all. Exits with 1 if a reader sees any change but those that the fixes are meant to make.
 """
 
 import argparse
@@ -106,13 +106,13 @@ def panda_differences(old: Counter, new: Counter | None, deleted: int, may_lose_
     if new is None:
         yield "Panda3D no longer reads it"
     elif new - old or (old - new).total() != deleted:
-        yield f"Panda3D lost {(old - new).total()} polygons and gained {(new - old).total()}, but {deleted} were deleted"
+        yield f"Panda3D lost {(old - new).total()} polygons and gained {(new - old).total()}, with {deleted} deleted"
     elif old.keys() != new.keys() and not may_lose_outlines:
         yield "Panda3D lost a polygon that was no copy"
 
 
 def compare(folder: Path, peer: Path) -> Counter[str]:
-    """Files whose bytes stay, with those of every `.attr` beside them, need no reader to tell that they are the same."""
+    """A file whose bytes stay, and those of its `.attr` files, needs no reader."""
     verdicts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         original, copy = (Path(scratch, name) for name in ("original", "copy"))
