@@ -46,6 +46,7 @@ samples: $(VENV)/.installed
 	$(BIN)/scenelint preview samples/airfield/airfield.flt -o docs/images/airfield.png --size 640x360 \
 		--eye -150,-75,40 --target -15,50,0 --fov 24 --samples 16 --background lightsteelblue
 	$(BIN)/scenelint preview samples/broken/hangar-lost-uvs.flt -o docs/images/highlight.png --size 480x360 --highlight
+	$(BIN)/scenelint preview samples/tour/tank.flt -o docs/images/hatch.png --size 640x360 --finding reversed-normals
 	$(BIN)/python samples/make/view_picture.py docs/images/view.png
 	$(BIN)/python samples/make/report_picture.py samples docs/images/report.png
 

@@ -16,6 +16,7 @@ from .check import check, merge
 from .commands import convert, info
 from .diff import diff
 from .fix import fix
+from .help import write_commands
 from .pack import pack
 from .preview import preview
 from .settings import explain, rules, settings
@@ -28,6 +29,9 @@ class _Commands(click.Group):
         with exiting_on(signal.SIGTERM):  # as when a CI job is cancelled
             options["windows_expand_args"] = False  # click would expand wildcards in the values of options too
             return super().main(*args, **options)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        write_commands(self, formatter)
 
     def invoke(self, ctx: click.Context) -> object:
         """Status 1 means that errors were found, so nothing else may end with it."""
@@ -64,7 +68,8 @@ def _is_closed_pipe(error: OSError) -> bool:
 @click.group(
     cls=_Commands,
     commands=[check, convert, diff, explain, fix, info, merge, pack, preview, rules, settings, textconv, view],
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+    epilog="Start with `scenelint check FOLDER`. `scenelint COMMAND --help` lists a command's options.",
 )
 @click.version_option(package_name="scenelint", prog_name="scenelint")
 def main() -> None:

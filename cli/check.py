@@ -17,6 +17,7 @@ from .common import (
     with_progress,
     work_options,
 )
+from .help import WithSections
 from .paths import ANY_PATH, INPUT, OUTPUT, SCENES, WithWildcards
 from .reporting import report_options, take_outputs
 
@@ -30,7 +31,7 @@ def _shard(_context: click.Context, _parameter: click.Parameter, text: str | Non
     return int(match[1]), int(match[2])
 
 
-@click.command()
+@click.command(cls=WithSections)
 @click.argument("paths", nargs=-1, type=SCENES, cls=WithWildcards)
 @report_options
 @rule_options("Run")
@@ -88,7 +89,7 @@ def check(paths: tuple[Path, ...], write_baseline: Path | None, update_baseline:
     raise click.exceptions.Exit(report.exit_status)
 
 
-@click.command()
+@click.command(cls=WithSections)
 @click.argument("results", nargs=-1, required=True, metavar="REPORT.json...", type=INPUT, cls=WithWildcards)
 @report_options
 @plugins_option

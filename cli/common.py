@@ -29,6 +29,20 @@ def _rule_names(_context: click.Context, _parameter: click.Parameter, values: tu
     return tuple(name.strip().lower() for value in values for name in value.split(",") if name.strip())
 
 
+def complete_rule(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    from ..rules import RULES
+
+    return [name for name in sorted(RULES) if name.startswith(typed)]
+
+
+def _complete_rules(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    from ..rules import RULES
+
+    earlier, comma, last = typed.rpartition(",")
+    names = {*RULES, *(rule.family for rule in RULES.values())}
+    return [earlier + comma + name for name in sorted(names) if name.startswith(last)]
+
+
 def with_options(command: Command, *options: Callable[[Command], Command]) -> Command:
     for option in reversed(options):
         command = option(command)
@@ -42,7 +56,12 @@ def format_option(*formats: str) -> Callable[[Command], Command]:
 
 
 def rule_options(verb: str) -> Callable[[Command], Command]:
-    shared: dict[str, Any] = {"multiple": True, "metavar": "RULES", "callback": _rule_names}
+    shared: dict[str, Any] = {
+        "multiple": True,
+        "metavar": "RULES",
+        "callback": _rule_names,
+        "shell_complete": _complete_rules,
+    }
     select = click.option("--select", help=f"{verb} only these rules or families.", **shared)
     ignore = click.option("--ignore", help="Leave out these rules or families.", **shared)
     extend = click.option("--extend-select", help=f"{verb} these too.", **shared)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .common import plain_errors, project_of, rule_options, say, settings_options, with_progress
+from .help import WithSections
 from .paths import ANY_PATH, SCENES, WithWildcards
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def _choice(*choices: str) -> click.Choice[str]:
     return click.Choice(choices, case_sensitive=False)
 
 
-@click.command()
+@click.command(cls=WithSections)
 @click.argument("path", type=SCENES, cls=WithWildcards)
 @click.option("-o", "--output", type=ANY_PATH, required=True, metavar="OUT", help="The PNG file or gallery to write.")
 @click.option("--size", metavar="N|WxH", callback=_size, help="In pixels.  [default: 1024x768]")

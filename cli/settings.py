@@ -6,7 +6,15 @@ from typing import Any
 
 import click
 
-from .common import format_option, plain_errors, plugins_option, project_of, rule_options, settings_options
+from .common import (
+    complete_rule,
+    format_option,
+    plain_errors,
+    plugins_option,
+    project_of,
+    rule_options,
+    settings_options,
+)
 from .paths import INPUT, SCENES, WithWildcards
 
 _config_option = click.option("--config", type=INPUT, help="Take the plugins from this settings file, not the nearest.")
@@ -29,7 +37,7 @@ def rules(format: str, **flags: Any) -> None:
 
 
 @click.command()
-@click.argument("rule")
+@click.argument("rule", shell_complete=complete_rule)
 @plugins_option
 @_config_option
 def explain(rule: str, **flags: Any) -> None:

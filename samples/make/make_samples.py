@@ -60,11 +60,17 @@ def _write_vehicles(folder: Path) -> None:
     textures.camouflage().save(folder / "wrong" / "camouflage.png")
 
 
+def _write_tour(folder: Path) -> None:
+    _write(folder / "tank.flt", vehicle.tank_as_delivered())
+    textures.camouflage().save(folder / "camouflage.rgb", "SGI")
+
+
 def main(folder: Path) -> None:
     _write_airfield(folder / "airfield")
     _write_xml(folder / "xml")
     _write_broken(folder / "broken")
     _write_vehicles(folder / "vehicles")
+    _write_tour(folder / "tour")
 
 
 if __name__ == "__main__":

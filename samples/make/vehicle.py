@@ -1,4 +1,4 @@
-"""A small tank with two degrees of freedom, a damage switch and three levels of detail, and a copy that is wrong."""
+"""A small tank with two degrees of freedom, a damage switch and three levels of detail, and two faulty copies."""
 
 import flt
 import numpy as np
@@ -23,7 +23,9 @@ _PITCH, _YAW = 184, 248  # where a degree of freedom's least and greatest angle 
 _LIMITS_PITCH = 0x10000000
 
 
-def _prism(db: flt.Database, name: str, side: list[Point], left: float, right: float, **look: tuple) -> bytes:
+def _prism(
+    db: flt.Database, name: str, side: list[Point], left: float, right: float, inwards: bool = False, **look: tuple
+) -> bytes:
     """`side` has the y and z of its outline, counter-clockwise as seen from the right."""
     near, far = [(right, *point) for point in side], [(left, *point) for point in side]
     around = [[near[n], near[n - 1], far[n - 1], far[n]] for n in range(len(side))]
@@ -31,7 +33,7 @@ def _prism(db: flt.Database, name: str, side: list[Point], left: float, right: f
     for points in (near, far[::-1], *around):
         corners = np.array(points, float)
         normal = np.cross(corners[1] - corners[0], corners[2] - corners[0])
-        normal /= np.linalg.norm(normal)
+        normal /= np.linalg.norm(normal) * (-1 if inwards else 1)
         uvs = np.delete(corners, np.abs(normal).argmax(), axis=1) / 4
         normals = [(normal.round(6) + 0).tolist()] * len(points)
         faces.append(db.face(f"{name}{len(faces)}", points, 0, uvs.tolist(), normals=normals, **look))
@@ -47,7 +49,7 @@ def _dof(name: str, pivot: Point, angle: int, least: float, most: float, *parts:
     return head + flt.children(*parts)
 
 
-def _level(db: flt.Database, number: int, turret: str, gun: str, **look: tuple) -> list[bytes]:
+def _level(db: flt.Database, number: int, turret: str, gun: str, bad_hatch: bool, **look: tuple) -> list[bytes]:
     """Level 0 has tracks and a hatch, and level 2 is too far off for its turret to turn."""
     hull = [(-3, 0.5), (2.6, 0.5), (3.3, 1.1), (2.2, 1.6), (-3, 1.6)]
     parts = [_prism(db, "hull", hull, -1.15, 1.15, **look)]
@@ -58,19 +60,20 @@ def _level(db: flt.Database, number: int, turret: str, gun: str, **look: tuple) 
     if number == 2:
         return parts + top
     if number == 0:
-        top.append(_prism(db, "hatch", [(-1, 2.4), (-0.3, 2.4), (-0.4, 2.7), (-0.9, 2.7)], 0.1, 0.7, **look))
+        hatch = [(-1, 2.4), (-0.3, 2.4), (-0.4, 2.7), (-0.9, 2.7)]
+        top.append(_prism(db, "hatch", hatch, 0.1, 0.7, inwards=bad_hatch, **look))
     barrel = _prism(db, "barrel", [(0.8, 1.93), (4.8, 1.97), (4.8, 2.13), (0.8, 2.17)], -0.1, 0.1, **look)
     top.append(_dof(gun, (0, 0.9, 2.05), _PITCH, -8, 20, barrel))
     return [*parts, _dof(turret, (0, -0.3, 1.6), _YAW, -180, 180, *top)]
 
 
-def _tank(db: flt.Database, levels: int, turret: str, gun: str) -> bytes:
+def _tank(db: flt.Database, levels: int, turret: str, gun: str, bad_hatch: bool = False) -> bytes:
     states = []
     for state, look in (("intact", {}), ("burnt", {"colour": _BURNT})):
         lods = []
         for number, (near, far) in enumerate(_RANGES[:levels]):
             head = flt.named(73, 80, f"lod{number}", range=(16, "2d", far, near))
-            lods.append(head + flt.children(*_level(db, number, turret, gun, **look)))
+            lods.append(head + flt.children(*_level(db, number, turret, gun, bad_hatch and state == "intact", **look)))
         states.append(flt.group(state, *lods))
     switch = flt.named(96, 36, "dmg_state", counts=(16, "3i", 0, 2, 1), masks=(28, "2I", 0b01, 0b10))
     return db.file(flt.group("tank", switch + flt.children(*states)))
@@ -78,6 +81,11 @@ def _tank(db: flt.Database, levels: int, turret: str, gun: str) -> bytes:
 
 def tank() -> bytes:
     return _tank(flt.Database("camouflage.rgb"), 3, "turret", "gun")
+
+
+def tank_as_delivered() -> bytes:
+    """Its texture has a path on the modeller's drive, and the normals of the hatch point inwards."""
+    return _tank(flt.Database("C:\\Models\\tank\\camouflage.rgb"), 3, "turret", "gun", bad_hatch=True)
 
 
 def wrong_tank() -> bytes:

@@ -13,7 +13,8 @@ TILE = "N32W118_D30{}_S001_T001_L00_U0_R0"
 
 
 def test_zipped_samples_give_the_same_findings_and_picture_and_nothing_is_unpacked(write, tmp_path):
-    files = [path for part in ("airfield", "broken", "xml") for path in (SAMPLES / part).rglob("*") if path.is_file()]
+    folders = [SAMPLES / name for name in ("airfield", "broken", "xml")]
+    files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
     members = {path.relative_to(SAMPLES).as_posix(): path.read_bytes() for path in files}
     write(zipped(members | {"__MACOSX/._a.flt": "junk", "pom.xml": "<project/>", "empty/": ""}), "in/All.ZIP")
 
@@ -21,7 +22,7 @@ def test_zipped_samples_give_the_same_findings_and_picture_and_nothing_is_unpack
         report = checked(*paths, "--no-cache")
         return report["summary"], [(x["file"].split("/")[-1], x["rule"], x["locations"]) for x in report["findings"]]
 
-    assert outline("in") == outline("in/All.ZIP") == outline(SAMPLES)
+    assert outline("in") == outline("in/All.ZIP") == outline(*folders)
     member, plain = "in/All.ZIP/airfield/airfield.flt", SAMPLES / "airfield" / "airfield.flt"
     assert (found(member), info(member)["triangles"]) == ([], info(plain)["triangles"])
     assert scenelint.render(member, size=48).tobytes() == scenelint.render(plain, size=48).tobytes()

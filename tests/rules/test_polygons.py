@@ -399,8 +399,8 @@ def by_default(*paths):
     return [(each.rule, each.file.rpartition("_")[2], each.count) for each in ours]
 
 
-def test_the_samples_are_quiet():
-    assert by_default(SAMPLES) == []
+def test_the_samples_are_quiet_but_for_the_hatch_of_the_tour():
+    assert [(rule, count) for rule, _, count in by_default(SAMPLES)] == [("reversed-normals", 6)]
 
 
 def test_real_files_have_one_default_finding():
