@@ -38,6 +38,7 @@ benchmarks: $(VENV)/.installed
 		echo "== $$name"; $(BIN)/python benchmarks/$$name.py || status=1; done; exit $$status
 
 docs: $(VENV)/.installed
+	$(BIN)/python samples/make/rule_examples.py reports/console/examples.json
 	$(BIN)/scenelint rules --format markdown > docs/rules.md
 	$(BIN)/scenelint settings --schema > schema/settings.schema.json
 

@@ -1,8 +1,11 @@
 """The rules as users read about them: a list, one explanation, or the reference page."""
 
+import json
 import textwrap
 from collections.abc import Sequence
+from functools import cache
 from itertools import groupby
+from pathlib import Path
 from typing import TextIO
 
 from ...schema.wording import listed
@@ -31,8 +34,10 @@ def write_list(rules: list[RuleText], out: TextIO) -> None:
 
 def write_explanation(rule: RuleText, out: TextIO) -> None:
     heading = [(rule["name"], "bold"), (f" ({rule['severity']}, family {rule['family']})", "dim")]
-    paragraphs = "\n\n".join(textwrap.fill(text, 79) for text in [rule["summary"], *_explanation(rule).split("\n\n")])
-    write_lines([heading, [], *([(line, "")] for line in paragraphs.splitlines())], out)
+    summary, *rest = (textwrap.fill(text, 79) for text in [rule["summary"], *_explanation(rule).split("\n\n")])
+    example = textwrap.indent(_examples().get(rule["name"], ""), "  ")
+    text = "\n\n".join(filter(None, [summary, example, *rest]))
+    write_lines([heading, [], *([(line, "")] for line in text.splitlines())], out)
 
 
 def write_reference(rules: list[RuleText], out: TextIO) -> None:
@@ -50,7 +55,17 @@ def write_reference(rules: list[RuleText], out: TextIO) -> None:
         row = "| [`{name}`](#{name}) | {family} | {severity} | {profile} | {fix} | {summary} |\n"
         out.write(row.format_map(rule | {"fix": rule["fix"] or ""}))
     for rule in rules:
-        out.write("\n## {name}\n\n**{summary}** ({severity})\n\n".format_map(rule) + _explanation(rule) + "\n")
+        out.write("\n## {name}\n\n**{summary}** ({severity})\n\n".format_map(rule))
+        if example := _examples().get(rule["name"]):
+            out.write(f"```text\n{example}\n```\n\n")
+        out.write(_explanation(rule) + "\n")
+
+
+@cache
+def _examples() -> dict[str, str]:
+    """A real finding of each default rule for OpenFlight. `make docs` writes them."""
+    examples: dict[str, str] = json.loads(Path(__file__).with_name("examples.json").read_bytes())
+    return examples
 
 
 def _formats_note(formats: Sequence[str]) -> str:
