@@ -90,7 +90,7 @@ def check(
     inputs = [paths] if isinstance(paths, str | os.PathLike) else paths
     project = Project(map(Path, inputs), _flags(config, isolated, select, ignore, profile, baseline, allow_plugins))
     report = Run(project, max_locations or None).check()
-    for message in project.idle_standards:  # the report has no place for them
+    for message in project.standard_warnings:
         warnings.warn(message, stacklevel=2)
     return report
 

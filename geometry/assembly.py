@@ -27,7 +27,8 @@ class Assembly:
         roots = self._add(master, master.roots, "", depth=0)
         models = {str(index): index for index, node in enumerate(self.nodes) if type(node) is Model}
         tree = {"nodes": tuple(self.nodes), "roots": tuple(roots), "models": models}
-        self.hierarchy = Hierarchy(master.model_copy(update=tree))  # whose primitives are of no use
+        self.scene = master.model_copy(update=tree)  # whose primitives are of no use
+        self.hierarchy = Hierarchy(self.scene)
 
     def _add(self, scene: Scene, tops: Sequence[int], href: str, depth: int) -> list[int]:
         """Gives the new indices of the tops."""

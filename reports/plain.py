@@ -89,7 +89,13 @@ def verdict(report: Report) -> str:
         line += f" Baseline: {report.baseline.known:,} known, {report.baseline.mended:,} fixed."
     if report.summary.unchecked:
         line += f" Not checked in full: {counted(report.summary.unchecked, 'file')}."
-    return " ".join(filter(None, [line, plugins_notice(report.files)]))
+    return " ".join(filter(None, [line, plugins_notice(report.files), standards_notice(report)]))
+
+
+def standards_notice(report: Report) -> str:
+    names = [f'"{name}"' for name in report.unmatched_standards]
+    word = "standard" if len(names) == 1 else "standards"
+    return f"No file was checked against {word} {inert(listed(names))}." if names else ""
 
 
 def plugins_notice(files: Iterable[CheckedFile]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from ..geometry.assembly import Assembly
+from ..geometry.visibility import nodes_leading_to
 from ..schema.faults import Fault
 from ..schema.formats import OPENFLIGHT
 from ..schema.hierarchy import kind_of
@@ -117,11 +118,8 @@ def _misnamed(context: RuleContext, standard: Standard) -> Iterator[tuple[int, F
 def _in_other_case(context: RuleContext, standard: Standard, reported: set[int]) -> Iterator[Fault]:
     for required in standard.required_nodes:
         assembly = _alone(context) if _has_node(_alone(context), required) else _whole(context)
-        if not _has_node(assembly, required):
-            continue
         nodes = assembly.nodes
-        for wanted in plain_names(required.partition(":")[2]):
-            alike = [index for index, node in enumerate(nodes) if node.name.casefold() == wanted.casefold()]
+        for wanted, alike in _named_steps(assembly, required):
             if not alike or any(nodes[index].name == wanted for index in alike):
                 continue
             name, (file, index) = nodes[alike[0]].name, assembly.origins[alike[0]]
@@ -132,6 +130,17 @@ def _in_other_case(context: RuleContext, standard: Standard, reported: set[int])
             elif index not in reported:
                 reported.add(index)
                 yield context.node_fault(index, message, help, cause=cause)
+
+
+def _named_steps(assembly: Assembly, required: str) -> Iterator[tuple[str, list[int]]]:
+    """Each name that the pattern spells out, with the nodes that met it. A namesake elsewhere is not among them."""
+    kind, _, pattern = required.partition(":")
+    nodes, matched = assembly.nodes, assembly.hierarchy.find(kind, pattern)
+    above = nodes_leading_to(assembly.scene, set(matched))
+    last = pattern.rstrip("/").rpartition("/")[2]
+    for wanted in plain_names(pattern):
+        candidates = matched if wanted == last else above
+        yield wanted, [index for index in candidates if nodes[index].name.casefold() == wanted.casefold()]
 
 
 @rule("error", family="standards")

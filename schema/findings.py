@@ -62,6 +62,7 @@ class CheckedFile(Frozen):
     format: str
     unchecked: bool = Field(default=False, exclude_if=operator.not_)  # not checked in full, and no finding says so
     skipped_plugins: tuple[str, ...] = Field(default=(), exclude_if=operator.not_)  # which makes it unchecked
+    standards: tuple[str, ...] = Field(default=(), exclude_if=operator.not_)  # the names of those that apply to it
 
 
 class Summary(Frozen):
@@ -92,6 +93,7 @@ class Report(Frozen):
     summary: Summary
     baseline: BaselineSummary | None = None
     shard: Shard | None = None
+    unmatched_standards: tuple[str, ...] = Field(default=(), exclude_if=operator.not_)  # by name
     files: tuple[CheckedFile, ...]
     findings: tuple[Finding, ...]
 

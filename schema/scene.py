@@ -1,12 +1,14 @@
 """One file's scene, whatever its format."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Literal, Protocol, Self
 
 from pydantic import Field, SkipValidation, model_validator
 
 from .appearance import Appearance, LightPointStyle, Material
-from .base import Vector
+from .base import Array, Vector
+from .equality import are_equal
 from .faults import Fault
 from .frozen import Frozen
 from .images import Image
@@ -56,6 +58,19 @@ class Scene(Frozen):
     def _consistent(self) -> Self:
         require_indices("primitives.node", self.primitives.node, len(self.nodes))
         return self
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Scene):
+            return NotImplemented
+        return self is other or (are_equal(self, other) and are_equal(self._pixels_held(), other._pixels_held()))
+
+    def _pixels_held(self) -> dict[str, Array]:
+        held = {}
+        for id, image in self.images.items():
+            if image.file is None and image.pixels:
+                with suppress(OSError):
+                    held[id] = image.pixels.read()
+        return held
 
     @property
     def metres_per_unit(self) -> float:

@@ -6,7 +6,7 @@ from lxml import etree
 
 from ...schema.findings import Finding, Report
 from .. import Extras
-from ..plain import UNCHECKED, by_file, inert, place, plugins_notice
+from ..plain import UNCHECKED, by_file, inert, place, plugins_notice, standards_notice
 
 
 def write(report: Report, out: TextIO, extras: Extras) -> None:
@@ -27,6 +27,8 @@ def write(report: Report, out: TextIO, extras: Extras) -> None:
         milder = [each for each in findings.get(file, ()) if not _fails(each)]
         if milder:
             etree.SubElement(case, "system-out").text = "\n\n".join(map(_details, milder))
+    if notice := standards_notice(report):
+        etree.SubElement(_case(suite, "standards"), "skipped").text = notice
     for element in (suites, suite):
         for name, path in (("tests", "*"), ("failures", "*/failure"), ("errors", "*/error")):
             element.set(name, str(len(suite.findall(path))))

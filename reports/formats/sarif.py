@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from ...schema.findings import Finding, Location, Report
 from .. import Extras, RuleText
-from ..plain import UNCHECKED, in_one_line, inert, plugins_notice, unchecked_files
+from ..plain import UNCHECKED, in_one_line, inert, plugins_notice, standards_notice, unchecked_files
 from .json import write_json
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -26,7 +26,7 @@ def log(
     """`placed` gives the properties of a result that say where it is."""
     rules = {name: number for number, name in enumerate(sorted({finding.rule for finding in findings}))}
     invocation: Json = {"executionSuccessful": not any(each.is_bug for each in report.findings)}
-    notices = list(filter(None, [notice, plugins_notice(report.files)]))
+    notices = list(filter(None, [notice, plugins_notice(report.files), standards_notice(report)]))
     notices += [f"{file}: {UNCHECKED}" for file in unchecked_files(report)]
     if notices:
         invocation["toolExecutionNotifications"] = [{"level": "warning", "message": message(each)} for each in notices]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...schema.findings import SEVERITIES, Severity
-from ...schema.settings import FailOn, Profile, Settings, Standard
+from ...schema.settings import FailOn, Profile, Settings
 from .digests import digest_of
 from .layers import Entry, Layer, entries_in_force, merged
 from .names import as_on_disk, relative_name
@@ -105,7 +105,8 @@ class Config:
 
     def standards_for(self, file: str) -> list[Entry]:
         """Each entry's value is a `Standard`."""
-        return [entry for entry in self.entries_of("standard") if _applies(entry.value, file, entry.layer)]
+        standards = self.entries_of("standard")
+        return [entry for entry in standards if is_selected(file, entry.layer.folder, entry.value.files)]
 
     def fails(self, severity: Severity) -> bool:
         fail_on = self.settings.fail_on
@@ -117,7 +118,3 @@ class Config:
 
 def absolute_on_disk(path: str | Path) -> str:
     return as_on_disk(os.path.abspath(path))
-
-
-def _applies(standard: Standard, file: str, layer: Layer) -> bool:
-    return is_selected(relative_name(file, layer.folder), standard.files)

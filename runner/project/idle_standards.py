@@ -8,11 +8,10 @@ from ...schema.settings import SettingsError
 from .discovery import files_below
 from .layers import Entry
 from .project import Project
-from .settings_file import in_file
 
 
-def idle_standards(project: Project, checked: list[str]) -> list[str]:
-    """A warning for each. A check of a few of a project's files, as before a commit, need not meet all of them."""
+def idle_standards(project: Project, checked: list[str]) -> list[tuple[str | None, str]]:
+    """The settings file and the name of each. A check of a few files, as before a commit, need not meet them all."""
     configs = dict.fromkeys([project.fallback, *map(project.config_of, checked)])
     idle = dict.fromkeys(_key(entry) for config in configs for entry in config.entries_of("standard"))
     for path in checked:
@@ -28,7 +27,7 @@ def idle_standards(project: Project, checked: list[str]) -> list[str]:
                     idle = dict.fromkeys(key for key in idle if key not in keys)
                 if not idle:
                     break
-    return [str(in_file(file, f'standard "{name}" matches no file')) for file, name in idle]
+    return list(idle)
 
 
 def _standards_of(project: Project, path: str) -> list[tuple[str | None, str]]:

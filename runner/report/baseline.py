@@ -15,7 +15,7 @@ from ...schema.settings import SettingsError
 from ..project.names import is_below, path_from, relative_name
 from ..project.project import Project
 from ..project.settings_file import in_file
-from .moves import Hashes, old_names
+from .moves import Hashes, Recorded, old_names
 
 VERSION = 1
 
@@ -52,10 +52,10 @@ class Baseline:
 
     def follow_moves(self, paths: Iterable[str], hashes_of: Hashes) -> None:
         """`paths` are those of the run's files."""
-        recorded: dict[str, set[str]] = {}
+        recorded: Recorded = {}
         for entry in self._entries.values():
             if entry.content:
-                recorded.setdefault(entry.content, set()).add(entry.file)
+                recorded.setdefault(entry.content, {}).setdefault(entry.file, set()).add(entry.rule)
         if recorded:
             self._old_names = old_names(recorded, sorted(paths), self.root, hashes_of)
 

@@ -61,7 +61,8 @@ class Linker:
         baseline = BaselineSummary(known=len(self._known), mended=len(fixed)) if self._baselines else None
         incomplete = {relative_name(each.path, project.cwd) for each in self._files.values() if not each.complete}
         skipped = {relative_name(path, project.cwd): project.config_of(path).skipped_plugins for path in complete}
-        report = report_of(files, incomplete, findings, baseline, skipped)
+        standards = {relative_name(path, project.cwd): self._standards(path) for path in complete}
+        report = report_of(files, incomplete, findings, baseline, skipped, standards)
         if self._writer:
             self._writer.record(report, self._masters(own), complete, coverage, hashes_of)
         if shard is None:
@@ -74,7 +75,7 @@ class Linker:
         """The findings by real path, rule and cause. It also lists the files."""
         merged: dict[tuple[str, str, str], dict[str, Any]] = {}
         for job, result in results.items():
-            if self._is_reported(job):
+            if self.is_reported(job):
                 file = _File(self._own_name(job), format_of(job.path).name, complete=True)
                 self._files.setdefault(job.real_path, file)
                 if not is_checked_in_full(job, result):
@@ -85,7 +86,10 @@ class Linker:
                         merged[key] = values
         return merged
 
-    def _is_reported(self, job: Job) -> bool:
+    def _standards(self, path: str) -> tuple[str, ...]:
+        return tuple(entry.value.name for entry in self._project.config_of(path).standards_for(path))
+
+    def is_reported(self, job: Job) -> bool:
         """An excluded file is still read where another refers to it, since it may use that one's textures."""
         return job.path in self._inputs or not self._project.excludes(job.path)
 
@@ -108,7 +112,7 @@ class Linker:
         """Among the files of all shards, so that they agree on where each has gone."""
         by_config: dict[Config, set[str]] = {}
         for job in jobs if self._baselines else ():
-            if self._is_reported(job):
+            if self.is_reported(job):
                 path = self._own_name(job)
                 by_config.setdefault(self._project.config_of(path), set()).add(path)
         by_baseline: dict[Baseline, set[str]] = {}

@@ -34,9 +34,21 @@ def merge(files: Iterable[Path], project: Project) -> Report:
     checked = {file.file: file.format for report in reports for file in report.files}
     unchecked = {file.file for report in reports for file in report.files if file.unchecked}
     skipped: dict[str, tuple[str, ...]] = {}
+    standards: dict[str, tuple[str, ...]] = {}
     for file in (file for report in reports for file in report.files):
         skipped[file.file] = skipped.get(file.file) or file.skipped_plugins
-    return report_of(checked, unchecked, findings, _baseline(reports, {each.fingerprint for each in findings}), skipped)
+        standards[file.file] = tuple(dict.fromkeys([*standards.get(file.file, ()), *file.standards]))
+    baseline = _baseline(reports, {each.fingerprint for each in findings})
+    merged = report_of(checked, unchecked, findings, baseline, skipped, standards)
+    return merged.model_copy(update={"unmatched_standards": _unmatched_standards(reports)})
+
+
+def _unmatched_standards(reports: list[Report]) -> tuple[str, ...]:
+    """But for those that another run found a file for."""
+    unmatched = {name for report in reports for name in report.unmatched_standards}
+    for report in reports:
+        unmatched -= {name for file in report.files for name in file.standards} - set(report.unmatched_standards)
+    return tuple(sorted(unmatched))
 
 
 def _baseline(reports: list[Report], new: set[str]) -> BaselineSummary | None:

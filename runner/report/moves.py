@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from ..project.names import as_on_disk, path_from, relative_name
 
 Hashes = Callable[[Iterable[str]], Mapping[str, str | None]]  # gives those of at least these files
+Recorded = dict[str, dict[str, set[str]]]  # by content, then by a name that it had: the rules with findings
 
 
-def old_names(recorded: dict[str, set[str]], paths: list[str], root: str, hashes_of: Hashes) -> dict[str, list[str]]:
-    """By path, for the files that have moved. `recorded` has the names from `root` that each content had.
+def old_names(recorded: Recorded, paths: list[str], root: str, hashes_of: Hashes) -> dict[str, list[str]]:
+    """By path, for the files that have moved. The names start from `root`.
 
     A name passes to one file only, and only once it no longer holds that content. So a copy is a new file.
     """
@@ -19,13 +20,17 @@ def old_names(recorded: dict[str, set[str]], paths: list[str], root: str, hashes
             present.setdefault(content, {})[relative_name(path, root)] = path
     found: dict[str, list[str]] = {}
     for content, files in present.items():
-        newcomers = {name: path for name, path in files.items() if name not in recorded[content]}
-        left = [name for name in sorted(recorded[content] - files.keys()) if not _holds(name, content, root, hashes_of)]
-        for old in left:
-            # An update may have recorded the new name and kept some entries under the old.
-            new = next(iter(newcomers or files))
-            newcomers.pop(new, None)
-            found.setdefault(files[new], []).append(old)
+        known = recorded[content]
+        rules = {name: set(known.get(name, ())) for name in files}
+        newcomers = (name for name in files if name not in known)
+        for old in sorted(known.keys() - files.keys()):
+            if _holds(old, content, root, hashes_of):
+                continue
+            # An update may have recorded a new name and kept other rules under the old. A twin has the same rules.
+            heirs = (name for name in files if rules[name].isdisjoint(known[old]))
+            if new := next(newcomers, None) or next(heirs, None):
+                rules[new] |= known[old]
+                found.setdefault(files[new], []).append(old)
     return found
 
 

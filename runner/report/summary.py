@@ -23,6 +23,7 @@ def report_of(
     findings: list[Finding],
     baseline: BaselineSummary | None,
     skipped_plugins: Mapping[str, tuple[str, ...]],  # for every file
+    standards: Mapping[str, tuple[str, ...]],  # likewise
 ) -> Report:
     """`incomplete` has the files that were not checked in full. A baseline or an ignore may have hidden the reason."""
     counts = Counter(finding.severity for finding in findings)
@@ -36,7 +37,13 @@ def report_of(
         unchecked=len(unchecked),
     )
     files = [
-        CheckedFile(file=file, format=formats[file], unchecked=file in unchecked, skipped_plugins=skipped_plugins[file])
+        CheckedFile(
+            file=file,
+            format=formats[file],
+            unchecked=file in unchecked,
+            skipped_plugins=skipped_plugins[file],
+            standards=standards[file],
+        )
         for file in sorted(formats)
     ]
     return Report(summary=summary, baseline=baseline, files=tuple(files), findings=tuple(sorted(findings, key=_order)))

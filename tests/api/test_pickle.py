@@ -84,3 +84,12 @@ def test_another_process_finds_externals_from_an_archive_by_the_settings(write, 
     """
     result = subprocess.run([sys.executable, "-c", program], input=pickle.dumps(town), capture_output=True, check=True)
     assert result.stdout.strip() == b"db (2, 4, 3) p"
+
+
+def test_a_copy_is_equal_and_a_changed_scene_is_not(path):
+    scene = scenelint.load(path)
+    assert scene == again(scene) == scenelint.load(path) != path
+    vertices = scene.primitives.vertices
+    moved = {"vertices": vertices.model_copy(update={"location": vertices.location + 1})}
+    assert scene != scene.model_copy(update={"primitives": scene.primitives.model_copy(update=moved)})
+    assert scene != scene.model_copy(update={"units": "feet"})

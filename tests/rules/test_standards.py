@@ -1,8 +1,10 @@
+import json
+
 import flt
 import pytest
 import scenelint
 from support import QUAD, SAMPLES, findings, run
-from support.projects import checked, settle, textured
+from support.projects import checked, settle, textured, zipped
 
 pytestmark = pytest.mark.usefixtures("in_project")
 MISSING, NAME = "missing-required-node", "nonstandard-node-name"
@@ -88,6 +90,20 @@ def test_a_required_node_in_another_letter_case_is_reported_once(names, standard
     assert [(each.rule, each.node, each.help) for each in findings("model.flt", select="standards")] == [
         (NAME, "db/Turret", 'rename it to "turret"')
     ]
+
+
+@pytest.mark.parametrize(
+    ("required", "parts", "node"),
+    [
+        ("dof:turret", [dof("Turret", flt.group("turret"))], "db/Turret"),
+        ("dof:turret", [flt.group("TURRET"), dof("Turret")], "db/Turret"),
+        ("dof:**/turret/gun", [dof("gun"), dof("turret", dof("Gun"))], "db/turret/Gun"),
+        ("dof:**/turret/gun", [flt.group("turret"), dof("Turret", dof("gun"))], "db/Turret"),
+    ],
+)
+def test_a_namesake_does_not_excuse_the_letter_case_of_a_required_node(required, parts, node, standard, write):
+    standard(f'required-nodes = ["{required}"]'), write(model(*parts))
+    assert [(each.rule, each.node) for each in findings("model.flt", select="standards")] == [(NAME, node)]
 
 
 @pytest.mark.parametrize(
@@ -182,6 +198,35 @@ def test_a_standard_that_matches_no_file(standard, write):
     assert run("check", "model.flt", "--config", "scenelint.toml").stderr == warning
     write("", "vehicles/scenelint.toml")  # which does not extend it
     assert run("check").stderr == warning
+
+
+@pytest.mark.parametrize("format", ["text", "concise", "markdown", "github", "html", "sarif", "junit"])
+def test_a_report_says_that_a_standard_matched_no_file(format, standard, write):
+    standard('files = ["vehicles/"]'), write(model())
+    assert "No file was checked against standard " in run("check", "--format", format).stdout
+
+
+def test_a_standard_that_matches_only_an_excluded_file(standard, write):
+    standard('files = ["part.flt"]'), write(model(flt.external("part.flt"))), write(model(), "part.flt")
+    assert checked("--exclude", "part.flt")["unmatched_standards"] == ["ours"]
+
+
+def test_a_merge_keeps_the_standards_that_no_run_matched(standard, write):
+    standard('files = ["a.flt"]\n[[standard]]\nname = "idle"\nfiles = ["c.flt"]')
+    for name in "ab":
+        write(json.dumps(checked(write(model(), f"{name}.flt"), "--config", "scenelint.toml")), f"{name}.json")
+    merged = json.loads(run("merge", "a.json", "b.json", "--format", "json").stdout)
+    assert merged["unmatched_standards"] == ["idle"]
+    assert [each.get("standards") for each in merged["files"]] == [["ours"], None]
+
+
+@pytest.mark.parametrize("top", ["", "Delivery/"])
+def test_a_pattern_also_starts_from_the_top_of_an_archive(top, standard, write):
+    standard('files = ["vehicles/*.flt", "!vehicles/part*"]\nunits = "feet"')
+    names = ["vehicles/tank.flt", "vehicles/part.flt", "vehicles/old/tank.flt", "docs/vehicles/tank.flt"]
+    write(zipped({top + name: model() for name in names}), "incoming/delivery.zip")
+    found = findings("incoming/delivery.zip", select="standards")
+    assert [each.file for each in found] == [f"incoming/delivery.zip/{top}vehicles/tank.flt"]
 
 
 @pytest.mark.parametrize(

@@ -131,6 +131,16 @@ def test_an_entry_that_an_update_kept_still_follows_its_file(write):
     assert counts() == ([], 4, 0)
 
 
+def test_an_update_of_one_twin_keeps_the_findings_of_another_that_has_moved():
+    shutil.copy("sub/tower.flt", "sub/twin.flt"), run("check", *WRITE)
+    Path("sub/twin.flt").rename("sub/mast.flt"), run("check", "sub/tower.flt", *UPDATE)
+    assert counts() == ([], 3, 0)
+    Path("sub").rename("new"), run("check", "new/mast.flt", *UPDATE)
+    assert counts() == ([], 3, 0)
+    Path("new/tower.flt").unlink()
+    assert counts() == ([], 2, 1)
+
+
 def test_shards_agree_on_a_move(write):
     Path("hangar.flt").rename("shed.flt"), shutil.copy("shed.flt", "twin.flt")
     parts = [checked("--shard", f"{number}/4", "--baseline", "base.json") for number in range(1, 5)]
