@@ -6,7 +6,7 @@ Needs Linux, and the `make-terrain` and `osg-peer` tools. Exits with 1 if a targ
 """
 
 import json
-import shutil
+import struct
 import subprocess
 import sys
 import tempfile
@@ -16,17 +16,28 @@ from pathlib import Path
 from measuring import SCENELINT, arguments, measure, peer_program, report, summarise
 
 TRIANGLES, FILES_PER_FOLDER = 200, 100
+PUSH, VERTEX_OPCODES = 10, range(68, 72)
+
+
+def moved_east(terrain: bytes, metres: float) -> bytes:
+    data, at = bytearray(terrain), 0
+    while (opcode := int.from_bytes(data[at : at + 2])) != PUSH:
+        if opcode in VERTEX_OPCODES:
+            (x,) = struct.unpack_from(">d", data, at + 8)
+            struct.pack_into(">d", data, at + 8, x + metres)
+        at += int.from_bytes(data[at + 2 : at + 4])
+    return bytes(data)
 
 
 def make_terrains(top: Path, count: int, tools: Path) -> list[Path]:
-    """Copies of one terrain. Each is checked by itself."""
+    """One terrain in many places, so that no two files are the same."""
     files = [top / f"tile{number // FILES_PER_FOLDER}" / f"{number}.flt" for number in range(count)]
+    for file in files[::FILES_PER_FOLDER]:
+        file.parent.mkdir(parents=True)
+        subprocess.check_call([tools / "make-terrain", file, str(TRIANGLES)])  # for the texture beside it
+    terrain = files[0].read_bytes()
     for number, file in enumerate(files):
-        if number % FILES_PER_FOLDER:
-            shutil.copy(files[0], file)
-        else:
-            file.parent.mkdir(parents=True)
-            subprocess.check_call([tools / "make-terrain", file, str(TRIANGLES)])
+        file.write_bytes(moved_east(terrain, 100 * number))
     time.sleep(0.1)  # a file that was written a moment ago is not cached
     return files
 
