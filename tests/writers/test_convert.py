@@ -5,9 +5,65 @@ import flt
 import numpy as np
 import scenelint
 from scenelint.runner.commands.convert import convert
+from scenelint.schema import limits
 from scenelint.schema.images import Image
 from support import QUAD, SAMPLES, UVS, assert_converts_faithfully, errors, rules, run
 from support import scene_xml as xml
+
+EVERY_PART_OF_A_PRIMITIVE = """\
+<?xml version="1.0" encoding="UTF-8"?>
+<Scene version="1">
+  <Geometry>
+    <Polygon name="a&#10;b" comment='"c"' two-sided="true">
+      <ImageMappingFunction image="wall"/>
+      <ImageMappingFunction image="wall" layer="2"/>
+      <Colour r="1" g="0.5" b="-0" a="0.25"/>
+      <BlendColour r="0" g="0" b="1"/>
+      <Vertex x="0" y="-0" z="1e+22" uv="0 1" float-data="1 2.5">
+        <TextureCoordinate s="0" t="-0" layer="1"/>
+        <TextureCoordinate s="0.1" t="1"/>
+        <Normal x="0" y="0" z="0"/>
+        <Colour r="1" g="0.5" b="0"/>
+        <MorphVertex x="1" y="2" z="3">
+          <TextureCoordinate s="2" t="3"/>
+        </MorphVertex>
+      </Vertex>
+      <Vertex x="NaN" y="INF" z="-INF" texture-coordinate-index="0" float-data="7"/>
+      <TackPoint x="1" y="1" z="1">
+        <TextureCoordinate s="1" t="1"/>
+      </TackPoint>
+      <Polygon>
+        <Line/>
+      </Polygon>
+    </Polygon>
+    <Point x="1" y="2" z="3" name="p">
+      <Colour r="0" g="0" b="0"/>
+      <TextureCoordinate s="0" t="0"/>
+      <Normal x="0" y="0" z="1"/>
+    </Point>
+    <Geometry/>
+    <Mesh>
+      <MeshPart shape="triangle-fan">
+        <Vertex x="1" y="0" z="0"/>
+        <Vertex x="2" y="0" z="0"/>
+      </MeshPart>
+      <MeshPart shape="polygon">
+        <Vertex x="3" y="0" z="0"/>
+      </MeshPart>
+    </Mesh>
+    <Ellipse>
+      <Location x="0" y="0" z="0"/>
+      <Location x="1" y="0" z="0"/>
+      <Location x="0" y="1" z="0"/>
+    </Ellipse>
+  </Geometry>
+</Scene>
+"""
+
+
+def test_every_part_of_a_primitive_is_written_as_it_was_read(write, tmp_path):
+    convert(scenelint.load(write(EVERY_PART_OF_A_PRIMITIVE, "in.xml")), tmp_path / "out.xml")
+    assert (tmp_path / "out.xml").read_text() == EVERY_PART_OF_A_PRIMITIVE
 
 
 def test_the_airfield_converts_to_a_clean_scene(tmp_path):
@@ -66,3 +122,17 @@ def test_a_failed_conversion_leaves_the_old_output(write, tmp_path):
     result = run("convert", write(db.file(stack)), "-o", old)
     assert (result.exit_code, "limit-exceeded" in result.stderr) == (1, True)
     assert [path.read_text() for path in old.parent.iterdir()] == ["old"]
+
+
+def test_the_deepest_subfaces_that_are_written_can_be_loaded(write, tmp_path):
+    db = flt.Database("wall.rgb")
+
+    def status(depth):
+        stack = db.face("p", QUAD, 0, UVS)
+        for _ in range(depth - 1):
+            stack = db.face("p", QUAD) + flt.subfaces(stack)
+        return run("convert", write(db.file(stack)), "-o", tmp_path / "out.xml").exit_code
+
+    deepest = limits.XML_DEPTH - 4  # Scene and Geometry are above it; Vertex and TextureCoordinate below
+    assert (status(deepest), status(deepest + 1)) == (0, 1)
+    assert len(scenelint.load(tmp_path / "out.xml").primitives) == deepest

@@ -1,8 +1,12 @@
-"""Writing indented XML one element at a time, so that a large scene never exists as a tree."""
+"""Indented XML as text, so that a large scene never exists as a tree.
+
+In such text each line follows a line break, which makes indenting it one replacement. No value holds a line break.
+"""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, TextIO
 from xml.sax.saxutils import quoteattr
 
@@ -11,8 +15,14 @@ from ...schema import limits
 from ...schema.faults import refusal
 from ...schema.frozen import Frozen
 
+_INDENT = "  "
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SPECIAL_NUMBERS = {"nan": "NaN", "inf": "INF", "-inf": "-INF"}
+
+
+def number(value: float) -> str:
+    text = repr(value).removesuffix(".0")
+    return _SPECIAL_NUMBERS.get(text, text)
 
 
 def _stand_in(match: re.Match[str]) -> str:
@@ -23,52 +33,76 @@ def _stand_in(match: re.Match[str]) -> str:
 
 def _spelt(value: Any) -> str:
     if isinstance(value, float):
-        text = repr(value).removesuffix(".0")
-        return _SPECIAL_NUMBERS.get(text, text)
+        return number(value)
     if isinstance(value, tuple):
         return " ".join(map(_spelt, value))
     return str(value).lower() if isinstance(value, bool) else _FORBIDDEN.sub(_stand_in, str(value))
 
 
+def attribute(name: str, value: Any) -> str:
+    """With a space before it. None is left out."""
+    return "" if value is None else f" {name}={quoteattr(_spelt(value))}"
+
+
+@cache
+def _defaults(model: type[Frozen]) -> dict[str, Any]:
+    return {name: field.default for name, field in model.model_fields.items()}
+
+
 def _stated(model: Frozen) -> Iterator[tuple[str, Any]]:
     values = vars(model)  # cached properties are among these too
-    return ((name, values[name]) for name, field in type(model).model_fields.items() if values[name] != field.default)
+    return ((name, values[name]) for name, default in _defaults(type(model)).items() if values[name] != default)
 
 
-class Markup:
+def attributes(tag: str, *models: Frozen, **fields: Any) -> str:
+    """Those of `fields` and of the models' fields that the XSD gives this tag, in its order. Defaults are left out."""
+    stated = {name: value for model in models for name, value in _stated(model)} | fields
+    return "".join(attribute(name, stated.get(name.replace("-", "_"))) for name in vocabulary()[tag].attributes)
+
+
+def _indented(text: str, depth: int = 1) -> str:
+    return text.replace("\n", "\n" + _INDENT * depth)
+
+
+def element(tag: str, attributes: str = "", content: str = "") -> str:
+    if not content:
+        return f"\n<{tag}{attributes}/>"
+    return f"\n<{tag}{attributes}>{_indented(content)}\n</{tag}>"
+
+
+def leaf(tag: str, *models: Frozen, **fields: Any) -> str:
+    return element(tag, attributes(tag, *models, **fields))
+
+
+def branch(tag: str, content: str, *models: Frozen, **fields: Any) -> str:
+    return element(tag, attributes(tag, *models, **fields), content)
+
+
+class Document:
+    """Writes as it goes the elements that may hold most of a scene."""
+
     def __init__(self, out: TextIO) -> None:
         self._out = out
         self._start_tag_is_open = False
         self.depth = 0
 
-    def leaf(self, tag: str, *models: Frozen, **fields: Any) -> None:
-        self._start(tag, models, fields)
-        self._out.write("/>\n")
+    def write(self, text: str) -> None:
+        if not text:
+            return
+        if "\n" + _INDENT * (limits.XML_DEPTH - self.depth) in text:
+            message = f"the scene needs elements nested more than {limits.XML_DEPTH} deep"
+            raise refusal("limit-exceeded", message, "nest fewer subfaces")
+        if self._start_tag_is_open:
+            self._out.write(">")
+            self._start_tag_is_open = False
+        self._out.write(_indented(text, self.depth))
 
     @contextmanager
-    def element(self, tag: str, *models: Frozen, **fields: Any) -> Iterator[None]:
-        """The attributes are `fields`, and the models' fields that the XSD gives this tag; defaults are left out."""
-        self._start(tag, models, fields)
+    def element(self, tag: str, attributes: str = "") -> Iterator[None]:
+        self.write(f"\n<{tag}{attributes}")
         self._start_tag_is_open = True
         self.depth += 1
         yield
         self.depth -= 1
-        self._out.write("/>\n" if self._start_tag_is_open else f"{'  ' * self.depth}</{tag}>\n")
+        self._out.write("/>" if self._start_tag_is_open else _indented(f"\n</{tag}>", self.depth))
         self._start_tag_is_open = False
-
-    def _start(self, tag: str, models: tuple[Frozen, ...], fields: dict[str, Any]) -> None:
-        if self.depth >= limits.XML_DEPTH:
-            message = f"the scene needs elements nested more than {limits.XML_DEPTH} deep"
-            raise refusal("limit-exceeded", message, "nest fewer subfaces")
-        if self._start_tag_is_open:
-            self._out.write(">\n")
-            self._start_tag_is_open = False
-        if models:
-            stated = {name: value for model in models for name, value in _stated(model)} | fields
-            fields = {name: stated.get(name.replace("-", "_")) for name in vocabulary()[tag].attributes}
-        text = f"{'  ' * self.depth}<{tag}"
-        for name, value in fields.items():
-            if value is not None:
-                spelt = f'"{_spelt(value)}"' if isinstance(value, float) else quoteattr(_spelt(value))
-                text += f" {name.replace('_', '-')}={spelt}"
-        self._out.write(text)
