@@ -6,21 +6,24 @@ from ...geometry.vectors import PolygonRanges, dot, length
 from ...schema.base import Array
 from .mesh import Mesh
 
-_DWARFED = 12  # a backdrop is at least so many times as large as the model
+_DWARFED = 8  # a backdrop is at least so many times as large as the model
 _DWARFED_INSIDE = 50  # the same for one that faces outwards, which may well be a building around a chair
 _LEVEL = 0.99
+_SAME_HEIGHT = 1e-5  # of the ground's size
 _LEAST_HEIGHT, _LEAST_FLAT_POLYGONS = 0.02, 12  # what is flat and simple is a marking on the ground, not a model
 _SAMPLE, _SAMPLED_ABOVE = 1000, 20_000
 
 
 def without_backdrop(mesh: Mesh) -> Mesh:
     """The mesh itself, if it has none."""
-    if len(mesh.count) > _SAMPLED_ABOVE and _has_small_polygons_all_over(mesh):
+    if len(mesh.count) > _SAMPLED_ABOVE and _is_detailed_all_over(mesh):
         return mesh
     low, high = mesh.boxes
     is_filled = mesh.of_shader("draw", np.arange(len(low))) == "fill"
     model = filled = np.flatnonzero(is_filled)
     while (inner := _inside_backdrop(mesh, model)) is not None:  # a sky may lie far around a ground plane
+        model = inner
+    if (inner := _on_tiled_ground(mesh, model)) is not None:
         model = inner
     if len(model) == len(filled):
         return mesh
@@ -32,24 +35,58 @@ def without_backdrop(mesh: Mesh) -> Mesh:
     return mesh.only(mask)
 
 
-def _has_small_polygons_all_over(mesh: Mesh) -> bool:
+def _is_detailed_all_over(mesh: Mesh) -> bool:
     """Spares a large terrain the search."""
     ranges = PolygonRanges(mesh.start, np.linspace(0, len(mesh.count) - 1, _SAMPLE).astype(np.int64))
     points = mesh.position[mesh.vertex[ranges.items]]
     low, high = ranges.reduce(np.minimum, points), ranges.reduce(np.maximum, points)
     sizes = length(high - low)
     is_small = (sizes > 0) & (sizes <= np.quantile(sizes, 0.05))
-    return bool(is_small.any() and length(np.ptp(low[is_small], axis=0)) * _DWARFED > length(np.ptp(low, axis=0)))
+    if not is_small.any():
+        return False
+    size = length(np.ptp(low, axis=0))
+    if np.ptp(low[is_small, 2]) <= _SAME_HEIGHT * size < np.ptp(mesh.position[:, 2]):
+        return False  # tiled ground, and something stands on it
+    return bool(length(np.ptp(low[is_small], axis=0)) * _DWARFED > size)
+
+
+def _span(mesh: Mesh, polygons: Array) -> Array:
+    low, high = mesh.boxes
+    result: Array = high[polygons].max(axis=0) - low[polygons].min(axis=0)
+    return result
+
+
+def _is_marking(mesh: Mesh, polygons: Array) -> bool:
+    span = _span(mesh, polygons)
+    return bool(span[2] < _LEAST_HEIGHT * length(span) and len(polygons) < _LEAST_FLAT_POLYGONS)
+
+
+def _on_tiled_ground(mesh: Mesh, polygons: Array) -> Array | None:
+    """What stands on one plain, level plane, whose polygons may be as small as the model's."""
+    if len(polygons) < 2:
+        return None
+    low, high = (corner[polygons] for corner in mesh.boxes)
+    size = length(_span(mesh, polygons))
+    height = low[low[:, 0].argmin(), 2]  # the ground is what reaches the rim
+    is_ground = np.maximum(high[:, 2] - height, height - low[:, 2]) <= _SAME_HEIGHT * size
+    model: Array = polygons[~is_ground]
+    if not len(model) or length(_span(mesh, model)) * _DWARFED > size or _is_marking(mesh, model):
+        return None
+    is_plain = np.ptp(mesh.shader[polygons[is_ground]]) == 0  # unlike a flat airfield with one hut
+    return model if is_plain and high[:, 2].max() > height + _SAME_HEIGHT * size else None
 
 
 def _inside_backdrop(mesh: Mesh, polygons: Array) -> Array | None:
     """The small polygons, if they lie close together and each of the others is about as large as they all are."""
     low, high = mesh.boxes
     sizes = length(high[polygons] - low[polygons])
-    order = np.argsort(sizes, kind="stable")
-    order = order[sizes[order] > 0]
-    if len(order) < 2:
+    polygons, sizes = polygons[sizes > 0], sizes[sizes > 0]
+    if len(polygons) < 2:
         return None
+    # A sun or a cloud may be small, but hangs far above the model, so it is sorted with the sky.
+    whole_size, height = length(_span(mesh, polygons)), low[polygons[np.argpartition(sizes, 1)[:2]], 2].min()
+    sizes = np.where(low[polygons, 2] - height > whole_size / _DWARFED, whole_size, sizes)
+    order = np.argsort(sizes, kind="stable")
     polygons, sizes = polygons[order], sizes[order]
     least, most = np.minimum.accumulate(low[polygons]), np.maximum.accumulate(high[polygons])
     spans = length(most - least)
@@ -57,10 +94,11 @@ def _inside_backdrop(mesh: Mesh, polygons: Array) -> Array | None:
     if not is_gap.any():
         return None
     last = int(np.flatnonzero(is_gap)[-1])
-    if most[last, 2] - least[last, 2] < _LEAST_HEIGHT * spans[last] and last + 1 < _LEAST_FLAT_POLYGONS:
+    model, backdrop = polygons[: last + 1], polygons[last + 1 :]
+    has_sky = most[-1, 2] > most[last, 2] + spans[last]
+    if not has_sky and _is_marking(mesh, model):
         return None
-    centre = (least[last] + most[last]) / 2
-    return polygons[: last + 1] if _surrounds(mesh, polygons[last + 1 :], centre, spans[last], spans[-1]) else None
+    return model if _surrounds(mesh, backdrop, (least[last] + most[last]) / 2, spans[last], whole_size) else None
 
 
 def _surrounds(mesh: Mesh, polygons: Array, centre: Array, size: float, whole_size: float) -> bool:
