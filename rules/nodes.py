@@ -89,10 +89,13 @@ def unreachable_switch_child(context: RuleContext) -> Iterator[Fault]:
     """
     for index, switch, count in _switches(context):
         shown = {child for mask in switch.masks for child in mask.show}
-        unshown = [str(child) for child in range(count) if child not in shown]
+        unshown = [child for child in range(count) if child not in shown]
         if unshown and not any(_mask_mismatches(switch, count)):
-            message = f"no mask of the switch shows child {listed(unshown, joint='or')}, counted from 0"
-            yield context.node_fault(index, message, "show it in a mask, or delete it", cause="")
+            numbers = listed([str(child) for child in unshown], joint="or")
+            message = f"no mask of the switch shows child {numbers}, counted from 0"
+            children = tuple(context.scene.nodes[index].children[child] for child in unshown)
+            place = context.node_place(index).model_copy(update={"children": children})
+            yield Fault(cause="", message=message, help="show it in a mask, or delete it", places=(place,))
 
 
 @rule("warning", family="nodes")

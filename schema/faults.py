@@ -18,6 +18,7 @@ class Place(Frozen):
     node: int | None = None
     label: str = ""  # appended to the node's path
     image: str | None = None  # the id, if the fault is an image's
+    children: tuple[int, ...] = ()  # of the node, if a picture is to paint only those
 
 
 class PackedPlaces:

@@ -18,12 +18,14 @@ from ...schema.scene import Scene
 from ...schema.visits import Visits
 from ..diagnostics import GREEN, FaceSet, FaultyParts
 from ..options import FARTHEST
+from ..pipeline.camera import Camera
 from .focus import Focus, focus_on
 from .marking import add_overview, outline, ring
 from .painting import Layers, colour_of, painted
 from .stage import Stage, State, has_too_many_externals, state_showing
 from .viewpoint import best_direction, camera_along
 
+_NEARLY_ALL = 0.9  # of the model's size
 _CROPPED_ABOVE = 20_000  # polygons
 _NEIGHBOURHOOD = 10  # in sizes of what is framed; nothing further off is in the picture, but for the horizon
 
@@ -34,6 +36,7 @@ class CloseUp(NamedTuple):
     places_framed: int  # 0 if the places are nodes, which are not counted
     is_painted: bool  # if not, a ring stands for faces that cannot be drawn
     has_others: bool
+    has_overview: bool
 
 
 class CloseUps:
@@ -57,7 +60,10 @@ class CloseUps:
             return None
         others = np.setdiff1d(np.flatnonzero(self._is_among(stage, parts.others)), faulty)
         focus = focus_on(stage, faulty, others, point)
-        image, sees_through = _picture(stage, faulty, focus, parts.mark, size)
+        image, camera, sees_through = _picture(stage, faulty, focus, parts.mark, size)
+        has_overview = focus.size < _NEARLY_ALL * stage.model_size  # a ring around everything would tell nothing
+        if has_overview:
+            add_overview(image, stage, faulty, focus, camera, colour_of(parts.mark))
         if not stage.is_visible[focus.polygons].all():
             notes.append("hidden faces shown")
         if has_too_many_externals(self._scene):
@@ -66,7 +72,8 @@ class CloseUps:
             notes.append("seen through what lies in front")
         sources = stage.mesh.source[focus.polygons]
         rows = np.unique(self._polygons.row[sources[sources >= 0]])
-        return CloseUp(image, notes, 0 if parts.nodes else len(rows), bool(len(faulty)), bool(len(focus.others)))
+        places_framed = 0 if parts.nodes else len(rows)
+        return CloseUp(image, notes, places_framed, bool(len(faulty)), bool(len(focus.others)), has_overview)
 
     def _stages(self, parts: FaultyParts) -> Iterator[tuple[Stage, list[str]]]:
         """Those that may hold the first place. A node may be there while all that is below it is switched off."""
@@ -128,7 +135,9 @@ class CloseUps:
         return order, last_corners[order]
 
 
-def _picture(stage: Stage, faulty: Array, focus: Focus, mark: int, size: tuple[int, int]) -> tuple[Image.Image, bool]:
+def _picture(
+    stage: Stage, faulty: Array, focus: Focus, mark: int, size: tuple[int, int]
+) -> tuple[Image.Image, Camera, bool]:
     mesh = stage.mesh
     is_faulty, is_other, is_in_focus = np.zeros((3, len(mesh.count)), bool)
     is_faulty[faulty] = is_other[focus.others] = is_in_focus[focus.polygons] = True
@@ -147,5 +156,4 @@ def _picture(stage: Stage, faulty: Array, focus: Focus, mark: int, size: tuple[i
     outline(image, mesh, focus.polygons, camera, colour_of(mark), rings=True)
     if not len(faulty):
         ring(image, focus.centre, camera, colour_of(mark))
-    add_overview(image, stage, faulty, focus, camera, colour_of(mark))
-    return image, sees_through
+    return image, camera, sees_through

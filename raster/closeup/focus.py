@@ -9,8 +9,8 @@ from ...schema.base import Array
 from ..scene.mesh import Mesh
 from .stage import Stage
 
-_LEAST_COVER = 0.12  # the squares of the faces' sizes, as a share of that of the box around them
-_ZOOM_OUT = 1.3, 3.0  # the least and the most that is framed, in sizes of the focus
+_LEAST_COVER = 0.2  # the squares of the faces' sizes, as a share of that of the box around them
+_LEAST_ZOOM_OUT, _MOST_ZOOM_OUT = 1.3, 3.0  # what is framed, in sizes of the focus
 _CONTEXT = 0.25  # of the model's size: that much is framed, if the limits above allow it
 _MOST_OF_MODEL = 0.5  # a focus that is larger is framed with the whole model
 
@@ -51,7 +51,10 @@ def focus_on(stage: Stage, faulty: Array, others: Array, first: Array | None) ->
     low, high = (corner[others] for corner in mesh.boxes)
     touches = (low <= most + size / 20).all(axis=1) & (high >= least - size / 20).all(axis=1)
     wanted = np.concatenate([points, points_of(mesh, others[touches & (length(high - low) <= 2 * size)])])
-    return Focus(faulty, others[touches], points, _framed(stage, wanted))
+    # Faces that are scattered have their surroundings between them, and need less around them.
+    low, high = (corner[faulty] for corner in mesh.boxes)
+    cover = min(float(np.sum((high - low) ** 2)) / size**2, 1) if size else 1
+    return Focus(faulty, others[touches], points, _framed(stage, wanted, cover))
 
 
 def _near_first(mesh: Mesh, faulty: Array, first: Array | None) -> Array:
@@ -66,7 +69,7 @@ def _near_first(mesh: Mesh, faulty: Array, first: Array | None) -> Array:
     return faulty[: np.flatnonzero(is_plain)[-1] + 1]
 
 
-def _framed(stage: Stage, points: Array) -> Array:
+def _framed(stage: Stage, points: Array, cover: float) -> Array:
     least, most = points.min(axis=0), points.max(axis=0)
     centre, size = (least + most) / 2, float(length(most - least))
     if size <= 1e-9 * stage.model_size:  # a point is shown among a few polygons of the usual size
@@ -74,7 +77,8 @@ def _framed(stage: Stage, points: Array) -> Array:
         reach = np.clip(3 * np.median(length(high - low)), stage.model_size / 1000, _CONTEXT * stage.model_size)
         offsets = np.concatenate([np.eye(3), -np.eye(3)]) * reach
     else:
-        offsets = (points - centre) * np.clip(_CONTEXT * stage.model_size / size, *_ZOOM_OUT)
+        zoom_out = max(_MOST_ZOOM_OUT * cover**0.5, _LEAST_ZOOM_OUT)
+        offsets = (points - centre) * np.clip(_CONTEXT * stage.model_size / size, _LEAST_ZOOM_OUT, zoom_out)
     framed: Array = centre + offsets
     if size >= _MOST_OF_MODEL * stage.model_size:
         framed = np.concatenate([points, stage.model.position])

@@ -16,8 +16,9 @@ from .viewpoint import camera_along
 
 _MOST_OUTLINED, _MOST_DOTTED, _MOST_SPOTS = 150, 12, 500
 _TINY = 0.03  # of the picture's height
+_GREY = 100  # the most saturation, of 255, in the background and the dimmed model
 _OVERVIEW = 0.27  # of the picture's sides
-_FRAME: Rgb = (120, 128, 140)
+_FRAME: Rgb = (205, 210, 218)
 
 
 @contextmanager
@@ -82,17 +83,19 @@ def add_overview(picture: Image.Image, stage: Stage, faulty: Array, focus: Focus
     with _pen(overview, colour) as pen:
         for spot in fine.pixels(centres_of(stage.mesh, faulty[:: len(faulty) // _MOST_SPOTS + 1])):
             if (np.abs(spot) < 2 * max(fine.size)).all():
-                pen.ellipse(_around(spot, 1.3 * SUPERSAMPLING), 255)
+                pen.ellipse(_around(spot, 1.8 * SUPERSAMPLING), 255)
     pixels = np.nan_to_num(fine.pixels(focus.points))
     radius = np.clip(np.ptp(pixels, axis=0) * 0.6, fine.size[1] / 14, np.divide(fine.size, 2.1))
     with _pen(overview, (255, 255, 255)) as pen:
         pen.ellipse(_around((pixels.min(axis=0) + pixels.max(axis=0)) / 2, radius), outline=255, width=3)
     ImageDraw.Draw(overview).rectangle((0, 0, size[0] - 1, size[1] - 1), outline=_FRAME)
-    picture.paste(overview, _emptiest_corner(camera.pixels(focus.points), camera.size, size))
+    picture.paste(overview, _emptiest_corner(picture, size))
 
 
-def _emptiest_corner(pixels: Array, whole: tuple[int, int], size: tuple[int, int]) -> tuple[int, int]:
-    gap = min(whole) // 70
-    left, top, right, bottom = gap, gap, whole[0] - size[0] - gap, whole[1] - size[1] - gap
+def _emptiest_corner(picture: Image.Image, size: tuple[int, int]) -> tuple[int, int]:
+    """Where the least paint would be covered. All else is grey."""
+    is_paint = np.asarray(picture.convert("HSV").getchannel("S")) > _GREY
+    (width, height), gap = size, min(picture.size) // 70
+    left, top, right, bottom = gap, gap, picture.width - width - gap, picture.height - height - gap
     corners = (right, top), (left, top), (right, bottom)  # a key may be at the bottom left
-    return min(corners, key=lambda at: ((pixels > at) & (pixels < np.add(at, size))).all(axis=1).sum())
+    return min(corners, key=lambda at: is_paint[at[1] : at[1] + height, at[0] : at[0] + width].sum())

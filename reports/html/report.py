@@ -14,7 +14,8 @@ from .ranking import ranks_worst_first
 def write(report: Report, out: TextIO, extras: Extras) -> None:
     unranked = by_file(report.findings)
     files = {file: most_severe_first(unranked[file]) for file in ranks_worst_first(unranked)}
-    counts = Counter(finding.rule for finding in most_severe_first(report.findings))
+    ordered = most_severe_first(report.findings)
+    counts = Counter(finding.rule for finding in ordered)
     rules = {name: extras.rule_text(name) for name in counts}
     subjects = _subjects(files, rules)
     wanted: dict[str, list[Finding]] = {}
@@ -33,6 +34,7 @@ def write(report: Report, out: TextIO, extras: Extras) -> None:
         pictures_needed=len(subjects),
         rules=rules,
         counts=counts,
+        worst={finding.rule: finding.severity for finding in reversed(ordered)},
         thresholds=_thresholds(report, rules, extras),
     )
 

@@ -102,4 +102,4 @@ def _mark_place(scene: Scene, marks: Marks, place: Place, mark: int) -> None:
         rows = np.flatnonzero((primitives.node == place.node) & (primitives.position <= (place.position or 0)))
         marks.rows[rows[-1:]] = mark  # the place lies within the primitive that starts last before it
     elif place.node is not None:
-        marks.nodes[place.node] = mark
+        marks.nodes.update(dict.fromkeys(place.children or [place.node], mark))

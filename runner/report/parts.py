@@ -32,7 +32,7 @@ def faulty_parts(context: RuleContext, finding: Finding, faults: list[Fault], ma
         if place.label:
             rows.append(positions.primitive_at(place.node, place.position or 0) if positions else None)
         elif not is_header(scene, place.node) and type(scene.nodes[place.node]) is not External:  # not a file's fault
-            nodes.append(place.node)
+            nodes += place.children or [place.node]
     whole.append(np.array([row for row in rows if row is not None], np.int64))
     if nodes:
         below = scene.model_copy(update={"roots": nodes}).parents_first()

@@ -74,7 +74,10 @@ def _all_alike(preview: Preview, request: _Request) -> Pictures:
 
 def _close_up(scene: Scene, close_ups: CloseUps, highlighter: Highlighter, finding: Finding) -> Preview | None:
     drawn = close_ups.draw(highlighter.parts_of(scene, finding), SIZE)
-    return drawn and Preview(jpeg_of(drawn.image), caption_of(drawn, finding), key_of(drawn, finding))
+    if drawn is None:
+        return None
+    ring = (("ring", "its place in the model"),) if drawn.has_overview else ()
+    return Preview(jpeg_of(drawn.image), caption_of(drawn, finding), key_of(drawn, finding) + ring)
 
 
 def key_of(drawn: CloseUp, finding: Finding) -> tuple[tuple[str, str], ...]:

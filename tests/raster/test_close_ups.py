@@ -104,15 +104,28 @@ LIBRARY = element("ModelLibrary", element("Model", faulty(), id="hut"))
         (group(element("Animation"), SOUND, group(faulty()), name="flag"), "Frame 1 of flag."),
         (group(group(faulty(), hide_at="day")), "Hidden faces shown."),
         (group(faulty(hidden="true")), "Hidden faces shown."),
-        (LIBRARY + SOUND, "model"),
+        (LIBRARY + SOUND, "at fault"),
         (LIBRARY + translated(element("Instance", model="hut"), x=500, copies=9), "model"),
-        (feature(function()), "model"),
+        (feature(function()), "at fault"),
     ],
     ids=["mask", "no mask", "frame", "night", "hidden", "unplaced model", "copies", "feature"],
 )
 def test_the_state_that_holds_the_fault_is_drawn(write_xml, content, words):
     figure = the_close_up(write_xml(content), "--select", "mapping")
     assert (shares(figure.pixels)["red"] > PLAIN_TO_SEE, figure.caption.endswith(words)) == (True, True)
+
+
+def test_of_a_switch_only_the_child_that_no_mask_shows_is_painted(write_xml):
+    path = write_xml(group(MASKS, SOUND, SOUND, group(shape(moved(SMALL, 1.5))), name="damage"))
+    figure = the_close_up(path, "--select", "unreachable-switch-child")
+    assert (list(shares(figure.pixels)), "A child that no mask" in figure.caption) == (["blue"], True)
+
+
+def test_there_is_an_overview_unless_the_fault_is_the_whole_model(write_xml):
+    for content, has_overview in ((group(faulty()), False), (group(faulty(), SOUND), True)):
+        figure = the_close_up(write_xml(content))
+        is_white = figure.pixels.min(axis=2) > 215
+        assert (is_white.any(), "its place in the model" in figure.caption) == (has_overview, has_overview)
 
 
 def test_each_finding_paints_only_its_own_faces(write):

@@ -142,6 +142,16 @@ def test_links_results_and_the_focus_come_into_view(show):
     assert is_clear_of_the_bar(page, "#finding-7")
 
 
+def test_the_side_bar_filters_by_rule_and_leads_to_a_file(show):
+    page = show(SAMPLES / "broken")
+    page.click("#file-list li:nth-child(5) button")
+    assert is_clear_of_the_bar(page, ".file:nth-child(5):has(:focus)")
+    page.click("#rule-list [value=path-case]"), page.reload()
+    assert names(page) == page.locator("#file-list span").all_text_contents() == ["hangar-wrong-case.flt"]
+    page.click("#rule-list [aria-pressed=true]")
+    assert len(names(page)) == 10
+
+
 def test_only_a_run_that_looked_at_something_is_styled_as_a_pass(show, tmp_path):
     (tmp_path / "empty").mkdir()
     assert show(SAMPLES / "airfield").inner_text("h1.passed") == "Passed: no findings in 2 files."

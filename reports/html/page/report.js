@@ -16,6 +16,20 @@ const ORDERS = {
 let room = PAGE;
 let order = "";
 
+function entryFor(section, name, count) {
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const worst = section.querySelector("article:not([hidden])");
+  const button = make("button", { type: "button", className: worst.className, title: name });
+  button.append(make("span", { textContent: name.split("/").at(-1) }), make("small", { textContent: count }));
+  button.addEventListener("click", () => {
+    section.scrollIntoView();
+    worst.querySelector("a").focus({ preventScroll: true });
+  });
+  const item = make("li");
+  item.append(button);
+  return item;
+}
+
 function update() {
   if (order !== byId("sort").value) {
     order = byId("sort").value;
@@ -26,9 +40,10 @@ function update() {
   const onlyFixable = byId("fixable")?.checked;
   const severities = all("#filters :checked").map((box) => box.name);
   const rulesShown = new Set();
+  const entries = [];
   let fileCount = 0;
   let findingCount = 0;
-  for (const { section, findings } of files) {
+  for (const { section, name, findings } of files) {
     const before = findingCount;
     for (const { article, text } of findings) {
       const matches =
@@ -45,7 +60,10 @@ function update() {
     section.hidden = findingCount === before;
     if (!section.hidden) fileCount += 1;
     section.classList.toggle("later", fileCount > room);
+    if (!section.hidden && fileCount <= room) entries.push(entryFor(section, name, findingCount - before));
   }
+  byId("file-list").replaceChildren(...entries);
+  for (const button of all("#rule-list button")) button.ariaPressed = button.value === rule;
   for (const section of all("footer section")) section.hidden = !rulesShown.has(section.id);
   document.querySelector("footer").hidden = fileCount === 0;
   byId("shown").value = `${counted(findingCount, "finding")} in ${counted(fileCount, "file")}`;
@@ -96,5 +114,12 @@ byId("files").addEventListener("click", (event) => {
     byId("explanation").showModal();
   }
 });
+for (const button of all("#rule-list button")) {
+  button.addEventListener("click", () => {
+    byId("rule").value = byId("rule").value === button.value ? "" : button.value;
+    filters.form.dispatchEvent(new Event("input"));
+  });
+}
+document.querySelector("nav").hidden = false;
 addEventListener("hashchange", followAddress);
 followAddress();
