@@ -9,6 +9,7 @@ import click
 
 from ..reports.diff import FORMS
 from .common import format_option, plain_errors, rule_options, say, settings_options, with_progress
+from .help import WithSections
 from .paths import ANY_PATH, OUTPUT, SCENES, WithWildcards
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 _NO_FILE = ("/dev/null", "nul")  # how Git tells a tool that a version does not exist
 
 
-@click.command()
+@click.command(cls=WithSections)
 @click.argument("paths", nargs=-1, type=ANY_PATH, cls=WithWildcards, metavar="OLD NEW | --git REVISION [PATH]...")
 @click.option(
     "--git",

@@ -1,6 +1,7 @@
 """Two versions of a scene from one camera, in the levels of detail and the switch states that show their changes."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from .diagnostics import ERROR, GREEN, WARNING, Marks
 from .options import Options
 from .pipeline.camera import Camera, aim
 from .pipeline.frame import camera_for, draw_frame
-from .scene.assembly import assemble
+from .scene.assembly import HEADLIGHT, assemble
 from .scene.mesh import Mesh
 
 SIZE = (800, 600)
@@ -99,6 +100,7 @@ def _views_in(state: _State, scenes: list[Scene | None], marks: list[Marks]) -> 
     plain = [assemble(scene, options, None, []) if scene else None for scene in scenes]
     if not (drawn := [mesh for mesh in plain if mesh]):
         return
+    _light_alike(drawn)
     painted = []
     if any(each.rows.any() or each.nodes for each in marks):
         painted = [_painted(scene, each, options) if scene else None for scene, each in zip(scenes, marks, strict=True)]
@@ -116,6 +118,16 @@ def _views_in(state: _State, scenes: list[Scene | None], marks: list[Marks]) -> 
     yield view("Whole model", camera_for(drawn[0], options, drawn[1:]))
     if painted and (camera := _closer(np.concatenate(points), drawn, options)):
         yield view("Close up", camera)
+
+
+def _light_alike(meshes: list[Mesh]) -> None:
+    """If one version alone got the headlight of an unlit solid, all its faces would seem to have changed."""
+    if any(shader.reflectance is HEADLIGHT for mesh in meshes for shader in mesh.shaders):
+        for mesh in meshes:
+            mesh.shaders = [
+                replace(shader, reflectance=HEADLIGHT) if shader.draw == "fill" and not shader.reflectance else shader
+                for shader in mesh.shaders
+            ]
 
 
 def _painted(scene: Scene, marks: Marks, options: Options) -> Mesh | None:

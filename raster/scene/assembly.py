@@ -25,6 +25,7 @@ from .reflectance import Reflectance
 from .shaders import Shader, Shaders
 
 _HIDDEN_AS: dict[Form, Literal["line", "points"]] = {Form.LINE: "line", Form.POINTS: "points", Form.LIGHTS: "points"}
+HEADLIGHT = Reflectance(interpolation="none", rig="headlight")
 _LEFT_OUT = "findings are not shown on {:,} of its primitives, which are hidden or in another level, state or node"
 
 
@@ -60,8 +61,7 @@ def assemble(
     meshes[0].shaders = list(numbers)
     mesh = joined(meshes)
     if not options.unlit and is_silhouette(mesh):
-        headlight = Reflectance(interpolation="none", rig="headlight")
-        mesh.shaders = [replace(shader, reflectance=headlight) for shader in mesh.shaders]
+        mesh.shaders = [replace(shader, reflectance=HEADLIGHT) for shader in mesh.shaders]
     return mesh
 
 

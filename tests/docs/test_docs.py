@@ -70,7 +70,8 @@ def test_every_command_runs(path):
     stf.save(Path(), stf.world(stf.polygon()), name="town.stf")
     for command in re.findall("^scenelint (.*)", "".join(blocks(path, "sh")), re.MULTILINE):
         result = run(*shlex.split(command, comments=True))
-        assert result.exit_code == 0, (command, result.output)
+        status = 1 if command.startswith("diff ") else 0  # its examples show a change
+        assert result.exit_code == status, (command, result.output)
 
 
 @pytest.mark.usefixtures("_beside_the_samples")

@@ -67,7 +67,7 @@ def test_faces_have_the_colours_of_the_key_and_the_camera_stays():
     assert colours_of_the_key(page, after) == {"added", "changed"}
     before, after = pictures(page, "//div[@class='plain']")
     assert colours_of_the_key(page, before) == set()
-    kept = np.s_[:, :32]  # the tile that both have, at the left
+    kept = np.s_[:, :16]  # the corner of the tile that both have, which the lifted one does not cover
     assert before[kept].max() > 150
     assert np.abs(before[kept] - after[kept]).max() < 8
 
