@@ -18,7 +18,7 @@ class Assembly:
 
     def __init__(self, master: Scene, with_externals: bool) -> None:
         self.levels = 1  # of detail: the most that any of the files has
-        self.unread: list[str] = []  # the externals that could not be followed
+        self.unread: list[str] = []  # the externals that could not be followed, or not read to the end
         self.origins: list[tuple[str, int]] = []  # by node: the external that holds it, or "", and its index there
         self.nodes: list[Node] = []
         self._with_externals = with_externals
@@ -62,6 +62,8 @@ class Assembly:
             except LoadError:
                 self.unread.append(file.name)
                 return []
+            if not scene.source.complete:
+                self.unread.append(file.name)
             if external.node is not None:
                 libraries[key[0]] = scene
             self._added[key] = self._add(scene, _tops(scene, external.node), file.name, depth + 1)

@@ -1,7 +1,7 @@
 """What a team's own standard asks of its files. These rules say nothing where no `[[standard]]` applies."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from ..geometry.assembly import Assembly
@@ -33,6 +33,11 @@ def _whole(context: RuleContext) -> Assembly:
 def _has_node(assembly: Assembly, required: str) -> bool:
     kind, _, pattern = required.partition(":")
     return bool(assembly.hierarchy.find(kind, pattern))
+
+
+def _standards_for_nodes(context: RuleContext) -> Sequence[Standard]:
+    """None if damage cut the reading short: that is an error already, and the nodes may lie beyond it."""
+    return context.standards if context.scene.source.complete else ()
 
 
 def _asks(standard: Standard) -> str:
@@ -69,7 +74,7 @@ def missing_required_node(context: RuleContext) -> Iterator[Fault]:
 
     Add the node, or correct its name, its kind or its place.
     """
-    for standard in context.standards:
+    for standard in _standards_for_nodes(context):
         for required in dict.fromkeys(standard.required_nodes):
             if _has_node(_alone(context), required) or _has_node(_whole(context), required):
                 continue
@@ -152,7 +157,7 @@ def too_few_lods(context: RuleContext) -> Iterator[Fault]:
 
     Add coarser levels.
     """
-    for standard in context.standards:
+    for standard in _standards_for_nodes(context):
         wanted = standard.min_lods
         if wanted > 1 and _alone(context).levels < wanted and (whole := _whole(context)).levels < wanted:
             message = f"{_asks(standard)} {wanted} levels of detail, and the model has {whole.levels}"

@@ -24,6 +24,8 @@ _NOT_UPRIGHT = 0.01  # the same for what is marked as terrain
 _DETAIL = 0.1  # a surface that spans less of its file, and is not at the rim, stands on the ground and is no part of it
 _RIM = 0.01
 _STOREY_METRES = 1.0
+_EARTH_RADII = 6.33e6, 6.40e6  # metres, from the deepest sea to above the highest peak
+_ABOVE_ANY_MAP = 20_000  # metres; a projected map may be as far from its origin, but not so high
 
 
 class Border(NamedTuple):
@@ -63,13 +65,22 @@ def _is_solid(appearance: Appearance) -> bool:
     return not appearance.billboard and {"footprint", "roofline", "shadow"}.isdisjoint(appearance.roles or ())
 
 
+def _up_at(context: RuleContext, points: Array) -> Array:
+    """Along z, or away from the centre of the Earth where the points are geocentric."""
+    metres = points * np.float64(context.scene.metres_per_unit)
+    radius = length(metres)
+    is_geocentric = (_EARTH_RADII[0] < radius) & (radius < _EARTH_RADII[1]) & (np.abs(metres[2]) > _ABOVE_ANY_MAP)
+    return np.where(is_geocentric, metres / radius, [[0.0], [0.0], [1.0]])
+
+
 def _kinds(context: RuleContext, chosen: Array) -> Array:
     """By face."""
     faces = context.faces
     marked, kinds = faces.mask(lambda appearance: "terrain" in (appearance.roles or ())), np.full(len(faces), WALL)
     for batch in faces.batches(chosen):
         is_marked = marked[batch.faces]
-        is_ground = batch.normal[2] > np.where(is_marked, _NOT_UPRIGHT, _LEVEL)
+        upward = dot(batch.normal, _up_at(context, batch.points[:, 0]))
+        is_ground = upward > np.where(is_marked, _NOT_UPRIGHT, _LEVEL)
         kinds[batch.faces[is_ground]] = np.where(is_marked[is_ground], MARKED_GROUND, GROUND)
     return kinds
 
@@ -88,16 +99,16 @@ def _open_edges(context: RuleContext) -> tuple[Edges, Array]:
     is_open = np.sort(first[count == 1])
     face = sides.face[is_open]
     start, end = (primitives.vertices.location.T.take(ends[is_open], 1).astype(np.float64) for ends in sides[2:])
-    up = np.zeros_like(start)
-    up[2] = 1
     below, above = np.zeros((2, len(face)))
-    edges = Edges(start, end, up, below, above, kinds[face], face, faces.row[face], faces.visits(face))
+    edges = Edges(
+        start, end, _up_at(context, start), below, above, kinds[face], face, faces.row[face], faces.visits(face)
+    )
     surface = _surfaces(context, sides)[is_open]
 
     # Leaves, tiles on a roof and the like are left out early, since they may be placed very many times.
     spans = _spans(edges, surface) * context.node_transforms.metres_per_unit[faces.nodes(face)]
     is_large = spans >= min(LEAST_GROUND_METRES, spans.max(initial=0) / 2)
-    kept = is_large & (length((end - start)[:2]) > 0)
+    kept = is_large & (length(edges.level_run) > 0)
     return _with_wall_heights(context, edges.only(kept)), surface[kept]
 
 
@@ -125,12 +136,13 @@ def _spans(edges: Edges, surface: Array) -> Array:
 def _with_wall_heights(context: RuleContext, edges: Edges) -> Edges:
     walls = np.flatnonzero(edges.kind == WALL)
     walls = walls[np.argsort(context.faces.count[edges.face[walls]], kind="stable")]  # as the batches take them
-    done = 0
+    done, runs, level_runs = 0, edges.end - edges.start, edges.level_run
     for batch in context.faces.batches(edges.face[walls]):
         some = walls[done : done + len(batch.faces)]
         done += len(some)
-        run, corners = (edges.end - edges.start)[:, None, some], batch.points - edges.start[:, None, some]
-        heights = corners[2] - run[2] * dot(corners[:2], run[:2]) / dot(run[:2], run[:2])
+        run, level, up = (vectors[:, None, some] for vectors in (runs, level_runs, edges.up))
+        corners = batch.points - edges.start[:, None, some]
+        heights = dot(corners, up) - dot(run, up) * dot(corners, level) / dot(level, level)
         edges.below[some], edges.above[some] = -heights.min(axis=0), heights.max(axis=0)
     return edges
 

@@ -76,4 +76,5 @@ def too_much_total_texture_memory(
             size, name = max(sizes.values())
             message = f"with all that it refers to, the file's textures take {in_bytes(total)}"
             help = f"scale some down; the largest of {counted(len(sizes), 'image')} is {name}, at {in_bytes(size)}"
+            help = help if len(sizes) > 1 else f"scale {name} down"
             yield _over(top, f"{message}; the budget is {in_bytes(most * 2**20)}", help)

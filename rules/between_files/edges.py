@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.polygon_batch import length
+from ...geometry.polygon_batch import dot, length
 from ...schema import limits
 from ...schema.base import Array
 from ...schema.faults import Fault, LoadError, Place
@@ -27,6 +27,13 @@ class Edges(NamedTuple):
     face: Array  # these three say what a fault is on
     row: Array
     visit: Array
+
+    @property
+    def level_run(self) -> Array:
+        """From start to end, seen from above."""
+        run = self.end - self.start
+        level: Array = run - self.up * dot(run, self.up)
+        return level
 
     def only(self, chosen: Array) -> "Edges":
         return Edges(*(column[..., chosen] for column in self))

@@ -20,6 +20,7 @@ _NARROW = 0.01
 _WIDE = 0.25
 
 _OPPOSED = -0.8  # the cosine between two edges
+_SLIGHT_OVERLAP = 0.1  # of a step's height, which it does not hide
 _MUCH_LARGER = 1.5
 _GAPS_FOR_EACH_EDGE = 4  # more are a heap; a crack along every border gives one
 _AXES = np.eye(3)[:, :, None]
@@ -47,8 +48,7 @@ class GapSearch:
     def __init__(self, edges: Edges, piece: Array, pieces: Pieces, least: float, most: float) -> None:
         self._edges, self._piece, self._pieces = edges, piece, pieces
         self._least, self._most = least, most
-        run = edges.end - edges.start
-        level = run - edges.up * dot(run, edges.up)
+        run, level = edges.end - edges.start, edges.level_run
         self._run, self._along, self._span = run, unit(level), length(level)
         self.is_cut_short = False
 
@@ -110,7 +110,8 @@ class GapSearch:
         is_marked = (edges.kind[longer] == MARKED_GROUND) & (edges.kind[shorter] == MARKED_GROUND)
         is_low = tallest <= np.where(is_wedge | is_marked, _WIDE, _NARROW) * span
         is_gap = (size > self._least) & (stretch[1] - stretch[0] > _LEAST_RUN * span)
-        is_gap &= (rightwards.min(axis=0) >= -self._least) & (width <= np.minimum(_WIDE * span, self._most))
+        is_gap &= -rightwards.min(axis=0) <= np.maximum(self._least, _SLIGHT_OVERLAP * np.minimum(tallest, self._most))
+        is_gap &= width <= np.minimum(_WIDE * span, self._most)
         is_gap &= np.where(is_narrow, is_wedge | (tallest <= span), size <= np.minimum(span, self._most))
 
         end, pair = sizes.argmax(axis=0), np.arange(len(span))

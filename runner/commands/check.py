@@ -81,9 +81,9 @@ class Run:
             report = linker.report(own, self.shard, scheduler.rules_for, whole)
         self.files_read = scheduler.files_read | project.settings_files | linker.baseline_files
         self.files_read |= cache.files_read if cache else set()
-        project.idle_standards = idle_standards(project, [job.path for job in jobs if linker.is_reported(job)])
-        unmatched = tuple(sorted({name for _, name in project.idle_standards}))
-        return FixScope(project).marked(report.model_copy(update={"unmatched_standards": unmatched}))
+        idle = idle_standards(project, [job.path for job in jobs if linker.is_reported(job)])
+        project.standard_warnings = idle.warnings
+        return FixScope(project).marked(report.model_copy(update={"unmatched_standards": idle.names}))
 
     def _cache_folder(self) -> Path:
         project = self.project

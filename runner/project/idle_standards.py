@@ -1,17 +1,56 @@
-"""The standards that match no file, and so let everything pass."""
+"""The standards that match no file or are hidden by nearer settings, and so let files pass."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 from ...loader.kinds import is_scene_file
 from ...loader.resolve.storage import split
 from ...schema.settings import SettingsError
 from .discovery import files_below
 from .layers import Entry
-from .project import Project
+from .names import relative_name
+from .project import Config, Project
+from .settings_file import in_file
+
+_Key = tuple[str | None, str]  # a standard's settings file, and its name
 
 
-def idle_standards(project: Project, checked: list[str]) -> list[tuple[str | None, str]]:
-    """The settings file and the name of each. A check of a few files, as before a commit, need not meet them all."""
+class IdleStandards(NamedTuple):
+    names: tuple[str, ...]  # of those that no file was checked against
+    warnings: list[str]
+
+
+def idle_standards(project: Project, checked: list[str]) -> IdleStandards:
+    unmatched, hidden = _unmatched(project, checked), _hidden(project, checked)
+    warnings = [
+        in_file(file, f'standard "{name}" matches no file') for file, name in unmatched if (file, name) not in hidden
+    ]
+    for (file, name), config in hidden.items():
+        nearer = relative_name(str(config.file), project.cwd)
+        remedy = "use --config or `extend`, or leave that folder out of its `files`"
+        warnings.append(in_file(file, f'standard "{name}" does not apply under {nearer}; {remedy}'))
+    applied = {key for path in checked for key in _standards_of(project, path)} if hidden else set()
+    names = {name for _, name in (*unmatched, *hidden.keys() - applied)}
+    return IdleStandards(tuple(sorted(names)), list(map(str, warnings)))
+
+
+def _hidden(project: Project, checked: list[str]) -> dict[_Key, Config]:
+    """Those of settings further up that match a file, each with its own settings. A delivery may bring such."""
+    by_config: dict[Config, list[str]] = {}
+    for path in checked:
+        by_config.setdefault(project.config_of(path), []).append(path)
+    hidden: dict[_Key, Config] = {}
+    for config, paths in by_config.items():
+        own = {entry.value.name for entry in config.entries_of("standard")}
+        for outer in project.outer_configs(config):
+            for entry in (entry for path in paths for entry in outer.standards_for(path)):
+                if entry.value.name not in own:
+                    hidden.setdefault(_key(entry), config)
+    return hidden
+
+
+def _unmatched(project: Project, checked: list[str]) -> list[_Key]:
+    """A check of a few files, as before a commit, need not meet them all."""
     configs = dict.fromkeys([project.fallback, *map(project.config_of, checked)])
     idle = dict.fromkeys(_key(entry) for config in configs for entry in config.entries_of("standard"))
     for path in checked:
@@ -30,9 +69,9 @@ def idle_standards(project: Project, checked: list[str]) -> list[tuple[str | Non
     return list(idle)
 
 
-def _standards_of(project: Project, path: str) -> list[tuple[str | None, str]]:
+def _standards_of(project: Project, path: str) -> list[_Key]:
     return [_key(entry) for entry in project.config_of(path).standards_for(path)]
 
 
-def _key(entry: Entry) -> tuple[str | None, str]:
+def _key(entry: Entry) -> _Key:
     return entry.layer.file, entry.value.name

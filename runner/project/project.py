@@ -31,7 +31,7 @@ class Project:
         self.excluded_by_flags = [_flag_pattern(each, self.cwd) for each in flags.exclude]
         self._nearest: dict[str, Config | None] = {}
         self._of_file: dict[str, Config] = {}
-        self.idle_standards: list[tuple[str | None, str]] = []  # which a check leaves here
+        self.standard_warnings: list[str] = []  # which a check leaves here
         start = _common_folder(self.paths) or self.cwd
         fallback = self._named() if flags.config else self._at_or_above(start) or self._at_or_above(self.cwd)
         self.fallback = fallback or Config((Layer(Settings.model_construct(), self.cwd),), flags)
@@ -60,10 +60,6 @@ class Project:
             if not is_container(layer.path(folder))
         ]
         return absent + self.plugin_warnings + self.standard_warnings
-
-    @property
-    def standard_warnings(self) -> list[str]:
-        return [str(in_file(file, f'standard "{name}" matches no file')) for file, name in self.idle_standards]
 
     @property
     def plugin_warnings(self) -> list[str]:

@@ -51,6 +51,15 @@ FAULTY = {
     "steep ground": (Tile(slope=1.5), Tile(slope=1.5, lift=LIFTED), EAST, 0.5),
     "placed too far": (Tile(), Tile(), flt.matrix(x=40.5), 0.5),
     "placed too high": (Tile(), Tile(), flt.matrix(x=40, z=7), 7),
+    "too high and a little too near": (Tile(), Tile(), flt.matrix(x=39.9, z=3), 3),
+    "geocentric": (Tile(latitude=-35), Tile(x=40, latitude=-35, lift=LIFTED), b"", 0.5),
+    "geocentric, with short skirts": (
+        Tile(latitude=5, skirt=0.2),
+        Tile(x=40, latitude=5, skirt=0.2, lift=LIFTED),
+        b"",
+        0.5,
+    ),
+    "on a map, an Earth's radius from its origin": (Tile(x=6.37e6), Tile(x=6.37e6 + 40, lift=LIFTED), b"", 0.5),
     "turned": (Tile(), Tile(lift={(40, 20): 0.5}), turned(180, x=80, y=40), 0.5),
     "mirrored": (Tile(), Tile(lift={(40, 20): 0.5}), MIRRORED, 0.5),
     "scaled": (Tile(), Tile(side=2, cell=1, lift={(0, 1): 0.025}), flt.matrix(x=40, scale=20), 0.5),
@@ -72,6 +81,7 @@ SOUND = {
     "skirts": (Tile(skirt=1), Tile(skirt=1, lift=LIFTED), EAST),
     "skirts on a slope": (Tile(skirt=1, slope=0.5), Tile(skirt=1, slope=0.5, lift={(0, 20): -0.5}), EAST),
     "a skirt on the higher side": (Tile(), Tile(skirt=1, lift=LIFTED), EAST),
+    "geocentric skirts": (Tile(latitude=-35, skirt=1), Tile(x=40, latitude=-35, skirt=1, lift=LIFTED), b""),
     "a scaled skirt": (Tile(), Tile(side=2, cell=1, skirt=0.05), flt.matrix(x=40, z=0.5, scale=20)),
     "small things": (Tile(side=2, cell=1), Tile(side=2, cell=1, lift={(0, 1): 0.1}), flt.matrix(x=2)),
 }

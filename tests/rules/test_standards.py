@@ -147,6 +147,13 @@ def test_image_formats_go_by_the_suffix_in_any_case(standard, write):
     assert [message.split()[-1] for _, message, _ in breaches()] == ["b.png", "c"]
 
 
+def test_what_damage_hides_is_not_called_missing(standard, write):
+    standard('required-nodes = ["dof:gun"]\nmin-lods = 2'), write(model(dof("gun", lod(0, 9), lod(9, 99)))[:-400])
+    assert [rule for rule, _, _ in breaches()] == ["damaged-record"]
+    write(model(flt.external("model.flt")), "master.flt")
+    assert breaches("master.flt")[0][1].endswith("(model.flt could not be read)")
+
+
 def test_a_model_is_judged_with_its_externals(standard, write, tmp_path):
     standard('files = ["*.flt", "!parts/"]\nrequired-nodes = ["dof:**/turret/gun"]\nmin-lods = 2')
     write(model(flt.external("parts/gun.flt"), dof("turret", flt.external("parts/gun.flt"))))
@@ -196,8 +203,17 @@ def test_a_standard_that_matches_no_file(standard, write):
     write(model(), "vehicles/tank.flt")
     assert run("check").stderr == run("check", "model.flt").stderr == ""
     assert run("check", "model.flt", "--config", "scenelint.toml").stderr == warning
-    write("", "vehicles/scenelint.toml")  # which does not extend it
-    assert run("check").stderr == warning
+
+
+def test_settings_that_hide_a_standard_draw_a_warning(standard, write):
+    standard('units = "feet"'), write(model()), write(model(), "sent/tank.flt"), write("", "sent/scenelint.toml")
+    warning = 'warning: scenelint.toml: standard "ours" does not apply under sent/scenelint.toml; use --config'
+    assert all(run("check", path).stderr.startswith(warning) for path in (".", "sent"))
+    assert [checked(path).get("unmatched_standards") for path in (".", "sent")] == [None, ["ours"]]
+    standard('files = ["!sent/"]')
+    assert run("check").stderr == ""
+    standard(""), write('extend = "../scenelint.toml"', "sent/scenelint.toml")
+    assert run("check").stderr == ""
 
 
 @pytest.mark.parametrize("format", ["text", "concise", "markdown", "github", "html", "sarif", "junit"])

@@ -20,6 +20,7 @@ class Tile:
     skirt: float = 0
     lod: tuple | None = None
     in_feet: bool = False
+    latitude: float | None = None  # in geocentric coordinates, on the prime meridian
     extra: bytes = b""
     name: str = "ground"
 
@@ -43,6 +44,10 @@ class Tile:
 
     def _point(self, x, y, down=0):
         point = self.x + x, y, self.slope * y + self.lift.get((x, y), 0) - down
+        if self.latitude is not None:
+            east, north, radius = point[0], point[1], 6.37e6 + point[2]
+            cosine, sine = math.cos(math.radians(self.latitude)), math.sin(math.radians(self.latitude))
+            point = radius * cosine - north * sine, east, radius * sine + north * cosine
         return [value / 0.3048 for value in point] if self.in_feet else point
 
 
