@@ -3,8 +3,9 @@
 import io
 import os
 import shutil
+import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -13,6 +14,11 @@ from ..loader.resolve.storage import on_disk
 
 class OutputError(Exception):
     pass
+
+
+def is_read_only(path: Path | str) -> bool:
+    """The mode is read too, since an administrator may write to any file."""
+    return not (os.stat(path).st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) and os.access(path, os.W_OK))
 
 
 def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
@@ -39,9 +45,21 @@ def atomic_write_bytes(path: Path) -> Iterator[BinaryIO]:
                 shutil.copymode(target, draft)  # before the data, which may be private
             yield out
         if not direct:
-            draft.replace(target)
+            _replace(draft, target)
     except OSError as error:
         raise OutputError(f"cannot write {path}: {error.strerror or error}") from error
     finally:
         if not direct and os.path.lexists(draft):
+            with suppress(OSError):
+                draft.chmod(stat.S_IRUSR | stat.S_IWUSR)  # Windows does not delete a read-only file
             draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        if os.name != "nt":
+            raise
+        reason = "it is read-only" if is_read_only(target) else "another program may have it open"
+        raise PermissionError(error.errno, f"access is denied; {reason}") from error

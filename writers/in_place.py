@@ -3,7 +3,7 @@
 import itertools
 import os
 import shutil
-import stat
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from blake3 import blake3
 
-from .atomic import OutputError, atomic_write_bytes
+from .atomic import OutputError, atomic_write_bytes, is_read_only
 from .patch.edits import CannotFixError
 
 
@@ -21,8 +21,7 @@ def digest_of_bytes(data: bytes) -> bytes:
 
 
 def refuse_read_only(path: str) -> None:
-    """The mode is read too, since an administrator may write to any file."""
-    if not (os.stat(path).st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) and os.access(path, os.W_OK)):
+    if is_read_only(path):
         raise CannotFixError("the file is read-only; check it out, or make it writable")
 
 
@@ -77,6 +76,7 @@ def replace_file(path: str, old_digest: bytes, new: bytes, backups: Backups | No
     target, copy = Path(path), None
     try:
         with atomic_write_bytes(target) as out:
+            _keep_owner(target, out)
             _write_through(out, new)
             if backups:
                 copy = backups.keep(target, _unchanged(target, old_digest))
@@ -85,6 +85,15 @@ def replace_file(path: str, old_digest: bytes, new: bytes, backups: Backups | No
         if copy:
             copy.unlink()
         raise
+
+
+def _keep_owner(path: Path, out: BinaryIO) -> None:
+    """As far as this user may. A team shares its files through their group."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            status = path.stat()
+            os.fchown(out.fileno(), -1, status.st_gid)
+            os.fchown(out.fileno(), status.st_uid, -1)
 
 
 def _unchanged(path: Path, digest: bytes) -> bytes:

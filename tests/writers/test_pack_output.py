@@ -114,6 +114,16 @@ def test_a_users_file_in_the_way_is_not_lost(name):
     assert tree(".") == before
 
 
+@pytest.mark.parametrize(("output", "read_only"), [("out", "out/m.flt"), ("out.zip", "out.zip")])
+def test_a_read_only_file_is_not_replaced(output, read_only):
+    pack("src/m.flt", "-o", output)
+    Path(read_only).chmod(0o444)
+    change_the_model()
+    before = tree(".")
+    assert "read-only" in pack("src/m.flt", "-o", output, status=2)
+    assert tree(".") == before
+
+
 def test_a_changed_file_that_is_no_longer_needed_stays():
     pack("src/m.flt", "-o", "out")
     put({"out/old/a.png": "repainted"})

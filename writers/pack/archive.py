@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...loader.resolve.storage import size_of
 from ...schema.wording import listed
-from ..atomic import OutputError, atomic_write_bytes
+from ..atomic import OutputError, atomic_write_bytes, is_read_only
 from .manifest import MANIFEST, Contents, Manifest, Track, digest_of, digests_in, manifest_of, write_member
 
 _UNIX = 3
@@ -27,6 +27,8 @@ def refuse_unless_ours(output: Path) -> None:
         raise OutputError(f"{output} exists and is not a pack; choose another name")
     if others:
         raise OutputError(f"{output} has files that were added or changed since it was packed: {listed(others)}")
+    if is_read_only(output):
+        raise OutputError(f"{output} is read-only; check it out, or make it writable")
 
 
 def _not_ours(output: Path) -> list[str] | None:

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from ...loader.resolve.spelling import folded
 from ...schema.wording import listed
-from ..atomic import OutputError
+from ..atomic import OutputError, is_read_only
 from .manifest import MANIFEST, WORK_FOLDER, Contents, Manifest, Track, digest_of, digests_in, manifest_of, write_member
 
 _NEW, _OLD, _LOCK = "new", "old", "lock"
@@ -112,6 +112,8 @@ def _exchange(work: Path, output: Path, old: dict[str, str], manifest: Manifest)
     arriving = [name for name in new if new[name] != old.get(name)]
     if (output / MANIFEST).exists():
         leaving.insert(0, MANIFEST)
+    if read_only := [name for name in leaving if is_read_only(output / name)]:
+        raise OutputError(f"{output} has read-only files; check them out, or make them writable: {listed(read_only)}")
     _move(leaving, output, work / _OLD)
     _move([*arriving, MANIFEST], work / _NEW, output)
 

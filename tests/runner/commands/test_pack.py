@@ -304,7 +304,7 @@ def test_a_folder_without_scenes_is_no_pack():
 
 def test_real_models_stand_alone(packed):
     need_corpus()
-    shutil.copytree(CORPUS / "public", "public")
+    shutil.copytree(CORPUS / "public", "public", copy_function=shutil.copyfile)  # writable, to be deleted
     report = scenelint.check(["public"], select=["files"])
     broken = {finding.file for finding in report.findings if finding.rule.startswith("missing-")}
     whole = [file.file for file in report.files if file.file not in broken]
