@@ -18,12 +18,13 @@ from .common import (
     with_progress,
     work_options,
 )
+from .help import WithSections
 from .paths import ANY_PATH, SCENES, WithWildcards
 
 _LOCATIONS_IN_TEXT = 3
 
 
-@click.command()
+@click.command(cls=WithSections)
 @click.argument("paths", nargs=-1, type=SCENES, cls=WithWildcards)
 @click.option("--dry-run", is_flag=True, help="Show each change, and make none.")
 @click.option("--unsafe", is_flag=True, help="Also make the fixes that remove data or make a choice.")

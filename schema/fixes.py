@@ -37,7 +37,6 @@ class FindTexture(Fix):
 
     formats = (OPENFLIGHT, XML)
     missing: FileReference
-    uncovers: tuple[str, ...] = ("all",)
 
 
 class SetVertexPaletteLength(Fix):
@@ -91,7 +90,7 @@ class TrimUvLists(Fix):
 
 class DeleteFaces(Fix):
     corners: Array  # one of each face; of a mesh, only the strips, fans and polygons that have one are deleted
-    are_copies: bool
+    originals: dict[int, int]  # if the faces are copies: by the row of each, the row of the earlier one
     # A face may be the last user of a texture, and a copy hides how its original meets the neighbours.
     uncovers: tuple[str, ...] = ("unused-texture", "flipped-polygon", "t-junction", "terrain-crack")
 

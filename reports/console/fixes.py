@@ -11,8 +11,22 @@ from .text import finding_lines, verdict_lines
 
 
 def write(report: FixReport, out: TextIO) -> None:
+    report = _without_declined_marks(report)
     left = () if report.dry_run else finding_lines(report)
     write_lines([*_changes(report), *left, [(_summary(report), "bold")], *verdict_lines(report)], out)
+
+
+def _without_declined_marks(report: FixReport) -> FixReport:
+    """So that it does not advise the command that has just declined."""
+    declined = {(each.file, each.rule) for each in report.not_fixed}
+    if report.dry_run:
+        declined -= {(each.file, each.rule) for each in report.fixes}
+    findings = []
+    for finding in report.findings:
+        was_tried = finding.fix == "safe" and not report.dry_run  # perhaps on an `.attr`, and so under another name
+        is_declined = was_tried or (finding.file, finding.rule) in declined
+        findings.append(finding.model_copy(update={"fix": None}) if is_declined else finding)
+    return report.model_copy(update={"findings": tuple(findings)})
 
 
 def _changes(report: FixReport) -> Iterator[Line]:

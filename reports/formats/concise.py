@@ -5,11 +5,12 @@ from typing import TextIO
 from ...schema.findings import Finding, Report
 from .. import Extras
 from ..console.terminal import SEVERITY_STYLES, Line, write_lines
-from ..plain import others, shortest, verdict
+from ..plain import fixable, others, shortest, verdict
 
 
 def write(report: Report, out: TextIO, extras: Extras) -> None:
-    write_lines([*map(_line, report.findings), [(verdict(report), "")]], out)
+    ending: list[Line] = [[(text, "")] for text in (verdict(report), fixable(report)) if text]
+    write_lines([*map(_line, report.findings), *ending], out)
 
 
 def _line(finding: Finding) -> Line:

@@ -84,7 +84,7 @@ def deletion_of_empty(context: RuleContext, found: Array) -> Repair:
         is_between = np.isin(joints.one, found) != np.isin(joints.other, found)
         neighbours = np.bincount(np.append(joints.one[is_between], joints.other[is_between]), minlength=len(faces))
         refusals["the face closes the gap at a T-junction"] = faces.row[found[neighbours[found] > 2]]
-    return _deletion(context, found, refusals, are_copies=False)
+    return _deletion(context, found, refusals, originals={})
 
 
 def deletion_of_copies(context: RuleContext, found: Array, originals: Array) -> Repair:
@@ -95,10 +95,10 @@ def deletion_of_copies(context: RuleContext, found: Array, originals: Array) -> 
         "the copy is two-sided, and the earlier face is not": rows[two_sided[found] & ~two_sided[originals]],
         "the copy or the earlier face morphs": rows[np.isin(rows, morphing) | np.isin(faces.row[originals], morphing)],
     }
-    return _deletion(context, found, refusals, are_copies=True)
+    return _deletion(context, found, refusals, dict(zip(rows.tolist(), faces.row[originals].tolist(), strict=True)))
 
 
-def _deletion(context: RuleContext, found: Array, refusals: dict[str, Array], are_copies: bool) -> Repair:
+def _deletion(context: RuleContext, found: Array, refusals: dict[str, Array], originals: dict[int, int]) -> Repair:
     scene, rows = context.scene, context.faces.row[found]
     refusals["the face has subfaces"] = scene.primitives.parent
     refusals[IN_STRIP] = partly_chosen_meshes(context, found)
@@ -106,7 +106,7 @@ def _deletion(context: RuleContext, found: Array, refusals: dict[str, Array], ar
         refusals["the file's linkage palette may name the face"] = rows
     left = found[~np.isin(rows, np.concatenate(list(refusals.values())))]
     refusals["its node would be left empty; delete that in the editor"] = _all_in_their_nodes(context, left)
-    return Repair(lambda some: DeleteFaces(corners=first_corners(context, some), are_copies=are_copies), refusals)
+    return Repair(lambda some: DeleteFaces(corners=first_corners(context, some), originals=originals), refusals)
 
 
 def _all_in_their_nodes(context: RuleContext, chosen: Array) -> Array:

@@ -95,13 +95,16 @@ class FixRun:
                 for file in result.files:
                     if file.path not in started:
                         started.add(file.path)
-                        pending.append((threads.submit(self._write, file, scope), request, result, file))
+                        pending.append((threads.submit(self._write, file, request, scope), request, result, file))
                 yield from finished(leaving=2 * _WRITERS)
             yield from finished(leaving=0)
 
-    def _write(self, file: EditedFile, scope: FixScope) -> None:
+    def _write(self, file: EditedFile, request: FixRequest, scope: FixScope) -> None:
         if reason := scope.why_not_edit(file.path):
             raise CannotFixError(reason)
+        is_attr = file.path != request.path
+        if is_attr and self._project.excludes(file.path) and not self._project.excludes(request.path):
+            raise CannotFixError("the file is excluded")
         refuse_read_only(file.path)
         if not self._dry_run:
             replace_file(file.path, file.old_digest, file.data, self._backups)

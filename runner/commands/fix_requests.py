@@ -1,5 +1,6 @@
 """From a run's findings to what each file's worker must know to fix them."""
 
+import os
 from collections.abc import Iterator
 
 from ...loader.kinds import format_of
@@ -7,14 +8,14 @@ from ...rules.engine.fixable import NEVER_EDITED
 from ...schema.findings import Finding, Report
 from ...schema.fixes import NoFix
 from ...schema.formats import STF
-from ...schema.wording import counted
+from ...schema.wording import listed
 from ..execute.fix_file import FixRequest
 from ..execute.results import CheckRequest, Results, request_for
 from ..execute.scheduler import Scheduler
 from ..plan.graph import Planner
 from ..plan.jobs import Job
 from ..plan.parents import ParentSearch
-from ..project.names import path_from
+from ..project.names import path_from, relative_name
 from ..project.project import Project
 from ..report.fixable import MISSING_TEXTURE, FixScope
 
@@ -33,11 +34,13 @@ class FixPlanner:
         rules = {path: set(self._rules_to_fix(path, findings[path])) for path in findings if path in jobs}
         paths = [path for path in rules if rules[path]]
         others = self._jobs_under_other_parents([jobs[path][0].path for path in paths], set(jobs))
+        for path in paths:
+            others.setdefault(path, []).extend(self._jobs_under_other_names(path, jobs[path]))
         return [
             FixRequest(
                 path,
                 _contexts(jobs[path], results),
-                _contexts(others.get(path, []), self._scheduler.results),
+                _contexts(others[path], self._scheduler.results),
                 rules[path],
                 self._allowed,
                 _known(jobs[path], results, findings[path]),
@@ -66,13 +69,26 @@ class FixPlanner:
         files = self.scope.files_named(finding)
         if len(files) == 1:
             return files[0]
-        how_many = f"{counted(len(files), 'file')} in the project have" if files else "no file in the project has"
-        return NoFix(reason=f"{how_many} the name {finding.cause.rpartition('/')[2]}")
+        if not files:
+            return NoFix(reason="no file in the project has the name of the missing texture")
+        names = listed([relative_name(file, self._project.cwd) for file in files])
+        return NoFix(reason=f"{len(files):,} files in the project have the name of the missing texture: {names}")
 
     def _jobs_under_other_parents(self, paths: list[str], checked: set[str]) -> dict[str, list[Job]]:
         jobs = ParentSearch(self._project, self._planner, paths, []).jobs_under_all_parents(checked) if paths else []
         self._scheduler.check(jobs)
         return _by_file(jobs)
+
+    def _jobs_under_other_names(self, real_path: str, checked: list[Job]) -> list[Job]:
+        """A plan takes a link and its file for one input, though their paths start from different folders."""
+        names = self.scope.links_to(real_path)
+        if names or any(os.path.islink(job.path) for job in checked):
+            names = [name for name in (real_path, *names) if all(name != job.path for job in checked)]
+        format = format_of(checked[0].path)
+        jobs = [job for name in names if format_of(name) == format for job in self._planner.plan([name])]
+        if jobs:
+            self._scheduler.check(jobs)
+        return jobs
 
 
 def _by_file(jobs: list[Job]) -> dict[str, list[Job]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ...rules import RULES, selected
+from ...rules import selected
 from ...rules.engine.fixable import fix_for
 from ...rules.path_fixes import relative_path
 from ...schema.faults import Fault, LoadError
@@ -22,11 +22,15 @@ from .check_file import Worker
 from .fix_trial import Trial
 from .results import CheckRequest, FileResult
 
+_OF_BROKEN_IMAGES = ("unreadable-texture", "cut-off-image")
+
 
 class FixRequest(NamedTuple):
     path: str  # the real one
     contexts: list[CheckRequest]  # those that the run has checked
-    other_contexts: list[CheckRequest]  # under parents outside the run, for which a fix must be right too
+    other_contexts: list[
+        CheckRequest
+    ]  # under parents outside the run and through links, for which a fix must be right too
     rules: set[str]  # that have fired, and whose fixes may be made
     allowed: frozenset[str]  # the rules whose fixes may be made
     known: set[tuple[str, str]]  # the rule and cause of each finding that the baseline has
@@ -158,7 +162,11 @@ class _Fixer:
     def _path_to_texture(self, fix: FindTexture, fault: Fault, scene: Path) -> Fix | NoFix:
         found = self._request.textures.get(fault.cause, NoFix(reason="the file changed during the run"))
         new = found if isinstance(found, NoFix) else relative_path(fix.missing, Path(found), scene)
-        return new if isinstance(new, NoFix) else SetPath(old=fix.missing.href, new=new, uncovers=fix.uncovers)
+        if isinstance(new, NoFix):
+            return new
+        # Any rule may have something to say about the image, but a file that is no image is no repair.
+        uncovers = tuple(rule for rule in self._trials[0].catalogue if rule not in _OF_BROKEN_IMAGES)
+        return SetPath(old=fix.missing.href, new=new, uncovers=uncovers)
 
     def _try(self, batch: list[_Proposal]) -> str | None:
         """Keeps the edits if they are sound, and otherwise says why they are not."""
@@ -172,17 +180,23 @@ class _Fixer:
             return f"the file would no longer load: {error.faults[0].message}"
         firing: set[str] = set()
         for context, (before, after) in enumerate(zip(self._trials, trials, strict=True)):
+            where = _where(before, self._trials[batch[0].context])
             if lost := list(after.files_lost_since(before)):
-                where = "" if context == batch[0].context else " under another of its parents"
                 return f"{listed(lost)} would no longer lead to the same file{where}"
             rules = after.check()
             if reason := _what_got_worse(before, after, rules, batch, context):
-                return reason
+                return reason + where
             firing |= rules
         self._files, self._trials, self._rules = files, trials, firing & self._request.allowed
         for each in batch:
             self._changes.setdefault(each.path, []).append((each.rule, each.patch.description))
         return None
+
+
+def _where(trial: Trial, proposer: Trial) -> str:
+    if trial.scene.source.path != proposer.scene.source.path:
+        return f" if the scene is opened as {trial.scene.source.path}"
+    return "" if trial is proposer else " under another of its parents"
 
 
 def _without_overlaps(proposals: Iterator[_Proposal]) -> list[_Proposal]:
@@ -198,9 +212,9 @@ def _what_got_worse(before: Trial, after: Trial, firing: set[str], batch: list[_
     fixed = Counter((each.rule, each.cause) for each in batch if each.context == context and each.rule in firing)
     if any(new[rule][cause] > max(old[rule][cause] - count, 0) for (rule, cause), count in fixed.items()):
         return "the fault would remain"
-    uncovered = selected({name for each in batch for name in each.uncovers})
+    uncovered = selected({name for each in batch for name in each.uncovers}, after.catalogue)
     if any(new[rule].total() >= old[rule].total() for rule, _ in fixed if rule not in uncovered):
         return "the fault would only move"
-    if risen := sorted(rule for rule in firing - uncovered if rule in RULES and new[rule].total() > old[rule].total()):
+    if risen := sorted(rule for rule in firing - uncovered if new[rule].total() > old[rule].total()):
         return f"it would bring a new {listed(risen)}"
     return None

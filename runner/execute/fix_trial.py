@@ -24,6 +24,7 @@ class Trial:
     def __init__(self, worker: Worker, request: CheckRequest, files: Mapping[str, bytes]) -> None:
         self._worker, self._request, self._files = worker, request, files
         self._policy = policy_for(worker.task.project, request.path)
+        self.catalogue = self._policy.catalogue
         with overlaid(files):
             self.scene = worker.loader.load_in(loader_context(worker.loader, request))
         self._context = rule_context(self.scene, _externals_of(self.scene, request))

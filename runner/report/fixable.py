@@ -4,10 +4,12 @@ import os
 from functools import cache, cached_property
 from pathlib import PurePath
 
+from ...loader.kinds import SCENE_SUFFIXES
 from ...loader.resolve.spelling import folded, spellings
 from ...loader.resolve.storage import is_container, split
 from ...schema.files import file_name_in
 from ...schema.findings import Finding, Report
+from ...schema.settings import DEFAULT_TEXT_ENCODING
 from ..project.names import is_hidden, path_from, real_path_finder
 from ..project.project import Project
 
@@ -23,7 +25,15 @@ class FixScope:
     def files_named(self, finding: Finding) -> list[str]:
         """Those of the project that have the name of a missing texture, in any letter case."""
         names = {folded(name) for name in spellings(file_name_in(finding.cause))}
-        return [path for name in names for path in self._files_by_name.get(name, ())]
+        paths = {path for name in names for path in self._files_by_name.get(name, ()) if os.path.isfile(path)}
+        files: dict[str, str] = {}
+        for path in sorted(paths, key=lambda path: (os.path.islink(path), path)):  # a file stands for its links
+            files.setdefault(self._real_path(path), path)
+        return sorted(files.values())
+
+    def links_to(self, real_path: str) -> list[str]:
+        """The symbolic links to a scene. A runtime takes its paths from the folder of the one that it opens."""
+        return self._links.get(real_path, [])
 
     def marked(self, report: Report) -> Report:
         """Without the marks of the fixes that cannot be made."""
@@ -66,11 +76,28 @@ class FixScope:
         return {*map(os.path.realpath, self._folders), *map(self._real_path, self._project.paths)}
 
     @cached_property
-    def _files_by_name(self) -> dict[str, dict[str, None]]:
-        files: dict[str, dict[str, None]] = {}
+    def _files(self) -> list[str]:
+        files: list[str] = []
         for top in self._folders:
             for folder, subfolders, names in os.walk(top):
                 subfolders[:] = [name for name in subfolders if not is_hidden(name)]
-                for name in names:
-                    files.setdefault(folded(name), {})[os.path.join(folder, name)] = None
+                files += [os.path.join(folder, name) for name in names]
         return files
+
+    @cached_property
+    def _files_by_name(self) -> dict[str, list[str]]:
+        """Also by the name that its bytes spell in a model, since a folded cause no longer gives those bytes."""
+        files: dict[str, list[str]] = {}
+        for path in self._files:
+            name = os.path.basename(path)
+            for spelling in {name, os.fsencode(name).decode(DEFAULT_TEXT_ENCODING)}:
+                files.setdefault(folded(spelling), []).append(path)
+        return files
+
+    @cached_property
+    def _links(self) -> dict[str, list[str]]:
+        links: dict[str, list[str]] = {}
+        for path in self._files:
+            if path.lower().endswith(SCENE_SUFFIXES) and os.path.islink(path):
+                links.setdefault(self._real_path(path), []).append(path)
+        return links

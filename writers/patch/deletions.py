@@ -9,10 +9,18 @@ from ...schema.nodes import Geometry
 from .edits import CannotFixError, Edit, Patch
 from .faces import chosen_by_list, corners_by_row, each_face, named
 from .original import Original
-from .records import HEAD
+from .records import HEAD, record_at
 from .stored_face import StoredFace
 
 _GROUP_BYTES, _NAME = 44, slice(4, 12)
+# Of a face. A mesh has them 4 bytes later.
+_FLAGS, _TERRAIN = slice(44, 48), 0x80000000
+_CODES = {
+    "an infrared colour": slice(12, 16),
+    "a surface material code": slice(32, 34),
+    "a feature ID": slice(34, 36),
+    "an infrared material": slice(36, 40),
+}
 
 
 def delete_faces(fix: DeleteFaces, fault: Fault, original: Original) -> Patch:
@@ -20,9 +28,9 @@ def delete_faces(fix: DeleteFaces, fault: Fault, original: Original) -> Patch:
     edits = each_face(fault, original, deleter.edits)
     what = named(original.scene, list(edits))
     if deleter.has_cut_a_mesh:
-        description = f"delete the {'copied' if fix.are_copies else 'empty'} parts of {what}"
+        description = f"delete the {'copied' if fix.originals else 'empty'} parts of {what}"
     else:
-        description = f"delete {what} {'copied from others' if fix.are_copies else 'without area'}"
+        description = f"delete {what} {'copied from others' if fix.originals else 'without area'}"
     return Patch(description, [edit for some in edits.values() for edit in some] + deleter.empty_subface_brackets())
 
 
@@ -37,8 +45,10 @@ class _Deleter:
         primitives, index = self._scene.primitives, self._index
         if self._wanted and primitives.names[row] in self._wanted:
             raise CannotFixError(f'another file asks for the face "{primitives.names[row]}"')
-        if self._fix.are_copies and (name := self._wanted_above.get(int(primitives.node[row]))):
+        if self._fix.originals and (name := self._wanted_above.get(int(primitives.node[row]))):
             raise CannotFixError(f'another file asks for the node "{name}", and would lose the copy in it')
+        if self._fix.originals and (what := self._only_in_copy(row)):
+            raise CannotFixError(f"the copy has {what} that the earlier face lacks")
         if face.opcodes[0] == Op.MESH:
             parts = [each for each, chosen in chosen_by_list(face, self._corners[row]) if chosen]
             if len(parts) < len(face.lists):
@@ -66,6 +76,21 @@ class _Deleter:
                 if index.opcodes[pop] == Op.POP_SUBFACE:
                     edits += [index.record(row).replaced_by(b"") for row in (first - 1, pop)]
         return edits
+
+    def _only_in_copy(self, row: int) -> str | None:
+        own, kept = self._undrawn_data(row), self._undrawn_data(self._fix.originals[row])
+        return next((what for what, value in own.items() if value and value != kept[what]), None)
+
+    def _undrawn_data(self, row: int) -> dict[str, int | str]:
+        """What sensors and the simulation read from a face."""
+        primitives = self._scene.primitives
+        record = record_at(self._index.data, int(primitives.position[row]))
+        fields = record.stored[4:] if record.opcode == Op.MESH else record.stored
+        return {
+            **{what: int.from_bytes(fields[place]) for what, place in _CODES.items()},
+            "a terrain flag": int.from_bytes(fields[_FLAGS]) & _TERRAIN,
+            "a comment": primitives.comments.get(row, ""),
+        }
 
     def _parent_of(self, face: StoredFace) -> int:
         """Its offset."""

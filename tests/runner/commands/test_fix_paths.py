@@ -119,9 +119,37 @@ def test_a_missing_texture_needs_unsafe_and_one_candidate(write, texture):
     assert (run("fix").exit_code, model.read_bytes()) == (1, textured("old/brick.rgb"))
     second = write(texture, "other/brick.rgb")
     assert "fix" not in checked()["findings"][0]
-    assert reasons("--unsafe") == ["2 files in the project have the name brick.rgb"]
+    assert reasons("--unsafe") == [
+        "2 files in the project have the name of the missing texture: other/brick.rgb and tex/Brick.rgb"
+    ]
     second.unlink()
     assert (run("fix", "--unsafe").exit_code, model.read_bytes()) == (0, textured("../tex/Brick.rgb"))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="there the bytes spell another name")
+def test_a_missing_texture_is_found_by_the_bytes_of_its_name(write, texture):
+    write(texture, "tex/façade.rgb")
+    stored = "façade.rgb".encode().decode("latin-1")
+    model = write(textured(f"old/{stored}"))
+    assert fixed("--unsafe")["findings"] == []
+    assert model.read_bytes() == textured(f"tex/{stored}")
+
+
+def test_links_are_no_rivals_of_a_missing_texture(write, texture, tmp_path):
+    need_links()
+    (tmp_path / "a").mkdir()
+    (tmp_path / "a/brick.rgb").symlink_to(write(texture, "tex/brick.rgb"))
+    (tmp_path / "b").mkdir()
+    (tmp_path / "b/brick.rgb").symlink_to("nowhere")
+    model = write(textured("old/brick.rgb"))
+    fixed("--unsafe")
+    assert model.read_bytes() == textured("tex/brick.rgb")
+
+
+def test_a_missing_texture_is_not_pointed_at_what_is_no_image(write):
+    write("junk", "tex/brick.rgb")
+    write(textured("old/brick.rgb"))
+    assert reasons("--unsafe") == ["it would bring a new unreadable-texture"]
 
 
 def test_a_path_that_would_not_fit_does_not_stop_the_others(write, texture):
@@ -198,6 +226,17 @@ def test_a_link_stays_a_link(write, tmp_path):
     fixed("alias.flt")
     assert (tmp_path / "alias.flt").is_symlink()
     assert model.read_bytes() == textured("wall.rgb")
+
+
+@pytest.mark.parametrize("named", [".", "site/model.flt", "model.flt"])
+def test_a_path_must_be_right_from_a_link_and_from_its_file(named, write, tmp_path):
+    need_links()
+    data = textured((tmp_path / "wall.rgb").as_posix())
+    model = write(data)
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/model.flt").symlink_to(model)
+    assert "if the scene is opened as" in reasons(named)[0]
+    assert model.read_bytes() == data
 
 
 def test_known_findings_are_left_unless_asked_for(write):

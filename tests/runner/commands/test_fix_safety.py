@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import flt
 import pytest
 import scenelint
 from scenelint.runner.commands import fix as command
@@ -29,6 +30,16 @@ os.replace = lambda *paths: os._exit(9) if next(renames) >= 7 else replace(*path
 run()
 """
 
+PLUGIN = """
+from scenelint.plugin import rule
+
+@rule("warning")
+def texture_beside_model(context):
+    "A texture has no folder."
+    if any("/" not in image.file.href for image in context.scene.images.values()):
+        yield context.file_fault("a texture has no folder", "move it", cause="")
+"""
+
 
 def everything():
     return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
@@ -43,6 +54,7 @@ def test_check_marks_what_is_fixable(write):
     output = run("check").stdout
     assert "has an absolute path; it was found only by its file name [fixable]\n" in output
     assert output.endswith("Passed: 1 warning in 1 file.\n1 finding fixable with `scenelint fix`.\n")
+    assert run("check", "--format", "concise").stdout.endswith("\n1 finding fixable with `scenelint fix`.\n")
     assert checked()["findings"][0]["fix"] == "safe"
 
 
@@ -99,6 +111,14 @@ def test_the_mode_is_kept(write):
     assert [stat.S_IMODE(path.stat().st_mode) for path in copies] == [0o640, 0o640]
 
 
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root may give a file away")
+def test_the_owner_and_the_group_are_kept(write):
+    model = write(FAULTY)
+    os.chown(model, 1234, 5678)
+    run("fix")
+    assert (model.read_bytes(), model.stat().st_uid, model.stat().st_gid) == (SOUND, 1234, 5678)
+
+
 @pytest.mark.parametrize("dry_run", [False, True])
 def test_a_read_only_file_is_reported_and_not_forced(dry_run, write):
     model = write(FAULTY)
@@ -106,6 +126,26 @@ def test_a_read_only_file_is_reported_and_not_forced(dry_run, write):
     report = scenelint.fix(".", dry_run=dry_run)
     assert "read-only" in report.not_fixed[0].reason
     assert (report.fixes, len(report.findings), model.read_bytes(), backups()) == ((), 1, FAULTY, [])
+    assert "fixable" not in run("fix", *["--dry-run"] * dry_run).stdout
+
+
+def test_an_excluded_attr_file_is_left(write, texture):
+    swapped = bytearray(flt.attr(4, 2))
+    swapped[28:32] = swapped[28:32][::-1]
+    write(texture, "vendor/wall.rgb")
+    attr = write(bytes(swapped), "vendor/wall.rgb.attr")
+    write(textured("vendor/wall.rgb"))
+    assert "not fixed[invalid-attr-file]: the file is excluded" in run("fix", "--exclude", "vendor").stdout
+    assert attr.read_bytes() == swapped
+
+
+@pytest.mark.skipif(os.name != "nt", reason="other systems replace a file that is open")
+def test_a_file_that_is_open_elsewhere(write):
+    model = write(FAULTY)
+    with model.open("rb"):
+        result = run("fix")
+    assert "another program may have it open" in result.stdout
+    assert (result.exit_code, model.read_bytes()) == (2, FAULTY)
 
 
 def test_a_file_that_was_saved_meanwhile_is_left(write, monkeypatch):
@@ -131,6 +171,14 @@ def test_a_wrong_edit_is_dropped(spoil, reason, write, monkeypatch):
     model = write(FAULTY)
     assert reason in scenelint.fix(".", select="absolute-path").not_fixed[0].reason
     assert model.read_bytes() == FAULTY
+
+
+def test_a_fix_that_breaks_a_rule_of_a_plugin_is_dropped(write):
+    write(PLUGIN, "house.py")
+    write('plugins = ["house.py"]', "scenelint.toml")
+    model = write(FAULTY)
+    (refused,) = scenelint.fix(".", allow_plugins=True).not_fixed
+    assert (refused.reason, model.read_bytes()) == ("it would bring a new texture-beside-model", FAULTY)
 
 
 @pytest.mark.parametrize("room", [0, 1], ids=["for nothing", "for the new file but not the backup"])

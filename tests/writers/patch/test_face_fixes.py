@@ -95,6 +95,10 @@ def morphing(db, points, targets):
     ("copy", "reason"),
     [
         (lambda db: db.face("q", QUAD, draw=(18, "B", 1)), "two-sided"),
+        (lambda db: db.face("q", QUAD, code=(32, "h", 7)), "a surface material code that the earlier face lacks"),
+        (lambda db: db.face("q", QUAD, code=(36, "i", 7)), "an infrared material"),
+        (lambda db: db.face("q", QUAD, flags=(44, "I", 0x90000000)), "a terrain flag"),
+        (lambda db: db.face("q", QUAD, extra=flt.text(31, "@dis hatch")), "a comment"),
         (lambda db: morphing(db, QUAD, moved(QUAD, z=1)), "morphs"),
         (lambda db: flt.object_("o", db.face("q", QUAD)), "left empty"),
         (lambda db: db.face("q", QUAD) + flt.text(31, "whose?"), "records after its pop"),
@@ -106,6 +110,11 @@ def morphing(db, points, targets):
 )
 def test_a_copy_that_stays(copy, reason, db, write):
     assert reason in refusal(write(db.file(db.face("p", QUAD), copy(db))), "duplicate-polygon")
+
+
+def test_a_copy_with_the_same_codes_or_none_goes(db, write):
+    coded = db.face("p", QUAD, code=(32, "h", 7))
+    assert_becomes(write(db.file(coded, coded, db.face("q", QUAD))), db.file(coded), "duplicate-polygon")
 
 
 def test_an_empty_face_that_closes_a_t_junction_stays(db, write):

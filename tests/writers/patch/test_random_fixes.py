@@ -145,17 +145,16 @@ def test_planted_faults_go_and_no_other_byte_moves(seed, write, texture, tmp_pat
     scene = RandomScene(seed, "safe", "unsafe")
     model, attr = write(scene.model), write(scene.attr, "tex/only.png.attr")
 
-    def fix(unsafe):
-        return scenelint.fix([model], unsafe=unsafe, backup=False, profile="strict")
-
-    fix(unsafe=False)
-    assert model.read_bytes() == RandomScene(seed, "unsafe").model
-    report, sound = fix(unsafe=True), RandomScene(seed)
-    assert (model.read_bytes(), attr.read_bytes()) == (sound.model, sound.attr)
-    assert not [finding.rule for finding in report.findings if RULES[finding.rule].fix]
-    written = model.stat().st_mtime_ns, attr.stat().st_mtime_ns
-    assert not fix(unsafe=True).fixes
-    assert (model.stat().st_mtime_ns, attr.stat().st_mtime_ns) == written
+    for unsafe, left in ((False, ["unsafe"]), (True, [])):
+        options = {"unsafe": unsafe, "backup": False, "profile": "strict"}
+        report, expected = scenelint.fix([model], **options), RandomScene(seed, *left)
+        assert model.read_bytes() == expected.model
+        is_attr_found = "missing-texture" not in expected.planted
+        assert attr.read_bytes() == (expected.attr if is_attr_found else scene.attr)
+        assert {RULES[finding.rule].fix for finding in report.findings} <= {None, *left}
+        written = model.stat().st_mtime_ns, attr.stat().st_mtime_ns
+        assert not scenelint.fix([model], **options).fixes
+        assert (model.stat().st_mtime_ns, attr.stat().st_mtime_ns) == written
 
 
 def test_the_seeds_plant_every_fault_that_has_a_fix():
