@@ -6,7 +6,7 @@ from ...geometry.vectors import PolygonRanges, dot, length
 from ...schema.base import Array
 from .mesh import Mesh
 
-_DWARFED = 8  # a backdrop is at least so many times as large as the model
+_DWARFED = 12  # a backdrop is at least so many times as large as the model
 _DWARFED_INSIDE = 50  # the same for one that faces outwards, which may well be a building around a chair
 _LEVEL = 0.99
 _SAME_HEIGHT = 1e-5  # of the ground's size
@@ -98,7 +98,7 @@ def _inside_backdrop(mesh: Mesh, polygons: Array) -> Array | None:
     has_sky = most[-1, 2] > most[last, 2] + spans[last]
     if not has_sky and _is_marking(mesh, model):
         return None
-    return model if _surrounds(mesh, backdrop, (least[last] + most[last]) / 2, spans[last], whole_size) else None
+    return model if _surrounds(mesh, backdrop, (least[last] + most[last]) / 2, spans[last], spans[-1]) else None
 
 
 def _surrounds(mesh: Mesh, polygons: Array, centre: Array, size: float, whole_size: float) -> bool:

@@ -25,7 +25,8 @@ def faulty_parts(context: RuleContext, finding: Finding, faults: list[Fault], ma
     faces = [_faces(context, fault.faces) for fault in faults if fault.faces is not None]
     others = [_faces(context, fault.other_faces) for fault in faults if fault.other_faces is not None]
     whole = [fault.primitives for fault in faults if fault.primitives is not None and fault.faces is None]
-    nodes, rows = [], []
+    nodes: list[int] = []
+    rows = []
     for place in (place for fault in faults for place in fault.places):
         if place.node is None:
             continue

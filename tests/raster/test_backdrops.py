@@ -12,7 +12,7 @@ SKY = [shape(wall[::-1], BLUE) for wall in box(5000)]
 OUTWARDS = [shape(wall, BLUE, two_sided="true") for wall in box(5000)]
 GROUND = [shape(rectangle(-900, -900, 900, 900), GREEN)]
 CELLS = [shape(rectangle(x, y, x + 50, y + 50), GREEN) for x in range(-200, 200, 50) for y in range(-200, 200, 50)]
-TILES = [shape(rectangle(x, y, x + 2, y + 2), GREEN) for x in range(-12, 12, 2) for y in range(-12, 12, 2)]
+TILES = [shape(rectangle(x, y, x + 2, y + 2), GREEN) for x in range(-16, 16, 2) for y in range(-16, 16, 2)]
 SUN = [shape([(3000, 3000, 3000), (3000, 3000, 3001), (3001, 2999, 3000)], BLUE)]
 STARS = [element("Point", x=x, y=0, z=4000) for x in (-4000, 4000)]
 
@@ -43,7 +43,7 @@ def test_under_a_sky_what_is_flat_is_the_model(write_xml):
         [*(shape(moved(wall, x=-101), BLUE) for wall in box(100)), *MODEL],
         [*GROUND, shape(rectangle(0, 0, 2, 2, 0.01), RED)],
         [*GROUND, *MODEL, *(shape(moved(wall, x=800, z=1), RED) for wall in box(1))],
-        [*TILES, shape(rectangle(12, 0, 14, 2), BLUE, two_sided="true"), *MODEL],
+        [*TILES, shape(rectangle(16, 0, 18, 2), BLUE, two_sided="true"), *MODEL],
     ],
     ids=["a chimney on a roof", "a handle on a wall", "a marking", "houses far apart", "a hut on an airfield"],
 )

@@ -108,6 +108,17 @@ def test_names_stay_text_fit_a_phone_and_are_found_in_any_unicode_form(show, wri
         assert names(page) == [file]
 
 
+def test_names_stay_text_in_a_gallery_and_its_enlarged_picture(show, write):
+    name = "<img src=x>&amp;"
+    file = "&amp;.flt" if os.name == "nt" else f'"{name}.flt'
+    write(textured(f'"{name}.rgb'), file)
+    run("preview", ".", "-o", "gallery.html", "--size", 64)
+    page = show(page="gallery.html")
+    page.click("main img")
+    assert (names(page), page.inner_text("#viewer form b"), page.locator("img").count()) == ([file], file, 2)
+    assert name in page.locator("#viewer .rules li").first.evaluate("item => getComputedStyle(item, '::after').content")
+
+
 def test_both_faces_are_named_and_the_thresholds_in_force_are_given(show, write):
     write("[thresholds]\ncoplanar-overlap = { metres = 0.25 }\n", "scenelint.toml")
     written(write, "flt", Face(), Face(moved(QUAD, 0.5), "red"))
