@@ -12,6 +12,7 @@ from ..raster.scene.layers import Rgba
 from ..raster.scene.shaders import Faces as Sides
 from ..raster.scene.shaders import Shader
 from ..schema.base import Array
+from ..writers.gltf.alpha import AlphaMode
 from ..writers.gltf.axes import decomposed, quaternion
 from ..writers.gltf.document import Document
 from ..writers.gltf.materials import Images, Look
@@ -175,7 +176,7 @@ def _glb(model: Model, nodes: Iterable[int], worlds: Array, tint: Rgba) -> bytes
 def _paint_glb(points: Array, triangles: Array, colour: Colour, opacity: float) -> bytes:
     """viser's own meshes are all lit, so that a face in the shade would lose its colour."""
     rgba, position = (*colour, opacity), points.astype(np.float32)
-    look = Look(Shader(faces=Sides.FRONT), "paint", [], True, 0, rgba)
+    look = Look(Shader(faces=Sides.FRONT), "paint", [], AlphaMode.BLEND, 0, rgba)
     red, green, blue, alpha = look.linear(np.array([rgba]))[0].tolist()
     box = np.array([position.min(axis=0), position.max(axis=0)])
     surface = Surface(look, (red, green, blue, alpha), {"POSITION": position}, triangles, triangles[:, 0], box)

@@ -36,6 +36,12 @@ class TextureMap:
     channels: tuple[int, ...]
     translucent: bool
 
+    @property
+    def base(self) -> Array:
+        """The finest level, bottom row first."""
+        _, width, height, _ = self.levels[0].tolist()
+        return self.texels[: width * height].reshape(height, width, 4)
+
 
 def make_map(pixels: Array, signature: Signature | None = None, dimensions: int = 2, depth: int = 1) -> TextureMap:
     """`pixels` is (height, width, channels), bottom row first."""

@@ -145,6 +145,27 @@ def test_alpha(one, alpha, face, mode):
     assert factor(out)[3] == 1 - face.get("transparency", 0)
 
 
+@pytest.mark.parametrize(
+    ("corner", "size", "mode"),
+    [
+        ((0, 0), 0.5, None),
+        ((0.5, 0), 0.5, None),  # nearly opaque
+        ((-3, 7), 0.5, None),
+        ((0, 0.5), 0.5, "MASK"),
+        ((0.5, 0.5), 0.5, "BLEND"),
+        ((0.7, 0.7), 0, "BLEND"),
+        ((0.1, 0.1), 0.5, "BLEND"),
+        ((-0.1, -0.1), 0.2, "BLEND"),  # across the seams
+    ],
+)
+def test_only_the_texels_of_a_face_decide_its_alpha_mode(one, corner, size, mode):
+    texels = TEXELS.copy()
+    texels[..., 3] = [(0, 128), (255, 254)]
+    texels = texels.repeat(300, axis=1)
+    out = one(polygon(xml.function(), st=(np.multiply(UVS, size) + corner).tolist()), texels=texels)
+    assert out.material("g").get("alphaMode") == mode
+
+
 @pytest.mark.parametrize(("method", "texel"), [("replace", [100, 100, 100]), ("add", [151, 100, 255])])
 def test_other_modes_than_modulate_are_baked(one, method, texel):
     out = one(polygon(xml.function(method=method), colour("Colour", (0.2, 0, 1)), st=UVS))

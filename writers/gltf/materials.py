@@ -12,6 +12,7 @@ from ...raster.pipeline.composition import compose
 from ...raster.scene.layers import Layer, Rgba
 from ...raster.scene.shaders import WHITE, Faces, Shader
 from ...schema.base import Array
+from .alpha import AlphaMode
 from .axes import Json
 
 _CLAMP_TO_EDGE = 33071
@@ -42,7 +43,7 @@ class Look:
     shader: Shader
     name: str
     textures: list[Texture]
-    is_translucent: bool
+    alpha_mode: AlphaMode
     subface_level: int
     mean_colour: Rgba
 
@@ -77,7 +78,9 @@ class Look:
         diffuse = self.shader.reflectance.diffuse if self.shader.reflectance else WHITE[:3]
         result: Array = np.nan_to_num(colours * np.array([*diffuse, self.shader.opacity], np.float32), nan=1).clip(0, 1)
         result[:, :3] = _from_srgb(result[:, :3])
-        result[:, self.baked_channels if self.is_translucent else [*self.baked_channels, 3]] = 1
+        result[:, self.baked_channels] = 1
+        if self.alpha_mode == AlphaMode.OPAQUE:
+            result[:, 3] = 1
         return result
 
 
@@ -128,10 +131,8 @@ def material(look: Look, colour: Rgba, textures: list[int]) -> Json:
             result["emissiveFactor"] = _from_srgb(np.nan_to_num(surface.emissive).clip(0, 1)).tolist()
             if look.base:
                 result["emissiveTexture"] = pbr["baseColorTexture"]
-    if look.is_translucent:
-        is_opaque_below = colour[3] == 1 and not (shader.vertex_colours and shader.blended) and look.mean_colour[3] == 1
-        is_cut_out = is_opaque_below and look.base and _is_all_or_nothing(texels_of(look.base.layer)[..., 3])
-        result["alphaMode"] = "MASK" if shader.blended is False or is_cut_out else "BLEND"
+    if look.alpha_mode != AlphaMode.OPAQUE:
+        result["alphaMode"] = look.alpha_mode.name
     if shader.faces == Faces.BOTH:
         result["doubleSided"] = True
     if shader.billboard:
@@ -139,16 +140,6 @@ def material(look: Look, colour: Rgba, textures: list[int]) -> Json:
     if look.subface_level:
         extras["subface"] = look.subface_level
     return result | ({"extras": extras} if extras else {})
-
-
-def _is_all_or_nothing(alpha: Array) -> bool:
-    return not ((alpha > 0) & (alpha < 255)).any()
-
-
-def texels_of(layer: Layer) -> Array:
-    """RGBA, bottom row first."""
-    _, width, height, _ = layer.map.levels[0].tolist()
-    return layer.map.texels[: width * height].reshape(height, width, 4)
 
 
 class Images:
@@ -166,12 +157,12 @@ class Images:
             below = (*look.mean_colour[:3], 1.0) if look.bakes_colour else WHITE
             key = layer.map, layer.entry.composition, layer.constant, layer.intensity, layer.gain, below
         if key not in self._made:
-            self._made[key] = _encoded(texels_of(layer) if key is layer.map else _baked(layer, below))
+            self._made[key] = _encoded(layer.map.base if key is layer.map else _baked(layer, below))
         return self._made[key]
 
 
 def _baked(layer: Layer, below: Rgba) -> Array:
-    result = texels_of(layer).copy()
+    result = layer.map.base.copy()
     for top in range(0, len(result), _ROWS_AT_ONCE):
         block = result[top : top + _ROWS_AT_ONCE].reshape(-1, 4)
         colour = np.repeat(np.array(below, np.float32)[:, None], len(block), axis=1)

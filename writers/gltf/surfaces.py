@@ -17,6 +17,7 @@ from ...schema import limits
 from ...schema.arrays import bits_of, distinct, grouped, take
 from ...schema.base import Array
 from . import attributes
+from .alpha import AlphaMode, alpha_modes
 from .axes import to_gltf
 from .losses import can_hold
 from .materials import Look, Texture
@@ -103,7 +104,7 @@ class FileSurfaces:
             "undefined layers": undefined,
             "stored layers": np.bitwise_or.reduceat(take(primitives.corners.layers, self._corner, 0), starts),
             "has normals": np.logical_or.reduceat((dot(mesh.normal, mesh.normal) > 0)[mesh.vertex], starts),
-            "is translucent": mesh.translucent,
+            "alpha mode": alpha_modes(mesh),
             "is mirrored": np.array([part.is_mirrored for part in self._parts])[draws.placement],
         }
 
@@ -118,8 +119,8 @@ class FileSurfaces:
         colours = attributes.colours(mesh, polygons, ranges, shader)
         red, green, blue, alpha = np.nan_to_num(colours.mean(axis=0, dtype=float), nan=1).tolist()
         name = self._material_name(kind["pass"], textures)
-        is_translucent, level = bool(kind["is translucent"]), kind["subface level"]
-        look = Look(shader, name, textures, is_translucent, level, (red, green, blue, alpha))
+        alpha_mode, level = AlphaMode(kind["alpha mode"]), kind["subface level"]
+        look = Look(shader, name, textures, alpha_mode, level, (red, green, blue, alpha))
         if len(colours) > 1:
             by_corner["COLOR_0"] = colours
         if shader.draw == "fill" and kind["has normals"] and not (shader.flat and shader.reflectance):

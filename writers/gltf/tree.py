@@ -80,7 +80,7 @@ class Tree:
 
 def too_many(limit: int, what: str) -> LoadError:
     message = f"the scene has more than {limit:,} {what}, the limit for glTF"
-    return refusal("limit-exceeded", message, "choose a coarser level with --lod, or a file that it refers to")
+    return refusal("limit-exceeded", message, "take a file that it refers to, or convert one coarser level with --lod")
 
 
 @np.errstate(all="ignore")
