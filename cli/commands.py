@@ -18,6 +18,7 @@ from .common import (
     work_options,
 )
 from .paths import ANY_PATH, OUTPUT, SCENE, SCENES, WithWildcards
+from .preview import masks_by_switch
 
 if TYPE_CHECKING:
     from ..schema.scene import Scene
@@ -89,14 +90,19 @@ def _summarise(
 @click.option(
     "--lod", type=click.IntRange(0), metavar="N", help="Of glTF: the level of detail.  [default: 0, the finest]"
 )
-@click.option("--switch", multiple=True, metavar="[NAME=]MASK", help="Of glTF: set all switches, or one.")
+@click.option(
+    "--switch",
+    multiple=True,
+    metavar="[NAME=]MASK",
+    callback=masks_by_switch,
+    help="Of glTF: set all switches, or one.",
+)
 @click.option("--all-states", is_flag=True, help="Of glTF: keep every level and switch child, marked in its extras.")
 @settings_options
-def convert(file: Path, output: Path, lod: int | None, switch: tuple[str, ...], all_states: bool, **flags: Any) -> None:
+def convert(file: Path, output: Path, lod: int | None, switch: dict[str, str], all_states: bool, **flags: Any) -> None:
     """Write a file as scene XML, or with the files that it refers to as binary glTF."""
     if output.suffix.lower() == ".glb":
-        masks = {name: mask for name, _, mask in (each.rpartition("=") for each in switch)}
-        _convert_to_gltf(file, output, {"lod": lod, "switch": masks}, all_states, flags)
+        _convert_to_gltf(file, output, {"lod": lod, "switch": switch}, all_states, flags)
     elif output.suffix.lower() != ".xml":
         raise click.BadParameter("the name must end in .xml for scene XML, or .glb for glTF", param_hint="--output")
     elif lod is not None or switch or all_states:

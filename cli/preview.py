@@ -36,7 +36,7 @@ def _point(_context: click.Context, _parameter: click.Parameter, text: str | Non
     return x, y, z
 
 
-def _masks(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+def masks_by_switch(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
     return {name: mask for name, _, mask in (value.rpartition("=") for value in values)}
 
 
@@ -61,7 +61,9 @@ def _choice(*choices: str) -> click.Choice[str]:
 @click.option("--domain", metavar="DOMAIN", help="The sensor whose textures to draw, such as Thermal.  [default: OTW]")
 @click.option("--time", type=_choice("day", "dusk", "night"), help="The time of day.  [default: day]")
 @click.option("--lod", type=int, metavar="N", help="The level of detail, from 0 for the finest.  [default: 0]")
-@click.option("--switch", multiple=True, metavar="[NAME=]MASK", callback=_masks, help="Set all switches, or one.")
+@click.option(
+    "--switch", multiple=True, metavar="[NAME=]MASK", callback=masks_by_switch, help="Set all switches, or one."
+)
 @click.option("--node", metavar="NAME", help="Draw only this node or face. A path such as hangar/roof will do.")
 @click.option(
     "--mode",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -70,6 +71,18 @@ class DrawPolygons:
         self.form = np.concatenate([of_kind[primitives.kind], of_feature])[self.row]
         self.form[(self.count == 2) & np.isin(self.form, (Form.SURFACE, Form.AREA))] = Form.LINE
         self.form[(self.count == 1) & (self.form != Form.LIGHTS)] = Form.POINTS
+
+    def holding(self, corners: Array) -> Array:
+        """The first polygon that ends at or after each corner."""
+        order, last_corners = self._by_last_corner
+        result: Array = order[np.searchsorted(last_corners, corners)]
+        return result
+
+    @cached_property
+    def _by_last_corner(self) -> tuple[Array, Array]:
+        last_corners = np.maximum.reduceat(self.corner, self.start[:-1])
+        order = np.argsort(last_corners)
+        return order, last_corners[order]
 
     def points(self, chosen: PolygonRanges) -> Array:
         result: Array = self.location[self.vertex[chosen.items]]

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..geometry.draw_polygons import DrawPolygons
 from ..schema.appearance import LightPointStyle
+from ..schema.arrays import ranges
 from ..schema.base import Array
 from ..schema.scene import Scene
 from .options import Options
@@ -56,6 +58,16 @@ class FaceSet(NamedTuple):
 
     rows: Array
     last_corners: Array
+
+    def among(self, polygons: DrawPolygons) -> Array:
+        """A mask of them."""
+        is_wanted, is_whole = np.zeros(len(polygons.row), bool), self.last_corners < 0
+        rows = self.rows[is_whole]
+        is_wanted[ranges(polygons.first[rows], polygons.first[rows + 1] - polygons.first[rows])] = True
+        if not is_whole.all():
+            # The rules cut a strip of quads into triangles, so a face may end before its polygon does.
+            is_wanted[polygons.holding(self.last_corners[~is_whole])] = True
+        return is_wanted
 
 
 class FaultyParts(NamedTuple):

@@ -15,7 +15,7 @@ from ..schema.base import Array
 from ..writers.gltf.alpha import AlphaMode
 from ..writers.gltf.axes import decomposed, quaternion
 from ..writers.gltf.document import Document
-from ..writers.gltf.materials import Images, Look
+from ..writers.gltf.materials import Images, Look, from_srgb
 from ..writers.gltf.model import Model
 from ..writers.gltf.surfaces import Piece, Surface
 from ..writers.gltf.writer import add_steps
@@ -24,11 +24,11 @@ from .framing import FOV, Shot
 
 Colour = tuple[float, float, float]
 
-_BACKGROUND = (88, 98, 114)
 _AMBIENT, _LAMPS = 2.0, {(2, -3, 4): 2.4, (-3, 2, 1): 1.2, (1, 2, -3): 0.6}  # by where each shines from
 _MOST_MOVED = 16  # placements of a DOF that move as wholes; for more, the model is sent again
 _MOST_EDGES, _MOST_DOTS = 100_000, 2000
 _NEAR = 1 / 200  # of the distance to what the camera looks at
+_LIGHT_PIXELS, _OUTLINE_PIXELS, _EDGE_PIXELS, _DOT_PIXELS = 4, 2, 3, 8
 _PAINT_LIFT = 2e-3  # of a face's size
 
 
@@ -46,8 +46,8 @@ class Canvas:
         self._sent: dict[int, _Sent] = {}  # by the top of the subtree; -1 for all the rest
         self._painted: dict[str, list[viser.SceneNodeHandle]] = {}
         self._shot: Shot | None = None
+        self._aimed: dict[int, tuple[float, Array]] = {}  # by client: the picture's shape, and where the eye was put
         self.size = 1.0
-        self._scene.set_background_image(np.full((1, 1, 3), _BACKGROUND, np.uint8), format="png")
         self._scene.configure_environment_map(None)
         self._scene.configure_default_lights(enabled=False, cast_shadow=False)
         self._scene.add_light_ambient("/ambient", intensity=_AMBIENT)
@@ -76,6 +76,9 @@ class Canvas:
                         sent.handle.remove()
                     handle = self._scene.add_glb(f"/model{top}", data, cast_shadow=False, receive_shadow=False)
                     self._sent[top] = _Sent(handle, nodes, worlds[nodes])
+            self.clear("lights")
+            points, colours = _lights(model, visible, worlds)
+            self._dots("lights", points, colours * tint[0], _LIGHT_PIXELS)
 
     def _forget(self) -> None:
         for sent in self._sent.values():
@@ -87,38 +90,41 @@ class Canvas:
             handle.remove()
 
     def paint(self, name: str, faces: Faces, colour: Colour, opacity: float) -> None:
-        """On both sides. Outlines and dots keep their width on the screen, so that a tiny face can be found."""
-        ranges, points = faces.ranges, faces.points
-        if not len(points):
-            return
-        red, green, blue = (round(255 * part) for part in colour)
-        sizes = length(ranges.reduce(np.maximum, points) - ranges.reduce(np.minimum, points))
-        lift = ranges.repeat(faces.normals * sizes[:, None] * _PAINT_LIFT)
-        centre = points[0]  # the browser gets 32 bits
-        both = np.vstack([points + lift, points - lift]) - centre
-        handles = self._painted.setdefault(name, [])
+        """On both sides. Edges and dots keep their width on the screen, so that a tiny face can be found."""
         if len(faces.triangles):
-            triangles = np.vstack([faces.triangles, faces.triangles[:, ::-1] + len(points)])
-            data = _paint_glb(both, triangles, colour, opacity)
-            handles.append(self._scene.add_glb(f"/{name}-faces", data, position=centre, cast_shadow=False))
-        edges = faces.edges if len(faces.edges) <= _MOST_EDGES else faces.edges[:0]
-        is_dotted = ranges.repeat((length(faces.normals) == 0) | (len(sizes) <= _MOST_DOTS))
-        dots = (points - centre)[is_dotted][:_MOST_EDGES]
-        strokes = {
-            3.0: both[np.vstack([edges, edges + len(points)])],
-            10.0: np.stack([dots, dots + (np.abs(dots).max(initial=0) or self.size) * 1e-5], axis=1),
-        }
-        for pixels, segments in strokes.items():
-            if len(segments):
-                handle = self._scene.add_line_segments(
-                    f"/{name}-{pixels}",
-                    segments.astype(np.float32),
-                    (red, green, blue),
-                    thickness=pixels,
-                    thickness_units="screen",
-                    position=centre,
-                )
-                handles.append(handle)
+            both, centre = _on_both_sides(faces), faces.points[0]  # the browser gets 32 bits
+            triangles = np.vstack([faces.triangles, faces.triangles[:, ::-1] + len(faces.points)])
+            data = _paint_glb(both - centre, triangles, colour, opacity)
+            handle = self._scene.add_glb(f"/{name}-faces", data, position=centre, cast_shadow=False)
+            self._painted.setdefault(name, []).append(handle)
+        self.outline(name, faces, colour, _EDGE_PIXELS)
+        is_dotted = faces.ranges.repeat((length(faces.normals) == 0) | (len(faces.normals) <= _MOST_DOTS))
+        self._dots(name, faces.points[is_dotted], from_srgb(np.array([colour])), _DOT_PIXELS)
+
+    def outline(self, name: str, faces: Faces, colour: Colour, pixels: float = _OUTLINE_PIXELS) -> None:
+        if 0 < len(faces.edges) <= _MOST_EDGES:
+            edges = np.vstack([faces.edges, faces.edges + len(faces.points)])
+            self._strokes(name, _on_both_sides(faces)[edges], from_srgb(np.array([colour])), pixels)
+
+    def _dots(self, name: str, points: Array, colours: Array, pixels: float) -> None:
+        """As very short strokes, since viser's own points shrink with distance."""
+        if len(points):
+            points, colours = points[:_MOST_EDGES], colours[:_MOST_EDGES]
+            step = (np.ptp(points, axis=0).max() or self.size) * 1e-6
+            self._strokes(name, np.stack([points, points + step], axis=1), colours, pixels)
+
+    def _strokes(self, name: str, segments: Array, colours: Array, pixels: float) -> None:
+        """With one linear colour for each, or for all."""
+        centre = segments[0, 0]
+        handle = self._scene.add_line_segments(
+            f"/{name}-{pixels}",
+            (segments - centre).astype(np.float32),
+            np.broadcast_to((colours[:, None] * 255).round(), segments.shape).astype(np.uint8),
+            thickness=pixels,
+            thickness_units="screen",
+            position=centre,
+        )
+        self._painted.setdefault(name, []).append(handle)
 
     def look(self, shot: Shot) -> None:
         """A page that is opened later starts from here too."""
@@ -130,15 +136,25 @@ class Canvas:
 
     def _welcome(self, client: viser.ClientHandle) -> None:
         client.camera.min_orbit_distance, client.camera.max_orbit_distance = 1e-4, 1e9
-        client.camera.on_update(self._clip)
+        client.camera.on_update(self._follow)
         self._aim(client.camera)
 
     def _aim(self, camera: viser.CameraHandle) -> None:
         if self._shot:
-            eye, target = self._shot.eye_and_target(min(camera.aspect, 1))  # the panel may yet take the rest
+            eye, target = self._shot.eye_and_target(camera.aspect)
+            self._aimed[camera.client.client_id] = camera.aspect, eye
             with camera.client.atomic():
                 camera.position, camera.look_at, camera.up_direction = eye, target, (0, 0, 1)
                 self._clip(camera)
+
+    def _follow(self, camera: viser.CameraHandle) -> None:
+        """The panel takes its room only after the page has opened. A camera that the user has moved stays put."""
+        aspect, eye = self._aimed.get(camera.client.client_id, (camera.aspect, camera.position))
+        is_unmoved = length(camera.position - eye) < 1e-3 * length(camera.position - camera.look_at)
+        if is_unmoved and aspect != camera.aspect:
+            self._aim(camera)
+        else:
+            self._clip(camera)
 
     def _clip(self, camera: viser.CameraHandle) -> None:
         """No one near plane suits both a rivet and a terrain, so it follows the zoom."""
@@ -148,6 +164,26 @@ class Canvas:
             camera.near = near
         if camera.far < far / 2:
             camera.far = far
+
+
+def _on_both_sides(faces: Faces) -> Array:
+    """Their corners, a little before and then a little behind them."""
+    ranges, points = faces.ranges, faces.points
+    sizes = length(ranges.reduce(np.maximum, points) - ranges.reduce(np.minimum, points))
+    lift = ranges.repeat(faces.normals * sizes[:, None] * _PAINT_LIFT)
+    return np.vstack([points + lift, points - lift])
+
+
+def _lights(model: Model, visible: Array, worlds: Array) -> tuple[Array, Array]:
+    """The places and colours of the points, to which glTF gives only one pixel."""
+    points, colours = [np.zeros((0, 3))], [np.zeros((0, 3))]
+    for number in np.flatnonzero(visible).tolist():
+        for piece in model.pieces.get(model.nodes[number].part, ()):
+            for surface in (each for each in piece.surfaces if each.indices.shape[1] == 1):
+                local, world = surface.attributes["POSITION"] + piece.origin, worlds[number]
+                points.append(local @ world[:3, :3] + world[3, :3])
+                colours.append(surface.attributes.get("COLOR_0", np.tile(surface.colour, (len(local), 1)))[:, :3])
+    return np.concatenate(points), np.concatenate(colours)
 
 
 def _move(sent: _Sent, worlds: Array) -> bool:

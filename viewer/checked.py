@@ -9,7 +9,6 @@ import numpy as np
 from ..geometry.draw_polygons import DrawPolygons
 from ..geometry.transforms import translation
 from ..loader.resolve.storage import on_disk
-from ..raster.diagnostics import FaceSet
 from ..raster.options import Options
 from ..raster.scene.placing import PlacedFile
 from ..reports.plain import most_severe_first
@@ -76,15 +75,5 @@ class Checked:
         parts, polygons = self._highlighter.parts_of(files[0].scene, finding), self.polygons(files[0])
         below = files[0].scene.model_copy(update={"roots": parts.nodes}).parents_first()
         features = [polygons.row_of_feature[index] for index in below if index in polygons.row_of_feature]
-        faulty = np.union1d(_among(polygons, parts.faces), np.flatnonzero(np.isin(polygons.row, features)))
-        return faulty, np.setdiff1d(_among(polygons, parts.others), faulty)
-
-
-def _among(polygons: DrawPolygons, faces: FaceSet) -> Array:
-    if not len(polygons.row):
-        return polygons.row
-    is_whole = faces.last_corners < 0
-    last_corners = np.maximum.reduceat(polygons.corner, polygons.start[:-1])
-    return np.flatnonzero(
-        np.isin(polygons.row, faces.rows[is_whole]) | np.isin(last_corners, faces.last_corners[~is_whole])
-    )
+        is_faulty = parts.faces.among(polygons) | np.isin(polygons.row, features)
+        return np.flatnonzero(is_faulty), np.flatnonzero(parts.others.among(polygons) & ~is_faulty)

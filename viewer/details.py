@@ -39,7 +39,8 @@ def of_face(checked: Checked, node: int, polygon: int) -> str:
         path = "/".join(filter(None, [path, scene.primitive_label(row)]))
     appearance = _appearance(file, drawn.visit, row)
     ids = list(dict.fromkeys(scene.images_drawn(appearance)))
-    findings = [each for each in checked.findings_in(scene.source.path) if polygon in checked.faulty_polygons(each)[0]]
+    in_file = checked.findings_in(scene.source.path)
+    findings = [each for each in in_file if any(polygon in faces for faces in checked.faulty_polygons(each))]
     findings += _on_images(checked, scene, [scene.images[id] for id in ids if id in scene.images])
     material = scene.materials.get(appearance.material or "")
     return text(

@@ -1,7 +1,9 @@
 """The controls beside the model. viser shows their labels as plain text."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import PurePath
 from typing import Any, Literal, Protocol, TypeVar
 
 import viser
@@ -17,8 +19,20 @@ _Item = TypeVar("_Item")
 
 _COLOURS: dict[Severity, Literal["red", "yellow", "blue"]] = {"error": "red", "warning": "yellow", "note": "blue"}
 _FINDINGS_ON_PAGE, _SWITCHES_ON_PAGE, _DOFS_ON_PAGE = 8, 6, 4
-_LONGEST_LABEL = 44
+_LONGEST_LABEL, _LONGEST_MESSAGE = 44, 130
 _HINT = "Click a finding to fly to it, or a face to see what it is."
+# viser's background image is clipped away in a large scene. On a narrow page, its panel would cover the model.
+_STYLE = """<style>
+canvas[data-engine] { background: #586272 }
+label { color: #c9c9c9; letter-spacing: 0 }
+.mantine-Button-root { height: auto !important; min-height: 2em }
+.mantine-Button-label { display: block; padding: 0.4em 0; white-space: pre-line; overflow-wrap: anywhere }
+@media (max-width: 36em) {
+  div:has(> div > canvas[data-engine]) { height: 45% !important }
+  .mantine-Paper-root[style*="max-height: 60%"] { max-height: 55% !important }
+  .mantine-Paper-root[style*="max-height: 60%"], [style="width: 20em;"] { width: 100vw !important }
+}
+</style>"""
 
 
 class Actions(Protocol):
@@ -35,6 +49,7 @@ class Actions(Protocol):
 class Panel:
     def __init__(self, gui: viser.GuiApi, actions: Actions) -> None:
         self._gui, self._actions = gui, actions
+        gui.add_html(_STYLE)
         self._status = gui.add_html("")
         self._findings = gui.add_folder("Findings")
         with gui.add_folder("Selection"):
@@ -60,7 +75,7 @@ class Panel:
         self._see_through.value = value
 
     def list_findings(self, findings: list[Finding]) -> None:
-        self._fill(self._findings, findings, _FINDINGS_ON_PAGE, self._finding)
+        self._fill(self._findings, _labelled(findings), _FINDINGS_ON_PAGE, lambda each: self._finding(*each))
 
     def list_warnings(self, warnings: list[str]) -> None:
         self._fill(self._warnings, details.listed(warnings), 100, lambda line: [self._gui.add_html(details.text(line))])
@@ -96,9 +111,7 @@ class Panel:
             for item in items[page * on_page : (page + 1) * on_page]:
                 handles += add(item)
 
-    def _finding(self, finding: Finding) -> list[Any]:
-        where = finding.node.rpartition("/")[2] if finding.count == 1 else f"{finding.count:,} places"
-        label = _short(f"{finding.rule}: {where}" if where else finding.rule)
+    def _finding(self, finding: Finding, label: str) -> list[Any]:
         button = self._gui.add_button(label, color=_COLOURS[finding.severity])
         self._on_click(button, partial(self._actions.choose_finding, finding))
         return [button]
@@ -138,9 +151,25 @@ class Panel:
         return lambda event: self._actions.later(action) if event.client else None
 
 
-def _short(label: str) -> str:
+def _labelled(findings: list[Finding]) -> list[tuple[Finding, str]]:
+    """Those that would read alike get a second line."""
+    titles = [_title(finding) for finding in findings]
+    times, names_files = Counter(titles), len({finding.file for finding in findings}) > 1
+    labelled = []
+    for finding, title in zip(findings, titles, strict=True):
+        more = f"{PurePath(finding.file).name}: {finding.message}" if names_files else finding.message
+        labelled.append((finding, title if times[title] == 1 else f"{title}\n{_short(more, _LONGEST_MESSAGE)}"))
+    return labelled
+
+
+def _title(finding: Finding) -> str:
+    where = finding.node.rpartition("/")[2] if finding.count == 1 else f"{finding.count:,} places"
+    return _short(f"{finding.rule}: {where}" if where else finding.rule)
+
+
+def _short(label: str, longest: int = _LONGEST_LABEL) -> str:
     label = inert(label)
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
+    return label if len(label) <= longest else f"{label[: longest - 1]}…"
 
 
 def _mask_names(switch: Switch) -> list[str]:

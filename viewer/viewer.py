@@ -78,10 +78,10 @@ class Viewer:
         fingerprint = self._finding and self._finding.fingerprint
         self._finding = next((each for each in checked.findings if each.fingerprint == fingerprint), None)
         self._face = -1
-        self._draw()
-        self._whole = framing.whole(checked, self._visible, self._worlds)
         low, high = checked.model.bounds
         self._canvas.size = float(length(high - low)) or 1.0
+        self._draw()
+        self._whole = framing.whole(checked, self._visible, self._worlds)
         self._describe_finding()
         self._panel.list_findings(checked.findings)
         self._panel.list_states(self._state)
@@ -106,10 +106,12 @@ class Viewer:
         for name in ("finding", "others", "picked"):
             self._canvas.clear(name)
         if self._finding and (files := self._checked.files_of(self._finding)):
-            colours = {"finding": _COLOURS[self._finding.severity], "others": MARK_COLOURS[GREEN]}
-            for name, chosen in zip(colours, self._checked.faulty_polygons(self._finding), strict=True):
-                nodes, polygons = faces.placings(self._checked, files, chosen, self._visible)
-                self._canvas.paint(name, self._placed(nodes, polygons), colours[name], 0.8)
+            faulty, others = (
+                self._placed(*faces.placings(self._checked, files, chosen, self._visible))
+                for chosen in self._checked.faulty_polygons(self._finding)
+            )
+            self._canvas.outline("others", others, MARK_COLOURS[GREEN])  # paint would hide a copy, or an overlap
+            self._canvas.paint("finding", faulty, _COLOURS[self._finding.severity], 0.8)
         if self._picked and self._visible[self._picked.node]:
             _, node, polygon = self._picked
             self._canvas.paint("picked", self._placed(np.array([node]), np.array([polygon])), _PICKED, 0.35)
@@ -124,12 +126,15 @@ class Viewer:
             return
         chosen, others = self._checked.faulty_polygons(self._finding)
         note = counted(len(chosen), "face") + "." if self._face < 0 else f"Face {self._face + 1:,} of {len(chosen):,}."
+        nodes, polygons = self._placings(self._finding, np.ones_like(self._visible))
         if not len(chosen):
             note = "It is not about any face, so nothing is painted."
-        elif not len(self._placings(self._finding, np.ones_like(self._visible))[0]):
+        elif not len(nodes):
             note += " Nothing in this scene places it."
+        elif not len(self._placed(nodes, polygons).points):
+            note += " It lies too far off to be drawn, or its position is not a number."
         elif len(others):
-            note += " The other face of each pair is green."
+            note += " The other face of each pair is outlined in green."
         self._panel.describe(details.of_finding(self._finding, note), has_next=len(chosen) > 1)
 
     def _placings(self, finding: Finding, among: Array) -> tuple[Array, Array]:

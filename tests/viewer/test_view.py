@@ -12,6 +12,9 @@ import numpy as np
 import pytest
 import trimesh
 import viser
+import websockets.sync.client
+from scenelint.raster.options import Options
+from scenelint.raster.scene.assembly import assemble
 from scenelint.runner.project.project import Flags, Project
 from scenelint.viewer import watching
 from scenelint.viewer.checked import Checked
@@ -19,6 +22,7 @@ from scenelint.viewer.motions import sliders
 from scenelint.viewer.server import serving
 from scenelint.viewer.viewer import Viewer
 from support import QUAD, SAMPLES, UVS, run
+from support.polygons import QUAD_STRIP, STRIP, Face, written
 from support.previews import group, rectangle, shape
 from support.scene_xml import element
 
@@ -30,9 +34,9 @@ def view(monkeypatch):
     monkeypatch.setattr(watching, "_PAUSE", 0)
     with contextlib.ExitStack() as stack:
 
-        def view(path):
+        def view(path, **flags):
             def project():
-                return Project([path], Flags(no_baseline=True))
+                return Project([path], Flags(no_baseline=True, **flags))
 
             server = stack.enter_context(serving(0, path.name))
             viewer = Viewer(server, Checked(project()), project)
@@ -56,6 +60,11 @@ def drawn(viewer, name):
             turn = trimesh.transformations.quaternion_matrix(handle.wxyz)[:3, :3]
             found += [mesh.triangles.reshape(-1, 3) @ turn.T + handle.position for mesh in scene.dump()]
     return np.concatenate(found)
+
+
+def strokes(viewer, name):
+    handles = viewer.server.scene._handle_from_node_name
+    return np.concatenate([each.points + each.position for key, each in handles.items() if key.startswith(name)])
 
 
 def said(viewer):
@@ -151,6 +160,29 @@ def test_a_click_passes_through_backs_and_lists_the_findings_of_a_face_and_its_t
     assert ("nothing is painted" in said(viewer), len(drawn(viewer, "/finding"))) == (True, 0)
 
 
+@pytest.mark.parametrize("kind", [STRIP, QUAD_STRIP])
+def test_in_a_mesh_the_faulty_face_is_painted_and_the_other_only_outlined(view, write, kind):
+    points = [(x, y, 0) for x in range(12) for y in (1, 0)]
+    viewer = view(written(write, "flt", Face(points[8:11]), Face(points, shape=kind)), select=("duplicate-polygon",))
+    choose(viewer, "duplicate-polygon")
+    assert set(drawn(viewer, "/finding")[:, 0].round()) == {4, 5}
+    assert (len(drawn(viewer, "/others")), len(strokes(viewer, "/others"))) == (0, 6)
+
+
+def test_light_points_are_dots(view):
+    viewer = view(SAMPLES / "airfield" / "airfield.flt")
+    mesh = assemble(viewer._checked.scene, Options(mode="checker"), None, [])
+    in_preview = mesh.position[mesh.vertex[mesh.points]]
+    assert len(in_preview) > 2  # they are copies of a pair
+    assert np.sort(strokes(viewer, "/lights")[:, 0], axis=0) == pytest.approx(np.sort(in_preview, axis=0), abs=1e-3)
+
+
+def test_no_two_findings_read_alike(view):
+    viewer = view(SAMPLES / "vehicles" / "wrong" / "tank.flt")
+    labels = [button.label for button in viewer._panel._contents["Findings"]]
+    assert len(set(labels)) == len(labels) == 6
+
+
 def test_a_geocentric_model_is_brought_to_the_origin_and_framed_without_its_ground(view, write):
     db, far = flt.Database(), np.array([4_201_152.123, 168_331.456, 4_780_461.789])
     ground = db.face("ground", far + rectangle(-900, -900, 900, 900))
@@ -196,6 +228,20 @@ def test_the_command_serves_only_this_machine_until_it_is_interrupted(tank, monk
     # It is not called: were the override lost, that would publish the model.
     assert type(servers[0]).request_share_url is not viser.ViserServer.request_share_url
     assert (run("view", tank, "--no-browser").exit_code, len(opened)) == (130, 1)
+
+
+def test_only_its_own_page_may_connect():
+    with serving(0, "title") as server:
+        address, protocols = f"127.0.0.1:{server.get_port()}", [f"viser-v{viser.__version__}"]
+
+        def connect(origin):
+            direct = socket.create_connection(("127.0.0.1", server.get_port()))  # whatever proxy is set
+            return websockets.sync.client.connect(f"ws://{address}", sock=direct, origin=origin, subprotocols=protocols)
+
+        with connect(origin=f"http://{address}") as own:
+            assert own.recv(timeout=30)
+        with pytest.raises(websockets.InvalidStatus, match="403"):
+            connect(origin="http://elsewhere.invalid")
 
 
 def test_a_port_in_use_and_a_file_that_is_no_scene_are_errors(tank, write):

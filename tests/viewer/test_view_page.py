@@ -30,10 +30,10 @@ def model(mended=False):
     )
 
 
-def wait_for_colour(page, channel, is_there=True):
+def wait_for_colour(page, channel, is_there=True, clip=CANVAS):
     """Of red, green or blue."""
     for _ in range(100):
-        pixels = np.asarray(Image.open(io.BytesIO(page.screenshot(clip=CANVAS))).convert("RGB")).astype(int)
+        pixels = np.asarray(Image.open(io.BytesIO(page.screenshot(clip=clip))).convert("RGB")).astype(int)
         share = (pixels[..., channel] - np.delete(pixels, channel, axis=2).max(axis=2) > 60).mean()
         if (share > 0.02) == is_there:
             return
@@ -53,6 +53,7 @@ def test_the_page(page, write):
             assert page.locator(".tabler-icon-adjustments").count() == 1  # the neighbour of the button for sharing
             assert page.locator("[class*=tabler-icon-share]").count() == 0
             wait_for_colour(page, 1)
+            wait_for_colour(page, 1, is_there=False, clip=CANVAS | {"width": 4})  # it fits beside the panel
 
             page.mouse.click(190, 290)
             page.get_by_text(f"db/lod0/{MARKUP}/plate", exact=True).wait_for()

@@ -77,7 +77,7 @@ class Look:
         """What the texture is multiplied by, for rows of face or vertex colours."""
         diffuse = self.shader.reflectance.diffuse if self.shader.reflectance else WHITE[:3]
         result: Array = np.nan_to_num(colours * np.array([*diffuse, self.shader.opacity], np.float32), nan=1).clip(0, 1)
-        result[:, :3] = _from_srgb(result[:, :3])
+        result[:, :3] = from_srgb(result[:, :3])
         result[:, self.baked_channels] = 1
         if self.alpha_mode == AlphaMode.OPAQUE:
             result[:, 3] = 1
@@ -90,7 +90,7 @@ def _hides_colour(layer: Layer) -> bool:
     return hides and layer.map.channels[:3] == (0, 1, 2)
 
 
-def _from_srgb(colours: Array) -> Array:
+def from_srgb(colours: Array) -> Array:
     """The colours of a scene are as the screen shows them, and glTF's are linear."""
     result: Array = np.where(colours <= 0.04045, colours / 12.92, ((colours + 0.055) / 1.055) ** 2.4).clip(0, 1)
     return result
@@ -123,12 +123,12 @@ def material(look: Look, colour: Rgba, textures: list[int]) -> Json:
         result["extensions"] = {"KHR_materials_unlit": {}}
     else:
         # By default every glTF surface has some gloss, which turns a matt black grey.
-        gloss = {"specularColorFactor": _from_srgb(np.nan_to_num(surface.specular).clip(0, 1)).tolist()}
+        gloss = {"specularColorFactor": from_srgb(np.nan_to_num(surface.specular).clip(0, 1)).tolist()}
         result["extensions"] = {"KHR_materials_specular": gloss if max(surface.specular) > 0 else {"specularFactor": 0}}
         if max(surface.specular) > 0 and surface.concentration > 0:
             pbr["roughnessFactor"] = (1 / (2 * surface.concentration + 1)) ** 0.25  # a highlight of the same width
         if max(surface.emissive) > 0:
-            result["emissiveFactor"] = _from_srgb(np.nan_to_num(surface.emissive).clip(0, 1)).tolist()
+            result["emissiveFactor"] = from_srgb(np.nan_to_num(surface.emissive).clip(0, 1)).tolist()
             if look.base:
                 result["emissiveTexture"] = pbr["baseColorTexture"]
     if look.alpha_mode != AlphaMode.OPAQUE:
