@@ -94,12 +94,24 @@ class RuleContext:
 
     def loader_faults(self, rule: str) -> Iterator[Fault]:
         """What only a loader could see."""
-        return (fault for fault in (*self.scene.faults, *self.link_faults) if fault.rule == rule)
+        return iter(self._loader_faults.get(rule, ()))
+
+    @cached_property
+    def _loader_faults(self) -> dict[str, list[Fault]]:
+        by_rule: dict[str, list[Fault]] = {}
+        for fault in (*self.scene.faults, *self.link_faults):
+            by_rule.setdefault(fault.rule, []).append(fault)
+        return by_rule
+
+    @cached_property
+    def origin(self) -> str:
+        """The name of the format that the scene was made in."""
+        return self.scene.source.origin
 
     @property
     def follows_sedris(self) -> bool:
         """OpenFlight has conventions of its own, which a scene keeps when it is converted."""
-        return self.scene.source.origin != OPENFLIGHT.name
+        return self.origin != OPENFLIGHT.name
 
     @cached_property
     def externals(self) -> dict[int, External]:

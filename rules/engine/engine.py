@@ -34,9 +34,9 @@ class Policy(NamedTuple):
     budgets_from: Mapping[str, str] = {}  # the name of the standard that sets each budget
 
     def faults(self, rule: str, context: RuleContext) -> Iterable[Fault]:
-        context.standards = self.standards
-        if context.scene.source.origin in self.catalogue[rule].formats:
-            faults = self.catalogue[rule].check(context, **self.thresholds.get(rule, {}))
+        context.standards, entry = self.standards, self.catalogue[rule]
+        if context.origin in entry.formats:
+            faults = entry.check(context, **self.thresholds.get(rule, {}))
         else:
             # A mistake in a rule's formats must not hide what a loader saw.
             faults = context.loader_faults(rule)
@@ -79,33 +79,33 @@ class FileEngine:
     max_locations: int | None
 
     def run(self, context: RuleContext) -> list[Finding]:
-        """Neither a limit nor a bug that one rule meets stops the others."""
-        findings: list[Finding] = []
+        return [finding for findings in self.steps(context) for finding in findings]
+
+    def steps(self, context: RuleContext) -> Iterator[list[Finding]]:
+        """The findings of one rule at a time. Neither a limit nor a bug that one rule meets stops the others."""
         limits: dict[tuple[str, str], _Limit] = {}  # by what a fingerprint holds: rule and cause
         for rule in self._rules_to_run(context):
             try:
                 faults, limit_faults = self._run_rule(rule, context)
-                if faults:
-                    findings += list(self._fold(rule, faults, context))
+                findings = list(self._fold(rule, faults, context)) if faults else []
             except Exception as error:
                 if isinstance(error, MemoryError) or os.environ.get("SCENELINT_DEBUG"):
                     raise
-                findings.append(internal_error(self.format, f"rule {rule}: {error!r}", rule))
-                continue
+                findings, limit_faults = [internal_error(self.format, f"rule {rule}: {error!r}", rule)], ()
             for fault in limit_faults:
                 limit = limits.setdefault((fault.rule, fault.cause), _Limit(fault, []))
                 limit.rules.append(rule)
+            yield findings
         context.met_a_limit = bool(limits)
         for fault, rules in limits.values():
             message = f"{fault.message}, so {listed(rules)} could not finish"
-            findings += self.refused(LoadError(fault.model_copy(update={"message": message})))
-        return findings
+            yield self.refused(LoadError(fault.model_copy(update={"message": message})))
 
     def _rules_to_run(self, context: RuleContext) -> Iterable[str]:
-        rules = list(self.policy.rules)
-        if not context.scene.source.complete:
-            rules += [fault.rule for fault in context.scene.losses if fault.rule not in self.policy.ignored]
-        return dict.fromkeys(rules)
+        if context.scene.source.complete:
+            return self.policy.rules
+        of_losses = (fault.rule for fault in context.scene.losses if fault.rule not in self.policy.ignored)
+        return dict.fromkeys((*self.policy.rules, *of_losses))
 
     def _run_rule(self, rule: str, context: RuleContext) -> tuple[list[Fault], tuple[Fault, ...]]:
         """The faults that it found, and those of the limit that stopped it, if one did."""

@@ -26,6 +26,8 @@ Verdict = Literal[
     "undefined-table-index",
 ]
 
+_ENOUGH_TACK_POINTS = 3
+
 
 class Coverage(NamedTuple):
     """Which layers a primitive's vertices, or its tack points, have coordinates for. One bit per layer."""
@@ -120,35 +122,17 @@ class UvBindings:
     def _violations(self) -> dict[Verdict, list[Violation]]:
         primitives, uses = self._scene.primitives, self._uses
         rows = uses.primitive
-        kind = primitives.kind[rows]
+        kind = primitives.kind.take(rows)
         count, every, some, bad_index = self._vertex_coverage()
-        tack_count, tack_every, tack_some = (column[rows] for column in _coverage(primitives.tack_points))
-        has_vertices = (count > 0) & (kind != Kind.ELLIPSE)
-        columns = (
-            uses.scope,
-            kind,
-            has_vertices,
-            every,
-            some,
-            tack_count > 0,
-            tack_every,
-            tack_some,
-            tack_count < 3,
-            bad_index,
-        )
+        columns = [uses.scope, kind, bad_index, (count > 0) & (kind != Kind.ELLIPSE.value), every, some]
+        if len(primitives.tack_points.vertex):
+            count, every, some = _coverage(primitives.tack_points, rows)
+            columns += [np.minimum(count, _ENOUGH_TACK_POINTS), every, some]
         first, group = distinct(columns, len(rows))
-        cases = []
-        for row in zip(*(column[first].tolist() for column in columns), strict=True):
-            case = Case(
-                scope=self._visits.scopes[row[0]],
-                kind=row[1],
-                vertices=Coverage(*row[2:5]),
-                tack_points=Coverage(*row[5:8]),
-                few_tack_points=row[8],
-                bad_index=row[9],
-            )
-            cases.append(case)
+        cases = [self._case(*row) for row in zip(*(column[first].tolist() for column in columns), strict=True)]
         verdicts = [_verdict(case, self._scene) for case in cases]
+        if not any(verdicts):
+            return {}
         is_faulty = np.array([verdict is not None for verdict in verdicts], bool)
         faulty = np.flatnonzero(is_faulty[group])
         numbers, group = np.unique(group[faulty], return_inverse=True)
@@ -158,11 +142,22 @@ class UvBindings:
                 violations.setdefault(verdict, []).append(Violation(cases[number], rows[members], uses.visit[members]))
         return violations
 
+    def _case(self, scope: int, kind: int, bad_index: int, exists: bool, every: int, some: int, *tacks: int) -> Case:
+        tack_count, tack_every, tack_some = tacks or (0, 0, 0)
+        return Case(
+            scope=self._visits.scopes[scope],
+            kind=kind,
+            vertices=Coverage(exists, every, some),
+            tack_points=Coverage(tack_count > 0, tack_every, tack_some),
+            few_tack_points=tack_count < _ENOUGH_TACK_POINTS,
+            bad_index=bad_index,
+        )
+
     def _vertex_coverage(self) -> tuple[Array, Array, Array, Array]:
         """For each use: how many vertices, the layers on every one and on some, and an index that no table covers."""
         primitives, rows = self._scene.primitives, self._uses.primitive
         corners = primitives.corners
-        count, every, some = (column[rows] for column in _coverage(corners))
+        count, every, some = _coverage(corners, rows)
         bad_index = np.full(len(rows), -1, np.int32)
         if corners.table_index is not None:
             highest_index = reduce_rows(np.maximum, corners.table_index, corners.start, -1)
@@ -178,7 +173,7 @@ class UvBindings:
                 some[members] = reduce_rows(np.bitwise_or, layers, starts)
                 bad_index[members] = reduce_rows(np.maximum, left, starts)
         if len(primitives.morphs.vertex):
-            morph_count, morph_every, morph_some = (column[rows] for column in _coverage(primitives.morphs))
+            morph_count, morph_every, morph_some = _coverage(primitives.morphs, rows)
             every = np.where(morph_count > 0, every & morph_every, every)
             some = some | morph_some
         return count, every, some, bad_index
@@ -197,7 +192,12 @@ class UvBindings:
         return self._table_layers[id(table)]
 
 
-def _coverage(corners: Corners) -> tuple[Array, Array, Array]:
-    every = reduce_rows(np.bitwise_and, corners.layers, corners.start)
-    some = reduce_rows(np.bitwise_or, corners.layers, corners.start)
-    return np.diff(corners.start), every, some
+def _coverage(corners: Corners, rows: Array) -> tuple[Array, Array, Array]:
+    """For each of these primitives: how many corners, and the layers on every one and on some."""
+    layers, start = corners.layers, corners.start
+    count = (start[1:] - start[:-1]).take(rows)
+    if len(layers) and (layers == layers[0]).all():  # as in most files
+        every = (count > 0) * layers[0]
+        return count, every, every.copy()
+    every, some = (reduce_rows(operation, layers, start).take(rows) for operation in (np.bitwise_and, np.bitwise_or))
+    return count, every, some

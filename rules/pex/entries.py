@@ -12,7 +12,7 @@ from ...schema.pex.colours import PexColour
 from ...schema.pex.interiors import Interior, InteriorBundle, ReflectionAttributes
 from ...schema.pex.tables import Pattern
 from ...schema.pex.textures import TextureMapping
-from ..engine.context import RuleContext, Site
+from ..engine.context import RuleContext, Site, cached_view
 
 _NOUNS = {InteriorBundle: "interior bundle", TextureMapping: "texture mapping", Pattern: "pattern"}
 # As causes spell them. Messages are free to spell them otherwise.
@@ -53,11 +53,13 @@ def entry_of(model: InteriorBundle | TextureMapping | Pattern) -> PexEntry:
     return PexEntry(key, label, values, Site(places=(Place(position=model.position, label=label),)))
 
 
+@cached_view
 def table_entries(context: RuleContext) -> list[PexEntry]:
     tables = context.scene.tables
     return [*map(entry_of, tables.bundles), *map(entry_of, tables.texture_mappings)]
 
 
+@cached_view
 def interiors(context: RuleContext) -> list[PexEntry]:
     entries = []
     for appearance, site in context.appearance_uses(lambda appearance: appearance.interior):

@@ -21,7 +21,7 @@ def link_rules(policy: Policy, context: RuleContext) -> dict[str, dict[str, floa
     """Those that are on for a file, with their thresholds. A rule is off until all of them are set."""
     found: dict[str, dict[str, Any]] = {}
     for rule in _WITH_A_SCOPE:
-        if rule.name in policy.rules and context.scene.source.origin in rule.formats:
+        if rule.name in policy.rules and context.origin in rule.formats:
             found[rule.name] = {**rule.thresholds, **policy.thresholds.get(rule.name, {})}
     return {name: thresholds for name, thresholds in found.items() if None not in thresholds.values()}
 

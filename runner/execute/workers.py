@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from ...loader.resolve.path_resolver import PathResolver
@@ -102,7 +102,7 @@ class Workers(ExitStack):
         work = [] if is_alone else [int((_BYTES_LIKE_ONE_FILE + _size(each.path)) / speed) for each in requests]
         pool = self._pool_for(work)
         if pool is None:
-            yield from ((index, _call(method, self._own_worker, each)) for index, each in enumerate(requests))
+            yield from enumerate(_answers(method, self._own_worker, requests) if requests else ())
             return
         from concurrent.futures import BrokenExecutor  # late, like all that a cached run can do without
 
@@ -153,12 +153,13 @@ class Workers(ExitStack):
 
 
 def run_batch(task: bytes, method: Method, requests: Sequence[Request]) -> list[Any]:
-    worker = _worker_for(task, threading.get_ident())
-    return [_call(method, worker, request) for request in requests]
+    return list(_answers(method, _worker_for(task, threading.get_ident()), requests))
 
 
-def _call(method: Method, worker: "Worker", request: Request) -> Any:
-    return getattr(worker, method)(request) if isinstance(method, str) else method(worker, request)
+def _answers(method: Method, worker: "Worker", requests: Sequence[Any]) -> Iterator[Any]:
+    if method == "check":  # it takes several at once
+        return worker.check(requests)
+    return map(getattr(worker, method) if isinstance(method, str) else partial(method, worker), requests)
 
 
 @lru_cache(maxsize=16)
