@@ -255,5 +255,6 @@ def attr_size_mismatch(context: RuleContext) -> Iterator[Fault]:
         stated = attributes.width, attributes.height
         if any(stated) and stated != (header.width, header.height):
             detail = f"is {header.width} x {header.height} pixels, but its .attr file says {stated[0]} x {stated[1]}"
-            fix = SetAttributesSize(file=image.attr_path, image_size=(header.width, header.height))
+            path = image.file.path if image.file else None
+            fix = SetAttributesSize(file=image.attr_path, image=path, image_size=(header.width, header.height))
             yield _fault(context, image, detail, "save the texture's attributes again from the editor", fix)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..schema.fixes import DeleteTextures, Fix, NoFix
 from ..schema.formats import OPENFLIGHT
 from ..schema.images import Image
+from ..schema.scene import Scene
 from .engine.context import RuleContext
 
 _VENDOR_RECORDS = frozenset(("push extension", "push attribute", "extension", "extension field", "reserved"))
@@ -21,8 +22,17 @@ def unused_texture_fixes(context: RuleContext, unused: list[Image]) -> Iterator[
 
 
 def _reasons_to_keep(context: RuleContext, unused: list[Image]) -> dict[str, str]:
-    """By id. These users are not drawn, or not read."""
-    scene, ids = context.scene, [image.id for image in unused]
+    """By id."""
+    reasons = undrawn_uses(context.scene, unused)
+    is_inherited = any("images" in external.inherits for external in context.externals.values())
+    if is_inherited and len(unused) == len(context.scene.images) and not any(each.id in reasons for each in unused):
+        reasons[unused[0].id] = "it is the last entry, without which the externals would use their own palettes"
+    return reasons
+
+
+def undrawn_uses(scene: Scene, unused: list[Image]) -> dict[str, str]:
+    """By id: what in the scene may name a texture, but is not drawn or not read."""
+    ids = [image.id for image in unused]
     if scene.source.unknown_records or not _VENDOR_RECORDS.isdisjoint(scene.source.records):
         return dict.fromkeys(ids, "the file has a vendor's data or unknown records, which may use the texture")
     if "adaptive terrain" in scene.source.records:
@@ -37,7 +47,4 @@ def _reasons_to_keep(context: RuleContext, unused: list[Image]) -> dict[str, str
     for image in unused:
         if image.file and image.file.name and image.file.name.casefold() in comments:
             reasons[image.id] = "a comment names the texture"
-    is_inherited = any("images" in external.inherits for external in context.externals.values())
-    if is_inherited and len(unused) == len(scene.images) and reasons.keys().isdisjoint(ids):
-        reasons[ids[0]] = "it is the last entry, without which the externals would use their own palettes"
     return reasons

@@ -80,6 +80,7 @@ class SwapAttributes(Fix):
 
 
 class SetAttributesSize(Fix):
+    image: Path | None
     image_size: tuple[int, int]
     uncovers: tuple[str, ...] = ("duplicate-image",)
 

@@ -59,7 +59,7 @@ def _replace(draft: Path, target: Path) -> None:
     try:
         draft.replace(target)
     except PermissionError as error:
-        if os.name != "nt":
+        if os.name != "nt" or not target.exists():
             raise
         reason = "it is read-only" if is_read_only(target) else "another program may have it open"
         raise PermissionError(error.errno, f"access is denied; {reason}") from error

@@ -45,6 +45,7 @@ class FixPlanner:
                 self._allowed,
                 _known(jobs[path], results, findings[path]),
                 {each.cause: self._texture(each) for each in findings[path] if self._is_missing_texture(each)},
+                _inheriting_textures([*jobs[path], *others[path]]),
             )
             for path in paths
         ]
@@ -96,6 +97,15 @@ def _by_file(jobs: list[Job]) -> dict[str, list[Job]]:
     for job in jobs:
         files.setdefault(job.real_path, []).append(job)
     return files
+
+
+def _inheriting_textures(parents: list[Job]) -> list[str]:
+    found: set[Job] = set()
+    while parents:
+        children = {child for job in parents for child in job.children if "images" in child.palettes}
+        parents = list(children - found)
+        found |= children
+    return sorted({job.path for job in found})
 
 
 def _contexts(jobs: list[Job], results: Results) -> list[CheckRequest]:

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from ...rules.engine.fixable import fix_for
 from ...rules.path_fixes import relative_path
 from ...schema.faults import Fault, LoadError
 from ...schema.findings import INTERNAL_ERROR
-from ...schema.fixes import FindTexture, Fix, NoFix, SetPath
+from ...schema.fixes import DeleteTextures, FindTexture, Fix, NoFix, SetPath
 from ...schema.wording import listed
 from ...writers.in_place import digest_of_bytes
 from ...writers.patch.edits import CannotFixError, Patch, TakenBytes, apply_edits
@@ -19,6 +20,7 @@ from ...writers.patch.original import Original
 from ...writers.patch.table import patch_for
 from ..project.search import resolver_for
 from .check_file import Worker
+from .fix_inherited import uses_in_children
 from .fix_trial import Trial
 from .results import CheckRequest, FileResult
 
@@ -35,6 +37,7 @@ class FixRequest(NamedTuple):
     allowed: frozenset[str]  # the rules whose fixes may be made
     known: set[tuple[str, str]]  # the rule and cause of each finding that the baseline has
     textures: dict[str, str | NoFix]  # by the cause of a `missing-texture`: the one file of that name
+    inheriting: list[str]  # the files that take their textures from its palette
 
 
 class EditedFile(NamedTuple):
@@ -143,6 +146,8 @@ class _Fixer:
             fix = self._path_to_texture(fix, fault, scene.source.path)
         if isinstance(fix, NoFix):
             raise CannotFixError(fix.reason)
+        if isinstance(fix, DeleteTextures):
+            fault = self._without_textures_of_children(fault)
         path = os.path.realpath(fix.file) if fix.file else self._request.path
         if path not in originals:
             encoding = self._worker.task.project.text_encoding_of(str(scene.source.path))
@@ -153,6 +158,17 @@ class _Fixer:
         if reason := self._rejected.get(proposal.key):
             raise CannotFixError(reason)
         return proposal
+
+    def _without_textures_of_children(self, fault: Fault) -> Fault:
+        places = tuple(place for place in fault.places if place.image not in self._uses_in_children)
+        if not places:
+            raise CannotFixError(self._uses_in_children[fault.places[0].image or ""])
+        return fault.model_copy(update={"places": places})
+
+    @cached_property
+    def _uses_in_children(self) -> dict[str, str]:
+        scene = next(trial.scene for trial in self._trials if "images" not in trial.scene.source.inherited)
+        return uses_in_children(self._worker, scene, self._request.inheriting)
 
     def _read_beside(self, path: str) -> bytes:
         if not os.path.isfile(path):

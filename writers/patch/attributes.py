@@ -29,6 +29,10 @@ def set_attributes_size(fix: SetAttributesSize, fault: Fault, original: Original
     data = original.data
     if any(data[_CONTROL_POINTS : _SUBTEXTURES + 4]):
         raise CannotFixError("the .attr file has control points or subtextures, which were placed for the old size")
+    # Through a link, or in another letter case, two images of different sizes can have the same one.
+    owner = fix.file.resolve().with_suffix("") if fix.file else None
+    if owner and fix.image and owner.exists() and not owner.samefile(fix.image):
+        raise CannotFixError(f"the .attr file is also that of {owner.name}")
     edit = overwritten(data, 0, _SIZE.pack(*fix.image_size))
     (old_width, old_height), (width, height) = _SIZE.unpack(edit.old), fix.image_size
     return Patch(f"change the size from {old_width} x {old_height} to {width} x {height}", [edit])

@@ -5,8 +5,9 @@ import struct
 
 import flt
 import pytest
-from support import QUAD, UVS
+from support import QUAD, UVS, need_links
 from support.fixes import assert_becomes, fix, is_marked, refusal
+from support.images import noise
 from support.polygons import moved
 from support.projects import INHERIT_ALL
 
@@ -183,6 +184,22 @@ def test_a_child_keeps_what_it_uses_and_the_last_entry(used, kept, write):
     assert_becomes(path, parent.file(flt.external("child.flt", INHERIT_ALL)))
 
 
+@pytest.mark.parametrize(
+    ("extra", "kept", "reason"),
+    [(flt.text(31, "skin: c.rgb"), [0, 2], "a comment names"), (UNKNOWN, [0, 1, 2], "the file has a vendor's data")],
+)
+def test_a_grandchild_keeps_what_it_may_use(extra, kept, reason, db, write):
+    parent, external = flt.Database("wall.png", "wall.rgb", "c.rgb"), flt.external("child.flt", INHERIT_ALL)
+    write(db.file(flt.group("g", db.face("p", QUAD, 0, UVS), extra=extra)), "grandchild.flt")
+    write(flt.Database().file(flt.external("grandchild.flt", INHERIT_ALL)), "child.flt")
+    path = write(parent.file(external))
+    parent.palettes = [parent.palettes[index] for index in kept]
+    assert_becomes(path, parent.file(external), "unused-texture")
+    said = refusal(path, "unused-texture")
+    assert said.startswith(reason)
+    assert said.endswith("(in grandchild.flt, which inherits the palette)")
+
+
 def test_no_texture_goes_while_a_child_cannot_be_read(write):
     data = flt.Database("wall.rgb", "wall.png").file(flt.external("gone.flt", INHERIT_ALL))
     assert assert_becomes(write(data), data) == []
@@ -282,3 +299,14 @@ def test_an_attr_file_that_stays(data, rule, reason, textured, write):
     path = write(data, "wall.rgb.attr")
     assert reason in refusal(textured, rule)
     assert path.read_bytes() == data
+
+
+def test_the_attr_file_of_another_image_keeps_its_size(write, tmp_path):
+    need_links()
+    path = write(attr(SIZE, SETTINGS), "wall.rgb.attr")
+    write(noise(size=(8, 8)), "big.png")
+    (tmp_path / "big.png.attr").symlink_to(path)
+    db = flt.Database("big.png")
+    model = write(db.file(db.face("p", QUAD, 0, UVS)))
+    assert refusal(model, "attr-size-mismatch") == "the .attr file is also that of wall.rgb"
+    assert path.read_bytes() == attr(SIZE, SETTINGS)
