@@ -10,7 +10,18 @@ from ..schema.wording import listed
 from .matching import Matching
 from .node_changes import rows_below
 from .tree import TOP
-from .values import both_in_words, clause, clauses, differing, distance, joined, length_in_words, symbol_of, values_of
+from .values import (
+    both_in_words,
+    clause,
+    clauses,
+    differing,
+    distance,
+    is_rounding,
+    joined,
+    length_in_words,
+    symbol_of,
+    values_of,
+)
 
 IsRenamed = Callable[[External, External], bool]  # whether they lead to one file, under its old and its new name
 
@@ -88,8 +99,12 @@ class _Pair:
         if kind == "switch":
             breaking = any(name != "current mask" and self._old.get(name) is not None for name in names)
             return self._made(names, f"{title}: {joined([self._mask_in_words(name) for name in names])}", breaking)
-        breaking = kind == "dof" and any(name in _DOF_FRAME or name.endswith((" range", " limit")) for name in names)
+        breaking = kind == "dof" and any(map(self._breaks_a_dof, names))
         return self._made(names, f"{title}: {clauses(names, self._old, self._new)}", breaking)
+
+    def _breaks_a_dof(self, name: str) -> bool:
+        is_relied_on = name in _DOF_FRAME or name.endswith((" range", " limit"))
+        return is_relied_on and not is_rounding(self._old.get(name), self._new.get(name))
 
     def _made(self, names: list[str], message: str, breaking: bool = False) -> Change:
         values = values_of(names, self._old, self._new)

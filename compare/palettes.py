@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from ..schema.appearance import Appearance
+from ..schema.appearance import PLAIN, Appearance
 from ..schema.diff_details import Details, Fields, PaletteIndex
 from ..schema.images import Image
 from ..schema.mapping import ImageMappingFunction
@@ -95,12 +95,13 @@ class Palettes:
         return fields
 
     def fields_of_appearance(self, appearance: Appearance) -> Fields:
-        fields = fields_of(appearance, without=("functions", "overridden", "interior"))
+        usual = [name for name in ("inherit", "unresolved") if getattr(appearance, name) == getattr(PLAIN, name)]
+        fields = fields_of(appearance, without=("functions", "overridden", "interior", *usual))
         fields |= fields_of(appearance.interior)
         fields["material"] = _index(MATERIAL, appearance.material)
         fields["detail image"] = _index(TEXTURE, appearance.detail_image)
         fields["light point style"] = _index(LIGHT_STYLE, appearance.light_point_style)
-        fields["property sets"] = [PaletteIndex(PROPERTY_SET, id) for id in appearance.property_sets]
+        fields["property sets"] = [PaletteIndex(PROPERTY_SET, id) for id in appearance.property_sets] or None
         for number, function in enumerate(appearance.functions):
             word = f"texture of layer {function.layer}" if function.layer else "texture"
             word = f"{word} ({number + 1})" if word in fields else word

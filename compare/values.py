@@ -1,6 +1,7 @@
 """Fields as plain values that can be digested, compared and put into words."""
 
 import math
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +15,8 @@ from ..schema.scene import Units
 _SYMBOLS: dict[Units, str] = {"metres": "m", "kilometres": "km", "feet": "ft", "inches": "in", "nautical-miles": "nmi"}
 _LONGEST_VALUE = 70  # characters, in a message
 _MOST_CLAUSES = 4
+_ROUNDING = 1e-6  # a few steps of single precision
+_PLURAL = re.compile(r"[^ aisu]s($| of | for )")  # not "wrap s", "bias", "axis", "class" or "radius"
 
 
 @dataclass(frozen=True)
@@ -44,15 +47,25 @@ def fields_of(model: BaseModel | None, without: Collection[str] = ()) -> Fields:
 
 
 def differing(old: Fields, new: Fields, lengths: Collection[str] = (), tolerance: float = 0) -> list[str]:
-    """The names of the fields that differ. The tolerance is for those that hold a length or a point."""
+    """The names of the fields that differ. The tolerance is for lengths and points, and lets others be rounded."""
     names = []
     for name in old | new:
         before, after = old.get(name), new.get(name)
         if repr(before) == repr(after):  # unlike ==, this takes a NaN for itself
             continue
+        if tolerance and name not in lengths and is_rounding(before, after):
+            continue
         if name not in lengths or before is None or after is None or not distance(before, after) <= tolerance:
             names.append(name)
     return names
+
+
+def is_rounding(old: Any, new: Any) -> bool:
+    """Whether numbers differ only as they do after a tool has held them in single precision."""
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(is_rounding, old, new))
+    are_numbers = isinstance(old, float) and isinstance(new, float)
+    return are_numbers and math.isclose(old, new, rel_tol=_ROUNDING, abs_tol=_ROUNDING)
 
 
 def distance(old: Any, new: Any) -> float:
@@ -117,7 +130,12 @@ def clause(name: str, old: Any, new: Any) -> str:
     before, after = both_in_words(old, new)
     if before == after or max(len(before), len(after)) > _LONGEST_VALUE:
         return f"{name} changed"
-    return f"{name} is now {after}, was {before}"
+    is_, was = ("are", "were") if _PLURAL.search(name) else ("is", "was")
+    if old is None and isinstance(new, bool):
+        return f"{name} {is_} now {after}"
+    if new is None and isinstance(old, bool):
+        return f"{name} {is_} no longer {before}"
+    return f"{name} {is_} now {after}, {was} {before}"
 
 
 def clauses(names: list[str], old: Fields, new: Fields) -> str:

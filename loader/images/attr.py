@@ -13,7 +13,7 @@ _MIN_FILTERS = {0: "point", 1: "bilinear", 3: "mipmap-point", 4: "mipmap-linear"
 _WRAPS = {0: "repeat", 1: "clamp", 4: "mirror"}
 _WRAP_AS_BOTH_AXES = 3
 _METHODS = {1: "blend", 2: "decal", 3: "replace", 4: "add"}
-_SHORTEST = 60  # revision 11
+SHORTEST_ATTR = 60  # revision 11
 # By offset: a field's name, and its greatest value.
 _CHOICES = {
     28: ("minification filter", 12),
@@ -41,7 +41,7 @@ def swapped_fields(head: bytes) -> dict[int, str]:
 def _flaws(head: bytes) -> Iterator[str]:
     if is_lfs_pointer(head):
         yield "a Git LFS pointer in place of its content"
-    elif len(head) < _SHORTEST:
+    elif len(head) < SHORTEST_ATTR:
         yield "too few bytes to hold its settings"
     else:
         for offset, name, is_swapped in _unknown_settings(head):

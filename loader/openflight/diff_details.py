@@ -23,7 +23,7 @@ from .shaders import SHADER_PALETTE, shader_paths
 _HEADER = {
     "projection": Layout(
         projection=(92, "i4"),
-        lambert_latitudes=(236, "(2,)f8"),
+        Lambert_latitudes=(236, "(2,)f8"),
         ellipsoid=(268, "i4"),
         UTM_zone=(276, "i2"),
         ellipsoid_axes=(308, "(2,)f8"),
@@ -43,6 +43,12 @@ _WORDS = {
         enumerate(["flat earth", "trapezoidal", "round earth", "Lambert", "UTM", "geodetic", "geocentric"])
     ),
     "ellipsoid": dict(enumerate(["user-defined", "WGS 84", "WGS 72", "Bessel", "Clarke 1866", "NAD 27"], -1)),
+}
+# Editors leave their defaults in these, so each counts only where another field calls for it.
+_USED_WITH = {
+    "Lambert latitudes": ("projection", "Lambert"),
+    "UTM zone": ("projection", "UTM"),
+    "ellipsoid axes": ("ellipsoid", "user-defined"),
 }
 _LIGHT_SOURCE, _EXTENSION = 101, 100
 # By opcode: the fields; and the offset, the bit and the name of each flag.
@@ -127,9 +133,12 @@ def _header(records: Records) -> dict[str, Fields]:
     header = {
         subject: _in_words(records, records.read(layout, np.array([0]))[0]) for subject, layout in _HEADER.items()
     }
+    projection = header["projection"]
     for name, words in _WORDS.items():
-        code = header["projection"][name]
-        header["projection"][name] = words.get(code, code)
+        projection[name] = words.get(projection[name], projection[name])
+    for name, (other, value) in _USED_WITH.items():
+        if projection[other] != value:
+            del projection[name]
     return header
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...compare.images import attr_change, pixel_change
+from ...loader.images.attr import SHORTEST_ATTR
 from ...loader.images.reader import describe_image
 from ...loader.resolve.storage import is_lfs_pointer, open_file
 from ...schema import diff, limits
@@ -83,6 +84,8 @@ class _Texture:
             data = file.read(_ATTR_BYTES)
         if is_lfs_pointer(data):
             raise self._unreadable("the file is a Git LFS pointer, not the settings themselves", ".attr")
+        if len(data) < SHORTEST_ATTR:
+            raise self._unreadable("the file has too few bytes to hold its settings", ".attr")
         return self.image.attributes, data
 
 

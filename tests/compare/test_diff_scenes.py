@@ -5,7 +5,7 @@ import pytest
 import scenelint
 from support import QUAD, UVS, stf
 from support import scene_xml as xml
-from support.diff_models import dof, lod, material, switch
+from support.diff_models import dof, lod, material, put, switch
 
 NO_RULES = ["unreadable-file"]
 UP = [(0, 0, 1)] * 4
@@ -162,7 +162,7 @@ CASES = {
     "a shader": (
         shaded("a.cg", 1),
         shaded("b.cg", 1),
-        "appearance: shader 1 (on 1 face): programs is now (b.cg), was (a.cg)",
+        "appearance: shader 1 (on 1 face): programs are now (b.cg), were (a.cg)",
     ),
     "a face's name": (hull(name="hatch"), hull(name="door"), "node-renamed: face hatch is now door"),
     "a face's comment": (hull(), hull(extra=flt.text(31, "x")), "comment: hull: 1 of 2 faces got another comment"),
@@ -257,6 +257,11 @@ CASES = {
         lambda db: flt.group("a", quad(db)),
         "attributes: group a: record is now group, was object",
     ),
+    "an object's flag": (
+        lambda db: part(db, "a"),
+        lambda db: flt.object_("a", quad(db), flags=(12, "I", 0x08000000)),
+        "appearance: object a: flat shaded is now on",
+    ),
     "a mesh in other strips": (strip((0, 1, 3, 2)), strip((3, 1, 2), (1, 3, 0))),
     "children swapped with their masks": (states([1, 2], "a", "b"), states([2, 1], "b", "a")),
     "the numbers of instances": (placed(1), placed(1, first=7)),
@@ -298,6 +303,32 @@ def test_the_tolerance_hides_only_what_is_within_it(compare):
     assert told(compare(grid(0), grid(0.004, 0.5), tolerance=0.01)) == [
         "geometry: o1: 1 of 30 faces moved, by up to 0.5 m"
     ]
+
+
+def test_rounding_breaks_nothing_and_any_tolerance_hides_it(compare):
+    def gun(limit, scale):
+        return lambda db: flt.group("hull", dof("gun", yaw=(0, limit, 0)), extra=flt.matrix(scale=scale))
+
+    exact, rounded = gun(360, 1), gun(360.00001, 1.0000001)
+    assert [(each.kind, each.breaking) for each in compare(exact, rounded)] == [("transform", False), ("dof", False)]
+    assert compare(exact, rounded, tolerance=0.001) == ()
+    assert [each.breaking for each in compare(exact, gun(360.01, 1.001), tolerance=0.1)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("setting", "used_with"),
+    [((236, "d", 45), (92, "i", 3)), ((276, "h", 32), (92, "i", 4)), ((308, "d", 6e6), (268, "i", -1))],
+)
+def test_a_setting_counts_only_in_a_projection_that_uses_it(write, setting, used_with):
+    def model(name, *fields):
+        header = bytearray(built(hull()))
+        for field in fields:
+            put(header, *field)
+        return write(bytes(header), name)
+
+    assert scenelint.diff(model("a.flt"), model("b.flt", setting), select=NO_RULES).changes == ()
+    (change,) = scenelint.diff(model("c.flt", used_with), model("d.flt", used_with, setting), select=NO_RULES).changes
+    assert (change.kind, change.breaking) == ("header", True)
 
 
 def test_a_deep_hierarchy(compare):

@@ -244,6 +244,12 @@ def test_an_attr_file_is_compared_by_its_settings(sides, offset, messages):
     assert [change.message for change in scenelint.diff("old", "new").changes] == messages
 
 
+def test_an_attr_file_that_is_cut_off_is_trouble(sides):
+    sides({"tank.flt": model(), "wall.rgb.attr": flt.attr(4, 2)}, {"wall.rgb.attr": flt.attr(4, 2)[:40]})
+    result = scenelint.diff("old", "new")
+    assert ([(each.side, each.file) for each in result.trouble], result.changes) == ([("new", "wall.rgb.attr")], ())
+
+
 def test_only_the_findings_that_differ_are_given(sides):
     sides({"tank.flt": model(texture="lost.rgb", uvs=None)}, {"tank.flt": model(texture="lost.rgb")})
     result = scenelint.diff("old", "new")
