@@ -28,6 +28,7 @@ def write(report: Report, out: TextIO, extras: Extras) -> None:
         title=verdict(report),
         severities={each: sum(finding.severity == each for finding in report.findings) for each in SEVERITIES},
         fixes=Counter(finding.fix for finding in report.findings if finding.fix),
+        standards=Counter(name for file in report.files for name in file.standards),
         files=files,
         pictures=extras.pictures([WantedPictures(*each) for each in wanted.items()]),
         max_pictures=extras.max_pictures,

@@ -163,6 +163,12 @@ def test_the_side_bar_filters_by_rule_and_leads_to_a_file(show):
     assert len(names(page)) == 10
 
 
+def test_the_standards_that_applied_are_named(show, write):
+    write('[[standard]]\nname = "vehicles"\nfiles = ["a.flt"]\n', "scenelint.toml")
+    write(textured("wall.rgb"), "a.flt"), write(textured("wall.rgb"), "b.flt")
+    assert show(".").inner_text(".standard") == "Checked against the standard vehicles: 1 file."
+
+
 def test_only_a_run_that_looked_at_something_is_styled_as_a_pass(show, tmp_path):
     (tmp_path / "empty").mkdir()
     assert show(SAMPLES / "airfield").inner_text("h1.passed") == "Passed: no findings in 2 files."
