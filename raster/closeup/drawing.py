@@ -10,7 +10,6 @@ from PIL import Image
 from ...geometry.draw_polygons import DrawPolygons
 from ...geometry.positions import Positions
 from ...geometry.vectors import length
-from ...schema.arrays import ranges
 from ...schema.base import Array
 from ...schema.faults import LoadError
 from ...schema.nodes import External, Feature
@@ -105,15 +104,7 @@ class CloseUps:
 
     def _is_among(self, stage: Stage, faces: FaceSet) -> Array:
         """By polygon of the stage."""
-        polygons, is_whole = self._polygons, faces.last_corners < 0
-        is_wanted = np.zeros(len(polygons.row) + 1, bool)  # the last stands for those of other files
-        rows = faces.rows[is_whole]
-        is_wanted[ranges(polygons.first[rows], polygons.first[rows + 1] - polygons.first[rows])] = True
-        if not is_whole.all():
-            # The rules cut a strip of quads into triangles, so a face may end before its polygon does.
-            order, last_corners = self._by_last_corner
-            is_wanted[order[np.searchsorted(last_corners, faces.last_corners[~is_whole])]] = True
-        result: Array = is_wanted[stage.mesh.source]
+        result: Array = np.append(faces.among(self._polygons), False)[stage.mesh.source]  # the last is for other files
         return result
 
     @cached_property
@@ -127,12 +118,6 @@ class CloseUps:
     @cached_property
     def _polygons(self) -> DrawPolygons:
         return DrawPolygons(self._scene)
-
-    @cached_property
-    def _by_last_corner(self) -> tuple[Array, Array]:
-        last_corners = np.maximum.reduceat(self._polygons.corner, self._polygons.start[:-1])
-        order = np.argsort(last_corners)
-        return order, last_corners[order]
 
 
 def _picture(
