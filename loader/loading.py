@@ -99,9 +99,10 @@ class Loader:
 
     def load_in(self, context: Context) -> Scene:
         # Imported late, so that a run pays only for the formats that it meets.
-        if format_of(context.path) is formats.XML:
+        format = format_of(context.path)
+        if format is formats.XML:
             from .xml.reader import read_scene
-        elif format_of(context.path) is formats.STF:
+        elif format is formats.STF:
             from .stf.reader import read_scene
         else:
             from .openflight.reader import read_scene

@@ -8,7 +8,7 @@ from ..schema.appearance import Appearance
 from ..schema.faults import Fault, Place
 from ..schema.formats import STF
 from ..schema.mapping import ImageAnchor
-from .engine.context import RuleContext, Site
+from .engine.context import RuleContext, Site, cached_view
 from .engine.registry import rule
 
 Flaw = Literal["coincident", "collinear", "non-orthogonal"]
@@ -28,7 +28,12 @@ class AnchorUse(NamedTuple):
         return self.site.fault(message + self.note, help, cause=cause)
 
 
-def all_anchors(context: RuleContext) -> Iterator[AnchorUse]:
+@cached_view
+def all_anchors(context: RuleContext) -> list[AnchorUse]:
+    return list(_anchors(context))
+
+
+def _anchors(context: RuleContext) -> Iterator[AnchorUse]:
     """An anchor is placed at its own position. One that several primitives share is placed at each of those."""
     for image in context.own_images:
         if image.anchor:

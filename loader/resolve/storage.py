@@ -5,6 +5,7 @@ import io
 import os
 import posixpath
 import re
+import stat
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -129,8 +130,8 @@ def size_of(path: AnyPath) -> int | None:
         return len(data)
     if parts := split(path):
         return _member(*parts)[1].file_size
-    size = os.path.getsize(path)
-    return size if os.path.isfile(path) else None
+    status = os.stat(path)
+    return status.st_size if stat.S_ISREG(status.st_mode) else None
 
 
 def open_file(path: AnyPath) -> io.BufferedReader:

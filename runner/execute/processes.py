@@ -1,5 +1,6 @@
 """A pool of local worker processes, which outlives the death of any of them and never outlives the run."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -53,6 +54,8 @@ def process_pool(size: int) -> Iterator[ProcessPool]:
 
 
 def _start() -> None:
+    gc.freeze()  # a collection would copy each page that it shares with the parent
+    gc.set_threshold(200_000)  # a spawned worker does not inherit the command's
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C too, and ends its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_the_parent, daemon=True).start()

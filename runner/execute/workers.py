@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from ...loader.resolve.path_resolver import PathResolver
@@ -58,6 +58,7 @@ class Workers(ExitStack):
         super().__init__()
         self._task, self._resolver, self._jobs = task, resolver, jobs or _cores()
         self._pool: Pool | None = None
+        self._size = cache(_size)
         self._is_remote = scheduler is not None
         if scheduler is not None:
             from .cluster import cluster_at
@@ -99,7 +100,7 @@ class Workers(ExitStack):
         self, method: Method, requests: list[_Request], speed: float, on_death: Callable[[_Request], _Answer]
     ) -> Iterator[tuple[int, Any]]:
         is_alone = self._jobs == 1 and not self._is_remote
-        work = [] if is_alone else [int((_BYTES_LIKE_ONE_FILE + _size(each.path)) / speed) for each in requests]
+        work = [] if is_alone else [int((_BYTES_LIKE_ONE_FILE + self._size(each.path)) / speed) for each in requests]
         pool = self._pool_for(work)
         if pool is None:
             yield from enumerate(_answers(method, self._own_worker, requests) if requests else ())

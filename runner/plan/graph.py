@@ -40,20 +40,22 @@ class Planner:
         """The jobs of the inputs that no other input leads to. The order of the inputs makes no difference."""
         paths = sorted(inputs, key=_folder_order)
         self.scan(paths)
-        roots = self._roots(paths)
-        outermost = _uncovered(roots[::-1])[::-1]
+        roots = self._outermost(paths, _Graph(self).root)
+        by_path = {root.path: root for root in roots}
+        outermost = self._outermost(reversed(by_path), by_path.__getitem__)[::-1]
         if len(outermost) == len(roots):
             return roots
         # Some came before their parents. Start afresh, so that no job keeps a context which the run does not have.
-        return self._roots([*(job.path for job in outermost), *paths])
+        return self._outermost([*(job.path for job in outermost), *paths], _Graph(self).root)
 
-    def _roots(self, paths: list[str]) -> list[Job]:
-        graph, roots = _Graph(self), []
+    def _outermost(self, paths: Iterable[str], job_of: Callable[[str], Job]) -> list[Job]:
+        """The jobs of the files that no earlier one leads to."""
+        roots = []
         covered: set[str] = set()
         seen: set[Job] = set()
         for path in paths:
             if self.real_path(path) not in covered:
-                roots.append(graph.root(path))
+                roots.append(job_of(path))
                 covered.update(job.real_path for job in with_descendants(roots[-1:], seen))
         return roots
 
@@ -65,18 +67,6 @@ def _folder_order(path: str) -> tuple[list[str], str]:
     """A folder's own files come before its subfolders, as a master usually lies above its tiles."""
     *folders, name = path.split(os.sep)
     return folders, name
-
-
-def _uncovered(roots: list[Job]) -> list[Job]:
-    """Those that no earlier one leads to."""
-    kept = []
-    covered: set[str] = set()
-    seen: set[Job] = set()
-    for root in roots:
-        if root.real_path not in covered:
-            kept.append(root)
-            covered.update(job.real_path for job in with_descendants([root], seen))
-    return kept
 
 
 class _Subtree(NamedTuple):
