@@ -11,6 +11,7 @@ from ..schema.inspection import BoundingVolume, RecordFacts
 from ..schema.nodes import External, Library
 from ..schema.scene import Scene
 from ..schema.source import Source
+from ..schema.stages import Stages, finished
 from .context import Context
 from .files import is_empty
 from .images.reader import describe_image
@@ -98,6 +99,9 @@ class Loader:
             return read_palettes(Context(path, self._resolver, folders)), dependencies.is_cacheable
 
     def load_in(self, context: Context) -> Scene:
+        return finished(self.stages_of(context))
+
+    def stages_of(self, context: Context) -> Stages[Scene]:
         # Imported late, so that a run pays only for the formats that it meets.
         format = format_of(context.path)
         if format is formats.XML:
@@ -106,4 +110,6 @@ class Loader:
             from .stf.reader import read_scene
         else:
             from .openflight.reader import read_scene
-        return read_scene(context).model_copy(update={"loader": self})
+        scene = read_scene(context)
+        yield
+        return scene.model_copy(update={"loader": self})

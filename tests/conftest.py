@@ -53,6 +53,6 @@ def in_project(tmp_path, monkeypatch):
 @pytest.fixture
 def loaded(monkeypatch):
     """The names of the files that this process has loaded."""
-    names, load_in = [], Loader.load_in
-    monkeypatch.setattr(Loader, "load_in", lambda self, at: names.append(at.path.name) or load_in(self, at))
+    names, stages_of = [], Loader.stages_of
+    monkeypatch.setattr(Loader, "stages_of", lambda self, at: names.append(at.path.name) or stages_of(self, at))
     return names

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -55,16 +56,21 @@ class Dependencies:
 
 class DependencyTracker:
     def __init__(self) -> None:
-        self.current = Dependencies()
+        self._unrecorded = Dependencies()
+        self._recordings: ContextVar[Dependencies] = ContextVar("dependencies")  # as checks take turns
         self._remembered: dict[Hashable, tuple[Any, Dependencies]] = {}
+
+    @property
+    def current(self) -> Dependencies:
+        return self._recordings.get(self._unrecorded)
 
     @contextmanager
     def recording(self) -> Iterator[Dependencies]:
-        outer, self.current = self.current, Dependencies()
+        token = self._recordings.set(Dependencies())
         try:
             yield self.current
         finally:
-            self.current = outer
+            self._recordings.reset(token)
 
     def will_read(self, path: str) -> None:
         self.current.files.setdefault(path, stamp_of(path))

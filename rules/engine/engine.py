@@ -12,6 +12,7 @@ from ...schema.findings import INTERNAL_ERROR, PLUGIN_FAILED, Finding, Location,
 from ...schema.fixes import Fix
 from ...schema.formats import Format
 from ...schema.settings import Standard
+from ...schema.stages import Stages, finished
 from ...schema.wording import listed
 from .context import RuleContext
 from .fixable import fix_for
@@ -79,27 +80,31 @@ class FileEngine:
     max_locations: int | None
 
     def run(self, context: RuleContext) -> list[Finding]:
-        return [finding for findings in self.steps(context) for finding in findings]
+        return finished(self.stages_of(context))
 
-    def steps(self, context: RuleContext) -> Iterator[list[Finding]]:
-        """The findings of one rule at a time. Neither a limit nor a bug that one rule meets stops the others."""
+    def stages_of(self, context: RuleContext) -> Stages[list[Finding]]:
+        """One for each rule. Neither a limit nor a bug that one rule meets stops the others."""
+        findings: list[Finding] = []
         limits: dict[tuple[str, str], _Limit] = {}  # by what a fingerprint holds: rule and cause
         for rule in self._rules_to_run(context):
+            yield
             try:
                 faults, limit_faults = self._run_rule(rule, context)
-                findings = list(self._fold(rule, faults, context)) if faults else []
+                if faults:
+                    findings += list(self._fold(rule, faults, context))
             except Exception as error:
                 if isinstance(error, MemoryError) or os.environ.get("SCENELINT_DEBUG"):
                     raise
-                findings, limit_faults = [internal_error(self.format, f"rule {rule}: {error!r}", rule)], ()
+                findings.append(internal_error(self.format, f"rule {rule}: {error!r}", rule))
+                continue
             for fault in limit_faults:
                 limit = limits.setdefault((fault.rule, fault.cause), _Limit(fault, []))
                 limit.rules.append(rule)
-            yield findings
         context.met_a_limit = bool(limits)
         for fault, rules in limits.values():
             message = f"{fault.message}, so {listed(rules)} could not finish"
-            yield self.refused(LoadError(fault.model_copy(update={"message": message})))
+            findings += self.refused(LoadError(fault.model_copy(update={"message": message})))
+        return findings
 
     def _rules_to_run(self, context: RuleContext) -> Iterable[str]:
         if context.scene.source.complete:

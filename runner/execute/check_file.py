@@ -1,10 +1,7 @@
 """The work that a worker does: scanning one file, checking one file in one context, or decoding one image."""
 
 import os
-import time
-from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -18,10 +15,11 @@ from ...loader.scan import FileScan, scan_file
 from ...rules.engine.context import RuleContext
 from ...rules.engine.engine import FileEngine, internal_error
 from ...schema.faults import LoadError
-from ...schema.findings import INTERNAL_ERROR, Finding
+from ...schema.findings import INTERNAL_ERROR
 from ...schema.images import EncodedPixels, ImageProblem
 from ...schema.scene import Scene
 from ...schema.settings import SettingsError
+from ...schema.stages import Stages, finished
 from ...schema.wording import nearest_of_each
 from ..project.policy import policy_for
 from .deletions import is_deletion_marker
@@ -29,8 +27,8 @@ from .externals import rule_context
 from .facts import facts_of
 from .link_work import link_findings, link_rules, link_summaries
 from .results import Checked, CheckRequest, DecodeRequest, FileResult, FileSummary, ScanRequest, Task, as_values
+from .turns import in_turn
 
-_SECONDS_LOADING_AHEAD = 0.05  # this bounds the memory too
 _path = lru_cache(256)(Path)  # neighbours have the same folders, and a new Path is slow to make and to hash
 
 
@@ -45,22 +43,6 @@ class _ImageNeeds:
         path = str(pixels.path)
         self.requests[path] = DecodeRequest(path, pixels.header)
         return self._problems.get(path)
-
-
-@dataclass
-class _Check:
-    """One that is under way."""
-
-    request: CheckRequest
-    steps: Iterator[FileResult | None]
-    dependencies: Dependencies
-    images: _ImageNeeds
-    result: FileResult | None = None
-
-    def checked(self) -> Checked:
-        assert self.result is not None
-        self.dependencies.is_cacheable &= all(finding["rule"] != INTERNAL_ERROR for finding in self.result.findings)
-        return Checked(self.result, self.dependencies, tuple(self.images.requests.values()))
 
 
 class Worker:
@@ -79,70 +61,26 @@ class Worker:
             return None
 
     def check(self, requests: Iterable[CheckRequest]) -> Iterator[Checked]:
-        """Small files are loaded a few at a time, and take each rule in turn: code is twice as fast if it just ran."""
-        waiting = deque(requests)
-        while waiting:
-            yield from self._finish(self._start_some(waiting))
+        return in_turn(map(self._checked, requests))
 
-    def _start_some(self, waiting: deque[CheckRequest]) -> list[_Check]:
-        deadline = time.process_time() + _SECONDS_LOADING_AHEAD
-        checks = [self._start(waiting.popleft())]
-        while waiting and time.process_time() < deadline:
-            checks.append(self._start(waiting.popleft()))
-        return checks
-
-    def _start(self, request: CheckRequest) -> _Check:
-        """Loads the file."""
+    def _checked(self, request: CheckRequest) -> Stages[Checked]:
+        format = format_of(request.path)
+        engine = FileEngine(policy_for(self.task.project, request.path), format, self.task.max_locations)
         images = _ImageNeeds(request.image_problems)
         with self.resolver.tracker.recording() as dependencies:
             try:
-                scene = self.loader.load_in(loader_context(self.loader, request))
-                dependencies.is_cacheable &= _is_as_planned(scene, request)
-                steps = self._steps(request, scene, images)
+                result = yield from self._check(request, engine, dependencies, images)
+            except LoadError as error:
+                if is_deletion_marker(self.task.project, request.path):
+                    return Checked(FileResult([], FileSummary(complete=True, all_users_known=True)), Dependencies())
+                result = FileResult([*map(as_values, engine.refused(error))], FileSummary())
+                dependencies.is_cacheable &= not isinstance(error.__cause__, OSError)
             except Exception as error:
-                steps = iter([self._stopped_by(error, request, dependencies)])
-        return _Check(request, steps, dependencies, images)
-
-    def _finish(self, checks: list[_Check]) -> list[Checked]:
-        tracker, running = self.resolver.tracker, checks
-        with tracker.recording():
-            while running := [check for check in running if check.result is None]:
-                for check in running:
-                    tracker.current = check.dependencies
-                    try:
-                        check.result = next(check.steps)
-                    except Exception as error:
-                        check.result = self._stopped_by(error, check.request, check.dependencies)
-        return [check.checked() for check in checks]
-
-    def _steps(self, request: CheckRequest, scene: Scene, images: _ImageNeeds) -> Iterator[FileResult | None]:
-        """None after each rule, and at last the result."""
-        engine, context = self._engine_for(request), rule_context(scene, request.externals)
-        context.verify_pixels = images.problem_of
-        if request.link:
-            findings = link_findings(request.link.faults, context, engine)
-            summaries = link_summaries(request.link.summarise, context, request.wanted_nodes, is_alone=False)
-            summary = _summary(context, request.wanted_nodes)
-            yield FileResult([*map(as_values, findings)], summary, link_summaries=summaries)
-        else:
-            findings = []
-            for of_one_rule in engine.steps(context):
-                findings += of_one_rule
-                yield None
-            yield self._result(findings, context, engine, request)
-
-    def _stopped_by(self, error: Exception, request: CheckRequest, dependencies: Dependencies) -> FileResult:
-        if isinstance(error, LoadError):
-            if is_deletion_marker(self.task.project, request.path):
-                return FileResult([], FileSummary(complete=True, all_users_known=True))
-            dependencies.is_cacheable &= not isinstance(error.__cause__, OSError)
-            return FileResult([*map(as_values, self._engine_for(request).refused(error))], FileSummary())
-        if isinstance(error, SettingsError) or os.environ.get("SCENELINT_DEBUG"):
-            raise error
-        return _failure(request.path, "memory ran out" if isinstance(error, MemoryError) else repr(error))
-
-    def _engine_for(self, request: CheckRequest) -> FileEngine:
-        return FileEngine(policy_for(self.task.project, request.path), format_of(request.path), self.task.max_locations)
+                if isinstance(error, SettingsError) or os.environ.get("SCENELINT_DEBUG"):
+                    raise
+                result = _failure(request.path, "memory ran out" if isinstance(error, MemoryError) else repr(error))
+        dependencies.is_cacheable &= all(finding["rule"] != INTERNAL_ERROR for finding in result.findings)
+        return Checked(result, dependencies, tuple(images.requests.values()))
 
     def decode(self, request: DecodeRequest) -> ImageProblem | None:
         try:
@@ -152,16 +90,28 @@ class Worker:
                 raise
             return ImageProblem(kind="unchecked", reason=f"its decoder failed with {error!r}", may_pass=True)
 
-    def result_of(self, context: RuleContext, engine: FileEngine, request: CheckRequest) -> FileResult:
-        return self._result(engine.run(context), context, engine, request)
+    def _check(
+        self, request: CheckRequest, engine: FileEngine, dependencies: Dependencies, images: _ImageNeeds
+    ) -> Stages[FileResult]:
+        scene = yield from self.loader.stages_of(loader_context(self.loader, request))
+        dependencies.is_cacheable &= _is_as_planned(scene, request)
+        context = rule_context(scene, request.externals)
+        context.verify_pixels = images.problem_of
+        if request.link:
+            findings = [*map(as_values, link_findings(request.link.faults, context, engine))]
+            summaries = link_summaries(request.link.summarise, context, request.wanted_nodes, is_alone=False)
+            return FileResult(findings, _summary(context, request.wanted_nodes), link_summaries=summaries)
+        return (yield from self._result_of(context, engine, request))
 
-    def _result(
-        self, findings: list[Finding], context: RuleContext, engine: FileEngine, request: CheckRequest
-    ) -> FileResult:
+    def result_of(self, context: RuleContext, engine: FileEngine, request: CheckRequest) -> FileResult:
+        return finished(self._result_of(context, engine, request))
+
+    def _result_of(self, context: RuleContext, engine: FileEngine, request: CheckRequest) -> Stages[FileResult]:
+        findings = [*map(as_values, (yield from engine.stages_of(context)))]
         facts = facts_of(context, self.task.project.root) if self.task.with_facts else None
         rules = link_rules(engine.policy, context)
         summaries = link_summaries(rules, context, request.wanted_nodes, request.is_alone)
-        return FileResult([*map(as_values, findings)], _summary(context, request.wanted_nodes), facts, rules, summaries)
+        return FileResult(findings, _summary(context, request.wanted_nodes), facts, rules, summaries)
 
 
 def loader_context(loader: Loader, request: CheckRequest) -> Context:

@@ -171,7 +171,7 @@ scenelint.cli.main()
 def test_an_interrupted_run_leaves_no_worker_and_no_output(command, send, number, status, write, tmp_path):
     for name in range(50):
         write(textured("wall.rgb"), f"{name}.flt")
-    code = STALLED.format(stalled="Loader.load_in" if "check" in command else "convert.write_scene")
+    code = STALLED.format(stalled="Loader.stages_of" if "check" in command else "convert.write_scene")
     with subprocess.Popen(
         [sys.executable, "-c", code, *command.split(), "-o", "out.xml"],
         stderr=subprocess.PIPE,

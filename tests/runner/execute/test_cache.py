@@ -219,10 +219,10 @@ def test_an_error_of_the_drive_is_not_kept(module, write, tmp_path, monkeypatch)
 
 
 def test_a_file_that_changes_while_it_is_checked_is_not_cached(write, tmp_path, monkeypatch):
-    sound, load_in = textured("wall.rgb"), Loader.load_in
+    sound, stages_of = textured("wall.rgb"), Loader.stages_of
     write(sound), settle(tmp_path)
     with monkeypatch.context() as patch:
-        patch.setattr(Loader, "load_in", lambda self, at: write(b"junk") and load_in(self, at))
+        patch.setattr(Loader, "stages_of", lambda self, at: write(b"junk") and stages_of(self, at))
         assert found() == [("model.flt", "unreadable-file")]
     write(sound), settle(tmp_path)
     assert found() == []

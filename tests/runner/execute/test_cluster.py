@@ -22,7 +22,7 @@ def stall(self, context):
     pathlib.Path({marker!r}).touch()
     time.sleep(600)
 
-Loader.load_in = stall
+Loader.stages_of = stall
 """
 
 

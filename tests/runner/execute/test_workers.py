@@ -44,8 +44,8 @@ def test_one_file_that_breaks_scenelint_does_not_stop_the_rest(jobs, failure, wr
     code = f"""
 import multiprocessing, os, scenelint.cli, {Loader.__module__} as loader
 multiprocessing.set_start_method("fork")
-load_in = loader.Loader.load_in
-loader.Loader.load_in = lambda self, at: {failure} if at.path.name == "bad.flt" else load_in(self, at)
+stages_of = loader.Loader.stages_of
+loader.Loader.stages_of = lambda self, at: {failure} if at.path.name == "bad.flt" else stages_of(self, at)
 scenelint.cli.main()"""
     flags = ["--jobs", str(jobs), "--format", "json", "--report", "sarif:a.sarif", "--fail-on", "never"]
     result = subprocess.run([sys.executable, "-c", code, "check", *flags], capture_output=True)
