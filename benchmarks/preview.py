@@ -68,7 +68,7 @@ def main() -> int:
     print(f"{'a frame':24} {our_frame:6.3f} s, the peer's {their_frame:.3f} s")
     frames, commands = our_frame / their_frame, preview_seconds / load_seconds
     targets = {
-        f"a frame takes {frames:.1f} times as long as the peer's (at most 2)": frames <= 2,
+        f"a frame takes {frames:.2f} times as long as the peer's (at most 1)": frames <= 1,
         f"the command takes {commands:.2f} times as long as the peer's load (under 1)": commands < 1,
         f"the first run takes {compiling:.1f} s more (under 15)": compiling < 15,
     }

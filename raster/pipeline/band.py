@@ -12,7 +12,7 @@ import numpy as np
 
 from ...schema.base import Array
 from .camera import DEPTH
-from .coverage import SUBPIXELS, find_barycentrics, rasterize
+from .coverage import SUBPIXELS, find_barycentrics
 from .fragments import Fragments, interpolate
 from .jit import kernel
 from .screen import Screen
@@ -21,6 +21,7 @@ from .strokes import Lines, Points, StrokeSamples, Window
 
 _SORTED_AT_ONCE = 2**19
 _OPAQUE = 0.9999
+_STEP = 50  # times the depth tolerance: wide beside rounding errors
 
 
 class _Overlay(NamedTuple):
@@ -47,7 +48,7 @@ def _blend(
 class Band:
     def __init__(self, screen: Screen, first_row: int, rows: int) -> None:
         self._screen, self._first_row, self._rows, self._width = screen, first_row, rows, screen.camera.size[0]
-        touching = np.flatnonzero((screen.bottom >= first_row) & (screen.top < first_row + rows))
+        touching = screen.pieces_in(first_row, rows)
         translucent = screen.translucent[touching]
         self._opaque, self._translucent = touching[~translucent], touching[translucent]
         depth = screen.clip[screen.mesh.triangle_vertices[screen.triangle_of[self._translucent]], DEPTH].sum(axis=1)
@@ -56,9 +57,8 @@ class Band:
     def draw(self, offset: tuple[int, int]) -> Array:
         """Rows of red, green, blue and alpha, premultiplied. `offset` places the sample in its pixel, in subpixels."""
         count = self._width * self._rows
-        self._band = (self._width, self._first_row, self._rows, *offset)
-        self._nearest, self._front_triangle = np.full(count, np.inf), np.full(count, -1, np.int32)
-        self._rasterize(self._opaque, self._front_triangle, np.empty(0, np.int64), np.empty(0))
+        self._grid = (self._width, self._first_row, self._rows, *offset)
+        self._front_triangle, self._nearest = self._screen.front(self._opaque, self._grid)
         pixels = np.flatnonzero(self._front_triangle >= 0)
         colours = shade(self._screen.context, self._fragments(self._front_triangle[pixels], pixels))
         colours[3] = 1
@@ -77,14 +77,9 @@ class Band:
             self._blend_overlays(picture, waiting)
         return picture
 
-    def _rasterize(self, pieces: Array, triangles: Array, pixels: Array, depths: Array) -> tuple[int, int]:
-        screen, rules = self._screen, self._screen.camera.depth_rules
-        geometry = screen.snapped, screen.pieces, screen.triangle_of, pieces, screen.clip, screen.mesh.triangle_vertices
-        return rasterize(*geometry, screen.depth_offset, rules, self._band, self._nearest, triangles, pixels, depths)
-
     def _fragments(self, triangles: Array, pixels: Array) -> Fragments:
-        mesh, weights = self._screen.mesh, np.empty((3, 3, len(pixels)))
-        find_barycentrics(self._screen.clip, mesh.triangle_vertices, triangles, pixels, self._band, weights)
+        mesh, weights = self._screen.mesh, np.empty((len(pixels), 3, 3))
+        find_barycentrics(self._screen.clip, mesh.triangle_vertices, triangles, pixels, self._grid, weights)
         on_picture = pixels + self._first_row * self._width
         return Fragments(mesh, mesh.triangles, mesh.triangle_polygon, triangles, on_picture, weights)
 
@@ -94,12 +89,8 @@ class Band:
         return _Overlay(pixels[seen], depths[seen], fragments.polygon[seen], colours.take(seen, axis=1))
 
     def _translucent_overlays(self) -> Iterator[_Overlay]:
-        pieces, room = self._translucent, 2 * len(self._nearest)
-        while len(pieces):
-            triangles, pixels, depths = np.empty(room, np.int32), np.empty(room, np.int64), np.empty(room)
-            done, count = self._rasterize(pieces, triangles, pixels, depths)
-            pieces = pieces[done:]
-            yield self._overlay(self._fragments(triangles[:count], pixels[:count]), pixels[:count], depths[:count])
+        for triangles, pixels, depths in self._screen.samples_in_front(self._translucent, self._grid, self._nearest):
+            yield self._overlay(self._fragments(triangles, pixels), pixels, depths)
 
     def _stroke_overlays(self, offset: tuple[int, int]) -> Iterator[_Overlay]:
         window = Window(self._width, self._first_row, self._rows, (offset[0] / SUBPIXELS, offset[1] / SUBPIXELS))
@@ -117,18 +108,18 @@ class Band:
         excess = depth - self._nearest[samples.pixel] - screen.camera.depth_tolerance
         behind = np.flatnonzero((excess > 0) & (self._front_triangle[samples.pixel] >= 0))
         under = self._fragments(self._front_triangle[samples.pixel[behind]], samples.pixel[behind])
-        slopes = interpolate(screen.clip, mesh.triangle_vertices, under.element, under.weights)[1:, DEPTH]
-        excess[behind] -= np.abs(slopes).sum(axis=0) * samples.reach[behind]
+        slopes = interpolate(screen.clip, mesh.triangle_vertices, under.element, under.weights)[:, 1:, DEPTH]
+        excess[behind] -= np.abs(slopes).sum(axis=1) * samples.reach[behind]
         seen = np.flatnonzero(excess <= 0)
-        pixels, weights = samples.pixel[seen], np.zeros((3, 3, len(seen)))
-        weights[0, :2] = 1 - samples.along[seen], samples.along[seen]
+        pixels, weights = samples.pixel[seen], np.zeros((len(seen), 3, 3))
+        weights[:, 0, 0], weights[:, 0, 1] = 1 - samples.along[seen], samples.along[seen]
         element, on_picture = samples.element[seen].astype(np.int32), pixels + self._first_row * self._width
         fragments = Fragments(mesh, strokes.corners, strokes.polygon, element, on_picture, weights)
         return self._overlay(fragments, pixels, np.minimum(depth[seen], self._nearest[pixels]))
 
     def _blend_overlays(self, picture: Array, overlays: list[_Overlay]) -> None:
         pixel, depth, polygon, colour = (np.concatenate(column, axis=-1) for column in zip(*overlays, strict=True))
-        tolerance = self._screen.camera.depth_tolerance
-        # Steps that are wide beside rounding errors, so that in one plane the later polygon comes out on top.
-        order = np.lexsort((polygon, np.rint(-depth / (tolerance * 50))))
-        _blend(order, pixel, depth, colour, tolerance * 50, self._nearest, picture)
+        step = self._screen.camera.depth_tolerance * _STEP
+        # Depths are sorted in steps, so that in one plane the later polygon comes out on top.
+        order = np.lexsort((polygon, np.rint(-depth / step)))
+        _blend(order, pixel, depth, colour, step, self._nearest, picture)

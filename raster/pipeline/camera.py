@@ -43,7 +43,9 @@ class Camera:
         """The tolerance, and how far a depth offset counts by the depth and by itself."""
         return (self.depth_tolerance, 1.0, 0.0) if self.perspective else (self.depth_tolerance, 0.0, 1.0)
 
-    def project(self, world: Array) -> Array:
+    @property
+    def projection(self) -> tuple[Array, Array]:
+        """The 4 by 3 matrix from a point's offset from the eye to clip coordinates, and what is then added."""
         right, up, forward = self.axes
         matrix, shift = np.array([right * self.scale, up * -self.scale, forward * 0, forward]), np.zeros(4)
         centre = np.array([self.size[0] / 2, self.size[1] / 2, 1, 0])
@@ -51,9 +53,12 @@ class Camera:
             matrix += centre[:, None] * forward
         else:
             shift = centre
-        clip: Array = np.einsum("nk,ck->nc", world - self.eye, matrix)
-        clip += shift
-        return np.ascontiguousarray(clip)
+        return matrix, shift
+
+    def project(self, world: Array) -> Array:
+        matrix, shift = self.projection
+        clip: Array = np.einsum("nk,ck->nc", world - self.eye, matrix) + shift
+        return clip
 
     def pixels(self, world: Array) -> Array:
         """The x and y of each point in the picture; NaN for one behind the eye."""

@@ -4,6 +4,8 @@ Coverage is decided on vertices snapped to whole subpixels, where integer arithm
 weights come from the exact, unclipped triangle.
 """
 
+import numpy as np
+
 from ...schema.base import Array
 from .jit import helper, kernel
 
@@ -12,6 +14,8 @@ SUBPIXELS = 1 << SUBPIXEL_BITS
 GUARD_PIXELS = 2**20  # products of coordinates within this fit 64 bits
 
 Triple = tuple[float, float, float]
+# One sample in each pixel of some rows: the width, the first row, the rows, and the sample's x and y in subpixels.
+Grid = tuple[int, int, int, int, int]
 
 
 @helper
@@ -32,6 +36,15 @@ def _edge(ax: int, ay: int, bx: int, by: int, x: int, y: int) -> tuple[int, int,
     dx, dy = bx - ax, by - ay
     top_or_left = dy < 0 or (dy == 0 and dx > 0)
     return dx * (y - ay) - dy * (x - ax) - (0 if top_or_left else 1), -dy * SUBPIXELS, dx * SUBPIXELS
+
+
+@kernel("void(f8[:, ::1], f8, i4[:, ::1], b1[::1])")
+def snap(clip: Array, near: float, screen: Array, safe: Array) -> None:
+    for n in range(len(clip)):
+        x, y, w, depth = clip[n, 0], clip[n, 1], clip[n, 2], clip[n, 3]
+        safe[n] = depth >= near and abs(x) <= GUARD_PIXELS * w and abs(y) <= GUARD_PIXELS * w
+        scale = SUBPIXELS / w
+        screen[n, 0], screen[n, 1] = np.rint(x * scale), np.rint(y * scale)
 
 
 @kernel("void(i4[:, ::1], i4[:, ::1], i1[::1], i8, i4[::1], i4[::1])")
@@ -61,18 +74,18 @@ def rasterize(
     vertices: Array,
     depth_offset: Array,
     depth_rules: Triple,
-    band: tuple[int, int, int, int, int],
+    grid: Grid,
     nearest: Array,
     triangles: Array,
     pixels: Array,
     depths: Array,
 ) -> tuple[int, int]:
-    """Draws the chosen pieces into a band of rows, where `nearest` holds each pixel's depth so far.
+    """Draws the chosen pieces onto the grid, where `nearest` holds each pixel's depth so far.
 
     If `pixels` is empty they are opaque: `nearest` and `triangles` are updated, pixel by pixel. Otherwise the samples
     that are not hidden are listed in the last three arrays until those are full. Returns how many pieces and samples.
     """
-    width, first_row, rows, offset_x, offset_y = band
+    width, first_row, rows, offset_x, offset_y = grid
     tolerance, offset_by_depth, offset_flat = depth_rules
     listed = 0
     for done in range(len(chosen)):
@@ -130,10 +143,10 @@ def rasterize(
 
 @kernel("void(f8[:, ::1], i4[:, ::1], i4[::1], i8[::1], UniTuple(i8, 5), f8[:, :, ::1])")
 def find_barycentrics(
-    clip: Array, vertices: Array, triangles: Array, pixels: Array, band: tuple[int, int, int, int, int], weights: Array
+    clip: Array, vertices: Array, triangles: Array, pixels: Array, grid: Grid, weights: Array
 ) -> None:
-    """Perspective-correct `weights[0, corner, sample]`, with their change per pixel in x and y in 1 and 2."""
-    width, first_row, _, offset_x, offset_y = band
+    """Perspective-correct `weights[sample, 0, corner]`, with their change per pixel in x and y in 1 and 2."""
+    width, first_row, _, offset_x, offset_y = grid
     for n in range(len(pixels)):
         a, b, c = vertices[triangles[n], 0], vertices[triangles[n], 1], vertices[triangles[n], 2]
         row = int((pixels[n] + 0.5) / width)
@@ -145,9 +158,9 @@ def find_barycentrics(
         for corner in range(3):
             value, by_x, by_y = planes[corner]
             weight = value * scale
-            weights[1, corner, n] = (by_x - weight * sum_x) * scale
-            weights[2, corner, n] = (by_y - weight * sum_y) * scale
-            weights[0, corner, n] = min(weight, 1.0) if weight > 0 else 1e-300  # their total must not be 0
-            total += weights[0, corner, n]
+            weights[n, 1, corner] = (by_x - weight * sum_x) * scale
+            weights[n, 2, corner] = (by_y - weight * sum_y) * scale
+            weights[n, 0, corner] = min(weight, 1.0) if weight > 0 else 1e-300  # their total must not be 0
+            total += weights[n, 0, corner]
         for corner in range(3):
-            weights[0, corner, n] /= total
+            weights[n, 0, corner] /= total

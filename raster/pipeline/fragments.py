@@ -19,14 +19,15 @@ def _interpolate(values: Array, corners: Array, which: Array, weights: Array, re
             # From differences, so that a value that all three corners share comes out exactly.
             first = values[a, column]
             to_second, to_third = values[b, column] - first, values[c, column] - first
-            for row in range(len(weights)):
-                result[row, column, n] = weights[row, 1, n] * to_second + weights[row, 2, n] * to_third
-            result[0, column, n] += first
+            result[n, 0, column] = weights[n, 0, 1] * to_second + weights[n, 0, 2] * to_third + first
+            if result.shape[1] > 1:
+                result[n, 1, column] = weights[n, 1, 1] * to_second + weights[n, 1, 2] * to_third
+                result[n, 2, column] = weights[n, 2, 1] * to_second + weights[n, 2, 2] * to_third
 
 
-def interpolate(values: Array, corners: Array, which: Array, weights: Array) -> Array:
-    """Shaped (rows of weights, columns of values, samples)."""
-    result = np.empty((len(weights), values.shape[1], len(which)))
+def interpolate(values: Array, corners: Array, which: Array, weights: Array, derivatives: bool = True) -> Array:
+    """For each sample a row of the values, and then rows of their change per pixel in x and in y."""
+    result = np.empty((len(which), 3 if derivatives else 1, values.shape[1]))
     _interpolate(np.ascontiguousarray(values, np.float64), corners, which, weights, result)
     return result
 
@@ -40,10 +41,12 @@ class Fragments:
     element_polygon: Array
     element: Array  # this and the rest are by sample
     pixel: Array  # counted from the top left of the picture
-    weights: Array  # (3, 3, samples): for each corner; then their change per pixel in x and in y
+    # (samples, 3, 3): the weights of the corners; then their change per pixel in x and in y. A sample's numbers lie
+    # together, since rows that are a power of two long would push each other out of the processor's cache.
+    weights: Array
 
     def only(self, chosen: Array) -> "Fragments":
-        weights = self.weights.take(chosen, axis=2)
+        weights = self.weights.take(chosen, axis=0)
         return Fragments(
             self.mesh, self.corners, self.element_polygon, self.element[chosen], self.pixel[chosen], weights
         )
@@ -77,8 +80,8 @@ class Patch:
 
     def at_samples(self, by_corner: Array) -> Array:
         """A row for each column of `by_corner`."""
-        result: Array = interpolate(by_corner, self._corners, self._element, self._weights[:1])[0]
-        return result
+        values = interpolate(by_corner, self._corners, self._element, self._weights, derivatives=False)
+        return np.ascontiguousarray(values[:, 0].T)
 
     def with_derivatives(self, by_corner: Array) -> Array:
         return interpolate(by_corner, self._corners, self._element, self._weights)

@@ -20,16 +20,29 @@ _ROUNDING = 1e-9  # interpolation may carry 0 or 1 this far outside, and they co
 def sample(map: TextureMap, entry: TextureMapping, clamp: Rgba, coordinates: Array) -> tuple[Array, Array]:
     """The RGBA rows of each sample, and whether it is textured at all.
 
-    `coordinates[0]` has rows t0, t1 and t2; 1 and 2 have their change per pixel in x and in y.
+    `coordinates[sample, 0]` is t0, t1 and t2; 1 and 2 are their change per pixel in x and in y.
     """
     explicit = _COLOUR if entry.clamp_method == "color" else _DISCONTINUE
     boundaries = np.array([_BOUNDARIES.get(name, explicit) for name in entry.boundaries[: map.dimensions]], np.int64)
     texels, levels = entry.min_sample.split("-", 1)
     methods = int(texels == "weighted"), _LEVELS[levels], int(entry.mag_sample.startswith("weighted"))
-    count = coordinates.shape[2]
+    count = len(coordinates)
     colours, textured = np.empty((4, count), np.float32), np.empty(count, bool)
-    _sample(map.texels, map.levels, boundaries, methods, entry.depth_bias, clamp, coordinates, colours, textured)
+    depths = np.empty(count)
+    _find_depths(coordinates, map.levels[0, 1 : 1 + map.dimensions], entry.depth_bias, depths)
+    _sample(map.texels, map.levels, boundaries, methods, clamp, coordinates, depths, colours, textured)
     return colours, textured
+
+
+@kernel("void(f8[:, :, ::1], i8[::1], f8, f8[::1])")
+def _find_depths(coordinates: Array, size: Array, bias: float, depths: Array) -> None:
+    """The mipmap level, with its fraction, on which a texel is as large as the pixel."""
+    for n in range(len(depths)):
+        by_x = by_y = 0.0
+        for axis in range(len(size)):
+            along_x, along_y = coordinates[n, 1, axis] * size[axis], coordinates[n, 2, axis] * size[axis]
+            by_x, by_y = by_x + along_x * along_x, by_y + along_y * along_y
+        depths[n] = math.log2(max(by_x, by_y)) / 2 + bias
 
 
 @helper
@@ -68,31 +81,28 @@ def _neighbours(t: float, size: int, boundary: int, weighted: int) -> tuple[int,
 
 
 @kernel(
-    "void(u1[:, ::1], i8[:, ::1], i8[::1], UniTuple(i8, 3), f8, UniTuple(f8, 4), f8[:, :, ::1], f4[:, ::1], b1[::1])"
+    "void(u1[:, ::1], i8[:, ::1], i8[::1], UniTuple(i8, 3), UniTuple(f8, 4), f8[:, :, ::1], f8[::1],"
+    "f4[:, ::1], b1[::1])"
 )
 def _sample(
     texels: Array,
     levels: Array,
     boundaries: Array,
     methods: tuple[int, int, int],
-    bias: float,
     clamp: Rgba,
     coordinates: Array,
+    depths: Array,
     colours: Array,
     textured: Array,
 ) -> None:
     min_weighted, mipmap_method, mag_weighted = methods
     dimensions, last = len(boundaries), len(levels) - 1
     for n in range(len(textured)):
-        by_x = by_y = 0.0
         undefined = outside = False
         for axis in range(dimensions):
-            t = coordinates[0, axis, n]
+            t = coordinates[n, 0, axis]
             undefined |= not math.isfinite(t)
             outside |= boundaries[axis] >= _DISCONTINUE and not -_ROUNDING <= t <= 1 + _ROUNDING
-            along_x = coordinates[1, axis, n] * levels[0, 1 + axis]
-            along_y = coordinates[2, axis, n] * levels[0, 1 + axis]
-            by_x, by_y = by_x + along_x * along_x, by_y + along_y * along_y
         textured[n] = not undefined
         if undefined or outside:
             for axis in range(dimensions):
@@ -100,7 +110,7 @@ def _sample(
             colours[0, n], colours[1, n], colours[2, n], colours[3, n] = clamp
             continue
 
-        depth = math.log2(max(by_x, by_y)) / 2 + bias
+        depth = depths[n]
         level, upper_share, weighted = 0, 0.0, mag_weighted
         if depth > _ROUNDING:
             weighted, depth = min_weighted, min(depth, last)
@@ -109,9 +119,9 @@ def _sample(
             elif mipmap_method == _BETWEEN_MIPMAPS:
                 level, upper_share = int(depth), depth - int(depth)
 
-        t0 = _reduced(coordinates[0, 0, n], boundaries[0])
-        t1 = _reduced(coordinates[0, 1, n], boundaries[1]) if dimensions > 1 else 0.0
-        t2 = _reduced(coordinates[0, 2, n], boundaries[2]) if dimensions > 2 else 0.0
+        t0 = _reduced(coordinates[n, 0, 0], boundaries[0])
+        t1 = _reduced(coordinates[n, 0, 1], boundaries[1]) if dimensions > 1 else 0.0
+        t2 = _reduced(coordinates[n, 0, 2], boundaries[2]) if dimensions > 2 else 0.0
         red = green = blue = alpha = clamped = 0.0
         for upper in range(2 if upper_share > 0 else 1):
             first, width, height = levels[level + upper, 0], levels[level + upper, 1], levels[level + upper, 2]
@@ -119,18 +129,18 @@ def _sample(
             y0, y1, fy = _neighbours(t1, height, boundaries[1], weighted) if dimensions > 1 else (0, 0, 0.0)
             slices = levels[level + upper, 3]
             z0, z1, fz = _neighbours(t2, slices, boundaries[2], weighted) if dimensions > 2 else (0, 0, 0.0)
-            corners = 4 if weighted else 1
-            if fz > 0:
-                corners = 8
-            for corner in range(corners):  # its bits choose the first or second neighbour along x, y and z
-                x, y, z = x1 if corner & 1 else x0, y1 if corner & 2 else y0, z1 if corner & 4 else z0
-                share = (fx if corner & 1 else 1 - fx) * (fy if corner & 2 else 1 - fy) * (fz if corner & 4 else 1 - fz)
-                share *= upper_share if upper else 1 - upper_share
-                if (x | y | z) < 0:  # any of them is the clamp colour
-                    clamped += share
-                else:
-                    texel = first + (z * height + y) * width + x
-                    red, green = red + share * texels[texel, 0], green + share * texels[texel, 1]
-                    blue, alpha = blue + share * texels[texel, 2], alpha + share * texels[texel, 3]
+            level_share = upper_share if upper else 1 - upper_share
+            for deeper in range(2 if fz > 0 else 1):
+                z, z_share = (z1, fz) if deeper else (z0, 1 - fz)
+                for corner in range(4):  # its bits choose the first or second neighbour along x and y
+                    x, x_share = (x1, fx) if corner & 1 else (x0, 1 - fx)
+                    y, y_share = (y1, fy) if corner & 2 else (y0, 1 - fy)
+                    share = x_share * y_share * z_share * level_share
+                    if (x | y | z) < 0:  # any of them is the clamp colour
+                        clamped += share
+                    else:
+                        texel = np.uint64(first + (z * height + y) * width + x)  # unsigned needs no check for -1
+                        red, green = red + share * texels[texel, 0], green + share * texels[texel, 1]
+                        blue, alpha = blue + share * texels[texel, 2], alpha + share * texels[texel, 3]
         colours[0, n], colours[1, n] = red / 255 + clamped * clamp[0], green / 255 + clamped * clamp[1]
         colours[2, n], colours[3, n] = blue / 255 + clamped * clamp[2], alpha / 255 + clamped * clamp[3]

@@ -57,6 +57,16 @@ def shade(context: ShadingContext, fragments: Fragments) -> Array:
     return colours
 
 
+def _wrapped_around(projection: str, linear: Array) -> Array:
+    """It is not linear, so the change per pixel is that from each sample to its neighbours in x and in y."""
+    linear[:, 1:] += linear[:, :1]
+    wrapped = np.zeros_like(linear)
+    wrapped[..., 0], wrapped[..., 1] = projections.wrapped_around(projection, *linear.transpose(2, 0, 1))
+    wrapped[:, 1:] -= wrapped[:, :1]
+    wrapped[:, 1:, 0] = (wrapped[:, 1:, 0] + 0.5) % 1 - 0.5  # the short way across the seam
+    return wrapped
+
+
 class _Shading:
     def __init__(self, context: ShadingContext, fragments: Fragments, shader: Shader) -> None:
         self._context, self._fragments, self._shader, self._mesh = context, fragments, shader, fragments.mesh
@@ -158,8 +168,8 @@ class _Shading:
         if layer.source == "screen":
             width, height = self._context.camera.size
             row, column = np.divmod(fragments.pixel, width)
-            on_screen = np.zeros((3, 3, len(row)))
-            on_screen[0, :2] = np.array([column + 0.5, height - row - 0.5]) / layer.map.levels[0, 1:3, None]
+            on_screen = np.zeros((len(row), 3, 3))
+            on_screen[:, 0, :2] = np.stack([column + 0.5, height - row - 0.5], axis=1) / layer.map.levels[0, 1:3]
             return on_screen
         if layer.source == "grid":
             return fragments.patch.with_derivatives(self._points * (_GRID_REPEATS / self._mesh.size) + _OFF_THE_GRID)
@@ -168,12 +178,7 @@ class _Shading:
         linear = fragments.with_derivatives(self._mesh.coordinates[slot])
         if layer.function is None or layer.function.projection == "planar":
             return linear
-        linear[1:] += linear[0]  # this pixel and its two neighbours
-        linear[:, 0], linear[:, 1] = projections.wrapped_around(layer.function.projection, *linear.transpose(1, 0, 2))
-        linear[:, 2] = 0
-        linear[1:] -= linear[0]
-        linear[1:, 0] = (linear[1:, 0] + 0.5) % 1 - 0.5  # the short way across the seam
-        return linear
+        return _wrapped_around(layer.function.projection, linear)
 
     def _reflected(self, layer: Layer) -> Array:
         camera, ranges = self._context.camera, self._fragments.patch.ranges
@@ -190,7 +195,7 @@ class _Shading:
     def _density(self, layer: Layer) -> Array:
         """Texels per unit of length: the root of how many a pixel covers, over the area that it covers."""
         size = np.where(np.arange(3) < layer.map.dimensions, layer.map.levels[0, 1:], 0)
-        _, texels_x, texels_y = self._coordinates(0, layer).transpose(0, 2, 1) * size
-        _, world_x, world_y = self._fragments.patch.with_derivatives(self._points).transpose(0, 2, 1)
+        _, texels_x, texels_y = self._coordinates(0, layer).transpose(1, 0, 2) * size
+        _, world_x, world_y = self._fragments.patch.with_derivatives(self._points).transpose(1, 0, 2)
         result: Array = np.sqrt(length(np.cross(texels_x, texels_y)) / length(np.cross(world_x, world_y)))
         return result

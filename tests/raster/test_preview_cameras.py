@@ -4,6 +4,9 @@ import math
 import numpy as np
 import pytest
 from PIL import Image
+from scenelint.raster.options import Options
+from scenelint.raster.pipeline.camera import aim
+from scenelint.raster.pipeline.screen import projected
 from support.previews import (
     BLUE,
     GREEN,
@@ -174,3 +177,10 @@ def test_small_things_keep_their_shape_far_from_the_origin(write_xml):
     path = write_xml(group(shape(rectangle(x + 0.001, x + 0.002, x + 0.004, x + 0.007))))
     pixels = plan(path, eye=(x + 0.004, x + 0.004, 1), target=(x + 0.004, x + 0.004, 0), ortho=0.008)
     assert cells(pixels) == block(1, 2, 4, 7)
+
+
+@pytest.mark.parametrize("view", ["iso", "top"])
+def test_the_compiled_projection_agrees_with_the_plain_one(view):
+    points = np.random.default_rng(0).uniform(-100, 100, (50, 3)) + 6e6
+    camera = aim(Options(view=view), points)
+    np.testing.assert_allclose(projected(points, camera), camera.project(points), rtol=1e-12)

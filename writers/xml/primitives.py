@@ -50,7 +50,7 @@ def _numbers(name: str, column: Array | None, row: int) -> str:
 def _coordinates(corners: Corners, corner: int) -> str:
     columns = corners.coordinates
     layers = _layers_in(corners.layers.item(corner))
-    return values.texture_coordinates([(layer, *columns[layer][corner].tolist()) for layer in layers])
+    return values.texture_coordinates([(layer, columns[layer][corner].tolist()) for layer in layers])
 
 
 def _table_index(corners: Corners, corner: int) -> str:

@@ -22,10 +22,10 @@ def anchor(anchor: ImageAnchor | None) -> str:
     return element("ImageAnchor", "", locations(anchor.locations)) if anchor else ""
 
 
-def texture_coordinates(coordinates: Iterable[tuple[int, float, float]]) -> str:
+def texture_coordinates(coordinates: Iterable[tuple[int, Sequence[float]]]) -> str:
     """From the layer, s and t of each. A layer needs stating only where it is not the one after the previous."""
     text, expected = "", 0
-    for layer, s, t in coordinates:
+    for layer, (s, t) in coordinates:
         stated = "" if layer == expected else attribute("layer", layer)
         text += element("TextureCoordinate", f' s="{number(s)}" t="{number(t)}"{stated}')
         expected = layer + 1

@@ -29,7 +29,7 @@ def write_scene(scene: Scene, out: TextIO, href_of: Callable[[Image | External],
 
 
 def _table_entry(entry: TextureCoordinateSet) -> str:
-    coordinates = values.texture_coordinates((each.layer, each.s, each.t) for each in entry.coordinates)
+    coordinates = values.texture_coordinates((each.layer, (each.s, each.t)) for each in entry.coordinates)
     return coordinates if len(entry.coordinates) == 1 else element("TextureCoordinateSet", "", coordinates)
 
 
