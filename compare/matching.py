@@ -8,6 +8,7 @@ from .tree import TOP, Tree
 Key = Callable[[Tree, int], Hashable]  # None: this key says nothing of the node
 _LIKENESS_FOR_A_RENAME = 0.5
 _WEIGHT_OF_A_HINT = 0.4  # the kind, or an automatic name, which a save may have given to another node
+_WEIGHT_OF_CHILDREN = 2  # each child that a pair does not share is one more change, however few faces it has
 _MOST_SHARERS = 50  # of a trait. One that more siblings have tells little, and would take quadratic time
 
 
@@ -130,12 +131,12 @@ class Matching:
             lists = (sharers.get(trait, []) for trait in own.all)
             for new in {each for some in lists if len(some) <= _MOST_SHARERS for each in some}:
                 old_node, new_node = self.old.nodes[old], self.new.nodes[new]
-                likeness = _overlap(own.all, traits[new].all)
+                likeness, children = _overlap(own.all, traits[new].all), _overlap(own.children, traits[new].children)
                 is_of_a_kind = self.old.kinds[old] == self.new.kinds[new]
-                best_sign = max(likeness, _overlap(own.children, traits[new].children))
-                may_be_renamed = best_sign >= (_LIKENESS_FOR_A_RENAME if is_of_a_kind else 1)
+                may_be_renamed = max(likeness, children) >= (_LIKENESS_FOR_A_RENAME if is_of_a_kind else 1)
                 if type(old_node) is type(new_node) and (self.old.names[old] == self.new.names[new] or may_be_renamed):
-                    yield -likeness - _WEIGHT_OF_A_HINT * ((old_node.label == new_node.label) + is_of_a_kind), old, new
+                    hints = (old_node.label == new_node.label) + is_of_a_kind
+                    yield -likeness - _WEIGHT_OF_CHILDREN * children - _WEIGHT_OF_A_HINT * hints, old, new
 
 
 class _Traits(NamedTuple):

@@ -331,6 +331,19 @@ def test_a_setting_counts_only_in_a_projection_that_uses_it(write, setting, used
     assert (change.kind, change.breaking) == ("header", True)
 
 
+def test_a_large_node_that_moves_between_namesakes_is_one_change(compare):
+    def sides(moved):
+        def build(db):
+            cargo = flt.object_("cargo", *(quad(db, 10 + 2 * x) for x in range(8)))
+            left, right = [part(db, "a", 0)], [part(db, "b", 2), part(db, "c", 4)]
+            (left if moved else right).append(cargo)
+            return flt.group("side", *left), flt.group("side", *right)
+
+        return build
+
+    assert told(compare(sides(False), sides(True))) == ["node-moved: object cargo moved to another parent"]
+
+
 def test_a_deep_hierarchy(compare):
     def chain(points):
         return lambda db: (flt.group("g1") + flt.PUSH) * 1500 + quad(db, points=points) + flt.POP * 1500
