@@ -20,7 +20,8 @@ def guarded(rule: Rule, plugin: str) -> Check:
         faults, failure = [], None
         try:
             with redirect_stdout(sys.stderr):  # which may carry a report
-                for fault in rule.check(context, **thresholds) or ():
+                found = rule.check(context, **thresholds) or ()
+                for fault in [found] if isinstance(found, Fault) else found:
                     faults += _placed(fault, context)
         except (Exception, SystemExit) as error:
             failure = error

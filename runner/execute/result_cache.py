@@ -40,7 +40,7 @@ class ResultCache:
 
     def rules_for(self, config: Config, file: str | None = None) -> list[str]:
         """The rules that run on a file. Settings that are in the cache were valid, so the rules need no importing."""
-        name = file and config.settings.per_file_ignores and relative_name(file, config.folder)
+        name = file and config.has_patterns and relative_name(file, config.folder)
         key = cache_key("rules", config.digest, name or None, self._plugins_key)
         if key not in self._rules:
             self._rules |= self._cache.get([key])
