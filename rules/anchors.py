@@ -9,7 +9,7 @@ from ..schema.faults import Fault, Place
 from ..schema.formats import STF
 from ..schema.mapping import ImageAnchor
 from .engine.context import RuleContext, Site, cached_view
-from .engine.registry import rule
+from .engine.registry import loader_rule, rule
 
 Flaw = Literal["coincident", "collinear", "non-orthogonal"]
 
@@ -136,8 +136,8 @@ def non_orthogonal_anchor(context: RuleContext, *, degrees: float = 0.1) -> Iter
         yield use.fault(message, "move the third location level with the first, square to the axis", cause=use.image)
 
 
-@rule("error", family="anchors", formats=(STF,))
-def anchor_in_wrong_frame(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="anchors", formats=(STF,))
+def anchor_in_wrong_frame() -> None:
     """An image anchor does not suit its spatial reference frame, or the place where it is used.
 
     The locations must be of the class that the anchor's frame calls for, with latitudes that exist. A function's anchor
@@ -145,11 +145,10 @@ def anchor_in_wrong_frame(context: RuleContext) -> Iterator[Fault]:
 
     Convert the locations, and state the frame that they are in.
     """
-    return context.loader_faults("anchor-in-wrong-frame")
 
 
-@rule("error", family="anchors", formats=(STF,))
-def anchor_shared_with_image(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="anchors", formats=(STF,))
+def anchor_shared_with_image() -> None:
     """One Image Anchor object belongs to both an image and an image mapping function.
 
     SEDRIS lets several images share an anchor, or several functions, but not the two: their locations follow
@@ -157,4 +156,3 @@ def anchor_shared_with_image(context: RuleContext) -> Iterator[Fault]:
 
     Give each an anchor of its own. If they are the same, the function needs none.
     """
-    return context.loader_faults("anchor-shared-with-image")

@@ -12,7 +12,7 @@ from ..schema.formats import OPENFLIGHT, STF
 from ..schema.nodes import Feature, Geometry, Node
 from .anchors import all_anchors
 from .engine.context import RuleContext, Site, cached_view
-from .engine.registry import rule
+from .engine.registry import loader_rule, rule
 
 
 class _Value(NamedTuple):
@@ -33,8 +33,8 @@ _DOF = _Value(cause="a value of a degree of freedom", words="a value of a degree
 _TABLE = _Value(cause="a value in a texture coordinate table", words="a value in a texture coordinate table")
 
 
-@rule("error", family="damage")
-def unreadable_file(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="damage")
+def unreadable_file() -> None:
     """A file cannot be read as a scene at all.
 
     It is empty, it may not be opened, it is in another format, or it is XML that is not well formed. A SEDRIS
@@ -42,11 +42,10 @@ def unreadable_file(context: RuleContext) -> Iterator[Fault]:
 
     The message says which. Export or copy the file again.
     """
-    return context.loader_faults("unreadable-file")
 
 
-@rule("error", family="damage")
-def invalid_xml(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="damage")
+def invalid_xml() -> None:
     """Scene XML has an element, attribute or value that the format does not have.
 
     A misspelt name would otherwise be dropped without a word. The other rules wait until the file is valid, since
@@ -54,11 +53,10 @@ def invalid_xml(context: RuleContext) -> Iterator[Fault]:
 
     Correct the line. The message suggests the nearest valid word.
     """
-    return context.loader_faults("invalid-xml")
 
 
-@rule("error", family="damage", formats=(OPENFLIGHT, STF))
-def damaged_record(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="damage", formats=(OPENFLIGHT, STF))
+def damaged_record() -> None:
     """A record, block or object is cut off, has an impossible length, or contradicts itself.
 
     In OpenFlight each record's length is the only way to find the next, so after a bad length the rest of the file is
@@ -67,11 +65,10 @@ def damaged_record(context: RuleContext) -> Iterator[Fault]:
 
     Restore the file from a good copy, or export it again.
     """
-    return context.loader_faults("damaged-record")
 
 
-@rule("error", family="damage", formats=(OPENFLIGHT,), fix="safe")
-def unbalanced_hierarchy(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="damage", formats=(OPENFLIGHT,), fix="safe")
+def unbalanced_hierarchy() -> None:
     """The push and pop records of an OpenFlight file do not match.
 
     With a push left open the file was probably cut off. With a pop too many, runtimes stop early or hang nodes
@@ -82,11 +79,10 @@ def unbalanced_hierarchy(context: RuleContext) -> Iterator[Fault]:
     The fix adds the pops that are missing at the end, unless there are signs that the file was cut off, such as
     vertices that no face uses, or that a pop was lost further up.
     """
-    return context.loader_faults("unbalanced-hierarchy")
 
 
-@rule("warning", family="damage", formats=(OPENFLIGHT,), fix="unsafe")
-def trailing_data(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("warning", family="damage", formats=(OPENFLIGHT,), fix="unsafe")
+def trailing_data() -> None:
     """Nodes, or bytes that are not records, follow the end of an OpenFlight hierarchy.
 
     Most runtimes stop at the last pop and never see them; stricter ones reject the file. Zero padding and up to
@@ -96,11 +92,10 @@ def trailing_data(context: RuleContext) -> Iterator[Fault]:
 
     The fix deletes them, unless they are most of the model.
     """
-    return context.loader_faults("trailing-data")
 
 
-@rule("warning", family="damage", formats=(OPENFLIGHT,))
-def file_without_nodes(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("warning", family="damage", formats=(OPENFLIGHT,))
+def file_without_nodes() -> None:
     """An OpenFlight file ends after its header or palettes, before any node.
 
     The format has no end marker, so a file that was cut off between two records looks like this, and runtimes load it
@@ -108,11 +103,10 @@ def file_without_nodes(context: RuleContext) -> Iterator[Fault]:
 
     Restore the file from a good copy, or export it again.
     """
-    return context.loader_faults("file-without-nodes")
 
 
-@rule("warning", family="damage", formats=(OPENFLIGHT,))
-def text_mode_transfer(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("warning", family="damage", formats=(OPENFLIGHT,))
+def text_mode_transfer() -> None:
     """An OpenFlight file can be read, but a copy in text mode has turned its CR bytes into LF.
 
     Faces then use the wrong vertices, and coordinates have moved. The file has no CR byte; the vertices with one in
@@ -121,11 +115,10 @@ def text_mode_transfer(context: RuleContext) -> Iterator[Fault]:
 
     Copy the file again in binary mode. In Git, add `*.flt binary` to `.gitattributes`.
     """
-    return context.loader_faults("text-mode-transfer")
 
 
-@rule("warning", family="damage", formats=(OPENFLIGHT,), fix="unsafe")
-def uv_list_too_long(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("warning", family="damage", formats=(OPENFLIGHT,), fix="unsafe")
+def uv_list_too_long() -> None:
     """An OpenFlight UV list has more entries than its face has vertices and layers.
 
     Either vertices or a layer were dropped without updating the list. If it was a layer, the vertices now get
@@ -135,11 +128,10 @@ def uv_list_too_long(context: RuleContext) -> Iterator[Fault]:
 
     The fix deletes the entries at the end of the list, unless a layer of the face has no UVs.
     """
-    return context.loader_faults("uv-list-too-long")
 
 
-@rule("error", family="damage")
-def limit_exceeded(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="damage")
+def limit_exceeded() -> None:
     """An input is past one of scenelint's limits, and was not checked in full.
 
     The limits keep a hostile or runaway file from taking all the time or memory. They lie well above real use. If the
@@ -147,11 +139,10 @@ def limit_exceeded(context: RuleContext) -> Iterator[Fault]:
 
     The message names the limit. Split or flatten the database.
     """
-    return context.loader_faults("limit-exceeded")
 
 
-@rule("error", family="damage")
-def internal_error(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="damage")
+def internal_error() -> None:
     """scenelint itself failed on a file, which is therefore not checked in full.
 
     It is a bug, or the process ran out of memory. The other rules and files are still checked, and the exit status is
@@ -159,7 +150,6 @@ def internal_error(context: RuleContext) -> Iterator[Fault]:
 
     `SCENELINT_DEBUG=1` shows where it happened. Exclude the file until the bug is fixed.
     """
-    return context.loader_faults("internal-error")
 
 
 @rule("error", family="damage")

@@ -11,7 +11,7 @@ from ..schema.fixes import FindTexture, Fix, NoFix, SetPath
 from ..schema.formats import OPENFLIGHT
 from ..schema.images import ImageProblem
 from .engine.context import RuleContext, Site, cached_view
-from .engine.registry import rule
+from .engine.registry import loader_rule, rule
 from .path_fixes import in_case_on_disk, relative_path
 
 _SHADER = "shader file"
@@ -171,8 +171,8 @@ def missing_external(context: RuleContext) -> Iterator[Fault]:
     return (_not_found(context, link) for link in _externals(context) if not link.file.path)
 
 
-@rule("error", family="files")
-def missing_external_node(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="files")
+def missing_external_node() -> None:
     """An external reference asks for a node that its file does not have.
 
     A reference of the form `file.flt<node>` takes one named node from the file. If none has that name, letter case
@@ -180,11 +180,10 @@ def missing_external_node(context: RuleContext) -> Iterator[Fault]:
 
     Correct the name in the reference, or in the file.
     """
-    return context.loader_faults("missing-external-node")
 
 
-@rule("warning", family="files", formats=(OPENFLIGHT,))
-def external_in_other_units(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("warning", family="files", formats=(OPENFLIGHT,))
+def external_in_other_units() -> None:
     """An externally referenced file is in other units than the OpenFlight file that refers to it.
 
     OpenFlight does not say what should happen. OpenSceneGraph and scenelint's previews convert each file by its own
@@ -194,22 +193,20 @@ def external_in_other_units(context: RuleContext) -> Iterator[Fault]:
 
     Convert the model to its parent's units, or ignore this rule if your simulator converts them.
     """
-    return context.loader_faults("external-in-other-units")
 
 
-@rule("note", family="files")
-def unknown_external_format(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("note", family="files")
+def unknown_external_format() -> None:
     """An externally referenced file is in a format that scenelint cannot read.
 
     Some runtimes load any model format through an external reference, so the file may well be sound.
 
     Convert the model, or ignore this rule if your simulator reads the format.
     """
-    return context.loader_faults("unknown-external-format")
 
 
-@rule("error", family="files")
-def external_cycle(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="files")
+def external_cycle() -> None:
     """Files refer to each other in a circle.
 
     A runtime that follows the references runs out of stack or memory. The reference that closes the circle is the
@@ -217,7 +214,6 @@ def external_cycle(context: RuleContext) -> Iterator[Fault]:
 
     Remove one of the references.
     """
-    return context.loader_faults("external-cycle")
 
 
 @rule("warning", family="files", fix="safe")

@@ -13,14 +13,14 @@ from ..schema.formats import OPENFLIGHT
 from ..schema.inspection import BoundingVolume
 from ..schema.nodes import Instance
 from .engine.context import RuleContext
-from .engine.registry import rule
+from .engine.registry import loader_rule, rule
 
 _IDENTITY = tuple(np.eye(4).ravel().tolist())
 _SINGLE_PRECISION = 1e-6
 
 
-@rule("error", family="records", formats=(OPENFLIGHT,), fix="safe")
-def wrong_vertex_palette_length(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="records", formats=(OPENFLIGHT,), fix="safe")
+def wrong_vertex_palette_length() -> None:
     """The total length that the vertex palette states is not that of its records.
 
     OpenSceneGraph trusts the total. If it is too small the last vertices vanish, and if it is too large the first nodes
@@ -30,11 +30,10 @@ def wrong_vertex_palette_length(context: RuleContext) -> Iterator[Fault]:
 
     The fix writes the true total.
     """
-    return context.loader_faults("wrong-vertex-palette-length")
 
 
-@rule("error", family="records", formats=(OPENFLIGHT,))
-def split_vertex_palette(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="records", formats=(OPENFLIGHT,))
+def split_vertex_palette() -> None:
     """Another record stands among the vertices, or there is a second vertex palette.
 
     The format has one palette, whose vertices follow it at once. Runtimes skip a record among them or miscount the
@@ -42,11 +41,10 @@ def split_vertex_palette(context: RuleContext) -> Iterator[Fault]:
 
     Write all the vertices in one run, or save the file from the editor.
     """
-    return context.loader_faults("split-vertex-palette")
 
 
-@rule("error", family="records", formats=(OPENFLIGHT,), fix="safe")
-def late_palette(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="records", formats=(OPENFLIGHT,), fix="safe")
+def late_palette() -> None:
     """A palette record comes after the first push.
 
     The format puts the palettes between the header and the first push. Runtimes read a file once, from the start, so a
@@ -56,11 +54,10 @@ def late_palette(context: RuleContext) -> Iterator[Fault]:
 
     The fix moves the records, unchanged and in their order, unless they replace earlier entries or split the vertices.
     """
-    return context.loader_faults("late-palette")
 
 
-@rule("error", family="records", formats=(OPENFLIGHT,))
-def missing_colour_palette(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="records", formats=(OPENFLIGHT,))
+def missing_colour_palette() -> None:
     """A face has no packed colour, and the file has no colour palette.
 
     OpenSceneGraph looks such a face's colour up in the palette and crashes, even if the face is hidden or has no colour
@@ -68,22 +65,20 @@ def missing_colour_palette(context: RuleContext) -> Iterator[Fault]:
 
     Write a colour palette, or give every face a packed colour.
     """
-    return context.loader_faults("missing-colour-palette")
 
 
-@rule("error", family="records", formats=(OPENFLIGHT,))
-def node_before_push(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="records", formats=(OPENFLIGHT,))
+def node_before_push() -> None:
     """A node or an instance definition stands before the header's push.
 
     OpenSceneGraph takes that node's pop for the end of the file and loads an empty scene. Panda3D rejects the file.
 
     Put every node and definition between the header's push and its pop.
     """
-    return context.loader_faults("node-before-push")
 
 
-@rule("error", family="records", formats=(OPENFLIGHT,))
-def misplaced_ancillary(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="records", formats=(OPENFLIGHT,))
+def misplaced_ancillary() -> None:
     """A matrix, replicate, multitexture, vector or vertex pool record follows a push or a pop.
 
     The format puts it after its node's record and before that node's first push. Anywhere else runtimes drop it, or
@@ -92,11 +87,10 @@ def misplaced_ancillary(context: RuleContext) -> Iterator[Fault]:
 
     Move it to just after the record of its node.
     """
-    return context.loader_faults("misplaced-ancillary")
 
 
-@rule("warning", family="records", formats=(OPENFLIGHT,))
-def misplaced_annotation(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("warning", family="records", formats=(OPENFLIGHT,))
+def misplaced_annotation() -> None:
     """A long name, comment, mask name or bounding volume follows a push or a pop.
 
     The format puts it after its node's record and before that node's first push. Anywhere else runtimes drop it or give
@@ -104,11 +98,10 @@ def misplaced_annotation(context: RuleContext) -> Iterator[Fault]:
 
     Move it to just after the record of its node.
     """
-    return context.loader_faults("misplaced-annotation")
 
 
-@rule("error", family="records", formats=(OPENFLIGHT,))
-def too_few_mask_words(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="records", formats=(OPENFLIGHT,))
+def too_few_mask_words() -> None:
     """The masks of a switch have fewer bits than it has children.
 
     A mask needs one word for every 32 children. With none OpenSceneGraph crashes, and with too few it takes the last
@@ -116,11 +109,10 @@ def too_few_mask_words(context: RuleContext) -> Iterator[Fault]:
 
     Set the masks again in the editor, or correct the exporter.
     """
-    return context.loader_faults("too-few-mask-words")
 
 
-@rule("warning", family="records", formats=(OPENFLIGHT,))
-def unknown_code(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("warning", family="records", formats=(OPENFLIGHT,))
+def unknown_code() -> None:
     """A field holds a code that the format does not define.
 
     Each runtime falls back on a value of its own, so a face is culled, lit or turned differently from one to the next,
@@ -130,11 +122,10 @@ def unknown_code(context: RuleContext) -> Iterator[Fault]:
 
     Set the field again in the editor, or correct the exporter.
     """
-    return context.loader_faults("unknown-code")
 
 
-@rule("note", family="records", profile="strict", formats=(OPENFLIGHT,))
-def unportable_continuation(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("note", family="records", profile="strict", formats=(OPENFLIGHT,))
+def unportable_continuation() -> None:
     """A continuation record extends a record that not every runtime joins.
 
     The format lets any record be continued. OpenSceneGraph joins only vertex pools, mesh primitives, extensions and
@@ -142,11 +133,10 @@ def unportable_continuation(context: RuleContext) -> Iterator[Fault]:
 
     Write one record if it fits in 65,532 bytes. Otherwise split the face, or shorten the comment.
     """
-    return context.loader_faults("unportable-continuation")
 
 
-@rule("note", family="records", profile="strict", formats=(OPENFLIGHT,))
-def unportable_instance_number(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("note", family="records", profile="strict", formats=(OPENFLIGHT,))
+def unportable_instance_number() -> None:
     """An instance definition has a number above 65,535.
 
     The number has 32 bits from revision 16.3 on. OpenSceneGraph and Panda3D read the low 16, so they take instance
@@ -154,7 +144,6 @@ def unportable_instance_number(context: RuleContext) -> Iterator[Fault]:
 
     Number the definitions from 0.
     """
-    return context.loader_faults("unportable-instance-number")
 
 
 @rule("note", family="records", profile="strict", formats=(OPENFLIGHT,))

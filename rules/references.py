@@ -10,14 +10,14 @@ from ..schema.nodes import Library
 from ..schema.wording import counted, listed, nearest
 from .engine.context import RuleContext
 from .engine.node_kinds import kinds_of
-from .engine.registry import rule
+from .engine.registry import loader_rule, rule
 from .palette_fixes import unused_texture_fixes
 
 _MOST_SUGGESTIONS = 100
 
 
-@rule("error", family="references", formats=(OPENFLIGHT,))
-def vertex_not_in_palette(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="references", formats=(OPENFLIGHT,))
+def vertex_not_in_palette() -> None:
     """A face or mesh refers to a vertex that does not exist.
 
     An OpenFlight vertex list holds byte offsets into the vertex palette, and one of them lands where no vertex
@@ -26,11 +26,10 @@ def vertex_not_in_palette(context: RuleContext) -> Iterator[Fault]:
 
     Restore the file from a good copy. In Git, mark `*.flt` as `binary` in `.gitattributes`.
     """
-    return context.loader_faults("vertex-not-in-palette")
 
 
-@rule("error", family="references", formats=(OPENFLIGHT,))
-def texture_not_in_palette(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="references", formats=(OPENFLIGHT,))
+def texture_not_in_palette() -> None:
     """A face or mesh uses a texture index that the texture palette does not have.
 
     The layer is drawn untextured. An externally referenced file may take its palette from the file that refers to
@@ -38,11 +37,10 @@ def texture_not_in_palette(context: RuleContext) -> Iterator[Fault]:
 
     Add the texture to the palette under that index, or apply another texture.
     """
-    return context.loader_faults("texture-not-in-palette")
 
 
-@rule("error", family="references")
-def undefined_instance(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="references")
+def undefined_instance() -> None:
     """An instance refers to a definition that does not exist.
 
     Nothing is drawn in its place. In OpenFlight the definition must come before its first reference. In scene XML
@@ -50,33 +48,30 @@ def undefined_instance(context: RuleContext) -> Iterator[Fault]:
 
     Add the definition, or remove the reference.
     """
-    return context.loader_faults("undefined-instance")
 
 
-@rule("error", family="references")
-def hierarchy_cycle(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="references")
+def hierarchy_cycle() -> None:
     """A model, a shared node or an STF object contains itself.
 
     A runtime that follows the reference never finishes. scenelint cuts the loop and checks the rest.
 
     Remove the reference that leads back.
     """
-    return context.loader_faults("hierarchy-cycle")
 
 
-@rule("error", family="references")
-def undefined_image(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="references")
+def undefined_image() -> None:
     """An image id is used that the image library does not have, or an STF function names no image.
 
     The surface cannot be textured. The function still counts when coordinates are paired off.
 
     Correct the id, or add the image to the library.
     """
-    return context.loader_faults("undefined-image")
 
 
-@rule("error", family="references")
-def undefined_property_set(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="references")
+def undefined_property_set() -> None:
     """A property set is used that the library does not have.
 
     The set might have held image mapping functions, so the mapping rules skip whatever depends on it. In STF
@@ -84,11 +79,10 @@ def undefined_property_set(context: RuleContext) -> Iterator[Fault]:
 
     Correct the id, or add the set to the library.
     """
-    return context.loader_faults("undefined-property-set")
 
 
-@rule("error", family="references", formats=(OPENFLIGHT, STF))
-def undefined_colour_index(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="references", formats=(OPENFLIGHT, STF))
+def undefined_colour_index() -> None:
     """A colour index picks an entry that its colour table or palette does not have.
 
     In STF the index counts from 1, in the primary table of its group, and what it should colour is drawn in the colour
@@ -97,7 +91,6 @@ def undefined_colour_index(context: RuleContext) -> Iterator[Fault]:
 
     Correct the index, or add the entry to the palette or to every table of the group.
     """
-    return context.loader_faults("undefined-colour-index")
 
 
 def _undefined(
@@ -164,8 +157,8 @@ def undefined_light_point_style(context: RuleContext) -> Iterator[Fault]:
     return _undefined(context, "light-point-styles", "light_point_style", what, scene.light_point_styles)
 
 
-@rule("warning", family="references", formats=(OPENFLIGHT,))
-def undefined_light_point_animation(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("warning", family="references", formats=(OPENFLIGHT,))
+def undefined_light_point_animation() -> None:
     """Light points use an animation that the light point animation palette does not have.
 
     Lights that should flash or rotate burn steadily. Index 0 in a file without any animations is not reported:
@@ -174,11 +167,10 @@ def undefined_light_point_animation(context: RuleContext) -> Iterator[Fault]:
 
     Add the animation to the palette, or apply another.
     """
-    return context.loader_faults("undefined-light-point-animation")
 
 
-@rule("warning", family="references", formats=(OPENFLIGHT,))
-def undefined_light_source(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("warning", family="references", formats=(OPENFLIGHT,))
+def undefined_light_source() -> None:
     """An enabled light source names an entry that the light source palette does not have.
 
     The entry holds its colours, type and cone. OpenSceneGraph puts a default light in its place. An externally
@@ -186,11 +178,10 @@ def undefined_light_source(context: RuleContext) -> Iterator[Fault]:
 
     Add the entry to the palette, or name another.
     """
-    return context.loader_faults("undefined-light-source")
 
 
-@rule("warning", family="references", formats=(OPENFLIGHT,))
-def undefined_shader(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("warning", family="references", formats=(OPENFLIGHT,))
+def undefined_shader() -> None:
     """A face or mesh uses a shader that the shader palette does not have.
 
     It is drawn without a shader. The field means nothing before revision 16.0, and index 0 in a file without any
@@ -199,11 +190,10 @@ def undefined_shader(context: RuleContext) -> Iterator[Fault]:
 
     Add the shader to the palette, or apply another.
     """
-    return context.loader_faults("undefined-shader")
 
 
-@rule("warning", family="references", formats=(OPENFLIGHT,))
-def duplicate_palette_index(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("warning", family="references", formats=(OPENFLIGHT,))
+def duplicate_palette_index() -> None:
     """Two different textures, materials or light point appearances have the same index in an OpenFlight palette.
 
     Faces name an entry only by its index, so one of the two is lost, and whatever was meant to use it gets the other.
@@ -212,7 +202,6 @@ def duplicate_palette_index(context: RuleContext) -> Iterator[Fault]:
 
     Give each entry its own index, and apply the right one where it is used.
     """
-    return context.loader_faults("duplicate-palette-index")
 
 
 @rule("error", family="references")

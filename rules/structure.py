@@ -9,7 +9,7 @@ from ..schema.faults import Fault
 from ..schema.formats import STF, XML
 from ..schema.primitives import Kind
 from .engine.context import RuleContext
-from .engine.registry import rule
+from .engine.registry import loader_rule, rule
 
 _POINTS = (Kind.POINT, Kind.LIGHT_POINTS)
 # Polygons and ellipses may hold anything.
@@ -99,12 +99,11 @@ def empty_model(context: RuleContext) -> Iterator[Fault]:
             yield context.node_fault(index, message, "give it content, or remove it", cause=cause)
 
 
-@rule("error", family="structure", formats=(STF,))
-def empty_environment_root(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="structure", formats=(STF,))
+def empty_environment_root() -> None:
     """An Environment Root has neither a geometry hierarchy nor a feature hierarchy.
 
     It then describes no environment. A transmittal that holds only libraries needs no such root.
 
     Add the hierarchy, or remove the root.
     """
-    return context.loader_faults("empty-environment-root")

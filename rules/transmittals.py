@@ -1,15 +1,11 @@
 """What only a SEDRIS transmittal can get wrong, and what is left out of one."""
 
-from collections.abc import Iterator
-
-from ..schema.faults import Fault
 from ..schema.formats import STF
-from .engine.context import RuleContext
-from .engine.registry import rule
+from .engine.registry import loader_rule
 
 
-@rule("error", family="transmittals", formats=(STF,))
-def incomplete_object(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="transmittals", formats=(STF,))
+def incomplete_object() -> None:
     """An STF object lacks a part that the data model requires and that drawing needs.
 
     Examples are a vertex with no location, a polygon with two vertices, an anchor without exactly three locations, and
@@ -17,11 +13,10 @@ def incomplete_object(context: RuleContext) -> Iterator[Fault]:
 
     Add the part, or fix the exporter.
     """
-    return context.loader_faults("incomplete-object")
 
 
-@rule("error", family="transmittals", formats=(STF,))
-def unreadable_image(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="transmittals", formats=(STF,))
+def unreadable_image() -> None:
     """An embedded image has fewer texels than its fields call for.
 
     The size of the first level and the widths of the channels fix the number of bytes. A consumer that trusts them
@@ -29,11 +24,10 @@ def unreadable_image(context: RuleContext) -> Iterator[Fault]:
 
     Correct the fields, or write the texels again.
     """
-    return context.loader_faults("unreadable-image")
 
 
-@rule("error", family="transmittals", formats=(STF,))
-def inconsistent_table(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="transmittals", formats=(STF,))
+def inconsistent_table() -> None:
     """A colour table or property set table does not match what is stated about it.
 
     A consumer may swap one table of a group for another, so each must have `table_size` entries, and the primary table
@@ -41,11 +35,10 @@ def inconsistent_table(context: RuleContext) -> Iterator[Fault]:
 
     Add the missing entries, or correct the field.
     """
-    return context.loader_faults("inconsistent-table")
 
 
-@rule("note", family="transmittals", formats=(STF,))
-def content_passed_over(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("note", family="transmittals", formats=(STF,))
+def content_passed_over() -> None:
     """A transmittal holds content that is not checked, or that previews and conversions leave out or simplify.
 
     Data tables, the faces of finite element meshes and conversions between reference frames are examples. The content
@@ -53,11 +46,10 @@ def content_passed_over(context: RuleContext) -> Iterator[Fault]:
 
     Nothing need change.
     """
-    return context.loader_faults("content-passed-over")
 
 
-@rule("note", family="transmittals", formats=(STF,))
-def unresolved_reference(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("note", family="transmittals", formats=(STF,))
+def unresolved_reference() -> None:
     """An object of another transmittal is referred to, and was not read.
 
     STF names the other transmittal by a URN and does not say where to find it. scenelint takes published images from a
@@ -65,4 +57,3 @@ def unresolved_reference(context: RuleContext) -> Iterator[Fault]:
 
     Check the other transmittal too, and deliver the two together.
     """
-    return context.loader_faults("unresolved-reference")

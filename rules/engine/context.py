@@ -94,10 +94,11 @@ class RuleContext:
 
     def loader_faults(self, rule: str) -> Iterator[Fault]:
         """What only a loader could see."""
-        return iter(self._loader_faults.get(rule, ()))
+        return iter(self.recorded_faults.get(rule, ()))
 
     @cached_property
-    def _loader_faults(self) -> dict[str, list[Fault]]:
+    def recorded_faults(self) -> dict[str, list[Fault]]:
+        """By rule."""
         by_rule: dict[str, list[Fault]] = {}
         for fault in (*self.scene.faults, *self.link_faults):
             by_rule.setdefault(fault.rule, []).append(fault)

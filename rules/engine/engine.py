@@ -106,11 +106,18 @@ class FileEngine:
             findings += self.refused(LoadError(fault.model_copy(update={"message": message})))
         return findings
 
-    def _rules_to_run(self, context: RuleContext) -> Iterable[str]:
-        if context.scene.source.complete:
-            return self.policy.rules
-        of_losses = (fault.rule for fault in context.scene.losses if fault.rule not in self.policy.ignored)
-        return dict.fromkeys((*self.policy.rules, *of_losses))
+    def _rules_to_run(self, context: RuleContext) -> list[str]:
+        """Those that have something to look at."""
+        rules: Iterable[str] = self.policy.rules
+        if not context.scene.source.complete:
+            of_losses = (fault.rule for fault in context.scene.losses if fault.rule not in self.policy.ignored)
+            rules = dict.fromkeys((*rules, *of_losses))
+        catalogue, recorded, origin = self.policy.catalogue, context.recorded_faults, context.origin
+        return [
+            rule
+            for rule in rules
+            if rule in recorded or (catalogue[rule].reads_scene and origin in catalogue[rule].formats)
+        ]
 
     def _run_rule(self, rule: str, context: RuleContext) -> tuple[list[Fault], tuple[Fault, ...]]:
         """The faults that it found, and those of the limit that stopped it, if one did."""

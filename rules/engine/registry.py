@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from ...schema.faults import Fault
@@ -31,6 +31,7 @@ class Rule:
     scope: DatabaseScope | None = None
     check_database: DatabaseCheck | None = None  # with a scope; `check` then passes on what this found in the file
     plugin: str | None = None  # that it comes from, as the settings name it
+    reads_scene: bool = True  # if not, `check` only passes on recorded faults
 
     @property
     def thresholds(self) -> dict[str, float | None]:
@@ -43,7 +44,8 @@ class Rule:
 
     @property
     def text(self) -> dict[str, Any]:
-        fields = {name: value for name, value in vars(self).items() if name not in ("check", "scope", "check_database")}
+        code = "check", "scope", "check_database", "reads_scene"
+        fields = {name: value for name, value in vars(self).items() if name not in code}
         return fields | {"thresholds": self.thresholds}
 
 
@@ -76,20 +78,45 @@ def rule(
     """
 
     def register(function: Any) -> Any:
-        name = function.__name__.replace("_", "-")
-        if name in RULES or _is_defined_above(function):
-            raise ValueError(f'there is a rule named "{name}" already; give the function another name')
-        summary, _, explanation = inspect.cleandoc(function.__doc__ or "").partition("\n\n")
-        format_names = tuple(format.name for format in formats)
-        check, check_database = (_passing_on(name), function) if scope else (function, None)
-        function.scenelint_rule = Rule(
-            name, family, severity, profile, format_names, summary, explanation, check, fix, scope, check_database
-        )
-        if function.__module__.startswith(_BUILT_IN):
-            RULES[name] = function.scenelint_rule
+        entry = _entry_for(function, severity, family, profile, formats, fix)
+        if scope:
+            _add(function, replace(entry, scope=scope, check_database=function))
+        else:
+            _add(function, replace(entry, check=function, reads_scene=True))
         return function
 
     return register
+
+
+def loader_rule(
+    severity: Severity,
+    *,
+    family: str,
+    profile: Profile = "default",
+    formats: Iterable[Format] = FORMATS,
+    fix: Safety | None = None,
+) -> Callable[[Callable[[], None]], None]:
+    """For faults that only a loader can see, and records under the rule's name. The function is just a docstring."""
+    return lambda function: _add(function, _entry_for(function, severity, family, profile, formats, fix))
+
+
+def _entry_for(
+    function: Any, severity: Severity, family: str, profile: Profile, formats: Iterable[Format], fix: Safety | None
+) -> Rule:
+    """It passes on the faults that were recorded under its name."""
+    name = function.__name__.replace("_", "-")
+    summary, _, explanation = inspect.cleandoc(function.__doc__ or "").partition("\n\n")
+    format_names = tuple(format.name for format in formats)
+    check = _passing_on(name)
+    return Rule(name, family, severity, profile, format_names, summary, explanation, check, fix, reads_scene=False)
+
+
+def _add(function: Any, entry: Rule) -> None:
+    if entry.name in RULES or _is_defined_above(function):
+        raise ValueError(f'there is a rule named "{entry.name}" already; give the function another name')
+    function.scenelint_rule = entry
+    if function.__module__.startswith(_BUILT_IN):
+        RULES[entry.name] = entry
 
 
 def _is_defined_above(function: Any) -> bool:

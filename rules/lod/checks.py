@@ -9,7 +9,7 @@ from ...schema.formats import OPENFLIGHT, STF, XML
 from ...schema.nodes import Instance
 from ...schema.wording import counted
 from ..engine.context import RuleContext
-from ..engine.registry import rule
+from ..engine.registry import loader_rule, rule
 from .families import Level, families, is_beyond, overlapping_pairs, ranged_levels
 from .triangles import steps
 
@@ -176,8 +176,8 @@ def lod_beyond_parent_range(context: RuleContext) -> Iterator[Fault]:
             tightest[child] = [latest_start, first_end]
 
 
-@rule("error", family="levels-of-detail", formats=(STF,))
-def wrong_lod_data(context: RuleContext) -> Iterator[Fault]:
+@loader_rule("error", family="levels-of-detail", formats=(STF,))
+def wrong_lod_data() -> None:
     """A branch of an LOD aggregate lacks the kind of link object that the aggregate names.
 
     `lod_data_type` tells a consumer how to choose among the branches: by distance, index, map scale, resolution or
@@ -185,4 +185,3 @@ def wrong_lod_data(context: RuleContext) -> Iterator[Fault]:
 
     Correct the field, or the link object.
     """
-    return context.loader_faults("wrong-lod-data")

@@ -14,7 +14,7 @@ from ...schema.stages import Stages, finished
 
 _Result = TypeVar("_Result")
 
-_AT_ONCE = 16
+_AT_ONCE = 32
 _SLOW_SECONDS = 0.005  # work with such a stage gains nothing, and may hold much memory, so it is finished at once
 
 

@@ -6,8 +6,11 @@ import json
 import flt
 import pytest
 from scenelint.rules import RULES
+from scenelint.rules.engine.engine import FileEngine
 from scenelint.rules.engine.registry import rule
-from support import findings, rules, run, stf
+from scenelint.runner.commands.check import _DANGLING
+from scenelint.runner.report.summary import _STOPPING_RULES
+from support import SAMPLES, findings, rules, run, stf
 from support.scene_xml import element, geometry, triangle
 
 
@@ -94,3 +97,15 @@ def test_explain_names_the_formats_of_a_restricted_rule_only():
     assert "converted from OpenFlight is left out." in " ".join(run("explain", "invalid-nesting").stdout.split())
     assert "only scenes made in OpenFlight." in run("explain", "trailing-data").stdout
     assert "Formats:" not in run("explain", "path-case").stdout
+
+
+def test_the_rules_that_are_skipped_would_find_nothing(monkeypatch):
+    some = findings(SAMPLES / "broken", SAMPLES / "xml", select=["all"])
+    monkeypatch.setattr(FileEngine, "_rules_to_run", lambda self, context: self.policy.rules)
+    assert findings(SAMPLES / "broken", SAMPLES / "xml", select=["all"]) == some
+    assert {RULES[each.rule].reads_scene for each in some} == {True, False}
+
+
+def test_the_rules_that_the_runner_names_exist():
+    """It cannot ask the rules, since a run that the cache answers does not import them."""
+    assert RULES.keys() >= _DANGLING | _STOPPING_RULES
