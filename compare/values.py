@@ -53,6 +53,9 @@ def differing(old: Fields, new: Fields, lengths: Collection[str] = (), tolerance
         before, after = old.get(name), new.get(name)
         if repr(before) == repr(after):  # unlike ==, this takes a NaN for itself
             continue
+        owner = name.partition(" of ")[2]
+        if owner.startswith("texture") and (owner in old) != (owner in new):  # its settings come and go with it
+            continue
         if tolerance and name not in lengths and is_rounding(before, after):
             continue
         if name not in lengths or before is None or after is None or not distance(before, after) <= tolerance:

@@ -3,6 +3,7 @@
 import flt
 import pytest
 import scenelint
+from scenelint.compare.values import differing
 from support import QUAD, UVS, stf
 from support import scene_xml as xml
 from support.diff_models import dof, lod, material, put, switch
@@ -342,6 +343,12 @@ def test_a_large_node_that_moves_between_namesakes_is_one_change(compare):
         return build
 
     assert told(compare(sides(False), sides(True))) == ["node-moved: object cargo moved to another parent"]
+
+
+def test_the_settings_of_a_new_texture_are_no_further_change():
+    old, new = {"texture": "a"}, {"texture": "a", "method of texture": "add"}
+    new |= {"texture of layer 1": "b", "method of texture of layer 1": "add"}
+    assert differing(old, new) == differing(new, old) == ["method of texture", "texture of layer 1"]
 
 
 def test_a_deep_hierarchy(compare):
