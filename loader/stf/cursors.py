@@ -10,7 +10,7 @@ from .root_file import decoded
 
 Order = Literal["<", ">"]
 PADDING = 256  # zeros after the data, so that a BatchCursor may read a record first and check its length afterwards
-_LONGEST_NUMBER = 5
+LONGEST_NUMBER = 5
 _LOCALE_BYTES = 5
 
 
@@ -50,7 +50,7 @@ class Cursor:
 
     def uvar(self) -> int:
         value = 0
-        for group in range(_LONGEST_NUMBER):
+        for group in range(LONGEST_NUMBER):
             (byte,) = self.take(1)
             value |= (byte & 0x7F) << (7 * group)
             if byte < 0x80:
@@ -101,11 +101,11 @@ class BatchCursor:
         """With the mask `where`, the other positions stay put and give 0. A small positive svar reads the same."""
         values = np.zeros(len(self.at), np.int64)
         active = np.arange(len(self.at)) if where is None else np.flatnonzero(where)
-        for group in range(_LONGEST_NUMBER):
+        for group in range(LONGEST_NUMBER):
             if not len(active):
                 break
             byte = self._data[self.at[active]].astype(np.int64)
             values[active] |= ((byte & 0x7F) << (7 * group)) & 0xFFFFFFFF
             self.at[active] += 1
-            active = active[byte >= 0x80]
+            active = active.compress(byte >= 0x80)
         return values

@@ -6,7 +6,7 @@ from ...schema.arrays import ranges, starts_of
 from ...schema.base import Array
 from .blocks import ContentFile
 from .classes import ANY_CLASS, FIRST_STORAGE, UNKNOWN
-from .cursors import BatchCursor
+from .cursors import LONGEST_NUMBER, BatchCursor
 from .lists import Lists
 from .slots import DANGLING, FIRST_FOREIGN, NOTHING, Slots
 
@@ -92,15 +92,25 @@ def _step_through(slots: Slots, at: Array, end: Array, counts: Array) -> Array:
 def _step_alone(data: bytearray, at: int, end: int, count: int) -> list[int]:
     """Where the entries start, and where the last one ends."""
     starts = [at]
-    while len(starts) <= count and at <= end:
-        references = 2 if _HAS_LINK[data[at]] else 1
-        for _ in range(references):
-            first = data[at]
-            at += _SIZE[first]
-            if _HAS_NUMBER[first]:
-                at += next((size for size in range(1, 5) if data[at + size - 1] < 0x80), 5)
+    for _ in range(count):
+        if at > end:
+            break
+        if _HAS_LINK[data[at]]:
+            at = _past_one(data, at)
+        at = _past_one(data, at)
         starts.append(at)
     return starts
+
+
+def _past_one(data: bytearray, at: int) -> int:
+    first = data[at]
+    at += _SIZE[first]
+    if not _HAS_NUMBER[first]:
+        return at
+    last = at + LONGEST_NUMBER - 1
+    while at < last and data[at] >= 0x80:
+        at += 1
+    return at + 1
 
 
 def _targets(slots: Slots, files: list[ContentFile], at: Array, own: Array) -> Array:

@@ -33,10 +33,11 @@ class Lists:
             raise refusal("limit-exceeded", message, "make the shared parts models, and instance them")
 
     def of(self, owners: Array, kinds: Array) -> Found:
-        counts = self.start[owners + 1] - self.start[owners]
+        first = self.start[owners]
+        counts = self.start[owners + 1] - first
         self.require_few(counts.sum())
-        owner, entry = spread(self.start[owners], counts)
-        wanted = kinds[self._code[self.target[entry]]]
+        owner, entry = spread(first, counts)
+        wanted = np.flatnonzero(kinds.take(self._code.take(self.target.take(entry))))  # `take` is the quicker
         entry = entry[wanted]
         return Found(owner[wanted], self.target[entry], self.link[entry])
 

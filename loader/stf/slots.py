@@ -6,7 +6,7 @@ A slot's number is the id of its object. The first few ids stand for what a refe
 import numpy as np
 
 from ...schema import limits
-from ...schema.arrays import spread, starts_of
+from ...schema.arrays import ranges, spread, starts_of
 from ...schema.base import Array
 from ...schema.faults import Fault, Place, refusal
 from .blocks import BlockError, ContentFile, opened
@@ -112,8 +112,8 @@ class Slots:
         """Each number starts where a table does, or after a byte that ends a number."""
         tables = np.frombuffer(self._slot_tables + bytes(PADDING), np.uint8)
         last_bytes = np.flatnonzero(tables < 0x80)
-        block, nth = spread(np.searchsorted(last_bytes, table_at), self._counts)
-        starts = np.maximum(np.concatenate([[0], last_bytes + 1])[nth], table_at[block])
+        nth = ranges(np.searchsorted(last_bytes, table_at), self._counts)
+        starts = np.maximum(np.concatenate([[0], last_bytes + 1])[nth], np.repeat(table_at, self._counts))
         return BatchCursor(tables, self.order, starts).uvar()
 
     def find(self, file: Array, block: Array, slot: Array) -> Array:

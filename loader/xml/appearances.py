@@ -10,8 +10,8 @@ from .pex import read_nested
 from .values import ValueReader, build, fields_of
 from .vocabulary import Element
 
-COLOUR_FIELDS = {"Colour": "colour", "BlendColour": "blend_colour", "AlternateColour": "alternate_colour"}
-APPEARANCE_TAGS = ("ImageMappingFunction", "Interior", *COLOUR_FIELDS)
+_COLOUR_FIELDS = {"Colour": "colour", "BlendColour": "blend_colour", "AlternateColour": "alternate_colour"}
+APPEARANCE_TAGS = ("ImageMappingFunction", "Interior", *_COLOUR_FIELDS)
 _ATTRIBUTES = {name.replace("_", "-") for name in Appearance.model_fields}
 
 
@@ -45,10 +45,10 @@ class AppearanceReader:
 
     def _build(self, element: Element, parts: list[Element]) -> Appearance:
         fields = {name: value for name, value in fields_of(element).items() if name in Appearance.model_fields}
-        for tag in {str(part.tag) for part in parts}.intersection(COLOUR_FIELDS):
+        for tag in {str(part.tag) for part in parts}.intersection(_COLOUR_FIELDS):
             part = self._values.only(element, tag)
             if part is not None:
-                fields[COLOUR_FIELDS[tag]] = build(Colour, part)
+                fields[_COLOUR_FIELDS[tag]] = build(Colour, part)
         part = self._values.only(element, "Interior")
         if part is not None:
             fields["interior"] = read_nested(Interior, part, self._values)

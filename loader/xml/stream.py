@@ -9,7 +9,7 @@ from lxml import etree
 from .detection import OFFLINE
 from .vocabulary import Element
 
-_CHUNK_BYTES = 2**15
+_CHUNK_BYTES = 2**12  # so that a chunk's tree is still in the processor's cache when it is read and freed
 _GROWTH_BETWEEN_PRUNINGS = 1.25
 
 
