@@ -79,9 +79,9 @@ class Run:
             self.results = {job: scheduler.results[job] for job in jobs if job in scheduler.results} | own
             whole = WholeRun(jobs, self.results, scheduler.content_hashes)
             report = linker.report(own, self.shard, scheduler.rules_for, whole)
+            idle = idle_standards(project, [job.path for job in jobs if linker.is_reported(job)], scheduler.rules_for)
         self.files_read = scheduler.files_read | project.settings_files | linker.baseline_files
         self.files_read |= cache.files_read if cache else set()
-        idle = idle_standards(project, [job.path for job in jobs if linker.is_reported(job)])
         project.standard_warnings = idle.warnings
         return FixScope(project).marked(report.model_copy(update={"unmatched_standards": idle.names}))
 

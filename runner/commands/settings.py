@@ -10,7 +10,7 @@ from ..project.config import Config
 from ..project.layers import Entry
 from ..project.names import relative_name
 from ..project.patterns import matcher
-from ..project.policy import rules_for
+from ..project.policy import general_policy, policy_for
 from ..project.project import Project
 
 _ALWAYS_SHOWN = ("profile", "text_encoding", "fail_on")
@@ -21,7 +21,7 @@ def settings_in_force(project: Project) -> dict[str, Any]:
     path = project.paths[0]
     file = None if is_container(path) else path
     config = project.config_of(file) if file else project.config_in(path)
-    rules = rules_for(project, config, file)
+    rules = list((policy_for(project, file) if file else general_policy(project, config)).rules)
     entries = [entry for entry in config.entries if entry.field != "extend" and _holds(entry, config, file)]
     for outer in project.outer_configs(config):  # these two keys carry over from further up
         shown = {entry.layer.file for entry in entries if entry.field == "exclude"}

@@ -1,5 +1,6 @@
-"""The standards that match no file or are hidden by nearer settings, and so let files pass."""
+"""The standards that let files pass: they match none, nearer settings hide them, or `select` leaves them out."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,6 +14,13 @@ from .project import Config, Project
 from .settings_file import in_file
 
 _Key = tuple[str | None, str]  # a standard's settings file, and its name
+_RULE_OF_KEY = {
+    "units": "nonstandard-units",
+    "required_nodes": "missing-required-node",
+    "node_names": "nonstandard-node-name",
+    "min_lods": "too-few-lods",
+    "image_formats": "nonstandard-image-format",
+}
 
 
 class IdleStandards(NamedTuple):
@@ -20,7 +28,7 @@ class IdleStandards(NamedTuple):
     warnings: list[str]
 
 
-def idle_standards(project: Project, checked: list[str]) -> IdleStandards:
+def idle_standards(project: Project, checked: list[str], rules_for: Callable[[Config], list[str]]) -> IdleStandards:
     unmatched, hidden = _unmatched(project, checked), _hidden(project, checked)
     warnings = [
         in_file(file, f'standard "{name}" matches no file') for file, name in unmatched if (file, name) not in hidden
@@ -29,9 +37,26 @@ def idle_standards(project: Project, checked: list[str]) -> IdleStandards:
         nearer = relative_name(str(config.file), project.cwd)
         remedy = "use --config or `extend`, or leave that folder out of its `files`"
         warnings.append(in_file(file, f'standard "{name}" does not apply under {nearer}; {remedy}'))
+    for file, name in (unselected := _unselected(project, checked, rules_for)):
+        warnings.append(
+            in_file(file, f'`select` has no rule of standard "{name}"; add "standards" and "budgets" to it')
+        )
     applied = {key for path in checked for key in _standards_of(project, path)} if hidden else set()
-    names = {name for _, name in (*unmatched, *hidden.keys() - applied)}
+    names = {name for _, name in (*unmatched, *unselected, *hidden.keys() - applied)}
     return IdleStandards(tuple(sorted(names)), list(map(str, warnings)))
+
+
+def _unselected(project: Project, checked: list[str], rules_for: Callable[[Config], list[str]]) -> list[_Key]:
+    """The flag `--select` is for one run, and meant."""
+    is_run: dict[_Key, bool] = {}
+    for config in dict.fromkeys(map(project.config_of, checked)):
+        has_select = config.settings.select is not None and not project.flags.select
+        for entry in config.entries_of("standard"):
+            stated = entry.value.model_fields_set
+            rules = {*entry.value.budgets, *(rule for key, rule in _RULE_OF_KEY.items() if key in stated)}
+            is_left_out = has_select and rules and rules.isdisjoint(rules_for(config))
+            is_run[_key(entry)] = is_run.get(_key(entry), False) or not is_left_out
+    return [key for key, runs in is_run.items() if not runs]
 
 
 def _hidden(project: Project, checked: list[str]) -> dict[_Key, Config]:

@@ -26,7 +26,17 @@ def loader_for(project: Project) -> Loader:
 
 def rules_for(project: Project, config: Config, file: str | None) -> list[str]:
     """Those that run on one file, or else on any that the settings do not single out."""
-    return list((general_policy(project, config) if file is None else policy_for(project, file)).rules)
+    policy = general_policy(project, config) if file is None else policy_for(project, file)
+    if file is None and config.entries_of("standard"):  # which may give any of them something to ask for
+        return list(policy.rules)
+    return [name for name in policy.rules if not _asks_for_nothing(policy.catalogue[name], policy)]
+
+
+def _asks_for_nothing(rule: Rule, policy: Policy) -> bool:
+    """Such a rule finds nothing, but a baseline must not take its known findings for fixed."""
+    if rule.is_budget:
+        return policy.thresholds.get(rule.name, {}).get("most", rule.thresholds["most"]) is None
+    return rule.family == "standards" and not policy.standards
 
 
 def policy_for(project: Project, file: str) -> Policy:

@@ -205,6 +205,13 @@ def test_a_standard_that_matches_no_file(standard, write):
     assert run("check", "model.flt", "--config", "scenelint.toml").stderr == warning
 
 
+def test_a_select_that_leaves_a_standard_out_draws_a_warning(write):
+    write('select = ["mapping"]\n[[standard]]\nname = "ours"\nunits = "feet"', "scenelint.toml"), write(model())
+    assert '`select` has no rule of standard "ours"' in run("check").stderr
+    assert checked()["unmatched_standards"] == ["ours"]
+    assert run("check", "--select", "files").stderr == run("check", "--extend-select", "standards").stderr == ""
+
+
 def test_settings_that_hide_a_standard_draw_a_warning(standard, write):
     standard('units = "feet"'), write(model()), write(model(), "sent/tank.flt"), write("", "sent/scenelint.toml")
     warning = 'warning: scenelint.toml: standard "ours" does not apply under sent/scenelint.toml; use --config'

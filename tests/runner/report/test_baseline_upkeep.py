@@ -44,6 +44,14 @@ def test_an_update_keeps_what_was_not_looked_for(write):
     assert counts() == ([], 2, 1)
 
 
+def test_a_run_without_the_standard_neither_fixes_nor_drops_its_findings(write):
+    write('[[standard]]\nname = "ours"\nunits = "feet"\nbudgets.too-many-triangles = 1', "ours.toml")
+    run("check", "--config", "ours.toml", *WRITE)
+    assert counts() == ([], 2, 0)
+    run("check", *UPDATE)
+    assert counts("--config", "ours.toml") == ([], 6, 0)
+
+
 def test_an_update_drops_a_deleted_file_only_if_its_folder_was_checked():
     Path("sub/tower.flt").unlink()
     run("check", "hangar.flt", *UPDATE)
