@@ -21,9 +21,11 @@ _COLOURS: dict[Severity, Literal["red", "yellow", "blue"]] = {"error": "red", "w
 _FINDINGS_ON_PAGE, _SWITCHES_ON_PAGE, _DOFS_ON_PAGE = 8, 6, 4
 _LONGEST_LABEL, _LONGEST_MESSAGE = 44, 130
 _HINT = "Click a finding to fly to it, or a face to see what it is."
-# viser's background image is clipped away in a large scene. On a narrow page, its panel would cover the model.
+# viser clips its background image away in a large scene, turns dark colours black, and on a narrow page puts its panel
+# over the model.
 _STYLE = """<style>
-canvas[data-engine] { background: #586272 }
+div:has(> canvas[data-engine]) { background: #586272 }
+canvas[data-engine] { filter: contrast(0.87) }
 label { color: #c9c9c9; letter-spacing: 0 }
 .mantine-Button-root { height: auto !important; min-height: 2em }
 .mantine-Button-label { display: block; padding: 0.4em 0; white-space: pre-line; overflow-wrap: anywhere }

@@ -68,7 +68,8 @@ class Viewer:
         try:
             checked = Checked(self._project())
         except (LoadError, SettingsError, OSError) as error:
-            self._panel.say("The file cannot be loaded, so this is its last version.", str(error))
+            why = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+            self._panel.say("The file cannot be loaded, so this is its last version.", why)
         else:
             self._open(checked, self._state)
 

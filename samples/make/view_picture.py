@@ -21,8 +21,8 @@ def pose(page: Page) -> None:
     page.get_by_text("Help:").wait_for()
     page.wait_for_timeout(SETTLING)
     page.mouse.move(300, 400)
-    page.mouse.wheel(0, 300)
-    for button, end in (("right", (440, 330)), ("left", (260, 440))):  # pans, then orbits
+    page.mouse.wheel(0, 600)
+    for button, end in (("right", (470, 350)), ("left", (265, 460))):  # pans, then orbits
         page.mouse.move(300, 400)
         page.mouse.down(button=button)
         page.mouse.move(*end)
@@ -39,7 +39,7 @@ def main(output: str) -> None:
         try:
             with sync_playwright() as playwright:
                 browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-                page = browser.new_page(viewport={"width": 1200, "height": 780})
+                page = browser.new_page(viewport={"width": 1200, "height": 840})
                 page.goto(server.stdout.readline())
                 pose(page)
                 picture = Image.open(io.BytesIO(page.screenshot()))
