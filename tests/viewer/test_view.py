@@ -177,6 +177,14 @@ def test_light_points_are_dots(view):
     assert np.sort(strokes(viewer, "/lights")[:, 0], axis=0) == pytest.approx(np.sort(in_preview, axis=0), abs=1e-3)
 
 
+def test_names_stay_text(view, write):
+    db = flt.Database("<i>.rgb")
+    viewer = view(write(db.file(db.face("<i>", QUAD, 0))))
+    for act in (lambda: viewer.pick((0.5, 0.25, 9), DOWN), lambda: choose(viewer, "texture-coordinate-count")):
+        act()
+        assert ("db/&lt;i&gt;" in said(viewer), "<i>" in said(viewer)) == (True, False)
+
+
 def test_no_two_findings_read_alike(view):
     viewer = view(SAMPLES / "vehicles" / "wrong" / "tank.flt")
     labels = [button.label for button in viewer._panel._contents["Findings"]]
