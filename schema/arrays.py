@@ -10,8 +10,16 @@ from .base import Array
 def starts_of(counts: Array) -> Array:
     """Where each row's items begin, followed by the total."""
     starts = np.zeros(len(counts) + 1, np.int64)
-    np.cumsum(counts, out=starts[1:])
+    np.add.accumulate(counts, dtype=np.int64, out=starts[1:])
     return starts
+
+
+def run_lengths(starts: Array, total: int) -> Array:
+    """How far each start is from the next, and the last from `total`."""
+    lengths = np.empty(len(starts), np.int64)
+    lengths[:-1], lengths[-1:] = starts[1:], total
+    lengths -= starts
+    return lengths
 
 
 def ranges(first: Array, counts: Array, step: Array | int = 1) -> Array:
@@ -22,7 +30,7 @@ def ranges(first: Array, counts: Array, step: Array | int = 1) -> Array:
         values *= np.repeat(step, counts)
     elif step != 1:
         values *= step
-    values += np.repeat(first - starts[:-1] * step, counts)
+    values += (first - starts[:-1] * step).repeat(counts)
     return values
 
 
@@ -71,11 +79,33 @@ def distinct(columns: Iterable[Array], length: int) -> tuple[Array, Array]:
     return first, group
 
 
+def distinct_in_runs(columns: Iterable[Array], length: int) -> tuple[Array, Array]:
+    """As `distinct`, and quicker where most rows equal the one before. The groups have 32 bits."""
+    starts_run, varying = np.zeros(length, bool), []
+    starts_run[:1] = True
+    for column in columns:
+        differs = column[1:] != column[:-1]
+        if np.count_nonzero(differs):
+            starts_run[1:] |= differs
+            varying.append(column)
+    starts = starts_run.nonzero()[0]
+    first, group = distinct((column[starts] for column in varying), len(starts))
+    return starts[first], group.astype(np.int32).repeat(run_lengths(starts, length))
+
+
 def grouped(values: Array, group: Array) -> list[Array]:
     """Split `values` by their group numbers, which run from 0 without gaps. Order is kept within a group."""
     if not len(values):
         return []
     return np.split(values[np.argsort(group, kind="stable")], np.cumsum(np.bincount(group))[:-1])
+
+
+def is_among(values: Array, few: Iterable[int]) -> Array:
+    """As `np.isin`, which takes many times as long for a few numbers."""
+    found = np.zeros(values.shape, bool)
+    for number in few:
+        found |= values == int(number)
+    return found
 
 
 def bits_of(mask: int) -> list[int]:

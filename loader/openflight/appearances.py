@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from ...schema.appearance import Appearance, LightPointStyle
-from ...schema.arrays import distinct
+from ...schema.arrays import distinct_in_runs, is_among
 from ...schema.base import Array, Vector
 from ...schema.faults import Fault
 from ...schema.mapping import ImageMappingFunction
 from ...schema.primitives import colour_of
 from . import layouts
+from .batches import look_up
 from .colours import HIDDEN, VERTEX_COLOUR_MODES
 from .corners import layers_of
 from .database import Database
@@ -27,6 +28,8 @@ _BILLBOARDS = {2: "axis", 4: "point"}
 _NO_TEXTURE, _NO_LAYER = -1, -(2**15)
 _BUMP_EFFECT = 1
 
+Columns = dict[str, Array]
+
 
 class AppearanceReader:
     """`appearance` indexes `appearances`. A primitive's `ignored_layers` may have UVs though no texture needs them."""
@@ -35,12 +38,13 @@ class AppearanceReader:
         self._database, records = database, database.records
         rows = database.hierarchy.row[database.primitives]
         opcodes = records.opcode[rows]
-        shift = np.where(opcodes == Op.MESH, 4, 0)
-        is_surface = (opcodes == Op.FACE) | (opcodes == Op.MESH)
-        lengths = np.where(is_surface, records.length[rows] - shift, 0)
-        faces = records.read_at(layouts.FACE, records.start[rows] + shift, lengths)
+        is_mesh = opcodes == Op.MESH.value
+        is_surface = is_mesh | (opcodes == Op.FACE.value)
+        shift = is_mesh * np.uint8(4)
+        starts, lengths = records.start[rows] + shift, (records.length[rows].astype(np.int32) - shift) * is_surface
+        faces = records.read_columns(layouts.FACE, starts, lengths)
         self.colour = self._colours(faces, lengths, np.arange(len(rows)))
-        self.colour[~is_surface] = np.nan
+        self.colour[(~is_surface).nonzero()] = np.nan
         if Op.COLOUR_PALETTE not in records.opcode_counts and not database.context.colours:
             self._report_missing_palette(faces, is_surface)
 
@@ -55,16 +59,16 @@ class AppearanceReader:
         columns |= {"flags": faces["flags"] & (HIDDEN | sum(_ROLES)), "texture0": faces["texture"]}
         columns |= {"opcode": opcodes, "subface": is_subface, "extra": extra, **self._layer_columns()}
 
-        first, self.appearance = distinct(columns.values(), len(rows))
+        first, self.appearance = distinct_in_runs(columns.values(), len(rows))
         if not records.garbled:
             check_face_codes(database, faces, first)
         values = zip(*(column[first].tolist() for column in columns.values()), strict=True)
         kinds = [dict(zip(columns, value, strict=True)) for value in values]
         extra_fields = [dict(fields) for fields in extras]
         self.appearances = tuple(self._appearance(kind, extra_fields[kind["extra"]]) for kind in kinds)
-        self.ignored_layers = np.array([self._ignored_layers(kind) for kind in kinds], np.uint8)[self.appearance]
+        self.ignored_layers = look_up(np.array([*map(self._ignored_layers, kinds)], np.uint8), self.appearance)
 
-    def _colours(self, faces: Array, lengths: Array, primitives: Array, prefix: str = "") -> Array:
+    def _colours(self, faces: Columns, lengths: Array, primitives: Array, prefix: str = "") -> Array:
         has_index = lengths >= layouts.FACE.ends[f"{prefix}index"]
         index = np.where(has_index, faces[f"{prefix}index"], faces[f"old_{prefix}index"])
         flags = faces["flags"]
@@ -74,8 +78,8 @@ class AppearanceReader:
             unused = (flags & _NO_ALTERNATE_COLOUR) != 0
         else:
             unused = ((flags & _NO_COLOUR) != 0) | ((faces["texture_white"] != 0) & (faces["texture"] != _NO_TEXTURE))
-        colours[unused] = np.nan if prefix else 1
-        rows = np.flatnonzero(~(is_packed | unused))
+        colours[unused.nonzero()] = np.nan if prefix else 1
+        rows = (~(is_packed | unused)).nonzero()[0]
         if len(rows):
             rows = rows[palette.lacks(index[rows])]
         if len(rows):
@@ -86,7 +90,7 @@ class AppearanceReader:
             self._database.report_undefined_colours("alternate" if prefix else "face", primitives[rows], index[rows])
         return colours
 
-    def _report_missing_palette(self, faces: Array, is_surface: Array) -> None:
+    def _report_missing_palette(self, faces: Columns, is_surface: Array) -> None:
         records = self._database.records
         is_white = (faces["texture_white"] != 0) & (faces["texture"] != _NO_TEXTURE)
         needs_it = is_surface & ((faces["flags"] & _PACKED) == 0) & ~is_white
@@ -107,6 +111,8 @@ class AppearanceReader:
         """From the multitexture records: a texture and a bump column for each layer in use."""
         records, count = self._database.records, len(self._database.primitives)
         all_rows, all_owners = self._database.owned_by_primitives(Op.MULTITEXTURE)
+        if not len(all_rows):
+            return {}
         masks = records.read(layouts.LAYER_MASK, all_rows)["mask"] & 0xFE000000
         columns: dict[str, Array] = {}
         for mask in np.unique(masks).tolist():
@@ -123,13 +129,14 @@ class AppearanceReader:
                 columns.setdefault(f"bump{layer}", np.zeros(count, bool))[owners] = entries["effect"] == _BUMP_EFFECT
         return columns
 
-    def _rare_fields(self, faces: Array, lengths: Array) -> dict[int, dict[str, Any]]:
+    def _rare_fields(self, faces: Columns, lengths: Array) -> dict[int, dict[str, Any]]:
         """Appearance fields that only lights and outlined faces have, by primitive."""
         database, records = self._database, self._database.records
         fields: dict[int, dict[str, Any]] = {}
-        owners = np.flatnonzero(np.isin(faces["draw_type"], _SHOWS_ALTERNATE_COLOUR))
+        owners = is_among(faces["draw_type"], _SHOWS_ALTERNATE_COLOUR).nonzero()[0]
         if len(owners):
-            colours = self._colours(faces[owners], lengths[owners], owners, "alternate_")
+            outlined = {name: column[owners] for name, column in faces.items()}
+            colours = self._colours(outlined, lengths[owners], owners, "alternate_")
             for owner, colour in zip(owners.tolist(), colours, strict=True):
                 fields[owner] = {"alternate_colour": colour_of(colour)}
         rows, owners = database.owned_by_primitives(Op.VECTOR)

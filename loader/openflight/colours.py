@@ -3,12 +3,14 @@
 import numpy as np
 
 from ...schema.base import Array
+from .batches import in_batches
 from .opcodes import Op
 from .records import Records
 
 VERTEX_COLOUR_MODES = (1, 3)  # the light modes of a face that shows its vertices' colours
 HIDDEN = 0x04000000  # the flag of a face that shows none
 
+_OPAQUE = 0xFF000000
 _OLD_SHADED, _OLD_FIXED = 32, 56
 _OLD_FIXED_FLAG = 0x1000
 _NO_COLOUR = (-1, 0xFFFF, 0xFFFFFF)  # in fields of 32, 16 and 24 bits
@@ -61,14 +63,19 @@ class ColourPalette:
         entry, intensity = self._split(index)
         undefined = (entry < 0) | (entry >= len(self.entries))
         entry[undefined], intensity[undefined] = -1, 127
-        colours: Array = self._rgba[entry]
+        colours: Array = self._rgba.take(entry, axis=0)
         colours[:, :3] *= (intensity.astype(np.float32) / np.float32(127))[:, None]
         return colours
 
     def choose(self, is_packed: Array, packed: Array, index: Array) -> Array:
         """Opaque RGBA from whichever of the two fields each row uses."""
-        colours = unpack(packed)
-        colours[:, 3] = 1
-        if not is_packed.all():
-            colours[~is_packed] = self.look_up(index[~is_packed])
+        colours = np.empty((len(packed), 4), np.float32)
+
+        def fill(batch: slice) -> None:
+            colours[batch] = unpack(packed[batch] | _OPAQUE)
+            indexed = (~is_packed[batch]).nonzero()[0] + batch.start
+            if len(indexed):
+                colours[indexed] = self.look_up(index[indexed])
+
+        in_batches(fill, len(packed))
         return colours

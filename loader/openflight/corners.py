@@ -1,6 +1,7 @@
 """The corners of every primitive: its vertex lists, inline vertices or mesh indices, joined with their UVs."""
 
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ...schema.faults import Fault
 from ...schema.fixes import TrimUvLists
 from ...schema.primitives import Corners, MeshParts, Shape, Vertices
 from . import layouts
+from .batches import in_batches, look_up
 from .database import Database
 from .opcodes import Op
 from .records import REPAIR_HELP
@@ -17,6 +19,7 @@ from .text_mode import CHANGED_CRS, TEXT_MODE_HELP, crs_became_lfs
 from .vertices import MeshPools, VertexPalette, VertexStore, add_inline_vertices
 
 _LISTS = (Op.VERTEX_LIST, Op.MORPH_VERTEX_LIST, Op.MESH_PRIMITIVE, *layouts.OLD_VERTICES)
+_NO_PARTS = MeshParts(primitive=np.zeros(0, np.int32), shape=np.zeros(0, np.uint8), count=np.zeros(0, np.int64))
 
 
 def layers_of(stored_mask: int) -> list[int]:
@@ -33,10 +36,8 @@ class _Draft:
     coordinates: dict[int, Array] = field(init=False)
 
     def take_vertex_uvs(self, layers: Array, uvs: dict[int, Array]) -> None:
-        self.layers = layers[self.vertex] if len(layers) else np.zeros(len(self.vertex), np.uint8)
-        # As complex numbers, a pair is fetched in one step.
-        pairs = {layer: values.view(np.complex64)[:, 0] for layer, values in uvs.items() if len(values)}
-        self.coordinates = {k: v[self.vertex].view(np.float32).reshape(-1, 2) for k, v in pairs.items()}
+        self.layers = look_up(layers, self.vertex) if len(layers) else np.zeros(len(self.vertex), np.uint8)
+        self.coordinates = {layer: look_up(values, self.vertex) for layer, values in uvs.items() if len(values)}
 
     def put(self, layer: int, corners: Array, values: Array) -> None:
         if layer not in self.coordinates:
@@ -44,15 +45,18 @@ class _Draft:
         self.coordinates[layer][corners] = values
         self.layers[corners] |= 1 << layer
 
-    def finish(self, start: Array, ignored: Array, kept: Array, morph_of: Array | None = None) -> Corners:
+    def finish(self, start: Array, ignored: Array, kept: Array | None, morph_of: Array | None = None) -> Corners:
+        """`kept` is None if all are."""
         if ignored.any():
-            self.layers &= ~np.repeat(ignored, np.diff(start))
-        if not kept.all():
+            self.layers &= ~ignored.repeat(start[1:] - start[:-1])
+        if kept is not None:
             start, self.vertex, self.layers = starts_of(kept)[start], self.vertex[kept], self.layers[kept]
             self.coordinates = {layer: values[kept] for layer, values in self.coordinates.items()}
         coordinates = {layer: self.coordinates[layer] for layer in bits_of(int(np.bitwise_or.reduce(self.layers)))}
+        in_all = int(np.bitwise_and.reduce(self.layers))
         for layer, values in coordinates.items():
-            values[(self.layers & (1 << layer)) == 0] = 0
+            if not in_all & (1 << layer):
+                values.view(np.uint64)[(self.layers & (1 << layer)) == 0] = 0  # a pair in one step
         return Corners(start=start, vertex=self.vertex, layers=self.layers, coordinates=coordinates, morph_of=morph_of)
 
 
@@ -62,58 +66,68 @@ class CornerReader:
     def __init__(self, database: Database) -> None:
         self.database, self.records = database, database.records
         rows, owners = database.owned_by_primitives(*_LISTS)
-        order = np.argsort(owners, kind="stable")
-        self.rows, self.owners = rows[order], owners[order]
+        if (owners[1:] < owners[:-1]).any():
+            order = np.argsort(owners, kind="stable")
+            rows, owners = rows[order], owners[order]
+        self.rows, self.owners = rows, owners
         self.opcodes = self.records.opcode[self.rows]
-        self.morph_lists = np.flatnonzero(self.opcodes == Op.MORPH_VERTEX_LIST)
-        self.mesh_lists = np.flatnonzero(self.opcodes == Op.MESH_PRIMITIVE)
+        self.morph_lists = self._lists_of(Op.MORPH_VERTEX_LIST)
+        self.mesh_lists = self._lists_of(Op.MESH_PRIMITIVE)
         self.mesh_heads = self.records.read(layouts.MESH_PRIMITIVE, self.rows[self.mesh_lists])
         self.counts = self._count_corners()
         self.first = starts_of(self.counts)
-        self.first_morph = starts_of(np.where(self.opcodes == Op.MORPH_VERTEX_LIST, self.counts, 0))
         self.corners = _Draft(np.full(self.first[-1], -1, np.int32))
-        self.morphs = _Draft(np.full(self.first_morph[-1], -1, np.int32))
+        self.morphs = _Draft(np.full(self.counts[self.morph_lists].sum(), -1, np.int32))
+
+    @cached_property
+    def first_morph(self) -> Array:
+        return starts_of(np.where(self.opcodes == Op.MORPH_VERTEX_LIST.value, self.counts, 0))
+
+    def _lists_of(self, opcode: int) -> Array:
+        return (self.opcodes == int(opcode)).nonzero()[0]
 
     def read(self, ignored_layers: Array) -> tuple[Vertices, Corners, Corners, MeshParts]:
         """Vertices, corners, morph targets and mesh parts. Each primitive's `ignored_layers` lose their UVs."""
         store = VertexStore()
         self._from_palette(VertexPalette(self.database, store))
         for opcode in layouts.OLD_VERTICES.keys() & self.records.opcode_counts:
-            lists = np.flatnonzero(self.opcodes == opcode)
+            lists = self._lists_of(opcode)
             self.corners.vertex[self.first[lists]] = add_inline_vertices(self.database, store, opcode, self.rows[lists])
         if len(self.mesh_lists):
             self._from_pools(MeshPools(self.database, store))
+        first_list = starts_of(np.bincount(self.owners, minlength=len(ignored_layers)))
+        start = self.first[first_list]
+        morph_start = self.first_morph[first_list] if len(self.morph_lists) else np.zeros(len(start), np.int64)
+        del first_list  # memory is at its peak from here
         vertices, layers, uvs = store.finish()
         self.corners.take_vertex_uvs(layers, uvs)
         self.morphs.take_vertex_uvs(layers, uvs)
         self._add_uv_lists()
 
-        kept = self.corners.vertex >= 0
-        morph_of = self._corners_of(self.morph_lists)
-        morphs_kept = kept[morph_of] & (self.morphs.vertex >= 0)
-        if len(morph_of):
-            morph_of = starts_of(kept)[morph_of[morphs_kept]]
-        first_list = starts_of(np.bincount(self.owners, minlength=len(ignored_layers)))
-        return (
-            vertices,
-            self.corners.finish(self.first[first_list], ignored_layers, kept),
-            self.morphs.finish(self.first_morph[first_list], ignored_layers, morphs_kept, morph_of),
-            self._mesh_parts(kept),
-        )
+        parts, morphs = self._mesh_parts(), self._finish_morphs(morph_start, ignored_layers)
+        kept = self.corners.vertex >= 0 if self.corners.vertex.min(initial=0) < 0 else None
+        return vertices, self.corners.finish(start, ignored_layers, kept), morphs, parts
+
+    def _finish_morphs(self, start: Array, ignored_layers: Array) -> Corners:
+        if not len(self.morph_lists):
+            return Corners(start=start, vertex=self.morphs.vertex, layers=self.morphs.layers, morph_of=self.morph_lists)
+        is_found, morph_of = self.corners.vertex >= 0, self._corners_of(self.morph_lists)
+        kept = is_found[morph_of] & (self.morphs.vertex >= 0)
+        return self.morphs.finish(start, ignored_layers, kept, starts_of(is_found)[morph_of[kept]])
 
     def _corners_of(self, lists: Array) -> Array:
         return ranges(self.first[lists], self.counts[lists])
 
     def _count_corners(self) -> Array:
         records = self.records
-        lengths = records.length[self.rows].astype(np.int64)
-        counts = np.where(self.opcodes == Op.VERTEX_LIST, (lengths - 4) // 4, 1)
-        pushes = records.rows(Op.PUSH_LEVEL)
-        if len(pushes) and records.length[pushes[0]] == 8:
+        lengths = records.length[self.rows].astype(np.int32)
+        is_plain = self.opcodes == Op.VERTEX_LIST.value
+        counts = np.where(is_plain, (lengths - 4) >> 2, 1)
+        first_push = (records.opcode == Op.PUSH_LEVEL.value).argmax()
+        if first_push and records.length[first_push] == 8:
             # This writer pads records to a multiple of 8 bytes, and 0 is never a vertex's offset.
             last = records.gather(">i4", records.start[self.rows] + lengths - 4)
-            padded = (self.opcodes == Op.VERTEX_LIST) & (lengths % 8 == 0) & (last == 0)
-            counts[padded] -= 1
+            counts[is_plain & (lengths % 8 == 0) & (last == 0)] -= 1
         counts[self.morph_lists] = (lengths[self.morph_lists] - 4) // 8
         if len(self.mesh_lists):
             heads, rows = self.mesh_heads, self.rows[self.mesh_lists]
@@ -129,26 +143,16 @@ class CornerReader:
         return counts
 
     def _from_palette(self, palette: VertexPalette) -> None:
-        plain = np.flatnonzero(self.opcodes == Op.VERTEX_LIST)
-        faulty, used = [], []
-        for lists, draft, skip, stride in (
-            (plain, self.corners, 4, 4),
-            (self.morph_lists, self.corners, 4, 8),
-            (self.morph_lists, self.morphs, 8, 8),
+        faulty = []
+        for opcode, draft, skip, stride in (
+            (Op.VERTEX_LIST, self.corners, 4, 4),
+            (Op.MORPH_VERTEX_LIST, self.corners, 4, 8),
+            (Op.MORPH_VERTEX_LIST, self.morphs, 8, 8),
         ):
-            if not len(lists):
-                continue
-            counts = self.counts[lists]
-            first = self.records.start[self.rows[lists]] + skip
-            used.append(self.records.gather(">i4", ranges(first, counts, stride)))
-            found = palette.find(used[-1])
-            if len(found) == len(draft.vertex):  # the usual case, which needs no index array
-                draft.vertex[:] = found
-            else:
-                draft.vertex[self._corners_of(lists)] = found
-            if (found < 0).any():
-                faulty.append(np.repeat(self.owners[lists], counts)[found < 0])
-        in_text_mode = crs_became_lfs(self.records, palette.offsets, used)
+            if opcode in self.records.opcode_counts:
+                find = partial(self._find_in_palette, palette, opcode, draft, skip, stride)
+                faulty += [owners for owners in in_batches(find, len(self.rows)) if len(owners)]
+        in_text_mode = crs_became_lfs(self.records, palette.offsets, self._listed_offsets)
         if faulty:
             message, help = "vertex list points where no palette vertex starts", REPAIR_HELP
             if in_text_mode:
@@ -159,9 +163,34 @@ class CornerReader:
             palettes = self.records.rows(Op.VERTEX_PALETTE)
             self.records.report("text-mode-transfer", palettes[:1], message, TEXT_MODE_HELP, cause="")
 
+    def _find_in_palette(
+        self, palette: VertexPalette, opcode: Op, draft: _Draft, skip: int, stride: int, batch: slice
+    ) -> Array:
+        """Fills in the vertices of some lists, and returns the owner of each that is not there."""
+        lists = (self.opcodes[batch] == opcode.value).nonzero()[0] + batch.start
+        counts, first = self.counts[lists], self.first if draft is self.corners else self.first_morph
+        found = palette.find(self._offsets_in(lists, skip, stride))
+        span = draft.vertex[first[batch.start] : first[batch.stop]]
+        if len(found) == len(span):  # the usual case, which needs no index array
+            span[:] = found
+        else:
+            draft.vertex[ranges(first[lists], counts)] = found
+        owners: Array = self.owners[lists].repeat(counts)[found < 0] if found.min(initial=0) < 0 else self.owners[:0]
+        return owners
+
+    def _offsets_in(self, lists: Array, skip: int, stride: int) -> Array:
+        positions = ranges(self.records.start[self.rows[lists]] + skip, self.counts[lists], stride)
+        return self.records.gather(">i4", positions).astype(np.int32)
+
+    def _listed_offsets(self) -> Array:
+        morphs = [self._offsets_in(self.morph_lists, skip, 8) for skip in (4, 8)]
+        return np.concatenate([self._offsets_in(self._lists_of(Op.VERTEX_LIST), 4, 4), *morphs])
+
     def _from_pools(self, pools: MeshPools) -> None:
         for width in (1, 2, 4):
             lists = self.mesh_lists[self.mesh_heads["width"] == width]
+            if not len(lists):
+                continue
             counts = self.counts[lists]
             index = self.records.gather(f">u{width}", ranges(self.records.start[self.rows[lists]] + 12, counts, width))
             owner = np.repeat(self.owners[lists], counts)
@@ -188,7 +217,7 @@ class CornerReader:
         follows_list = (self.rows[lists] < rows) & (self.owners[lists] == owners)
         masks = records.read(layouts.LAYER_MASK, rows)["mask"] & 0xFE000000
         for opcode, entry_bytes in ((Op.VERTEX_LIST, 8), (Op.MORPH_VERTEX_LIST, 16)):
-            of_kind = follows_list & (self.opcodes[lists] == opcode) & (masks != 0)
+            of_kind = follows_list & (self.opcodes[lists] == opcode.value) & (masks != 0)
             for mask in np.unique(masks[of_kind]).tolist():
                 chosen = of_kind & (masks == mask)
                 self._add_uvs(rows[chosen], lists[chosen], layers_of(mask), entry_bytes)
@@ -218,9 +247,12 @@ class CornerReader:
     def _uvs_at(self, positions: Array) -> Array:
         return self.records.gather(">c8", positions).view(">f4").reshape(-1, 2)
 
-    def _mesh_parts(self, kept: Array) -> MeshParts:
+    def _mesh_parts(self) -> MeshParts:
         lists = self.mesh_lists
-        counts = reduce_rows(np.add, kept[self._corners_of(lists)].astype(np.int64), starts_of(self.counts[lists]))
+        if not len(lists):
+            return _NO_PARTS
+        is_found = self.corners.vertex[self._corners_of(lists)] >= 0
+        counts = reduce_rows(np.add, is_found.astype(np.int64), starts_of(self.counts[lists]))
         filled = counts > 0
         shapes = self.mesh_heads["shape"][filled].astype(np.uint8)
         return MeshParts(primitive=self.owners[lists[filled]], shape=shapes, count=counts[filled])

@@ -15,6 +15,7 @@ from ..context import Context
 from ..files import read_scene_file
 from ..scan import ExternalReference
 from . import layouts
+from .batches import look_up
 from .colours import ColourPalette, read_colour_palette
 from .framing import split_records
 from .hierarchy import Hierarchy, read_hierarchy
@@ -56,7 +57,7 @@ class Database:
 
     def __post_init__(self) -> None:
         context, records = self.context, self.records
-        stated, multiplier, units = records.read(layouts.HEADER, np.array([0]))[0].tolist()
+        stated, multiplier, units = records.read_one(layouts.HEADER, 0)
         self.stated_revision: int = stated
         self.revision: int = stated * 100 if stated < 100 else stated
         self.units = _UNITS.get(units, "metres")
@@ -71,11 +72,11 @@ class Database:
         if all(map(is_synthetic, self.light_point_styles)):  # the parent has no palette, whatever lights it has
             self.light_point_styles |= read_light_point_styles(records, self.revision)
 
-        self.primitives = np.flatnonzero(self.hierarchy.is_primitive)
+        self.primitives = self.hierarchy.is_primitive.nonzero()[0]
         if self._last_primitive_is_half_read():
             self.primitives = self.primitives[:-1]
         self.row_of_primary = np.full(len(self.hierarchy.row), -1, np.int32)
-        self.row_of_primary[self.primitives] = np.arange(len(self.primitives))
+        self.row_of_primary[self.primitives] = np.arange(len(self.primitives), dtype=np.int32)
 
     def _last_primitive_is_half_read(self) -> bool:
         """Such a primitive is left out, or the loss of its UVs would be reported as a second fault."""
@@ -92,8 +93,11 @@ class Database:
     def owned_by_primitives(self, *opcodes: int) -> tuple[Array, Array]:
         """The records of some kinds that belong to a primitive, and the row of that primitive."""
         rows = self.records.rows(*opcodes)
-        owners = self.row_of_primary[self.hierarchy.owner[rows]]
-        return rows[owners >= 0], owners[owners >= 0]
+        if not len(rows):
+            return rows, np.zeros(0, np.int32)
+        owners = look_up(self.row_of_primary, self.hierarchy.owner[rows])
+        is_owned = owners >= 0
+        return (rows, owners) if is_owned.all() else (rows[is_owned], owners[is_owned])
 
     def report_undefined_colours(
         self, whose: Literal["face", "alternate", "vertex"], primitives: Array, index: Array
@@ -120,7 +124,7 @@ class Database:
         self.records.faults.append(fault)
 
     def external_reference(self, row: int) -> ExternalReference:
-        stored, own_palettes = self.records.read(layouts.EXTERNAL, np.array([row]))[0].tolist()
+        stored, own_palettes = self.records.read_one(layouts.EXTERNAL, row)
         href, node = self.records.text(stored).strip(), ""
         if href.endswith(">") and "<" in href:
             href, _, node = href[:-1].rpartition("<")

@@ -53,6 +53,8 @@ def check_record_codes(database: Database, node_of_primary: Array) -> None:
     for opcode, layout, field in _OF_RECORDS:
         if opcode not in records.opcode_counts or database.revision < field.since:
             continue
+        if opcode == Op.HEADER and records.read_one(layout, 0)[0] in field.codes:
+            continue
         rows = np.array([0]) if opcode == Op.HEADER else records.rows(opcode)
         codes = records.read(layout, rows)["code"]
         for code in sorted(set(codes.tolist()).difference(field.codes)):
@@ -62,7 +64,7 @@ def check_record_codes(database: Database, node_of_primary: Array) -> None:
             records.report(_RULE, some, f"{name} record {field.complaint(code)}", field.help, cause=cause, nodes=nodes)
 
 
-def check_face_codes(database: Database, faces: Array, one_of_each_kind: Array) -> None:
+def check_face_codes(database: Database, faces: dict[str, Array], one_of_each_kind: Array) -> None:
     """`faces` has the fields of every primitive. Few differ in these, so the rest are searched only for a fault."""
     for column, field in _OF_FACES.items():
         if database.revision < field.since:

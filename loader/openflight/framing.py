@@ -1,10 +1,14 @@
 """Splitting a file into records, and saying where and why that stopped working."""
 
+from functools import reduce
+
 import numpy as np
 
+from ...schema.base import Array
 from ...schema.faults import Fault, Place, refusal
 from ...schema.fixes import DeleteTrailingBytes
-from .offsets import SWAPPED_POP_OPCODE, record_offsets
+from .batches import in_batches, look_up
+from .offsets import SWAPPED_POP_OPCODE, record_offsets, shorts_at
 from .opcodes import LEAST_LENGTHS, NAMES, ROLES, Op, Role, name_of
 from .records import PADDING, REPAIR_HELP, Records
 from .text_mode import TEXT_MODE_HELP, Transfer, changed_line_ends
@@ -21,12 +25,10 @@ def split_records(data: bytearray) -> Records:
     size = len(data) - PADDING
     _require_header(data, size)
     offsets, stop = record_offsets(data, size)
-    opcodes = np.ndarray(size + 1, ">u2", data, strides=(1,))[offsets].astype(np.uint16)
-    lengths = np.diff(offsets, append=stop).astype(np.uint32)
-    opcodes[(opcodes == SWAPPED_POP_OPCODE) & (lengths == 4)] = Op.POP_LEVEL
+    opcodes, lengths = _opcodes_and_lengths(data, offsets, stop)
     records = Records(data, opcodes, offsets, offsets, lengths, opcode_counts={})
     transfer = changed_line_ends(records, stop, size)
-    headers = np.flatnonzero(opcodes == Op.HEADER)
+    headers = (opcodes == Op.HEADER.value).nonzero()[0]
     if len(headers) > 1 and lengths[headers[1]] >= _LEAST_HEADER_BYTES:
         message = "a second header record follows; two files may have been joined, and only the first is read"
         _give_up(records, "damaged-record", message, records.place(headers[1]))
@@ -35,20 +37,38 @@ def split_records(data: bytearray) -> Records:
         _explain_stop(records, stop, size)
     if transfer:
         _blame_transfer(records, transfer)
-    counts = np.bincount(records.opcode)
-    records.opcode_counts = {opcode: int(counts[opcode]) for opcode in np.flatnonzero(counts).tolist()}
+    records.opcode_counts = _count_opcodes(records.opcode)
     if stop == size and records.complete:
         _check_vertex_palette_is_whole(records, size)
     _join_continuations(records)
     _drop_private_blocks(records)
     if Op.CONTINUATION in records.opcode_counts:
         _report_continued(records)
-    too_short = np.flatnonzero(records.length < LEAST_LENGTHS[records.opcode])
+    too_short = (records.length < look_up(LEAST_LENGTHS, records.opcode)).nonzero()[0]
     for opcode in set(records.opcode[too_short].tolist()):
         complaint = "is too short to hold its fields"
         cause = "is too short to hold its fields"
         records.report_damage(too_short[records.opcode[too_short] == opcode], complaint, cause=cause)
     return records
+
+
+def _opcodes_and_lengths(data: bytearray, offsets: Array, stop: int) -> tuple[Array, Array]:
+    lengths = np.empty(len(offsets), np.uint32)
+    np.subtract(offsets[1:], offsets[:-1], out=lengths[:-1], casting="unsafe")
+    lengths[-1] = stop - offsets[-1]
+    opcodes = np.empty(len(offsets), np.uint16)
+    values = np.frombuffer(data, np.uint8)
+    in_batches(lambda batch: np.copyto(opcodes[batch], shorts_at(values, offsets[batch])), len(offsets))
+    swapped = (opcodes == SWAPPED_POP_OPCODE).nonzero()[0]
+    opcodes[swapped[lengths[swapped] == 4]] = Op.POP_LEVEL.value
+    return opcodes, lengths
+
+
+def _count_opcodes(opcodes: Array) -> dict[int, int]:
+    size = int(opcodes.max()) + 1
+    counts = reduce(np.add, in_batches(lambda batch: np.bincount(opcodes[batch], minlength=size), len(opcodes)))
+    present = counts.nonzero()[0]
+    return dict(zip(present.tolist(), counts[present].tolist(), strict=True))
 
 
 def _require_header(data: bytearray, size: int) -> None:

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...schema.arrays import run_lengths
 from ...schema.base import Array
 from ...schema.fixes import DeleteTrailingNodes
 from ...schema.wording import counted
+from .batches import look_up
 from .opcodes import ROLES, Op, Role, name_of
 from .records import REPAIR_HELP, Records
 from .text_mode import LOST_CRS, TEXT_MODE_HELP, swallowed_a_push
@@ -27,27 +29,27 @@ class Hierarchy:
 
 
 def read_hierarchy(records: Records) -> Hierarchy:
-    roles = ROLES[records.opcode]
+    roles = look_up(ROLES, records.opcode)
     _promote_unknown_parents(records, roles)
-    structural = np.flatnonzero(roles >= Role.PUSH.value)
-    structural = _without_leaf_brackets(structural, roles[structural], records.opcode[structural])
+    structural = _structural_rows(roles, records.opcode)
     is_primary = roles[structural] >= Role.NODE.value
-    primaries, brackets = structural[is_primary], structural[~is_primary]
+    primaries, at_bracket = structural[is_primary], (~is_primary).nonzero()[0]
 
     # The state after each push, pop or primary: which primary is current, and whose children are being listed.
-    current = np.cumsum(is_primary, dtype=np.int32) - 1
-    follows_primary = is_primary[np.flatnonzero(~is_primary) - 1]
-    newest = np.where(follows_primary, current[~is_primary], -1)
-    parent_after, current_after, open_pushes = _match_brackets(records, brackets, newest)
-    current[~is_primary] = current_after
-    parent = np.array([0, *parent_after], np.int32)[np.cumsum(~is_primary, dtype=np.int32)[is_primary]]
+    current = is_primary.cumsum(dtype=np.int32)
+    current -= 1
+    primaries_before = current[at_bracket] + 1
+    newest = np.where(is_primary[at_bracket - 1], primaries_before - 1, -1)
+    parent_after, current_after, open_pushes = _match_brackets(records, structural[at_bracket], newest)
+    current[at_bracket] = current_after
+    parent = np.array([0, *parent_after], np.int32).repeat(run_lengths(np.append(0, primaries_before), len(primaries)))
 
     return Hierarchy(
         row=primaries,
         opcode=records.opcode[primaries],
         is_primitive=roles[primaries] == Role.PRIMITIVE.value,
         parent=parent,
-        owner=np.repeat(current, np.diff(structural, append=len(records))),
+        owner=current.repeat(run_lengths(structural, len(records))),
         cut_off=len(primaries) - 1 if open_pushes and not (roles[primaries[-1] :] == Role.POP).any() else None,
         open_pushes=open_pushes,
     )
@@ -67,14 +69,17 @@ def _promote_unknown_parents(records: Records, roles: Array) -> None:
     roles[rows[run_starts[after_bracket & before_push]]] = Role.NODE
 
 
-def _without_leaf_brackets(structural: Array, roles: Array, opcodes: Array) -> Array:
-    """Leave out the push and pop around each face's vertices. They change nothing, and are nearly all there are."""
-    leaf = (roles[:-2] == Role.PRIMITIVE.value) & (opcodes[1:-1] == Op.PUSH_LEVEL) & (opcodes[2:] == Op.POP_LEVEL)
-    kept = np.ones(len(structural), bool)
-    kept[1:-1] &= ~leaf
-    kept[2:] &= ~leaf
-    result: Array = structural[kept]
-    return result
+def _structural_rows(roles: Array, opcodes: Array) -> Array:
+    """Primaries, pushes and pops; but not those around a face's vertices, which change nothing and are nearly all."""
+
+    rows = (roles >= Role.PUSH.value).nonzero()[0]
+    kinds = opcodes.take(rows)
+    is_leaf = roles.take(rows[:-2]) == Role.PRIMITIVE.value
+    is_leaf &= (kinds[1:-1] == Op.PUSH_LEVEL.value) & (kinds[2:] == Op.POP_LEVEL.value)
+    kept = np.ones(len(rows), bool)
+    kept[1:-1] = ~is_leaf
+    kept[2:] &= ~is_leaf
+    return rows.compress(kept)
 
 
 def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[list[int], list[int], list[int]]:

@@ -9,6 +9,7 @@ class Layout:
     def __init__(self, **fields: tuple[int, str] | tuple[int, str, Any]) -> None:
         offsets, formats = [field[0] for field in fields.values()], [field[1] for field in fields.values()]
         self.dtype = np.dtype({"names": list(fields), "formats": formats, "offsets": offsets}).newbyteorder(">")
+        self.native = {name: self.dtype[name].newbyteorder("=") for name in fields}
         self.ends = {name: field[0] + self.dtype[name].itemsize for name, field in fields.items()}
         self.defaults = {name: field[2] if len(field) == 3 else 0 for name, field in fields.items()}
 

@@ -2,58 +2,69 @@
 
 import re
 from array import array
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
-from ...schema.arrays import starts_of
 from ...schema.base import Array
 
 # Old gallery models end with a little-endian pop, which reads as opcode 2816 and length 1024.
 SWAPPED_POP_OPCODE = 0x0B00
 _SWAPPED_POP, _SWAPPED_POP_LENGTH = b"\x0b\x00\x04\x00", 1024
 
-# The first four bytes of a push or a palette vertex. They are only a guess at where a record starts.
-_LIKELY_RECORD = re.compile(b"\0(?:\x0a\0[\x04\x08]|[\x44-\x47]\0[\x28\x30\x34\x38\x3c\x40])")
-CHUNK_BYTES = 2**14
-FEWEST_CHUNKS = 32  # below this, a step of NumPy costs more than the plain loop
+# A push or a palette vertex, from its second byte, which is rarer than its first. Only a guess at where a record starts.
+_LIKELY_RECORD = re.compile(b"[\x0a\x44-\x47](?:(?<=\0\x0a)\0[\x04\x08]|(?<=\0[^\x0a])\0[\x28\x30\x34\x38\x3c\x40])")
+CHUNK_BYTES = 4000  # not a power of two, or the chunks would crowd each other out of the cache
+WINDOW_BYTES = 2**22  # the chunks that are followed together
+FEWEST_CHUNKS = 24  # below this, a step of NumPy costs more than the plain loop
+_NARROW_BYTES = 2**29  # the offsets in a smaller file fit 32 bits, even with its continued records joined after it
 
 
 def record_offsets(data: bytearray, size: int) -> tuple[Array, int]:
     """The offsets of the whole records, and where they end.
 
-    A large file is cut into chunks at guessed record starts, and NumPy follows them all at once. A chunk counts only
+    A large file is cut into chunks at guessed record starts, and NumPy follows many at once. A chunk counts only
     if the true chain arrives exactly at its start, so a wrong guess costs time and never changes the result.
     """
-    starts = _guess_chunk_starts(data, size)
-    chunk_offsets, arrives = _follow_chunks(data, starts)
-    taken = np.zeros(len(starts), bool)
+    dtype = np.int32 if size < _NARROW_BYTES else np.int64
+    parts, position = [], 0
+    for start in range(0, size or 1, WINDOW_BYTES):
+        end = min(start + WINDOW_BYTES, size - 3)
+        offsets, position = _follow_window(data, position, end)
+        parts.append(offsets.astype(dtype))
+        if position < end:  # the chain is broken
+            break
+    offsets = np.concatenate(parts)
+    return (offsets[:-1], int(offsets[-1])) if position > size else (offsets, position)
+
+
+def _follow_window(data: bytearray, position: int, end: int) -> tuple[Array, int]:
+    """The offsets of the records from `position` that start before `end`, and where the last of them ends."""
     plain = array("q")
-    position = 0
-    for chunk, (start, end) in enumerate(zip(starts, [*starts[1:], size], strict=True)):
-        if position == start and arrives[chunk]:
-            taken[chunk], position = True, end
-        else:
-            position = _follow(data, position, min(end, size - 3), plain)
-    if position > size:
-        position = plain.pop()
-    if not taken.any():
+    if end - position < CHUNK_BYTES * FEWEST_CHUNKS:
+        position = _follow(data, position, end, plain)
         return np.frombuffer(plain, np.int64), position
-    offsets = np.concatenate([_in_chunk_order(chunk_offsets, taken), plain])
+    starts = _guess_chunk_starts(data, position, end)
+    steps, is_inside, arrives = _follow_chunks(data, np.array(starts))
+    for chunk, (start, next_start) in enumerate(pairwise(starts)):
+        if position == start and arrives[chunk]:
+            position = next_start
+        else:
+            is_inside[chunk] = False
+            position = _follow(data, position, next_start, plain)
+    position = _follow(data, position, end, plain)
+    offsets = np.concatenate([steps[is_inside], plain])
     offsets.sort(kind="stable")  # which only has to merge the two
     return offsets, position
 
 
-def _in_chunk_order(steps: list[tuple[Array, Array]], taken: Array) -> Array:
-    counts = np.zeros(len(taken), np.int64)
-    for step, (chunks, _) in enumerate(steps):
-        counts[chunks] = step + 1
-    starts = starts_of(counts)
-    offsets = np.empty(starts[-1], np.int64)
-    for step, (chunks, found) in enumerate(steps):
-        offsets[starts[chunks] + step] = found
-    if not counts[~taken].any():
-        return offsets
-    return offsets.compress(np.repeat(taken, counts))
+def shorts_at(data: Array, positions: Array) -> Array:
+    """Big-endian 16-bit numbers. NumPy fetches two single bytes much faster than one unaligned pair."""
+    values: Array = data.take(positions).astype(np.uint16)
+    values <<= 8
+    values |= data[1:].take(positions)
+    return values
 
 
 def _follow(data: bytearray, position: int, end: int, offsets: "array[int]") -> int:
@@ -68,27 +79,29 @@ def _follow(data: bytearray, position: int, end: int, offsets: "array[int]") -> 
     return position
 
 
-def _guess_chunk_starts(data: bytearray, size: int) -> list[int]:
-    if size < CHUNK_BYTES * FEWEST_CHUNKS:
-        return [0]
-    cuts = range(CHUNK_BYTES, size, CHUNK_BYTES)
-    matches = (_LIKELY_RECORD.search(data, cut, min(cut + CHUNK_BYTES, size)) for cut in cuts)
-    return [0, *(match.start() for match in matches if match)]
+def _guess_chunk_starts(data: bytearray, start: int, end: int) -> list[int]:
+    cuts = range(start + CHUNK_BYTES, end, CHUNK_BYTES)
+    matches = [_LIKELY_RECORD.search(data, cut, min(cut + CHUNK_BYTES, end)) for cut in cuts]
+    return [start, *(match.start() - 1 for match in matches if match)]
 
 
-def _follow_chunks(data: bytearray, starts: list[int]) -> tuple[list[tuple[Array, Array]], Array]:
-    """For each step, the chunks still running and their offsets; and which end exactly at the next one's start."""
-    length_at: Array = np.ndarray(len(data) - 3, ">u2", data, offset=2, strides=(1,))
-    chunks, position, end = np.arange(len(starts) - 1, dtype=np.int32), np.array(starts[:-1]), np.array(starts[1:])
-    arrives = np.zeros(len(starts), bool)
-    steps = []
-    while len(chunks) >= FEWEST_CHUNKS:
-        steps.append((chunks, position))
-        length = length_at[position]
-        usual = (length >= 4) & (length != _SWAPPED_POP_LENGTH)  # the plain loop deals with the others
-        position = position + length
-        running = usual & (position < end)
-        if not running.all():
-            arrives[chunks[usual & (position == end)]] = True
-            chunks, position, end = chunks[running], position[running], end[running]
-    return steps, arrives
+@cache
+def _step_table() -> Array:
+    """By length. One that the plain loop must deal with leads out of any chunk."""
+    lengths = np.arange(2**16)
+    lengths[(lengths < 4) | (lengths == _SWAPPED_POP_LENGTH)] = 2**40
+    return lengths
+
+
+def _follow_chunks(data: bytearray, starts: Array) -> tuple[Array, Array, list[bool]]:
+    """By chunk and step, the offset reached and whether it is in the chunk; and which chunks end at the next's start."""
+    lengths, step_of = np.frombuffer(data, np.uint8, offset=2), _step_table()
+    position, end = starts[:-1], starts[1:]
+    steps = [position]
+    while np.count_nonzero(position < end) >= FEWEST_CHUNKS:
+        position = np.minimum(position + step_of.take(shorts_at(lengths, position)), end)
+        steps.append(position)
+    offsets = np.array(steps).T
+    is_inside = offsets < end[:, None]
+    last = offsets[np.arange(len(end)), is_inside.sum(axis=1) - 1]
+    return offsets, is_inside, (last + step_of[shorts_at(lengths, last)] == end).tolist()

@@ -24,7 +24,7 @@ _LISTS = (Op.VERTEX_LIST, Op.MORPH_VERTEX_LIST, Op.MESH_PRIMITIVE, *layouts.OLD_
 def check_order(database: Database, node_of_primary: Array) -> None:
     records, primaries = database.records, database.hierarchy.row
     has_push = Op.PUSH_LEVEL in records.opcode_counts
-    first_push = int(np.argmax(records.opcode == Op.PUSH_LEVEL.value)) if has_push else len(records)
+    first_push = int((records.opcode == Op.PUSH_LEVEL.value).argmax()) if has_push else len(records)
     if len(primaries) == 1 and not has_push:
         message = f"the file ends after its {name_of(records.opcode[-1])} record, before any node"
         help = f"if it should not be empty, it was cut off: {REPAIR_HELP}"
@@ -72,7 +72,7 @@ def _check_vertex_palette(records: Records, first_push: int) -> None:
 
 
 def _check_vertex_palette_length(records: Records, head: int, last: int) -> None:
-    (declared,) = records.read(layouts.VERTEX_PALETTE, np.array([head]))[0].tolist()
+    (declared,) = records.read_one(layouts.VERTEX_PALETTE, head)
     actual = int(records.offset[last]) + records.stored_length(last) - int(records.offset[head])
     if declared == actual or (last == head and declared == 0):
         return

@@ -93,25 +93,25 @@ def _read_primitives(database: Database, builder: NodeBuilder) -> Primitives:
     appearance_reader = AppearanceReader(database, is_subface=builder.primitive_parent >= 0)
     vertices, corners, morphs, parts = CornerReader(database).read(appearance_reader.ignored_layers)
     rows = database.hierarchy.row[database.primitives]
-    kind = np.full(len(rows), Kind.LIGHT_POINTS, np.uint8)
-    kind[records.opcode[rows] == Op.FACE] = Kind.POLYGON
-    kind[records.opcode[rows] == Op.MESH] = Kind.MESH
+    names = records.read_columns(layouts.NAME, records.start[rows], records.length[rows])["name"]
+    opcodes, offsets = records.opcode[rows], records.offset[rows]
+    kind = np.full(len(rows), Kind.LIGHT_POINTS.value, np.uint8)
+    kind[opcodes == Op.FACE.value] = Kind.POLYGON.value
+    kind[opcodes == Op.MESH.value] = Kind.MESH.value
 
     def by_row(texts: dict[int, str]) -> dict[int, str]:
-        owners = database.row_of_primary[list(texts)].tolist()
+        owners = database.row_of_primary[list(texts)].tolist() if texts else []
         return {row: value for row, value in zip(owners, texts.values(), strict=True) if row >= 0}
 
     return Primitives(
         kind=kind,
         node=builder.primitive_node,
         parent=builder.primitive_parent,
-        appearance=appearance_reader.appearance.astype(np.int32),
+        appearance=appearance_reader.appearance,
         colour=appearance_reader.colour,
-        position=records.offset[rows],
-        length=records.gather(">u2", records.offset[rows] + 2).astype(np.uint16),
-        names=_Names(
-            records.read(layouts.NAME, rows)["name"].copy(), by_row(database.long_names), records.text_encoding
-        ),
+        position=offsets.astype(np.int64),
+        length=records.stored_lengths(rows),
+        names=_Names(names, by_row(database.long_names), records.text_encoding),
         comments=by_row(database.comments),
         appearances=appearance_reader.appearances,
         vertices=vertices,

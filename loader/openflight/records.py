@@ -11,8 +11,9 @@ from ...schema.base import Array
 from ...schema.faults import Fault, Place
 from ...schema.fixes import Fix, NoFix
 from ...schema.settings import DEFAULT_TEXT_ENCODING
+from .batches import in_batches
 from .layouts import Layout
-from .opcodes import NAMES, name_of
+from .opcodes import NAMES, Op, name_of
 
 PADDING = 512  # zeros after the data, so that a whole layout can be fetched for a short record at the very end
 REPAIR_HELP = "restore the file from a good copy, or export it again"
@@ -62,10 +63,13 @@ class Records:
         is_wanted = searched == int(present[0])
         for opcode in present[1:]:
             is_wanted |= searched == int(opcode)
-        return start + np.flatnonzero(is_wanted)
+        rows = is_wanted.nonzero()[0]
+        return rows + start if start else rows
 
     def by_name(self, rows: Array) -> dict[str, Array]:
         """Some rows, by the name of their kind of record."""
+        if not len(rows):
+            return {}
         opcodes = self.opcode[rows]
         names = {opcode: name_of(opcode) for opcode in set(opcodes.tolist())}
         return {
@@ -96,6 +100,26 @@ class Records:
             return np.zeros(0, layout.dtype)
         return self.read_at(layout, self.start[rows], self.length[rows])
 
+    def read_columns(self, layout: Layout, positions: Array, lengths: Array) -> dict[str, Array]:
+        """As `read_at`, for very many records: each field lies together, in the machine's byte order."""
+        columns = {name: np.empty(len(positions), dtype) for name, dtype in layout.native.items()}
+
+        def read(batch: slice) -> None:
+            fields = self.read_at(layout, positions[batch], lengths[batch])
+            for name, column in columns.items():
+                column[batch] = fields[name]
+
+        in_batches(read, len(positions))
+        return columns
+
+    def read_one(self, layout: Layout, row: int) -> tuple[Any, ...]:
+        if self.length[row] < layout.dtype.itemsize:
+            fields = self.read(layout, np.array([row]))
+        else:
+            fields = np.frombuffer(self.data, layout.dtype, 1, int(self.start[row]))
+        values: tuple[Any, ...] = fields.item()
+        return values
+
     def body(self, row: int, skip: int = 4) -> bytearray:
         start = int(self.start[row])
         return self.data[start + skip : start + int(self.length[row])]
@@ -107,6 +131,11 @@ class Records:
         """Without continuations."""
         offset = int(self.offset[row])
         return int.from_bytes(self.data[offset + 2 : offset + 4])
+
+    def stored_lengths(self, rows: Array) -> Array:
+        if Op.CONTINUATION in self.opcode_counts:
+            return self.gather(">u2", self.offset[rows] + 2).astype(np.uint16)
+        return self.length[rows].astype(np.uint16)
 
     def report(
         self,

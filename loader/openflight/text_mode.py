@@ -1,5 +1,6 @@
 """Recognizing a file whose bytes were taken for line ends, as FTP in text mode and Git's `autocrlf` do."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -92,15 +93,15 @@ def _with_lf_for_cr(offsets: Array) -> Array:
     return changed
 
 
-def crs_became_lfs(records: Records, vertices: Array, lists: list[Array]) -> bool:
+def crs_became_lfs(records: Records, vertices: Array, listed: Callable[[], Array]) -> bool:
     """Whether the vertex lists once had CR bytes that are now LF. All the arrays hold offsets in the palette.
 
     Such a change leaves every length right. But the vertices with a CR in their offset are left unused, and their
     faces point at where that offset has an LF instead.
     """
-    if not lists or not len(vertices) or _CR in records.data:
+    if not len(vertices) or _CR in records.data:
         return False
-    used, twins = np.concatenate(lists), _with_lf_for_cr(vertices)
+    used, twins = listed(), _with_lf_for_cr(vertices)
     is_orphan = twins != vertices
     twins = np.unique(twins[is_orphan])
     dangling = np.setdiff1d(used, vertices)

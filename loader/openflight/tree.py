@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 
+from ...schema.arrays import is_among
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ...schema.nodes import External, Geometry, Instance, Model, Node, Transform
 from ...schema.wording import counted
 from ..cycles import cut_cycles
 from . import layouts
+from .batches import look_up
 from .database import Database
 from .node_fields import Fields, read_node_fields
 from .opcodes import DEFINITIONS, NAMES, REFERENCES, Op
@@ -31,24 +33,27 @@ class NodeBuilder:
             if "switch" in fields or "animation" in fields:
                 counts_children[primary] = True
         is_node = ~hierarchy.is_primitive
-        is_node[database.primitives] = counts_children[hierarchy.parent[database.primitives]]
+        parents = hierarchy.parent[database.primitives]
+        if counts_children.any():
+            is_node[database.primitives] = counts_children[parents]
         for primary, transform in self._transforms().items():
             self._fields[primary] = self._fields.get(primary, {}) | {"transform": transform}
             is_node[primary] = True
 
-        self._primaries = np.flatnonzero(is_node)
-        node_of_primary = np.cumsum(is_node, dtype=np.int32) - 1
-        holder = node_of_primary[_nearest(is_node & ~np.isin(hierarchy.opcode, _LEAVES), hierarchy.parent)]
+        self._primaries = is_node.nonzero()[0]
+        node_of_primary = is_node.cumsum(dtype=np.int32)
+        node_of_primary -= 1
+        holder = look_up(node_of_primary, _nearest(is_node & ~is_among(hierarchy.opcode, _LEAVES), hierarchy.parent))
         self.node_of_primary = np.where(is_node, node_of_primary, holder)  # its own, or the one that holds it
         self.primitive_node = holder[database.primitives]
-        base = database.row_of_primary[hierarchy.parent[database.primitives]]
-        self.primitive_parent = np.where(is_node[database.primitives], -1, base)
+        self.primitive_parent = look_up(database.row_of_primary, parents)
+        self.primitive_parent[is_node[database.primitives]] = -1
 
         self.models: dict[str, int] = {}
         self._model_of_number: dict[int, str] = {}
         self._undefined: set[str] = set()
         self.nodes = self._build(holder[hierarchy.parent[self._primaries]].tolist())
-        if self._records.is_well_formed:
+        if Op.SWITCH in self._records.opcode_counts and self._records.is_well_formed:
             self._check_mask_words()
         if self.models:
             self._records.faults += cut_cycles(self.nodes, self.models.values())
@@ -67,6 +72,8 @@ class NodeBuilder:
 
     def _transforms(self) -> dict[int, Transform]:
         records, owner = self._records, self._database.hierarchy.owner
+        if Op.MATRIX not in records.opcode_counts:
+            return {}
         rows = records.rows(Op.REPLICATE)
         copies = dict(zip(owner[rows].tolist(), records.read(layouts.REPLICATE, rows)["copies"].tolist(), strict=True))
         rows = records.rows(Op.MATRIX)
@@ -89,7 +96,7 @@ class NodeBuilder:
             database.hierarchy.is_primitive[self._primaries].tolist(),
             records.read(layouts.NAME, rows).tolist(),
             records.offset[rows].tolist(),
-            records.gather(">u2", records.offset[rows] + 2).tolist(),
+            records.stored_lengths(rows).tolist(),
             children,
             strict=True,
         ):
@@ -109,7 +116,7 @@ class NodeBuilder:
         if opcode == Op.EXTERNAL_REFERENCE:
             return self._external(row, fields)
         layout = layouts.INSTANCE if self._database.revision >= _WIDE_NUMBERS_SINCE else layouts.OLD_INSTANCE
-        number = int(self._records.read(layout, np.array([row]))["number"][0])
+        number = self._records.read_one(layout, row)[0]
         if opcode in REFERENCES:
             return self._instance(number, row, index, fields)
         if number > _MOST_PORTABLE_NUMBER:
@@ -144,6 +151,6 @@ class NodeBuilder:
 def _nearest(chosen: Array, parent: Array) -> Array:
     """For each primary, itself or its closest ancestor among the chosen. The header must be chosen."""
     nearest: Array = np.where(chosen, np.arange(len(parent), dtype=np.int32), parent)
-    while not chosen[nearest].all():
-        nearest = nearest[nearest]
+    while not look_up(chosen, nearest).all():
+        nearest = look_up(nearest, nearest)
     return nearest

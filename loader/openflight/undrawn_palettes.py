@@ -95,7 +95,7 @@ class _Uses:
         shift = (opcodes == Op.MESH.value) * np.uint8(_MESH_SHIFT)
         starts = records.start[rows] + shift
         indices = records.gather(">i2", starts + _SHADER_OFFSET)
-        found = np.flatnonzero(self._is_set("shaders", indices))
+        found = self._is_set("shaders", indices).nonzero()[0]
         if not len(found):
             return {}
         found = found[np.isin(opcodes[found], (Op.FACE, Op.MESH))]
@@ -106,6 +106,8 @@ class _Uses:
     def animations(self) -> dict[int, Array]:
         """The light points that have each index."""
         rows, owners = self._database.owned_by_primitives(Op.INDEXED_LIGHT_POINT)
+        if not len(rows):
+            return {}
         indices = self._records.read(_INDEXED_LIGHT_POINT_FIELDS, rows)["animation"]
         is_set = self._is_set("light-point-animations", indices)
         return _by_index(owners[is_set], indices[is_set])

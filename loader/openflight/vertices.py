@@ -15,6 +15,7 @@ from .records import Records
 
 _NO_COLOUR, _PACKED = 0x2000, 0x1000
 _ALPHA_SINCE = 1580  # before this, the byte holds junk
+_STRETCH_BITS = 5  # no two sound vertex records start in the same 32 bytes
 _POOL_FIELDS = (
     ("location", "(3,)f8"),
     ("index", "u4"),
@@ -47,28 +48,30 @@ class VertexStore:
         return np.arange(self._count - len(block.location), self._count, dtype=np.int32)
 
     def finish(self) -> tuple[Vertices, Array, dict[int, Array]]:
-        """The table; and for each vertex the layers that it has UVs for, and those UVs."""
-        blocks, count = self._blocks, self._count
-        location = np.zeros((count, 3))
-        normal, has_normal = np.zeros((count, 3), np.float32), np.zeros(count, bool)
-        colour = np.full((count, 4), np.nan, np.float32) if any(b.colour is not None for b in blocks) else None
-        layers = np.zeros(count, np.uint8)
-        uvs = {layer: np.zeros((count, 2), np.float32) for layer in {layer for b in blocks for layer in b.uvs}}
-        end = 0
-        for block in blocks:
-            start, end = end, end + len(block.location)
-            rows = slice(start, end)
-            location[rows] = block.location
-            if block.normal is not None:
-                normal[rows], has_normal[rows] = block.normal, True
-            if block.colour is not None and colour is not None:
-                colour[rows] = block.colour
-            layers[rows] = sum(1 << layer for layer in block.uvs) if block.layers is None else block.layers
-            for layer, values in block.uvs.items():
-                uvs[layer][rows] = values
-        if not has_normal.any():
-            return Vertices(location=location, colour=colour), layers, uvs
-        return Vertices(location=location, normal=normal, has_normal=has_normal, colour=colour), layers, uvs
+        """The table; and for each vertex the layers that it has UVs for, and those UVs. It empties the store."""
+        blocks, self._blocks = self._blocks, []
+        counts = [len(block.location) for block in blocks]
+
+        def joined(parts: list[Array | None], width: int, dtype: type, missing: float = 0) -> Array:
+            filled = [
+                np.full((count, width), missing, dtype) if part is None else np.ascontiguousarray(part, dtype)
+                for part, count in zip(parts, counts, strict=True)
+            ]
+            return filled[0] if len(filled) == 1 else np.concatenate([np.zeros((0, width), dtype), *filled])
+
+        columns = {"location": joined([block.location for block in blocks], 3, np.float64)}
+        if any(block.normal is not None and len(block.normal) for block in blocks):
+            columns["normal"] = joined([block.normal for block in blocks], 3, np.float32)
+            columns["has_normal"] = np.array([block.normal is not None for block in blocks]).repeat(counts)
+        if any(block.colour is not None for block in blocks):
+            columns["colour"] = joined([block.colour for block in blocks], 4, np.float32, np.nan)
+        layers, end = np.zeros(self._count, np.uint8), 0
+        for block, count in zip(blocks, counts, strict=True):
+            layers[end : end + count] = sum(1 << layer for layer in block.uvs) if block.layers is None else block.layers
+            end += count
+        used = {layer for block in blocks for layer in block.uvs}
+        uvs = {layer: joined([block.uvs.get(layer) for block in blocks], 2, np.float32) for layer in used}
+        return Vertices(**columns), layers, uvs
 
 
 class VertexPalette:
@@ -79,12 +82,16 @@ class VertexPalette:
         heads = records.rows(Op.VERTEX_PALETTE)
         rows = records.rows(*layouts.VERTICES) if len(heads) else heads
         # One extra entry, beyond any offset, takes the look-ups that fall off the end.
-        self._offsets = np.append(records.offset[rows] - records.offset[heads[:1]], 2**40)
+        self._offsets = np.full(len(rows) + 1, 2**40)
+        self._offsets[:-1] = records.offset[rows] - records.offset[heads[:1]]
         self._indices = np.full(len(rows) + 1, -1, np.int32)
+        opcodes = records.opcode[rows]
         for opcode, layout in layouts.VERTICES.items():
-            chosen = np.flatnonzero(records.opcode[rows] == opcode)
-            if len(chosen):
+            if opcode in records.opcode_counts and len(chosen := (opcodes == opcode).nonzero()[0]):
                 self._indices[chosen] = store.add(_palette_block(database, layout, rows[chosen]))
+        stretches = np.maximum(self.offsets, 0) >> _STRETCH_BITS
+        self._slot_in_stretch = np.zeros(stretches[-1] + 1 if len(rows) else 1, np.int32)
+        self._slot_in_stretch[stretches] = np.arange(len(rows), dtype=np.int32)
 
     @property
     def offsets(self) -> Array:
@@ -92,21 +99,25 @@ class VertexPalette:
 
     def find(self, offsets: Array) -> Array:
         """Vertex indices; -1 where no vertex record starts."""
-        slots = np.searchsorted(self._offsets, offsets)
-        indices: Array = self._indices[slots]
-        indices[self._offsets[slots] != offsets] = -1
+        slots = self._slot_in_stretch.take(offsets >> _STRETCH_BITS, mode="clip").astype(np.intp)
+        indices: Array = self._indices.take(slots)
+        missed = (self._offsets.take(slots) != offsets).nonzero()[0]
+        if len(missed):
+            slots = self._offsets.searchsorted(offsets[missed])
+            indices[missed] = np.where(self._offsets[slots] == offsets[missed], self._indices[slots], -1)
         return indices
 
 
 def _palette_block(database: Database, layout: layouts.Layout, rows: Array) -> Block:
-    fields = database.records.read(layout, rows)
+    lengths = database.records.length[rows]
+    fields = database.records.read_columns(layout, database.records.start[rows], lengths)
     block = Block(fields["location"], fields["normal"] if "normal" in layout.ends else None)
     if "uv" in layout.ends:
         block.uvs[0] = fields["uv"]
     colourless = (fields["flags"] & _NO_COLOUR) != 0
     if not colourless.all():
         is_packed = (fields["flags"] & _PACKED) != 0
-        index = np.where(database.records.length[rows] >= layout.ends["index"], fields["index"], fields["old_index"])
+        index = np.where(lengths >= layout.ends["index"], fields["index"], fields["old_index"])
         block.colour = database.colours.choose(is_packed, fields["packed"], index)
         if database.revision >= _ALPHA_SINCE:
             block.colour[is_packed] = unpack(fields["packed"][is_packed])

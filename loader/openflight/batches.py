@@ -1,0 +1,33 @@
+"""Working on long columns a part at a time: temporary arrays then stay in the cache, and two cores share the work."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+from ...schema.base import Array
+
+BATCH_ROWS = 2**15
+_THREADS = 2  # more would mostly wait for the interpreter's lock
+
+_Result = TypeVar("_Result")
+
+
+def in_batches(work: Callable[[slice], _Result], count: int) -> list[_Result]:
+    """The results for consecutive slices of `count` rows. `work` may write only to its own rows."""
+    if count <= BATCH_ROWS:
+        return [work(slice(0, count))]
+    from concurrent.futures import ThreadPoolExecutor
+
+    batches = [slice(start, min(start + BATCH_ROWS, count)) for start in range(0, count, BATCH_ROWS)]
+    with ThreadPoolExecutor(_THREADS) as threads:
+        return list(threads.map(np.errstate(**np.geterr())(work), batches))  # a thread does not inherit that state
+
+
+def look_up(table: Array, indices: Array) -> Array:
+    """`table[indices]`, without widening all the indices to 64 bits first."""
+    if len(indices) <= BATCH_ROWS:
+        return table.take(indices, axis=0)
+    values = np.empty((len(indices), *table.shape[1:]), table.dtype)
+    in_batches(lambda batch: table.take(indices[batch], axis=0, out=values[batch], mode="wrap"), len(indices))
+    return values
