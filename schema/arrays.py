@@ -81,13 +81,17 @@ def distinct(columns: Iterable[Array], length: int) -> tuple[Array, Array]:
 
 def distinct_in_runs(columns: Iterable[Array], length: int) -> tuple[Array, Array]:
     """As `distinct`, and quicker where most rows equal the one before. The groups have 32 bits."""
+    if length < 2:
+        return np.zeros(length, np.int64), np.zeros(length, np.int32)
     starts_run, varying = np.zeros(length, bool), []
-    starts_run[:1] = True
+    starts_run[0] = True
     for column in columns:
         differs = column[1:] != column[:-1]
         if np.count_nonzero(differs):
             starts_run[1:] |= differs
             varying.append(column)
+    if not varying:
+        return np.zeros(1, np.int64), np.zeros(length, np.int32)
     starts = starts_run.nonzero()[0]
     first, group = distinct((column[starts] for column in varying), len(starts))
     return starts[first], group.astype(np.int32).repeat(run_lengths(starts, length))

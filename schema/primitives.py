@@ -107,7 +107,7 @@ class Corners(Frozen):
     start: Array
     vertex: Array
     layers: Array  # bit n is set where the corner has a coordinate for layer n
-    coordinates: dict[int, Array] = {}  # layer: (n, 2); zero where the bit is clear
+    coordinates: dict[int, Array] = Field(default_factory=dict)  # layer: (n, 2); zero where the bit is clear
     table_index: Array | None = None  # -1 where the corner holds its own coordinates
     morph_of: Array | None = None  # morph targets only: the corner that moves here, ascending
     position: Array | None = None  # only where corners have addresses of their own

@@ -16,6 +16,7 @@ from .colours import HIDDEN, VERTEX_COLOUR_MODES
 from .corners import layers_of
 from .database import Database
 from .enumerations import check_face_codes, check_layer_effects
+from .faces import read_faces
 from .opcodes import Op
 from .palettes import light_point_style
 
@@ -27,8 +28,7 @@ _SHOWS_ALTERNATE_COLOUR = (4, 10)
 _BILLBOARDS = {2: "axis", 4: "point"}
 _NO_TEXTURE, _NO_LAYER = -1, -(2**15)
 _BUMP_EFFECT = 1
-
-Columns = dict[str, Array]
+_SHARED_FIELDS = ("priority", "draw_type", "template", "detail", "material", "transparency", "light_mode")
 
 
 class AppearanceReader:
@@ -37,63 +37,59 @@ class AppearanceReader:
     def __init__(self, database: Database, is_subface: Array) -> None:
         self._database, records = database, database.records
         rows = database.hierarchy.row[database.primitives]
-        opcodes = records.opcode[rows]
-        is_mesh = opcodes == Op.MESH.value
-        is_surface = is_mesh | (opcodes == Op.FACE.value)
-        shift = is_mesh * np.uint8(4)
-        starts, lengths = records.start[rows] + shift, (records.length[rows].astype(np.int32) - shift) * is_surface
-        faces = records.read_columns(layouts.FACE, starts, lengths)
-        self.colour = self._colours(faces, lengths, np.arange(len(rows)))
-        self.colour[(~is_surface).nonzero()] = np.nan
+        self._faces = faces = read_faces(records, rows)
+        self.colour = look_up(self._colours(faces.is_surface), faces.run)
         if Op.COLOUR_PALETTE not in records.opcode_counts and not database.context.colours:
-            self._report_missing_palette(faces, is_surface)
+            self._report_missing_palette()
 
         extras: dict[tuple[tuple[str, Any], ...], int] = {(): 0}
         extra = np.zeros(len(rows), np.int32)
-        for row, fields in self._rare_fields(faces, lengths).items():
+        for row, fields in self._rare_fields().items():
             extra[row] = extras.setdefault(tuple(fields.items()), len(extras))
-        columns = {
-            name: faces[name]
-            for name in ("priority", "draw_type", "template", "detail", "material", "transparency", "light_mode")
-        }
-        columns |= {"flags": faces["flags"] & (HIDDEN | sum(_ROLES)), "texture0": faces["texture"]}
-        columns |= {"opcode": opcodes, "subface": is_subface, "extra": extra, **self._layer_columns()}
+        by_run = {name: faces.fields[name] for name in _SHARED_FIELDS}
+        by_run |= {"flags": faces.fields["flags"] & (HIDDEN | sum(_ROLES)), "texture0": faces.fields["texture"]}
+        _, kind_of_run = distinct_in_runs(by_run.values(), len(faces.length))
+        columns = {"opcode": records.opcode[rows], "subface": is_subface, "extra": extra, **self._layer_columns()}
 
-        first, self.appearance = distinct_in_runs(columns.values(), len(rows))
+        first, self.appearance = distinct_in_runs([look_up(kind_of_run, faces.run), *columns.values()], len(rows))
+        runs = faces.run[first].astype(np.intp)
         if not records.garbled:
-            check_face_codes(database, faces, first)
-        values = zip(*(column[first].tolist() for column in columns.values()), strict=True)
-        kinds = [dict(zip(columns, value, strict=True)) for value in values]
+            check_face_codes(database, faces, runs)
+        values = [column[runs].tolist() for column in by_run.values()]
+        values += [column[first].tolist() for column in columns.values()]
+        kinds = [dict(zip([*by_run, *columns], row, strict=True)) for row in zip(*values, strict=True)]
         extra_fields = [dict(fields) for fields in extras]
         self.appearances = tuple(self._appearance(kind, extra_fields[kind["extra"]]) for kind in kinds)
         self.ignored_layers = look_up(np.array([*map(self._ignored_layers, kinds)], np.uint8), self.appearance)
 
-    def _colours(self, faces: Columns, lengths: Array, primitives: Array, prefix: str = "") -> Array:
-        has_index = lengths >= layouts.FACE.ends[f"{prefix}index"]
+    def _colours(self, has_one: Array, prefix: str = "") -> Array:
+        """By run; NaN where it has none."""
+        faces, palette = self._faces.fields, self._database.colours
+        has_index = self._faces.length >= layouts.FACE.ends[f"{prefix}index"]
         index = np.where(has_index, faces[f"{prefix}index"], faces[f"old_{prefix}index"])
         flags = faces["flags"]
-        is_packed, palette = (flags & _PACKED) != 0, self._database.colours
+        is_packed = (flags & _PACKED) != 0
         colours = palette.choose(is_packed, faces[f"{prefix}packed"], index)
         if prefix:
             unused = (flags & _NO_ALTERNATE_COLOUR) != 0
         else:
             unused = ((flags & _NO_COLOUR) != 0) | ((faces["texture_white"] != 0) & (faces["texture"] != _NO_TEXTURE))
-        colours[unused.nonzero()] = np.nan if prefix else 1
-        rows = (~(is_packed | unused)).nonzero()[0]
-        if len(rows):
-            rows = rows[palette.lacks(index[rows])]
-        if len(rows):
-            shown = (flags[rows] & HIDDEN) == 0
+        colours[unused] = np.nan if prefix else 1
+        colours[~has_one] = np.nan
+        is_indexed = has_one & ~(is_packed | unused)
+        if is_indexed.any() and (is_undefined := is_indexed & palette.lacks(index)).any():
+            is_undefined &= (flags & HIDDEN) == 0
             if not prefix:  # vertex colours replace only the main colour
-                shown &= ~np.isin(faces["light_mode"][rows], VERTEX_COLOUR_MODES)
-            rows = rows[shown]
-            self._database.report_undefined_colours("alternate" if prefix else "face", primitives[rows], index[rows])
+                is_undefined &= ~is_among(faces["light_mode"], VERTEX_COLOUR_MODES)
+            users = self._faces.primitives_of(is_undefined)
+            indices = index[self._faces.run[users]]
+            self._database.report_undefined_colours("alternate" if prefix else "face", users, indices)
         return colours
 
-    def _report_missing_palette(self, faces: Columns, is_surface: Array) -> None:
-        records = self._database.records
+    def _report_missing_palette(self) -> None:
+        records, faces = self._database.records, self._faces.fields
         is_white = (faces["texture_white"] != 0) & (faces["texture"] != _NO_TEXTURE)
-        needs_it = is_surface & ((faces["flags"] & _PACKED) == 0) & ~is_white
+        needs_it = look_up(self._faces.is_surface & ((faces["flags"] & _PACKED) == 0) & ~is_white, self._faces.run)
         for fault in records.faults:
             if fault.rule == "undefined-colour-index":  # which has said that there is no palette
                 needs_it[fault.primitives] = False
@@ -129,16 +125,18 @@ class AppearanceReader:
                 columns.setdefault(f"bump{layer}", np.zeros(count, bool))[owners] = entries["effect"] == _BUMP_EFFECT
         return columns
 
-    def _rare_fields(self, faces: Columns, lengths: Array) -> dict[int, dict[str, Any]]:
+    def _rare_fields(self) -> dict[int, dict[str, Any]]:
         """Appearance fields that only lights and outlined faces have, by primitive."""
-        database, records = self._database, self._database.records
+        database, records, faces = self._database, self._database.records, self._faces
         fields: dict[int, dict[str, Any]] = {}
-        owners = is_among(faces["draw_type"], _SHOWS_ALTERNATE_COLOUR).nonzero()[0]
+        shows_alternate = is_among(faces.fields["draw_type"], _SHOWS_ALTERNATE_COLOUR)
+        owners = faces.primitives_of(shows_alternate)
         if len(owners):
-            outlined = {name: column[owners] for name, column in faces.items()}
-            colours = self._colours(outlined, lengths[owners], owners, "alternate_")
+            colours = self._colours(shows_alternate, "alternate_")[faces.run[owners]]
             for owner, colour in zip(owners.tolist(), colours, strict=True):
                 fields[owner] = {"alternate_colour": colour_of(colour)}
+        if not records.has(Op.VECTOR, Op.INDEXED_LIGHT_POINT, Op.LIGHT_POINT):
+            return fields
         rows, owners = database.owned_by_primitives(Op.VECTOR)
         directions: list[Vector] = records.read(layouts.VECTOR, rows)["direction"].tolist()
         for owner, direction in zip(owners.tolist(), directions, strict=True):

@@ -24,6 +24,18 @@ def in_batches(work: Callable[[slice], _Result], count: int) -> list[_Result]:
         return list(threads.map(np.errstate(**np.geterr())(work), batches))  # a thread does not inherit that state
 
 
+def joined_batches(work: Callable[[slice], tuple[Array, ...]], count: int) -> tuple[Array, ...]:
+    """The columns that `work` gives for each batch, joined."""
+    parts = in_batches(work, count)
+    return parts[0] if len(parts) == 1 else tuple(map(np.concatenate, zip(*parts, strict=True)))
+
+
+def rows_where(mask: Array) -> Array:
+    """As `np.flatnonzero`, but in 32 bits if there are many."""
+    rows = mask.nonzero()[0]
+    return rows.astype(np.int32) if len(rows) > BATCH_ROWS else rows
+
+
 def look_up(table: Array, indices: Array) -> Array:
     """`table[indices]`, without widening all the indices to 64 bits first."""
     if len(indices) <= BATCH_ROWS:

@@ -95,10 +95,7 @@ class CornerReader:
             self.corners.vertex[self.first[lists]] = add_inline_vertices(self.database, store, opcode, self.rows[lists])
         if len(self.mesh_lists):
             self._from_pools(MeshPools(self.database, store))
-        first_list = starts_of(np.bincount(self.owners, minlength=len(ignored_layers)))
-        start = self.first[first_list]
-        morph_start = self.first_morph[first_list] if len(self.morph_lists) else np.zeros(len(start), np.int64)
-        del first_list  # memory is at its peak from here
+        start, morph_start = self._starts(len(ignored_layers))
         vertices, layers, uvs = store.finish()
         self.corners.take_vertex_uvs(layers, uvs)
         self.morphs.take_vertex_uvs(layers, uvs)
@@ -108,9 +105,22 @@ class CornerReader:
         kept = self.corners.vertex >= 0 if self.corners.vertex.min(initial=0) < 0 else None
         return vertices, self.corners.finish(start, ignored_layers, kept), morphs, parts
 
+    def _starts(self, primitives: int) -> tuple[Array, Array]:
+        """Each primitive's first corner and first morph target."""
+        has_one_list_each = len(self.owners) == primitives and (self.owners[1:] != self.owners[:-1]).all()
+        first_list = slice(None) if has_one_list_each else starts_of(np.bincount(self.owners, minlength=primitives))
+        morph_start = self.first_morph[first_list] if len(self.morph_lists) else np.zeros(primitives + 1, np.int64)
+        return self.first[first_list], morph_start
+
     def _finish_morphs(self, start: Array, ignored_layers: Array) -> Corners:
         if not len(self.morph_lists):
-            return Corners(start=start, vertex=self.morphs.vertex, layers=self.morphs.layers, morph_of=self.morph_lists)
+            return Corners(
+                start=start,
+                vertex=self.morphs.vertex,
+                layers=self.morphs.layers,
+                morph_of=self.morph_lists,
+                coordinates={},
+            )
         is_found, morph_of = self.corners.vertex >= 0, self._corners_of(self.morph_lists)
         kept = is_found[morph_of] & (self.morphs.vertex >= 0)
         return self.morphs.finish(start, ignored_layers, kept, starts_of(is_found)[morph_of[kept]])

@@ -1,5 +1,6 @@
 """What the later stages of reading share: the records, who owns them, the header and the palettes in force."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -15,7 +16,7 @@ from ..context import Context
 from ..files import read_scene_file
 from ..scan import ExternalReference
 from . import layouts
-from .batches import look_up
+from .batches import look_up, rows_where
 from .colours import ColourPalette, read_colour_palette
 from .framing import split_records
 from .hierarchy import Hierarchy, read_hierarchy
@@ -72,7 +73,7 @@ class Database:
         if all(map(is_synthetic, self.light_point_styles)):  # the parent has no palette, whatever lights it has
             self.light_point_styles |= read_light_point_styles(records, self.revision)
 
-        self.primitives = self.hierarchy.is_primitive.nonzero()[0]
+        self.primitives = rows_where(self.hierarchy.is_primitive)
         if self._last_primitive_is_half_read():
             self.primitives = self.primitives[:-1]
         self.row_of_primary = np.full(len(self.hierarchy.row), -1, np.int32)
@@ -140,15 +141,19 @@ class Database:
         rows = self.records.rows(opcode)
         return list(zip(self.hierarchy.owner[rows].tolist(), rows.tolist(), strict=True))
 
+    def _texts(self, opcode: int) -> Iterable[tuple[int, str]]:
+        rows = self.records.rows(opcode)
+        return zip(self.hierarchy.owner[rows].tolist(), self.records.texts(rows), strict=True) if len(rows) else ()
+
     @cached_property
     def long_names(self) -> dict[int, str]:
-        return {primary: self.records.text(self.records.body(row)) for primary, row in self.by_primary(Op.LONG_ID)}
+        return dict(self._texts(Op.LONG_ID))
 
     @cached_property
     def comments(self) -> dict[int, str]:
         pieces: dict[int, list[str]] = {}
-        for primary, row in self.by_primary(Op.COMMENT):
-            pieces.setdefault(primary, []).append(self.records.text(self.records.body(row)))
+        for primary, comment in self._texts(Op.COMMENT):
+            pieces.setdefault(primary, []).append(comment)
         return {
             primary: "\n".join(texts).replace("\r\n", "\n").replace("\r", "\n") for primary, texts in pieces.items()
         }

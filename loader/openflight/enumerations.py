@@ -9,6 +9,7 @@ from ...schema.base import Array
 from ...schema.faults import Fault
 from ...schema.wording import listed
 from .database import Database
+from .faces import Faces
 from .layouts import Layout
 from .opcodes import Op, name_of
 
@@ -64,18 +65,18 @@ def check_record_codes(database: Database, node_of_primary: Array) -> None:
             records.report(_RULE, some, f"{name} record {field.complaint(code)}", field.help, cause=cause, nodes=nodes)
 
 
-def check_face_codes(database: Database, faces: dict[str, Array], one_of_each_kind: Array) -> None:
-    """`faces` has the fields of every primitive. Few differ in these, so the rest are searched only for a fault."""
+def check_face_codes(database: Database, faces: Faces, one_of_each_kind: Array) -> None:
+    """Few runs of faces differ in these fields, so the rest are searched only for a fault."""
     for column, field in _OF_FACES.items():
         if database.revision < field.since:
             continue
-        for code in sorted(set(faces[column][one_of_each_kind].tolist()).difference(field.codes)):
+        for code in sorted(set(faces.fields[column][one_of_each_kind].tolist()).difference(field.codes)):
             fault = Fault(
                 rule=_RULE,
                 cause=f"{field.name} {code}",
                 message=f"face {field.complaint(code)}",
                 help=field.help,
-                primitives=np.flatnonzero(faces[column] == code),
+                primitives=faces.primitives_of(faces.fields[column] == code),
             )
             database.records.faults.append(fault)
 

@@ -53,12 +53,12 @@ def split_records(data: bytearray) -> Records:
 
 
 def _opcodes_and_lengths(data: bytearray, offsets: Array, stop: int) -> tuple[Array, Array]:
-    lengths = np.empty(len(offsets), np.uint32)
+    lengths = np.empty(len(offsets), np.uint16)
     np.subtract(offsets[1:], offsets[:-1], out=lengths[:-1], casting="unsafe")
     lengths[-1] = stop - offsets[-1]
     opcodes = np.empty(len(offsets), np.uint16)
     values = np.frombuffer(data, np.uint8)
-    in_batches(lambda batch: np.copyto(opcodes[batch], shorts_at(values, offsets[batch])), len(offsets))
+    in_batches(lambda batch: np.copyto(opcodes[batch], shorts_at(values, offsets[batch].astype(np.intp))), len(offsets))
     swapped = (opcodes == SWAPPED_POP_OPCODE).nonzero()[0]
     opcodes[swapped[lengths[swapped] == 4]] = Op.POP_LEVEL.value
     return opcodes, lengths
@@ -160,7 +160,7 @@ def _join_continuations(records: Records) -> None:
     if not len(continuations):
         return
     data = records.data
-    records.start = records.start.copy()
+    records.start, records.length = records.start.copy(), records.length.astype(np.uint32)
     for run in np.split(continuations, np.flatnonzero(np.diff(continuations) > 1) + 1):
         head = int(run[0]) - 1
         joined = b"".join([records.body(head, skip=0), *map(records.body, run.tolist())])

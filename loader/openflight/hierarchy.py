@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...schema.arrays import run_lengths
+from ...schema.arrays import is_among, run_lengths
 from ...schema.base import Array
 from ...schema.fixes import DeleteTrailingNodes
 from ...schema.wording import counted
-from .batches import look_up
-from .opcodes import ROLES, Op, Role, name_of
+from .batches import look_up, rows_where
+from .opcodes import PRIMITIVES, ROLES, Op, Role, name_of
 from .records import REPAIR_HELP, Records
 from .text_mode import LOST_CRS, TEXT_MODE_HELP, swallowed_a_push
 
@@ -42,7 +42,9 @@ def read_hierarchy(records: Records) -> Hierarchy:
     newest = np.where(is_primary[at_bracket - 1], primaries_before - 1, -1)
     parent_after, current_after, open_pushes = _match_brackets(records, structural[at_bracket], newest)
     current[at_bracket] = current_after
-    parent = np.array([0, *parent_after], np.int32).repeat(run_lengths(np.append(0, primaries_before), len(primaries)))
+    parent = np.array([0, *parent_after], np.int32).repeat(
+        run_lengths(np.concatenate([[0], primaries_before]), len(primaries))
+    )
 
     return Hierarchy(
         row=primaries,
@@ -72,14 +74,15 @@ def _promote_unknown_parents(records: Records, roles: Array) -> None:
 def _structural_rows(roles: Array, opcodes: Array) -> Array:
     """Primaries, pushes and pops; but not those around a face's vertices, which change nothing and are nearly all."""
 
-    rows = (roles >= Role.PUSH.value).nonzero()[0]
-    kinds = opcodes.take(rows)
-    is_leaf = roles.take(rows[:-2]) == Role.PRIMITIVE.value
+    is_structural = roles >= Role.PUSH.value
+    kinds = opcodes[is_structural]
+    is_leaf = is_among(kinds[:-2], PRIMITIVES)
     is_leaf &= (kinds[1:-1] == Op.PUSH_LEVEL.value) & (kinds[2:] == Op.POP_LEVEL.value)
-    kept = np.ones(len(rows), bool)
+    kept = np.ones(len(kinds), bool)
     kept[1:-1] = ~is_leaf
     kept[2:] &= ~is_leaf
-    return rows.compress(kept)
+    is_structural[is_structural] = kept
+    return rows_where(is_structural)
 
 
 def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[list[int], list[int], list[int]]:
@@ -128,7 +131,7 @@ def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[l
 
 
 def _report_nodes_after(records: Records, last_pop: int) -> None:
-    nodes = np.flatnonzero(ROLES[records.opcode[last_pop:]] >= Role.NODE.value)
+    nodes = (ROLES.take(records.opcode[last_pop:]) >= Role.NODE.value).nonzero()[0]
     if len(nodes):
         message = "nodes follow the pop that ends the hierarchy, where runtimes stop reading"
         first = last_pop + int(nodes[0])

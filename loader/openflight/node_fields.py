@@ -44,8 +44,8 @@ def read_node_fields(database: Database) -> dict[int, Fields]:
     }
     result: dict[int, Fields] = {}
     for opcode, reader in readers.items():
-        rows = database.records.rows(opcode)
-        if len(rows):
+        if opcode in database.records.opcode_counts:
+            rows = database.records.rows(opcode)
             pairs = zip(database.hierarchy.owner[rows].tolist(), reader(database, rows), strict=True)
             result.update((primary, fields) for primary, fields in pairs if fields)
     return result
@@ -86,7 +86,7 @@ def _objects(database: Database, rows: Array) -> list[Fields]:
 
 def _levels_of_detail(database: Database, rows: Array) -> list[Fields]:
     # The flag "use previous slant range" only saves measuring the eye's distance again. The level keeps its own range.
-    levels = map(database.records.as_fields, database.records.read(layouts.LEVEL_OF_DETAIL, rows))
+    levels = database.records.all_as_fields(database.records.read(layouts.LEVEL_OF_DETAIL, rows))
     return [{"lod": LevelOfDetail(additive=bool(level.pop("flags") & _ADDITIVE), **level)} for level in levels]
 
 
@@ -101,7 +101,7 @@ def _old_levels_of_detail(database: Database, rows: Array) -> list[Fields]:
 
 def _degrees_of_freedom(database: Database, rows: Array) -> list[Fields]:
     result = []
-    for dof in map(database.records.as_fields, database.records.read(layouts.DEGREE_OF_FREEDOM, rows)):
+    for dof in database.records.all_as_fields(database.records.read(layouts.DEGREE_OF_FREEDOM, rows)):
         spans = [*dof["translations"][::-1], *dof["rotations"], *dof["scales"][::-1]]
         motions = []
         for bit, (kind, span) in enumerate(zip(get_args(MotionKind), spans, strict=True)):

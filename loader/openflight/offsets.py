@@ -13,11 +13,11 @@ from ...schema.base import Array
 SWAPPED_POP_OPCODE = 0x0B00
 _SWAPPED_POP, _SWAPPED_POP_LENGTH = b"\x0b\x00\x04\x00", 1024
 
-# A push or a palette vertex, from its second byte, which is rarer than its first. Only a guess at where a record starts.
+# A guess at a push or a palette vertex. It matches from the second byte, which is rarer than the first.
 _LIKELY_RECORD = re.compile(b"[\x0a\x44-\x47](?:(?<=\0\x0a)\0[\x04\x08]|(?<=\0[^\x0a])\0[\x28\x30\x34\x38\x3c\x40])")
 CHUNK_BYTES = 4000  # not a power of two, or the chunks would crowd each other out of the cache
 WINDOW_BYTES = 2**22  # the chunks that are followed together
-FEWEST_CHUNKS = 24  # below this, a step of NumPy costs more than the plain loop
+FEWEST_CHUNKS = 80  # below this, a step of NumPy costs more than the plain loop
 _NARROW_BYTES = 2**29  # the offsets in a smaller file fit 32 bits, even with its continued records joined after it
 
 
@@ -27,34 +27,34 @@ def record_offsets(data: bytearray, size: int) -> tuple[Array, int]:
     A large file is cut into chunks at guessed record starts, and NumPy follows many at once. A chunk counts only
     if the true chain arrives exactly at its start, so a wrong guess costs time and never changes the result.
     """
-    dtype = np.int32 if size < _NARROW_BYTES else np.int64
-    parts, position = [], 0
-    for start in range(0, size or 1, WINDOW_BYTES):
+    found, position = array("i" if size < _NARROW_BYTES else "q"), 0
+    for start in range(0, size, WINDOW_BYTES):
         end = min(start + WINDOW_BYTES, size - 3)
-        offsets, position = _follow_window(data, position, end)
-        parts.append(offsets.astype(dtype))
+        if end - position >= CHUNK_BYTES * FEWEST_CHUNKS:
+            offsets, position = _follow_window(data, position, end, found.typecode)
+            found.frombytes(offsets.tobytes())
+        rest: list[int] = []
+        position = _follow(data, position, end, rest)
+        found.fromlist(rest)
         if position < end:  # the chain is broken
             break
-    offsets = np.concatenate(parts)
-    return (offsets[:-1], int(offsets[-1])) if position > size else (offsets, position)
+    if position > size:
+        position = found.pop()
+    return np.frombuffer(found, found.typecode), position
 
 
-def _follow_window(data: bytearray, position: int, end: int) -> tuple[Array, int]:
-    """The offsets of the records from `position` that start before `end`, and where the last of them ends."""
-    plain = array("q")
-    if end - position < CHUNK_BYTES * FEWEST_CHUNKS:
-        position = _follow(data, position, end, plain)
-        return np.frombuffer(plain, np.int64), position
+def _follow_window(data: bytearray, position: int, end: int, dtype: str) -> tuple[Array, int]:
+    """The offsets of the records from `position` to the last chunk before `end`, and where they end."""
     starts = _guess_chunk_starts(data, position, end)
-    steps, is_inside, arrives = _follow_chunks(data, np.array(starts))
+    steps, is_inside, arrives = _follow_chunks(data, np.array(starts), dtype)
+    plain: list[int] = []
     for chunk, (start, next_start) in enumerate(pairwise(starts)):
         if position == start and arrives[chunk]:
             position = next_start
         else:
             is_inside[chunk] = False
             position = _follow(data, position, next_start, plain)
-    position = _follow(data, position, end, plain)
-    offsets = np.concatenate([steps[is_inside], plain])
+    offsets = np.concatenate([steps[is_inside], np.array(plain, dtype)])
     offsets.sort(kind="stable")  # which only has to merge the two
     return offsets, position
 
@@ -67,7 +67,7 @@ def shorts_at(data: Array, positions: Array) -> Array:
     return values
 
 
-def _follow(data: bytearray, position: int, end: int, offsets: "array[int]") -> int:
+def _follow(data: bytearray, position: int, end: int, offsets: list[int]) -> int:
     while position < end:
         length = data[position + 2] * 256 + data[position + 3]
         if length < 4:
@@ -93,15 +93,15 @@ def _step_table() -> Array:
     return lengths
 
 
-def _follow_chunks(data: bytearray, starts: Array) -> tuple[Array, Array, list[bool]]:
-    """By chunk and step, the offset reached and whether it is in the chunk; and which chunks end at the next's start."""
+def _follow_chunks(data: bytearray, starts: Array, dtype: str) -> tuple[Array, Array, list[bool]]:
+    """By chunk and step, the offset and whether it is in the chunk; and which chunks end at the next one's start."""
     lengths, step_of = np.frombuffer(data, np.uint8, offset=2), _step_table()
     position, end = starts[:-1], starts[1:]
     steps = [position]
     while np.count_nonzero(position < end) >= FEWEST_CHUNKS:
         position = np.minimum(position + step_of.take(shorts_at(lengths, position)), end)
         steps.append(position)
-    offsets = np.array(steps).T
-    is_inside = offsets < end[:, None]
-    last = offsets[np.arange(len(end)), is_inside.sum(axis=1) - 1]
+    offsets = np.array(steps, dtype).T.copy()
+    is_inside = offsets < end.astype(dtype)[:, None]
+    last = offsets[np.arange(len(end)), is_inside.argmin(axis=1) - 1]
     return offsets, is_inside, (last + step_of[shorts_at(lengths, last)] == end).tolist()

@@ -51,29 +51,28 @@ def texture_path(record: bytes, text_encoding: str) -> str:
 def read_images(records: Records, context: Context) -> dict[str, Image]:
     images, paths = {}, []
     rows = records.rows(Op.TEXTURE_PALETTE)
-    for row, old, new in zip(
-        rows.tolist(), records.read(layouts.OLD_TEXTURE, rows), records.read(layouts.TEXTURE, rows), strict=True
-    ):
-        entry = new if records.length[row] >= layouts.TEXTURE.dtype.itemsize else old
-        index, place = str(entry["index"]), records.place(row)
-        images[index] = context.image(
-            records.text(entry["path"]), id=index, position=place.position, length=place.length
-        )
-        paths.append((int(index), records.text(entry["path"])))
+    for row in rows.tolist():
+        layout = layouts.TEXTURE if records.length[row] >= layouts.TEXTURE.dtype.itemsize else layouts.OLD_TEXTURE
+        stored, index = records.read_one(layout, row)
+        path, position, length = records.text(stored), int(records.offset[row]), records.stored_length(row)
+        images[str(index)] = context.image(path, id=str(index), position=position, length=length)
+        paths.append((index, path))
     _report_clashes(records, "texture", rows, paths)
     return images
 
 
 def read_materials(records: Records) -> dict[str, Material]:
+    if not records.has(Op.OLD_MATERIAL_TABLE, Op.MATERIAL_PALETTE, Op.EXTENDED_MATERIAL):
+        return {}
     entries: dict[int, dict[str, Any]] = {}
     for row in records.rows(Op.OLD_MATERIAL_TABLE).tolist():
         size = layouts.OLD_MATERIAL_BYTES
         count = min(64, (int(records.length[row]) - 4) // size)
         table = records.gather(layouts.OLD_MATERIAL.dtype, records.start[row] + 4 + size * np.arange(count))
-        entries.update(enumerate(map(records.as_fields, table)))
+        entries.update(enumerate(records.all_as_fields(table)))
     rows = records.rows(Op.MATERIAL_PALETTE)
     indices = records.read(layouts.PALETTE_ENTRY, rows)["index"].tolist()
-    materials = list(zip(indices, map(records.as_fields, records.read(layouts.MATERIAL, rows)), strict=True))
+    materials = list(zip(indices, records.all_as_fields(records.read(layouts.MATERIAL, rows)), strict=True))
     _report_clashes(records, "material", rows, ((index, fields | {"name": ""}) for index, fields in materials))
     entries.update(materials)
     entries.update(_extended_materials(records))
@@ -113,6 +112,8 @@ def light_point_style(id: str, fields: dict[str, Any]) -> LightPointStyle:
 
 
 def read_light_point_styles(records: Records, revision: int) -> dict[str, LightPointStyle]:
+    if not records.has(Op.LIGHT_POINT_APPEARANCE):
+        return {}
     styles, in_order = {}, []
     rows = records.rows(Op.LIGHT_POINT_APPEARANCE)
     for row, entry in zip(rows.tolist(), records.read(layouts.LIGHT_POINT_APPEARANCE, rows), strict=True):

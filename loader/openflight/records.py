@@ -11,7 +11,7 @@ from ...schema.base import Array
 from ...schema.faults import Fault, Place
 from ...schema.fixes import Fix, NoFix
 from ...schema.settings import DEFAULT_TEXT_ENCODING
-from .batches import in_batches
+from .batches import in_batches, rows_where
 from .layouts import Layout
 from .opcodes import NAMES, Op, name_of
 
@@ -33,7 +33,7 @@ class Records:
     opcode: Array
     offset: Array  # in the file
     start: Array  # in `data`
-    length: Array
+    length: Array  # 16 bits, unless some record is continued
     opcode_counts: dict[int, int]  # of the whole file, the records that have no row included
     faults: list[Fault] = field(default_factory=list)
     complete: bool = True
@@ -48,22 +48,40 @@ class Records:
 
     def as_fields(self, record: Array) -> dict[str, Any]:
         """One structured value as plain Python, with its strings decoded."""
-        fields = {name: record[name].tolist() for name in record.dtype.names or ()}
-        return {name: self.text(value) if isinstance(value, bytes) else value for name, value in fields.items()}
+        return self.all_as_fields(np.asarray(record).reshape(1))[0]
+
+    def all_as_fields(self, values: Array) -> list[dict[str, Any]]:
+        if not len(values):
+            return []
+        names = values.dtype.names or ()
+        columns = [
+            map(self.text, column.tolist()) if column.dtype.kind == "S" else column.tolist()
+            for column in map(values.__getitem__, names)
+        ]
+        return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+    def texts(self, rows: Array) -> list[str]:
+        """Of records that hold nothing else."""
+        spans = zip(self.start[rows].tolist(), self.length[rows].tolist(), strict=True)
+        return [text(self.data[start + 4 : start + length], self.text_encoding) for start, length in spans]
 
     def keep(self, rows: Array | slice) -> None:
         self.opcode, self.length = self.opcode[rows], self.length[rows]
         self.offset, self.start = self.offset[rows], self.start[rows]
 
+    def has(self, *opcodes: int) -> bool:
+        """Whether the file has any, if only in a private block."""
+        return not self.opcode_counts.keys().isdisjoint(opcodes)
+
     def rows(self, *opcodes: int, start: int = 0) -> Array:
-        present = [opcode for opcode in opcodes if opcode in self.opcode_counts]
-        if not present:
+        if not self.has(*opcodes):
             return _NO_ROWS
+        present = [opcode for opcode in opcodes if opcode in self.opcode_counts]
         searched = self.opcode[start:]
         is_wanted = searched == int(present[0])
         for opcode in present[1:]:
             is_wanted |= searched == int(opcode)
-        rows = is_wanted.nonzero()[0]
+        rows = rows_where(is_wanted)
         return rows + start if start else rows
 
     def by_name(self, rows: Array) -> dict[str, Array]:
@@ -135,7 +153,8 @@ class Records:
     def stored_lengths(self, rows: Array) -> Array:
         if Op.CONTINUATION in self.opcode_counts:
             return self.gather(">u2", self.offset[rows] + 2).astype(np.uint16)
-        return self.length[rows].astype(np.uint16)
+        lengths: Array = self.length[rows]
+        return lengths
 
     def report(
         self,

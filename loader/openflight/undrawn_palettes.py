@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...schema.arrays import grouped
+from ...schema.arrays import grouped, is_among
 from ...schema.base import Array
 from ...schema.faults import Fault, Place
 from ...schema.nodes import Library
 from ...schema.scene import Scene
 from ...schema.source import ANY_INDEX, PaletteEntry, ShaderFile, UndrawnPalette
+from .batches import joined_batches
 from .colours import HIDDEN
 from .database import Database
 from .layouts import FACE, PALETTE_ENTRY, Layout
@@ -91,17 +92,22 @@ class _Uses:
         database, records = self._database, self._records
         if database.revision < _FIRST_REVISION_WITH_SHADERS:
             return {}
-        rows, opcodes = database.hierarchy.row[database.primitives], database.hierarchy.opcode[database.primitives]
-        shift = (opcodes == Op.MESH.value) * np.uint8(_MESH_SHIFT)
-        starts = records.start[rows] + shift
-        indices = records.gather(">i2", starts + _SHADER_OFFSET)
-        found = self._is_set("shaders", indices).nonzero()[0]
-        if not len(found):
-            return {}
-        found = found[np.isin(opcodes[found], (Op.FACE, Op.MESH))]
-        found = found[records.length[rows[found]] >= _SHADER_OFFSET + 2 + shift[found]]
-        found = found[records.gather(">u4", starts[found] + FACE.ends["flags"] - 4) & HIDDEN == 0]
-        return _by_index(found, indices[found])
+        rows = database.hierarchy.row[database.primitives]
+
+        def uses_in(batch: slice) -> tuple[Array, Array]:
+            some = rows[batch].astype(np.intp)
+            opcodes = records.opcode[some]
+            shift = (opcodes == Op.MESH.value) * np.uint8(_MESH_SHIFT)
+            starts = records.start[some] + shift
+            indices = records.gather(">i2", starts + _SHADER_OFFSET)
+            found = self._is_set("shaders", indices).nonzero()[0]
+            if len(found):
+                found = found[is_among(opcodes[found], (Op.FACE, Op.MESH))]
+                found = found[records.length[some[found]] >= _SHADER_OFFSET + 2 + shift[found]]
+                found = found[records.gather(">u4", starts[found] + FACE.ends["flags"] - 4) & HIDDEN == 0]
+            return found + batch.start, indices[found]
+
+        return _by_index(*joined_batches(uses_in, len(rows)))
 
     def animations(self) -> dict[int, Array]:
         """The light points that have each index."""

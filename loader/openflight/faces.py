@@ -1,0 +1,49 @@
+"""The fields of the face and mesh records. Neighbours are mostly alike, so each run of equal ones is read once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...schema.base import Array
+from . import layouts
+from .batches import joined_batches, look_up
+from .opcodes import Op
+from .records import Records
+
+_MESH_SHIFT = np.uint8(4)
+_COMPARED_FROM, _COMPARED_WORDS = 12, 8  # from the end of the name to the end of the layout, in 64-bit words
+
+
+class Faces(NamedTuple):
+    fields: dict[str, Array]  # by run
+    length: Array  # by run, as if of a face; a light point has the default fields
+    is_surface: Array  # by run
+    run: Array  # by primitive
+
+    def primitives_of(self, is_chosen: Array) -> Array:
+        """Those of some runs."""
+        return look_up(is_chosen, self.run).nonzero()[0] if is_chosen.any() else np.zeros(0, np.int64)
+
+
+def read_faces(records: Records, rows: Array) -> Faces:
+    """`rows` are the records of the primitives."""
+    starts_run = np.ones(len(rows), bool)
+
+    def runs_in(batch: slice) -> tuple[Array, Array, Array]:
+        some = rows[batch].astype(np.intp)
+        opcodes = records.opcode[some]
+        is_mesh = opcodes == Op.MESH.value
+        is_surface = is_mesh | (opcodes == Op.FACE.value)
+        shift = is_mesh * _MESH_SHIFT
+        starts = records.start[some] + shift
+        lengths = (records.length[some].astype(np.int32) - shift) * is_surface
+        words = records.gather(f"V{8 * _COMPARED_WORDS}", starts + _COMPARED_FROM).view(np.uint64)
+        differs = (words[_COMPARED_WORDS:] != words[:-_COMPARED_WORDS]).view(np.uint64)  # eight truths in each
+        starts_run[batch][1:] = (differs != 0) | (lengths[1:] != lengths[:-1]) | (opcodes[1:] != opcodes[:-1])
+        firsts = starts_run[batch].nonzero()[0]
+        return starts[firsts], lengths[firsts], is_surface[firsts]
+
+    starts, lengths, is_surface = joined_batches(runs_in, len(rows))
+    run = starts_run.cumsum(dtype=np.int32)
+    run -= 1
+    return Faces(records.read_columns(layouts.FACE, starts, lengths), lengths, is_surface, run)
