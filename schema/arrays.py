@@ -27,7 +27,7 @@ def ranges(first: Array, counts: Array, step: Array | int = 1) -> Array:
     starts = starts_of(counts)
     values = np.arange(starts[-1])
     if isinstance(step, np.ndarray):
-        values *= np.repeat(step, counts)
+        values *= step.repeat(counts)
     elif step != 1:
         values *= step
     values += (first - starts[:-1] * step).repeat(counts)
@@ -36,7 +36,7 @@ def ranges(first: Array, counts: Array, step: Array | int = 1) -> Array:
 
 def spread(first: Array, counts: Array) -> tuple[Array, Array]:
     """The row that each item belongs to, and the items' `ranges`."""
-    return np.repeat(np.arange(len(counts)), counts), ranges(first, counts)
+    return np.arange(len(counts)).repeat(counts), ranges(first, counts)
 
 
 def take(column: Array | None, rows: Array, missing: float | tuple[float, ...]) -> Array:
@@ -102,6 +102,11 @@ def grouped(values: Array, group: Array) -> list[Array]:
     if not len(values):
         return []
     return np.split(values[np.argsort(group, kind="stable")], np.cumsum(np.bincount(group))[:-1])
+
+
+def values_in(column: Array) -> list[int]:
+    """The different ones, ascending. Unlike `np.unique`, it imports nothing, and is quick where few rows change."""
+    return sorted({*column[:1].tolist(), *column[1:][column[1:] != column[:-1]].tolist()})
 
 
 def is_among(values: Array, few: Iterable[int]) -> Array:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...schema.appearance import Appearance, LightPointStyle
-from ...schema.arrays import distinct_in_runs, is_among
+from ...schema.arrays import distinct_in_runs, is_among, values_in
 from ...schema.base import Array, Vector
 from ...schema.faults import Fault
 from ...schema.mapping import ImageMappingFunction
@@ -111,7 +111,7 @@ class AppearanceReader:
             return {}
         masks = records.read(layouts.LAYER_MASK, all_rows)["mask"] & 0xFE000000
         columns: dict[str, Array] = {}
-        for mask in np.unique(masks).tolist():
+        for mask in values_in(masks):
             rows, owners, layers = all_rows[masks == mask], all_owners[masks == mask], layers_of(mask)
             lengths = records.length[rows].astype(np.int64)
             complaint = "is too short for the layers that it announces"

@@ -5,11 +5,12 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ...schema.arrays import bits_of, ranges, reduce_rows, starts_of
+from ...schema.arrays import bits_of, is_among, ranges, reduce_rows, starts_of, values_in
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ...schema.fixes import TrimUvLists
 from ...schema.primitives import Corners, MeshParts, Shape, Vertices
+from ...schema.stages import Stages
 from . import layouts
 from .batches import in_batches, look_up
 from .database import Database
@@ -86,10 +87,14 @@ class CornerReader:
     def _lists_of(self, opcode: int) -> Array:
         return (self.opcodes == int(opcode)).nonzero()[0]
 
-    def read(self, ignored_layers: Array) -> tuple[Vertices, Corners, Corners, MeshParts]:
+    def read(self, ignored_layers: Array) -> Stages[tuple[Vertices, Corners, Corners, MeshParts]]:
         """Vertices, corners, morph targets and mesh parts. Each primitive's `ignored_layers` lose their UVs."""
         store = VertexStore()
-        self._from_palette(VertexPalette(self.database, store))
+        palette = VertexPalette(self.database, store)
+        yield
+        self._from_palette(palette)
+        del palette
+        yield
         for opcode in layouts.OLD_VERTICES.keys() & self.records.opcode_counts:
             lists = self._lists_of(opcode)
             self.corners.vertex[self.first[lists]] = add_inline_vertices(self.database, store, opcode, self.rows[lists])
@@ -114,13 +119,7 @@ class CornerReader:
 
     def _finish_morphs(self, start: Array, ignored_layers: Array) -> Corners:
         if not len(self.morph_lists):
-            return Corners(
-                start=start,
-                vertex=self.morphs.vertex,
-                layers=self.morphs.layers,
-                morph_of=self.morph_lists,
-                coordinates={},
-            )
+            return Corners(start=start, vertex=self.morphs.vertex, layers=self.morphs.layers, morph_of=self.morph_lists)
         is_found, morph_of = self.corners.vertex >= 0, self._corners_of(self.morph_lists)
         kept = is_found[morph_of] & (self.morphs.vertex >= 0)
         return self.morphs.finish(start, ignored_layers, kept, starts_of(is_found)[morph_of[kept]])
@@ -141,7 +140,7 @@ class CornerReader:
         counts[self.morph_lists] = (lengths[self.morph_lists] - 4) // 8
         if len(self.mesh_lists):
             heads, rows = self.mesh_heads, self.rows[self.mesh_lists]
-            valid = np.isin(heads["width"], (1, 2, 4)) & np.isin(heads["shape"], list(Shape))
+            valid = is_among(heads["width"], (1, 2, 4)) & is_among(heads["shape"], Shape)
             room = np.maximum(lengths[self.mesh_lists] - 12, 0) // np.maximum(heads["width"], 1)
             counts[self.mesh_lists] = np.where(valid, np.minimum(heads["count"], room), 0)
             complaint = "has an unknown shape or index size"
@@ -228,7 +227,7 @@ class CornerReader:
         masks = records.read(layouts.LAYER_MASK, rows)["mask"] & 0xFE000000
         for opcode, entry_bytes in ((Op.VERTEX_LIST, 8), (Op.MORPH_VERTEX_LIST, 16)):
             of_kind = follows_list & (self.opcodes[lists] == opcode.value) & (masks != 0)
-            for mask in np.unique(masks[of_kind]).tolist():
+            for mask in values_in(masks[of_kind]):
                 chosen = of_kind & (masks == mask)
                 self._add_uvs(rows[chosen], lists[chosen], layers_of(mask), entry_bytes)
 

@@ -12,6 +12,7 @@ from ...schema.base import Array
 from ...schema.faults import Fault
 from ...schema.nodes import Library
 from ...schema.scene import Units
+from ...schema.stages import Stages, finished
 from ..context import Context
 from ..files import read_scene_file
 from ..scan import ExternalReference
@@ -39,9 +40,18 @@ _REVISION_WITH_BAD_FLAGS = 1541
 
 
 def read_database(context: Context) -> "Database":
-    records = split_records(read_scene_file(context.path, limits.OPENFLIGHT_BYTES, PADDING))
+    return finished(database_in_stages(context))
+
+
+def database_in_stages(context: Context) -> Stages["Database"]:
+    data = read_scene_file(context.path, limits.OPENFLIGHT_BYTES, PADDING)
+    yield
+    records = split_records(data)
     records.text_encoding = context.text_encoding
-    return Database(context, records, read_hierarchy(records))
+    yield
+    hierarchy = read_hierarchy(records)
+    yield
+    return Database(context, records, hierarchy)
 
 
 def units_in_header(start_of_file: bytes) -> Units:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...schema.arrays import values_in
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ...schema.wording import listed
@@ -84,7 +85,7 @@ def check_face_codes(database: Database, faces: Faces, one_of_each_kind: Array) 
 def check_layer_effects(database: Database, layer: int, entries: Array, owners: Array) -> None:
     effects = entries["effect"]
     reserved = (effects >= _RESERVED_EFFECTS.start) & (effects < _RESERVED_EFFECTS.stop) & (entries["texture"] != -1)
-    for code in np.unique(effects[reserved]).tolist():
+    for code in values_in(effects[reserved]):
         fault = Fault(
             rule=_RULE,
             cause=f"layer {layer} effect {code}",

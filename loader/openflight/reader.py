@@ -14,19 +14,20 @@ from ...schema.nodes import External
 from ...schema.primitives import Corners, Kind, Primitives
 from ...schema.scene import Scene
 from ...schema.source import Source
+from ...schema.stages import Stages, finished
 from ..context import Context
 from . import layouts
 from .appearances import AppearanceReader
 from .corners import CornerReader
-from .database import Database, read_database
+from .database import Database, database_in_stages
 from .enumerations import check_record_codes
 from .missing_pops import with_fix_for_pops
 from .opcodes import NAMES, Op
 from .order import check_order
-from .padded_paths import with_padded_paths
+from .padded_paths import read_padded_paths
 from .records import text
 from .tree import NodeBuilder
-from .undrawn_palettes import with_undrawn_palettes
+from .undrawn_palettes import read_undrawn_palettes
 
 
 @dataclass(frozen=True)
@@ -44,20 +45,34 @@ class _Names(Sequence[str]):
         return self.long.get(row) or text(self.short[row], self.encoding)
 
 
-@np.errstate(invalid="ignore")  # converting a signalling NaN sets this flag; a rule reports the NaN
 def read_scene(context: Context) -> Scene:
-    return scene_of(read_database(context))
+    return finished(stages_of(context))
+
+
+def stages_of(context: Context) -> Stages[Scene]:
+    with np.errstate(invalid="ignore"):  # converting a signalling NaN sets this flag; a rule reports the NaN
+        database = yield from database_in_stages(context)
+        yield
+        return (yield from _scene_in_stages(database))
 
 
 @np.errstate(invalid="ignore")
 def scene_of(database: Database) -> Scene:
+    return finished(_scene_in_stages(database))
+
+
+def _scene_in_stages(database: Database) -> Stages[Scene]:
     context, records = database.context, database.records
     builder = NodeBuilder(database)
+    yield
     if records.is_well_formed:
         check_order(database, builder.node_of_primary)
     if not records.garbled:
         check_record_codes(database, builder.node_of_primary)
-    primitives = _read_primitives(database, builder)
+    undrawn = read_undrawn_palettes(database, builder.nodes)
+    yield
+    primitives = yield from _read_primitives(database, builder)
+    yield
     if database.hierarchy.open_pushes:
         records.faults = [with_fix_for_pops(fault, database) for fault in records.faults]
     colours_are_inherited = any(type(node) is External and "colours" in node.inherits for node in builder.nodes)
@@ -70,6 +85,9 @@ def scene_of(database: Database) -> Scene:
         unknown_records={opcode: count for opcode, count in records.opcode_counts.items() if opcode not in NAMES},
         folders=context.folders,
         inherited=context.owners,
+        undrawn_palettes=undrawn.in_force,
+        shader_files=undrawn.shader_files,
+        padded_paths=read_padded_paths(records),
     )
     scene = Scene(
         source=source,
@@ -83,15 +101,19 @@ def scene_of(database: Database) -> Scene:
         light_point_styles=database.light_point_styles,
         colours=database.colours.entries.tolist() if colours_are_inherited else (),
     )
-    scene = with_padded_paths(scene, records)
-    scene = scene.model_copy(update={"faults": (*records.faults, *_textures_not_in_palette(scene))})
-    return with_undrawn_palettes(scene, database)
+    faults = (*records.faults, *_textures_not_in_palette(scene), *undrawn.faults)
+    return scene.model_copy(update={"faults": faults}) if faults else scene
 
 
-def _read_primitives(database: Database, builder: NodeBuilder) -> Primitives:
+def _read_primitives(database: Database, builder: NodeBuilder) -> Stages[Primitives]:
     records = database.records
     appearance_reader = AppearanceReader(database, is_subface=builder.primitive_parent >= 0)
-    vertices, corners, morphs, parts = CornerReader(database).read(appearance_reader.ignored_layers)
+    appearance, appearances = appearance_reader.appearance, appearance_reader.appearances
+    colour, ignored_layers = appearance_reader.colour, appearance_reader.ignored_layers
+    del appearance_reader  # memory is at its peak while the corners are read
+    yield
+    vertices, corners, morphs, parts = yield from CornerReader(database).read(ignored_layers)
+    yield
     rows = database.hierarchy.row[database.primitives]
     names = records.read_columns(layouts.NAME, records.start[rows], records.length[rows])["name"]
     opcodes, offsets = records.opcode[rows], records.offset[rows]
@@ -107,13 +129,13 @@ def _read_primitives(database: Database, builder: NodeBuilder) -> Primitives:
         kind=kind,
         node=builder.primitive_node,
         parent=builder.primitive_parent,
-        appearance=appearance_reader.appearance,
-        colour=appearance_reader.colour,
+        appearance=appearance,
+        colour=colour,
         position=offsets.astype(np.int64),
         length=records.stored_lengths(rows),
         names=_Names(names, by_row(database.long_names), records.text_encoding),
         comments=by_row(database.comments),
-        appearances=appearance_reader.appearances,
+        appearances=appearances,
         vertices=vertices,
         corners=corners,
         morphs=morphs,

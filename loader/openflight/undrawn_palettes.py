@@ -1,6 +1,6 @@
 """The shader, light source and light point animation palettes, which are checked but not drawn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +8,7 @@ import numpy as np
 from ...schema.arrays import grouped, is_among
 from ...schema.base import Array
 from ...schema.faults import Fault, Place
-from ...schema.nodes import Library
-from ...schema.scene import Scene
+from ...schema.nodes import Library, Node
 from ...schema.source import ANY_INDEX, PaletteEntry, ShaderFile, UndrawnPalette
 from .batches import joined_batches
 from .colours import HIDDEN
@@ -59,15 +58,18 @@ def _read_palette(database: Database, kind: _Kind) -> UndrawnPalette:
     return palette
 
 
-def with_undrawn_palettes(scene: Scene, database: Database) -> Scene:
-    """Adds the palettes in force, the shader files in use, and a fault for each index that leads nowhere."""
-    uses = _Uses(scene, database)
+class UndrawnPalettes(NamedTuple):
+    in_force: dict[Library, UndrawnPalette]
+    shader_files: tuple[ShaderFile, ...]  # those in use
+    faults: list[Fault]  # one for each index that leads nowhere
+
+
+def read_undrawn_palettes(database: Database, nodes: Sequence[Node]) -> UndrawnPalettes:
+    uses = _Uses(nodes, database)
     shaders = uses.shaders()
-    faults = [*scene.faults, *uses.undefined_light_sources()]
-    faults += uses.undefined("shaders", shaders)
+    faults = [*uses.undefined_light_sources(), *uses.undefined("shaders", shaders)]
     faults += uses.undefined("light-point-animations", uses.animations())
-    fields = {"undrawn_palettes": uses.palettes, "shader_files": tuple(uses.shader_files(shaders))}
-    return scene.model_copy(update={"source": scene.source.model_copy(update=fields), "faults": tuple(faults)})
+    return UndrawnPalettes(uses.palettes, tuple(uses.shader_files(shaders)), faults)
 
 
 def _by_index(primitives: Array, indices: Array) -> dict[int, Array]:
@@ -78,8 +80,8 @@ def _by_index(primitives: Array, indices: Array) -> dict[int, Array]:
 
 
 class _Uses:
-    def __init__(self, scene: Scene, database: Database) -> None:
-        self._scene, self._database, self._records = scene, database, database.records
+    def __init__(self, nodes: Sequence[Node], database: Database) -> None:
+        self._nodes, self._database, self._records = nodes, database, database.records
         self.palettes = read_own_palettes(database)
         self._owners: dict[Library, str] = {}
         for library, lent in database.context.undrawn_palettes.items():
@@ -133,12 +135,14 @@ class _Uses:
 
     def undefined_light_sources(self) -> Iterator[Fault]:
         records, rows = self._records, self._records.rows(_LIGHT_SOURCE)
+        if not len(rows):
+            return
         undefined: dict[int, list[int]] = {}
         for row, (index, flags) in zip(rows.tolist(), records.read(_LIGHT_SOURCE_FIELDS, rows).tolist(), strict=True):
             if flags & _ENABLED and index != _NO_INDEX and self._lacks("light-sources", index):
                 undefined.setdefault(index, []).append(row)
         if undefined:
-            node_at = {node.position: number for number, node in enumerate(self._scene.nodes)}
+            node_at = {node.position: number for number, node in enumerate(self._nodes)}
             for index, lights in undefined.items():
                 places = tuple(records.place(row, node_at.get(int(records.offset[row]))) for row in lights)
                 yield self._fault("light-sources", index, places=places)

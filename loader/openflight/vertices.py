@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...schema.arrays import ranges, starts_of
+from ...schema.arrays import ranges, starts_of, values_in
 from ...schema.base import Array
 from ...schema.primitives import Vertices
 from . import layouts
@@ -186,7 +186,7 @@ class MeshPools:
         all_rows, all_owners = database.owned_by_primitives(Op.LOCAL_VERTEX_POOL)
         heads = records.read(layouts.POOL, all_rows)
         self.claimed[all_owners] = heads["count"]
-        for mask in np.unique(heads["mask"]).tolist():
+        for mask in values_in(heads["mask"]):
             chosen = heads["mask"] == mask
             rows, owners, claimed = all_rows[chosen], all_owners[chosen], heads["count"][chosen]
             if not mask & 0x80000000:
