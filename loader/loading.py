@@ -105,11 +105,15 @@ class Loader:
         # Imported late, so that a run pays only for the formats that it meets.
         format = format_of(context.path)
         if format is formats.XML:
-            from .xml.reader import read_scene
+            from .xml import reader as xml
+
+            scene = xml.read_scene(context)
         elif format is formats.STF:
-            from .stf.reader import read_scene
+            from .stf import reader as stf
+
+            scene = stf.read_scene(context)
         else:
-            from .openflight.reader import read_scene
-        scene = read_scene(context)
-        yield
+            from .openflight import reader as openflight
+
+            scene = yield from openflight.stages_of(context)
         return scene.model_copy(update={"loader": self})

@@ -9,7 +9,7 @@ import numpy as np
 
 from . import limits
 from .appearance import PLAIN, Appearance
-from .arrays import distinct, ranges, starts_of
+from .arrays import distinct_in_runs, ranges, starts_of
 from .base import Array
 from .faults import LoadError, refusal
 from .mapping import ImageMappingFunction, TextureCoordinateTable
@@ -122,7 +122,7 @@ class Visits:
         rows = by_node[ranges(starts_of(per_node)[visited], counts)]
         visit = np.repeat(np.arange(len(visited), dtype=np.int32), counts)
         above, own = np.repeat(np.array(self.scope, np.int32), counts), primitives.appearance[rows]
-        first, group = distinct((above, own), len(rows))
+        first, group = distinct_in_runs((above, own), len(rows))
         pairs = zip(above[first].tolist(), own[first].tolist(), strict=True)
         scope = np.array([self._apply(a, primitives.appearances[b]) for a, b in pairs], np.int32)[group]
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...schema.arrays import distinct, grouped, ranges, reduce_rows, starts_of
+from ...schema.arrays import distinct_in_runs, grouped, ranges, reduce_rows, starts_of
 from ...schema.base import Array
 from ...schema.mapping import ImageMappingFunction, TextureCoordinateTable
 from ...schema.primitives import Corners, Kind
@@ -128,7 +128,7 @@ class UvBindings:
         if len(primitives.tack_points.vertex):
             count, every, some = _coverage(primitives.tack_points, rows)
             columns += [np.minimum(count, _ENOUGH_TACK_POINTS), every, some]
-        first, group = distinct(columns, len(rows))
+        first, group = distinct_in_runs(columns, len(rows))
         cases = [self._case(*row) for row in zip(*(column[first].tolist() for column in columns), strict=True)]
         verdicts = [_verdict(case, self._scene) for case in cases]
         if not any(verdicts):
