@@ -1,6 +1,7 @@
 """OpenFlight records as they are stored, and the index that finds them."""
 
 import struct
+from bisect import bisect_left
 from functools import cached_property
 from typing import NamedTuple
 
@@ -99,7 +100,7 @@ class RecordIndex:
         return [*offsets, offsets[-1] + max(len(record_at(self.data, offsets[-1]).stored), HEAD.size)]
 
     def row_at(self, offset: int) -> int:
-        return int(self.records.offset.searchsorted(offset))
+        return bisect_left(self.records.offset, offset)  # NumPy would widen the whole column for each search
 
     def record(self, row: int) -> Record:
         return record_at(self.data, int(self.records.offset[row]))
