@@ -176,6 +176,7 @@ def _worker_for(pickled_task: bytes, _thread: int) -> "Worker":
 def _batches(work: list[int], workers: int) -> list[list[int]]:
     """Neighbours stay together, as they share textures and palettes. The heaviest batches go first."""
     share = min(sum(work) // (workers * _BATCHES_PER_WORKER), 2 * _WORK_WORTH_A_PROCESS)
+    share = max(share, _WORK_WORTH_A_PROCESS // 2)  # small files are quicker to check together
     batches: list[list[int]] = []
     filled = share
     for index, amount in enumerate(work):

@@ -7,7 +7,7 @@ from scenelint.runner.execute import turns
 def clock(monkeypatch):
     """It moves only when a test adds to it."""
     seconds = []
-    monkeypatch.setattr(turns, "perf_counter", lambda: sum(seconds))
+    monkeypatch.setattr(turns, "_clock", lambda: sum(seconds))
     return seconds
 
 
