@@ -25,6 +25,8 @@ _STEP = 50  # times the depth tolerance: wide beside rounding errors
 
 
 class _Overlay(NamedTuple):
+    """Shaded samples of translucent triangles, lines or points, which wait to be blended."""
+
     pixel: Array
     depth: Array
     polygon: Array

@@ -1,7 +1,7 @@
 """The inner loops over triangles: which samples each covers, how deep, and with what weights on its corners.
 
 Coverage is decided on vertices snapped to whole subpixels, where integer arithmetic leaves no cracks. Depths and
-weights come from the exact, unclipped triangle.
+weights come from the exact, unclipped triangle. The columns of `clip` are x, y, w and depth, as in `camera.py`.
 """
 
 import numpy as np
@@ -40,6 +40,7 @@ def _edge(ax: int, ay: int, bx: int, by: int, x: int, y: int) -> tuple[int, int,
 
 @kernel("void(f8[:, ::1], f8, i4[:, ::1], b1[::1])")
 def snap(clip: Array, near: float, screen: Array, safe: Array) -> None:
+    """What is not safe gets a meaningless place, and must be clipped."""
     for n in range(len(clip)):
         x, y, w, depth = clip[n, 0], clip[n, 1], clip[n, 2], clip[n, 3]
         safe[n] = depth >= near and abs(x) <= GUARD_PIXELS * w and abs(y) <= GUARD_PIXELS * w

@@ -28,7 +28,7 @@ def sample(map: TextureMap, entry: TextureMapping, clamp: Rgba, coordinates: Arr
     methods = int(texels == "weighted"), _LEVELS[levels], int(entry.mag_sample.startswith("weighted"))
     count = len(coordinates)
     colours, textured = np.empty((4, count), np.float32), np.empty(count, bool)
-    depths = np.empty(count)
+    depths = np.empty(count)  # in a pass of their own, or each sample's texels would wait for its logarithm
     _find_depths(coordinates, map.levels[0, 1 : 1 + map.dimensions], entry.depth_bias, depths)
     _sample(map.texels, map.levels, boundaries, methods, clamp, coordinates, depths, colours, textured)
     return colours, textured

@@ -43,7 +43,11 @@ def _snapped(clip: Array, near: float) -> tuple[Array, Array]:
 
 
 class Screen:
-    """A piece is a triangle, or a part of one that clipping left. Pieces are in drawing order."""
+    """A piece is a triangle, or a part of one that clipping left. Pieces are in drawing order.
+
+    `clip` and `snapped` are by vertex, and `pieces` indexes the latter. `triangle_of`, `translucent`, and the `top`
+    and `bottom` rows are by piece. `depth_offset` is by triangle.
+    """
 
     def __init__(self, mesh: Mesh, camera: Camera, lights: tuple[Light, ...]) -> None:
         position = face_billboards(camera, mesh)

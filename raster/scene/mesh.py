@@ -28,8 +28,8 @@ class Mesh:
     depth_offset: Array
     translucent: Array
     source: Array  # which of the first file's `DrawPolygons` it is; -1 for those of other files
-    mark: Array
-    # Corners:
+    mark: Array  # the severity of its worst finding, or `NO_MARK`
+    # What is drawn, as three corners, two, or one:
     triangles: Array
     segments: Array
     points: Array

@@ -252,6 +252,7 @@ def _entering(outside: Array, matrix: Array) -> Array:
 
 
 def holds_anchors(visits: Visits, visit: int) -> bool:
+    """Whether the node brings mapping functions of its own with an anchor, which then lies in its coordinates."""
     functions = visits.scopes[visits.scope[visit]].appearance.functions
     parent = visits.parent[visit]
     inherited = visits.scopes[visits.scope[parent]].appearance.functions if parent >= 0 else ()
