@@ -10,8 +10,13 @@ from .base import Array
 def starts_of(counts: Array) -> Array:
     """Where each row's items begin, followed by the total."""
     starts = np.zeros(len(counts) + 1, np.int64)
-    np.add.accumulate(counts, dtype=np.int64, out=starts[1:])
-    return starts
+    starts[1:] = counts  # or NumPy would widen them in a copy
+    return np.add.accumulate(starts, out=starts)
+
+
+def only_zeros(length: int, dtype: type) -> Array:
+    """A read-only column that takes no memory."""
+    return np.ndarray(length, dtype, bytes(8), strides=(0,))
 
 
 def run_lengths(starts: Array, total: int) -> Array:

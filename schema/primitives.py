@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field, SkipValidation, model_validator
 
 from .appearance import Appearance
-from .arrays import bits_of
+from .arrays import bits_of, only_zeros
 from .base import Array, Colour, Vector
 from .frozen import Frozen
 from .mapping import TextureCoordinate
@@ -114,7 +114,9 @@ class Corners(Frozen):
 
     @classmethod
     def none(cls, primitives: int) -> Self:
-        return cls(start=np.zeros(primitives + 1, np.int32), vertex=np.zeros(0, np.int32), layers=np.zeros(0, np.uint8))
+        return cls(
+            start=only_zeros(primitives + 1, np.int32), vertex=np.zeros(0, np.int32), layers=np.zeros(0, np.uint8)
+        )
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

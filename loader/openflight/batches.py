@@ -36,6 +36,13 @@ def rows_where(mask: Array) -> Array:
     return rows.astype(np.int32) if len(rows) > BATCH_ROWS else rows
 
 
+def running_index(mask: Array) -> Array:
+    """For each row, the index among the true rows of the last at or before it."""
+    index = mask.astype(np.int32)
+    index[:1] -= 1
+    return np.add.accumulate(index, dtype=np.int32, out=index)
+
+
 def look_up(table: Array, indices: Array) -> Array:
     """`table[indices]`, without widening all the indices to 64 bits first."""
     if len(indices) <= BATCH_ROWS:

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ...schema.arrays import bits_of, is_among, ranges, reduce_rows, starts_of, values_in
+from ...schema.arrays import bits_of, is_among, only_zeros, ranges, reduce_rows, starts_of, values_in
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ...schema.fixes import TrimUvLists
@@ -114,7 +114,7 @@ class CornerReader:
         """Each primitive's first corner and first morph target."""
         has_one_list_each = len(self.owners) == primitives and (self.owners[1:] != self.owners[:-1]).all()
         first_list = slice(None) if has_one_list_each else starts_of(np.bincount(self.owners, minlength=primitives))
-        morph_start = self.first_morph[first_list] if len(self.morph_lists) else np.zeros(primitives + 1, np.int64)
+        morph_start = self.first_morph[first_list] if len(self.morph_lists) else only_zeros(primitives + 1, np.int64)
         return self.first[first_list], morph_start
 
     def _finish_morphs(self, start: Array, ignored_layers: Array) -> Corners:

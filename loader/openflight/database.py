@@ -106,7 +106,7 @@ class Database:
         rows = self.records.rows(*opcodes)
         if not len(rows):
             return rows, np.zeros(0, np.int32)
-        owners = look_up(self.row_of_primary, self.hierarchy.owner[rows])
+        owners = look_up(self.row_of_primary, self.hierarchy.owners_of(rows))
         is_owned = owners >= 0
         return (rows, owners) if is_owned.all() else (rows[is_owned], owners[is_owned])
 
@@ -149,11 +149,11 @@ class Database:
     def by_primary(self, opcode: int) -> list[tuple[int, int]]:
         """Each record of a kind, after the primary that it belongs to."""
         rows = self.records.rows(opcode)
-        return list(zip(self.hierarchy.owner[rows].tolist(), rows.tolist(), strict=True))
+        return list(zip(self.hierarchy.owners_of(rows).tolist(), rows.tolist(), strict=True))
 
     def _texts(self, opcode: int) -> Iterable[tuple[int, str]]:
         rows = self.records.rows(opcode)
-        return zip(self.hierarchy.owner[rows].tolist(), self.records.texts(rows), strict=True) if len(rows) else ()
+        return zip(self.hierarchy.owners_of(rows).tolist(), self.records.texts(rows), strict=True) if len(rows) else ()
 
     @cached_property
     def long_names(self) -> dict[int, str]:

@@ -61,7 +61,7 @@ def check_record_codes(database: Database, node_of_primary: Array) -> None:
         codes = records.read(layout, rows)["code"]
         for code in sorted(set(codes.tolist()).difference(field.codes)):
             some, name = rows[codes == code], name_of(opcode)
-            nodes = node_of_primary[database.hierarchy.owner[some]]
+            nodes = node_of_primary[database.hierarchy.owners_of(some)]
             cause = f"{name} {field.name} {code}"
             records.report(_RULE, some, f"{name} record {field.complaint(code)}", field.help, cause=cause, nodes=nodes)
 

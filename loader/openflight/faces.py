@@ -6,7 +6,7 @@ import numpy as np
 
 from ...schema.base import Array
 from . import layouts
-from .batches import joined_batches, look_up
+from .batches import joined_batches, look_up, running_index
 from .opcodes import Op
 from .records import Records
 
@@ -44,6 +44,5 @@ def read_faces(records: Records, rows: Array) -> Faces:
         return starts[firsts], lengths[firsts], is_surface[firsts]
 
     starts, lengths, is_surface = joined_batches(runs_in, len(rows))
-    run = starts_run.cumsum(dtype=np.int32)
-    run -= 1
+    run = running_index(starts_run)
     return Faces(records.read_columns(layouts.FACE, starts, lengths), lengths, is_surface, run)

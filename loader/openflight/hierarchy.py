@@ -4,6 +4,7 @@ A *primary* is a record that makes a node or a primitive. Here they are numbered
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ...schema.arrays import is_among, run_lengths
 from ...schema.base import Array
 from ...schema.fixes import DeleteTrailingNodes
 from ...schema.wording import counted
-from .batches import look_up, rows_where
+from .batches import in_batches, look_up, rows_where
 from .opcodes import PRIMITIVES, ROLES, Op, Role, name_of
 from .records import REPAIR_HELP, Records
 from .text_mode import LOST_CRS, TEXT_MODE_HELP, swallowed_a_push
@@ -23,9 +24,29 @@ class Hierarchy:
     opcode: Array  # per primary
     is_primitive: Array  # per primary
     parent: Array  # per primary; the header is its own
-    owner: Array  # per record: the primary that it is, or that it belongs to
+    bracket_row: Array  # per push or pop, after a -1 that stands for none
+    current: Array  # likewise: the primary that is current after it
+    record_count: int
     cut_off: int | None  # the primary that was being read when the file ended too soon
     open_pushes: list[int]  # the rows of those without a pop, outermost first
+
+    def owners_of(self, rows: Array) -> Array:
+        """For some records, the primary that each is, or that it belongs to."""
+        owners = np.empty(len(rows), np.int32)
+
+        def fill(batch: slice) -> None:
+            some = rows[batch].astype(self.row.dtype)
+            primary = self.row.searchsorted(some, "right") - 1
+            bracket = self.bracket_row.searchsorted(some, "right") - 1
+            owners[batch] = np.where(self.bracket_row[bracket] > self.row[primary], self.current[bracket], primary)
+
+        in_batches(fill, len(rows))
+        return owners
+
+    @cached_property
+    def owner(self) -> Array:
+        """Per record. Loading a scene does without it, to save memory."""
+        return self.owners_of(np.arange(self.record_count))
 
 
 def read_hierarchy(records: Records) -> Hierarchy:
@@ -35,23 +56,20 @@ def read_hierarchy(records: Records) -> Hierarchy:
     is_primary = roles[structural] >= Role.NODE.value
     primaries, at_bracket = structural[is_primary], (~is_primary).nonzero()[0]
 
-    # The state after each push, pop or primary: which primary is current, and whose children are being listed.
-    current = is_primary.cumsum(dtype=np.int32)
-    current -= 1
-    primaries_before = current[at_bracket] + 1
+    # The state after each push or pop: which primary is current, and whose children are being listed.
+    brackets, primaries_before = structural[at_bracket], at_bracket - np.arange(len(at_bracket))
     newest = np.where(is_primary[at_bracket - 1], primaries_before - 1, -1)
-    parent_after, current_after, open_pushes = _match_brackets(records, structural[at_bracket], newest)
-    current[at_bracket] = current_after
-    parent = np.array([0, *parent_after], np.int32).repeat(
-        run_lengths(np.concatenate([[0], primaries_before]), len(primaries))
-    )
+    parent_after, current_after, open_pushes = _match_brackets(records, brackets, newest)
+    listed = run_lengths(np.concatenate([[0], primaries_before]), len(primaries))
 
     return Hierarchy(
         row=primaries,
         opcode=records.opcode[primaries],
         is_primitive=roles[primaries] == Role.PRIMITIVE.value,
-        parent=parent,
-        owner=current.repeat(run_lengths(structural, len(records))),
+        parent=np.array([0, *parent_after], np.int32).repeat(listed),
+        bracket_row=np.concatenate([[-1], brackets], dtype=primaries.dtype),
+        current=np.array([0, *current_after], np.int32),
+        record_count=len(records),
         cut_off=len(primaries) - 1 if open_pushes and not (roles[primaries[-1] :] == Role.POP).any() else None,
         open_pushes=open_pushes,
     )

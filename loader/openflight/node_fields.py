@@ -46,7 +46,7 @@ def read_node_fields(database: Database) -> dict[int, Fields]:
     for opcode, reader in readers.items():
         if opcode in database.records.opcode_counts:
             rows = database.records.rows(opcode)
-            pairs = zip(database.hierarchy.owner[rows].tolist(), reader(database, rows), strict=True)
+            pairs = zip(database.hierarchy.owners_of(rows).tolist(), reader(database, rows), strict=True)
             result.update((primary, fields) for primary, fields in pairs if fields)
     return result
 
@@ -121,8 +121,9 @@ def _switches(database: Database, rows: Array) -> list[Fields]:
         for primary, row in database.by_primary(Op.INDEXED_STRING)
     }
     result = []
-    for row, (current, count, words) in zip(rows.tolist(), records.read(layouts.SWITCH, rows).tolist(), strict=True):
-        body, primary = records.body(row, skip=28), int(database.hierarchy.owner[row])
+    switches = records.read(layouts.SWITCH, rows).tolist()
+    for (primary, row), (current, count, words) in zip(database.by_primary(Op.SWITCH), switches, strict=True):
+        body = records.body(row, skip=28)
         if words > 0:
             room = len(body) // (4 * words)
         elif words == 0:  # a switch without children, whose masks take no room however many it claims

@@ -90,7 +90,7 @@ def _check_ancillaries(database: Database, first_push: int, node_of_primary: Arr
         return
     # Nearly always an unbroken run of them leads back to the primary, and the other records need no look.
     run_starts = rows[np.diff(rows, prepend=-1) > 1]
-    if (hierarchy.row[hierarchy.owner[run_starts]] == run_starts - 1).all():
+    if (hierarchy.row[hierarchy.owners_of(run_starts)] == run_starts - 1).all():
         return
     roles = ROLES[records.opcode]
 
@@ -110,4 +110,4 @@ def _check_ancillaries(database: Database, first_push: int, node_of_primary: Arr
         for name, some in records.by_name(misplaced).items():
             message = f"{name} record follows a push or a pop, so runtimes give it to another node or to none"
             help = "move it to just after the record of its node"
-            records.report(rule, some, message, help, cause=name, nodes=node_of_primary[hierarchy.owner[some]])
+            records.report(rule, some, message, help, cause=name, nodes=node_of_primary[hierarchy.owners_of(some)])

@@ -116,7 +116,7 @@ def _read_primitives(database: Database, builder: NodeBuilder) -> Stages[Primiti
     yield
     rows = database.hierarchy.row[database.primitives]
     names = records.read_columns(layouts.NAME, records.start[rows], records.length[rows])["name"]
-    opcodes, offsets = records.opcode[rows], records.offset[rows]
+    opcodes = records.opcode[rows]
     kind = np.full(len(rows), Kind.LIGHT_POINTS.value, np.uint8)
     kind[opcodes == Op.FACE.value] = Kind.POLYGON.value
     kind[opcodes == Op.MESH.value] = Kind.MESH.value
@@ -131,7 +131,7 @@ def _read_primitives(database: Database, builder: NodeBuilder) -> Stages[Primiti
         parent=builder.primitive_parent,
         appearance=appearance,
         colour=colour,
-        position=offsets.astype(np.int64),
+        position=records.offset[rows].astype(np.int64),
         length=records.stored_lengths(rows),
         names=_Names(names, by_row(database.long_names), records.text_encoding),
         comments=by_row(database.comments),

@@ -118,9 +118,9 @@ class Records:
             return np.zeros(0, layout.dtype)
         return self.read_at(layout, self.start[rows], self.length[rows])
 
-    def read_columns(self, layout: Layout, positions: Array, lengths: Array) -> dict[str, Array]:
-        """As `read_at`, for very many records: each field lies together, in the machine's byte order."""
-        columns = {name: np.empty(len(positions), dtype) for name, dtype in layout.native.items()}
+    def read_columns(self, layout: Layout, positions: Array, lengths: Array, *names: str) -> dict[str, Array]:
+        """As `read_at`, for very many records: the fields named, or all, each together in native byte order."""
+        columns = {name: np.empty(len(positions), layout.native[name]) for name in names or layout.native}
 
         def read(batch: slice) -> None:
             fields = self.read_at(layout, positions[batch], lengths[batch])

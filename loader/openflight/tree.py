@@ -11,7 +11,7 @@ from ...schema.nodes import External, Geometry, Instance, Model, Node, Transform
 from ...schema.wording import counted
 from ..cycles import cut_cycles
 from . import layouts
-from .batches import look_up
+from .batches import look_up, running_index
 from .database import Database
 from .node_fields import Fields, read_node_fields
 from .opcodes import DEFINITIONS, NAMES, REFERENCES, Op
@@ -41,8 +41,7 @@ class NodeBuilder:
             is_node[primary] = True
 
         self._primaries = is_node.nonzero()[0]
-        node_of_primary = is_node.cumsum(dtype=np.int32)
-        node_of_primary -= 1
+        node_of_primary = running_index(is_node)
         holder = look_up(node_of_primary, _nearest(is_node & ~is_among(hierarchy.opcode, _LEAVES), hierarchy.parent))
         self.node_of_primary = np.where(is_node, node_of_primary, holder)  # its own, or the one that holds it
         self.primitive_node = holder[database.primitives]
@@ -61,7 +60,7 @@ class NodeBuilder:
     def _check_mask_words(self) -> None:
         records = self._records
         rows = records.rows(Op.SWITCH)
-        nodes = self.node_of_primary[self._database.hierarchy.owner[rows]]
+        nodes = self.node_of_primary[self._database.hierarchy.owners_of(rows)]
         for at, (_, masks, words) in enumerate(records.read(layouts.SWITCH, rows).tolist()):
             children = len(self.nodes[nodes[at]].children)
             needed = math.ceil(children / _MASK_WORD_BITS)
@@ -71,13 +70,16 @@ class NodeBuilder:
                 records.report("too-few-mask-words", rows[one], message, help, cause="", nodes=nodes[one])
 
     def _transforms(self) -> dict[int, Transform]:
-        records, owner = self._records, self._database.hierarchy.owner
+        records, hierarchy = self._records, self._database.hierarchy
         if Op.MATRIX not in records.opcode_counts:
             return {}
         rows = records.rows(Op.REPLICATE)
-        copies = dict(zip(owner[rows].tolist(), records.read(layouts.REPLICATE, rows)["copies"].tolist(), strict=True))
+        counts = records.read(layouts.REPLICATE, rows)["copies"].tolist()
+        copies = dict(zip(hierarchy.owners_of(rows).tolist(), counts, strict=True))
         rows = records.rows(Op.MATRIX)
-        matrices = zip(owner[rows].tolist(), records.read(layouts.MATRIX, rows)["matrix"].tolist(), strict=True)
+        matrices = zip(
+            hierarchy.owners_of(rows).tolist(), records.read(layouts.MATRIX, rows)["matrix"].tolist(), strict=True
+        )
         return {p: Transform(matrix=matrix, copies=max(copies.get(p, 0), 0)) for p, matrix in matrices if p > 0}
 
     def _build(self, parents: list[int]) -> list[Node]:

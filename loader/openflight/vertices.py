@@ -8,6 +8,7 @@ from ...schema.arrays import ranges, starts_of, values_in
 from ...schema.base import Array
 from ...schema.primitives import Vertices
 from . import layouts
+from .batches import rows_where
 from .colours import HIDDEN, VERTEX_COLOUR_MODES, unpack
 from .database import Database
 from .opcodes import Op
@@ -82,12 +83,12 @@ class VertexPalette:
         heads = records.rows(Op.VERTEX_PALETTE)
         rows = records.rows(*layouts.VERTICES) if len(heads) else heads
         # One extra entry, beyond any offset, takes the look-ups that fall off the end.
-        self._offsets = np.full(len(rows) + 1, 2**40)
+        self._offsets = np.full(len(rows) + 1, np.iinfo(records.offset.dtype).max, records.offset.dtype)
         self._offsets[:-1] = records.offset[rows] - records.offset[heads[:1]]
         self._indices = np.full(len(rows) + 1, -1, np.int32)
         opcodes = records.opcode[rows]
         for opcode, layout in layouts.VERTICES.items():
-            if opcode in records.opcode_counts and len(chosen := (opcodes == opcode).nonzero()[0]):
+            if opcode in records.opcode_counts and len(chosen := rows_where(opcodes == opcode)):
                 self._indices[chosen] = store.add(_palette_block(database, layout, rows[chosen]))
         stretches = np.maximum(self.offsets, 0) >> _STRETCH_BITS
         self._slot_in_stretch = np.zeros(stretches[-1] + 1 if len(rows) else 1, np.int32)
@@ -109,13 +110,15 @@ class VertexPalette:
 
 
 def _palette_block(database: Database, layout: layouts.Layout, rows: Array) -> Block:
-    lengths = database.records.length[rows]
-    fields = database.records.read_columns(layout, database.records.start[rows], lengths)
-    block = Block(fields["location"], fields["normal"] if "normal" in layout.ends else None)
+    starts, lengths = database.records.start[rows], database.records.length[rows]
+    names = [name for name in ("location", "normal", "uv", "flags") if name in layout.ends]
+    fields = database.records.read_columns(layout, starts, lengths, *names)
+    block = Block(fields["location"], fields.get("normal"))
     if "uv" in layout.ends:
         block.uvs[0] = fields["uv"]
     colourless = (fields["flags"] & _NO_COLOUR) != 0
     if not colourless.all():
+        fields |= database.records.read_columns(layout, starts, lengths, "packed", "index", "old_index")
         is_packed = (fields["flags"] & _PACKED) != 0
         index = np.where(lengths >= layout.ends["index"], fields["index"], fields["old_index"])
         block.colour = database.colours.choose(is_packed, fields["packed"], index)
