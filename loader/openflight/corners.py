@@ -76,9 +76,19 @@ class CornerReader:
         self.mesh_lists = self._lists_of(Op.MESH_PRIMITIVE)
         self.mesh_heads = self.records.read(layouts.MESH_PRIMITIVE, self.rows[self.mesh_lists])
         self.counts = self._count_corners()
-        self.first = starts_of(self.counts)
-        self.corners = _Draft(np.full(self.first[-1], -1, np.int32))
-        self.morphs = _Draft(np.full(self.counts[self.morph_lists].sum(), -1, np.int32))
+
+    # These are large, and made late, in the memory that reading the palette has given back.
+    @cached_property
+    def first(self) -> Array:
+        return starts_of(self.counts)
+
+    @cached_property
+    def corners(self) -> _Draft:
+        return _Draft(np.full(self.first[-1], -1, np.int32))
+
+    @cached_property
+    def morphs(self) -> _Draft:
+        return _Draft(np.full(self.counts[self.morph_lists].sum(), -1, np.int32))
 
     @cached_property
     def first_morph(self) -> Array:

@@ -30,6 +30,6 @@ def one_chain(data):
 def test_chunks_agree_with_the_one_chain(records, junk, at):
     whole = b"".join(records)
     for data in (whole, whole[:at], whole[:at] + junk + whole[at:]):
-        with mock.patch.multiple(offsets, CHUNK_BYTES=24, FEWEST_CHUNKS=2):
+        with mock.patch.multiple(offsets, CHUNK_BYTES=24, WINDOW_BYTES=333, FEWEST_CHUNKS=2):
             found, stop = offsets.record_offsets(bytearray(data + bytes(8)), len(data))
         assert (found.tolist(), stop) == one_chain(data)
