@@ -118,16 +118,16 @@ class Visits:
         counts = per_node[visited]
         if counts.sum() > len(primitives) + limits.REVISITED_PRIMITIVES:
             raise _too_many("primitives", limits.REVISITED_PRIMITIVES)
-        by_node = np.argsort(primitives.node, kind="stable").astype(np.int32)
-        rows = by_node[ranges(starts_of(per_node)[visited], counts)]
-        visit = np.repeat(np.arange(len(visited), dtype=np.int32), counts)
-        above, own = np.repeat(np.array(self.scope, np.int32), counts), primitives.appearance[rows]
+        by_node = primitives.node.argsort(kind="stable").astype(np.int32)
+        rows = by_node.take(ranges(starts_of(per_node)[visited], counts))
+        visit = np.arange(len(visited), dtype=np.int32).repeat(counts)
+        above, own = np.array(self.scope, np.int32).repeat(counts), primitives.appearance.take(rows)
         first, group = distinct_in_runs((above, own), len(rows))
         pairs = zip(above[first].tolist(), own[first].tolist(), strict=True)
-        scope = np.array([self._apply(a, primitives.appearances[b]) for a, b in pairs], np.int32)[group]
+        scope = np.array([self._apply(a, primitives.appearances[b]) for a, b in pairs], np.int32).take(group)
 
         # A subface inherits from its base, which is an earlier use of the same visit.
-        subfaces = np.flatnonzero(primitives.parent[rows] >= 0)
+        subfaces = (primitives.parent.take(rows) >= 0).nonzero()[0]
         if len(subfaces):
             rank = np.argsort(by_node)
             bases = subfaces - rank[rows[subfaces]] + rank[primitives.parent[rows[subfaces]]]

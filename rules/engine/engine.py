@@ -21,6 +21,8 @@ from .registry import RULES, Rule
 
 NodeTest = Callable[[str], bool]
 
+_RULES_IN_A_STAGE = 3  # most have nothing to look at in a small file, and take less time than a pause
+
 
 class Policy(NamedTuple):
     """What the settings come to for one file. The mappings are by rule."""
@@ -83,11 +85,12 @@ class FileEngine:
         return finished(self.stages_of(context))
 
     def stages_of(self, context: RuleContext) -> Stages[list[Finding]]:
-        """One for each rule. Neither a limit nor a bug that one rule meets stops the others."""
+        """Neither a limit nor a bug that one rule meets stops the others."""
         findings: list[Finding] = []
         limits: dict[tuple[str, str], _Limit] = {}  # by what a fingerprint holds: rule and cause
-        for rule in self._rules_to_run(context):
-            yield
+        for number, rule in enumerate(self._rules_to_run(context)):
+            if number % _RULES_IN_A_STAGE == 0:
+                yield
             try:
                 faults, limit_faults = self._run_rule(rule, context)
                 if faults:
