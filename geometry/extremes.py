@@ -22,15 +22,10 @@ def extreme_points(scene: Scene, wanted: Iterable[int]) -> dict[int, Array]:
     They are true vertices, so they never reach further than the geometry does, as a box around turned boxes would. They
     reach exactly as far along the axes, unless a transform in between turns by an odd angle.
     """
-    below, order = set(wanted), []
-    for index in scene.parents_first(with_models=True):
-        if index in below:
-            below.update(scene.nodes[index].children)
-            order.append(index)
     own = _vertices_by_node(scene)
     points: dict[int, Array] = {}
     in_parent: dict[int, Array] = {}
-    for index in reversed(order):
+    for index in reversed(scene.at_and_below(wanted)):
         node = scene.nodes[index]
         parts = [in_parent[child] for child in node.children]
         if index in own:

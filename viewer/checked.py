@@ -73,7 +73,7 @@ class Checked:
         if not files:
             return np.zeros(0, np.int64), np.zeros(0, np.int64)
         parts, polygons = self._highlighter.parts_of(files[0].scene, finding), self.polygons(files[0])
-        below = files[0].scene.model_copy(update={"roots": parts.nodes}).parents_first()
+        below = files[0].scene.at_and_below(parts.nodes)
         features = [polygons.row_of_feature[index] for index in below if index in polygons.row_of_feature]
         is_faulty = parts.faces.among(polygons) | np.isin(polygons.row, features)
         return np.flatnonzero(is_faulty), np.flatnonzero(parts.others.among(polygons) & ~is_faulty)

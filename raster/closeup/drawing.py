@@ -77,7 +77,7 @@ class CloseUps:
     def _stages(self, parts: FaultyParts) -> Iterator[tuple[Stage, list[str]]]:
         """Those that may hold the first place. A node may be there while all that is below it is switched off."""
         scene = self._scene
-        below = scene.model_copy(update={"roots": parts.nodes}).parents_first()
+        below = scene.at_and_below(parts.nodes)
         rowless = [index for index in below if type(scene.nodes[index]) in (External, Feature)]
         wanted = [*parts.nodes[:1], *scene.primitives.node[np.sort(parts.faces.rows)[:1]].tolist(), *rowless[:1]]
         for node in dict.fromkeys(wanted):

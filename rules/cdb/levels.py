@@ -94,7 +94,7 @@ def _representations(model: CdbModel) -> list[_Representation]:
             child = model.scene.load_external(external)
         except LoadError:
             return []
-        if child is None or not child.source.complete:
+        if not child.source.complete:
             return []
         counts = _coarsest(child).vertices, len(child.primitives.corners.vertex)
         found.append(_Representation(index, name.text, name.lod, float(sizes[index]), *counts))

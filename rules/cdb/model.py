@@ -92,14 +92,10 @@ class CdbModel:
         """The nodes that may be meant as anything, since their comments cannot be read."""
         return [index for index, comment in self.comments.items() if comment.error]
 
-    def below(self, tops: Iterable[int], enters: Callable[[int], bool] = lambda node: True) -> Array:
+    def below(self, tops: Iterable[int]) -> Array:
         """A mask of the nodes that these lead to, themselves included."""
-        reached, stack = np.zeros(len(self.scene.nodes), bool), list(tops)
-        while stack:
-            index = stack.pop()
-            if not reached[index] and enters(index):
-                reached[index] = True
-                stack += self.scene.nodes[index].children
+        reached = np.zeros(len(self.scene.nodes), bool)
+        reached[self.scene.at_and_below(tops)] = True
         return reached
 
     def with_appearance(self, test: Callable[[Appearance], object]) -> Array:

@@ -63,7 +63,7 @@ class _Tally:
     def inside(self, context: RuleContext, tops: Sequence[int], depth: int = 0) -> dict[int, Array]:
         """By node, without the node's own transform."""
         scene = context.scene
-        order = scene.model_copy(update={"roots": tuple(tops)}).parents_first()
+        order = scene.at_and_below(tops)
         own = _own_votes(context, order)
         sums: dict[int, Array] = {}
         for index in reversed(order):

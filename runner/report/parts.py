@@ -36,8 +36,7 @@ def faulty_parts(context: RuleContext, finding: Finding, faults: list[Fault], ma
             nodes += place.children or [place.node]
     whole.append(np.array([row for row in rows if row is not None], np.int64))
     if nodes:
-        below = scene.model_copy(update={"roots": nodes}).parents_first()
-        whole.append(np.flatnonzero(np.isin(scene.primitives.node, below)))
+        whole.append(np.flatnonzero(np.isin(scene.primitives.node, scene.at_and_below(nodes))))
     if not faults:
         whole.append(_listed_rows(scene, finding))
     faces += [FaceSet(each, np.full(len(each), -1)) for each in whole]
