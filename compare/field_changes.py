@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from ..geometry.states import is_selector, numbers_shown
 from ..schema.diff import Change, ChangeKind, Rows
 from ..schema.diff_details import Fields
-from ..schema.nodes import External, Geometry, Node
+from ..schema.nodes import External, Geometry
 from ..schema.wording import listed
 from .matching import Matching
 from .node_changes import rows_below
@@ -45,7 +46,7 @@ _IDENTITY = [1.0, 0.0, 0.0, 0.0, 0.0] * 3 + [1.0]
 def field_changes(matching: Matching, tolerance: float, is_renamed: IsRenamed) -> Iterator[Change]:
     old, new = matching.old, matching.new
     for before, after in matching.pairs():
-        if old.field_digests[before] == new.field_digests[after] and not _counts_children(new.nodes[after]):
+        if old.field_digests[before] == new.field_digests[after] and not is_selector(new.nodes[after]):
             continue
         old_groups, new_groups = old.fields(before), new.fields(after)
         old_node, new_node = old.nodes[before], new.nodes[after]
@@ -60,10 +61,6 @@ def field_changes(matching: Matching, tolerance: float, is_renamed: IsRenamed) -
             pair = _Pair(matching, before, after, kind, old_groups.get(kind, {}), new_groups.get(kind, {}))
             if change := pair.change(tolerance):
                 yield change
-
-
-def _counts_children(node: Node) -> bool:
-    return isinstance(node, Geometry) and bool(node.switch or node.animation)
 
 
 class _Pair:
@@ -134,7 +131,7 @@ class _Pair:
         for fields, node, children in sides:
             masks = node.switch.masks if isinstance(node, Geometry) and node.switch else ()
             for number, mask in enumerate(masks):
-                shown = {children[at] for at in mask.show if 0 <= at < len(children)} & kept
+                shown = {children[at] for at in numbers_shown(mask, len(children))} & kept
                 fields[f"mask {number}"] = [labels[child] for child in labels if child in shown]
                 fields[f"name of mask {number}"] = mask.name or None
             fields["order of children"] = None if masks else [labels[child] for child in children if child in kept]

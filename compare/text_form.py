@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..geometry.levels import lod_of
+from ..geometry.states import numbers_shown
 from ..schema.appearance import PLAIN
 from ..schema.arrays import reduce_rows
 from ..schema.diff_details import Details, Fields, PaletteIndex
@@ -93,7 +94,7 @@ def _node_lines(tree: Tree) -> Iterator[str]:
             yield from field_lines(fields if kind == "switch" else shown, indent)
         if isinstance(node, Geometry) and node.switch:
             for number, mask in enumerate(node.switch.masks):
-                names = [f"{at} {title(node.children[at])}" for at in sorted(set(mask.show)) if at < len(node.children)]
+                names = [f"{at} {title(node.children[at])}" for at in numbers_shown(mask, len(node.children))]
                 yield f"{indent}  - mask {number} {mask.name}".rstrip() + f" shows: {', '.join(names) or 'nothing'}"
         yield from (indent + line for pair in sorted(faces.get(index, ())) for line in pair)
         if not isinstance(node, Instance):

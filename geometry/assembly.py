@@ -9,8 +9,7 @@ from ..schema.formats import OPENFLIGHT
 from ..schema.hierarchy import Hierarchy
 from ..schema.nodes import External, Geometry, Model, Node
 from ..schema.scene import Scene
-from ..schema.settings import MOST_LEVELS
-from .levels import Levels
+from .levels import level_count
 
 
 class Assembly:
@@ -76,18 +75,3 @@ def _tops(scene: Scene, name: str | None) -> Sequence[int]:
     if scene.source.origin == OPENFLIGHT.name:
         return [child for header in scene.roots for child in scene.nodes[header].children]
     return scene.roots
-
-
-def level_count(scene: Scene, tops: Sequence[int]) -> int:
-    """How many values of `preview --lod` show different nodes. It is 1 where there are no levels."""
-    levels, order = Levels(scene.nodes), scene.at_and_below(tops)
-    before = None
-    for level in range(MOST_LEVELS):
-        shown = set(levels.shown(tops, level))
-        for index in order:
-            if index in shown:
-                shown.update(levels.shown(scene.nodes[index].children, level))
-        if shown == before:
-            return level
-        before = shown
-    return MOST_LEVELS

@@ -11,13 +11,14 @@ from ..schema.base import Array
 from ..schema.faults import Fault, LoadError, Place
 from ..schema.primitives import Kind, Primitives, Shape
 from ..schema.scene import Scene
+from ..schema.settings import MOST_LEVELS
 from ..schema.visits import Visits
 from .levels import Levels
 from .states import states_of
+from .transforms import copies_of
 from .world_transforms import MAX_PLACEMENTS, WORLD, box_around, extremes_of, place
 
 _FILLED_STYLES = (None, "solid", "outlined")
-_MAX_LEVELS = 32
 
 
 class Extent(NamedTuple):
@@ -67,7 +68,7 @@ def triangles_by_level(scene: Scene, visits: Visits) -> list[int]:
     levels, order = Levels(scene.nodes), scene.parents_first()
     totals: list[int] = []
     before = None
-    for level in range(_MAX_LEVELS):
+    for level in range(MOST_LEVELS):
         times: dict[int, Counter[int]] = defaultdict(Counter)  # by node, then by visit
         for root in levels.shown(scene.roots, level):
             times[root][visits.of(root)] += 1
@@ -76,9 +77,8 @@ def triangles_by_level(scene: Scene, visits: Visits) -> list[int]:
             if index not in times:
                 continue
             node = scene.nodes[index]
-            copies = node.transform.copies if node.transform else 0
             for visit, count in times[index].items():
-                count = min(count * (1 + copies), MAX_PLACEMENTS)
+                count = min(count * copies_of(node), MAX_PLACEMENTS)
                 total += count * per_visit[visit]
                 for child in levels.shown(node.children, level):
                     times[child][visits.of(child, visit)] += count
@@ -106,16 +106,15 @@ def most_triangles_by_visit(scene: Scene, visits: Visits) -> Iterator[list[int]]
     states = {index: states_of(scene.nodes[index]) for index in order}
     count = max(map(levels.count, [scene.roots, *(scene.nodes[index].children for index in order)]))
     for level in range(count):
-        if (level - _MAX_LEVELS) * len(visits.node) > limits.LEVEL_NODES:
+        if (level - MOST_LEVELS) * len(visits.node) > limits.LEVEL_NODES:
             message = f"there are {count:,} levels of detail, among {len(scene.nodes):,} nodes"
             help = "let the levels switch at fewer different distances"
             raise LoadError(Fault(rule="limit-exceeded", cause="levels", message=message, help=help, places=(Place(),)))
         totals = list(per_visit)
         for index in reversed(order):
-            transform = scene.nodes[index].transform
+            copies = copies_of(scene.nodes[index])
             shown = [levels.shown(state, level) for state in states[index]]
             for visit in visits_to[index]:
                 below = max(sum(totals[visits.of(child, visit)] for child in state) for state in shown)
-                copies = transform.copies if transform else 0
-                totals[visit] = min((per_visit[visit] + below) * (1 + copies), MAX_PLACEMENTS)
+                totals[visit] = min((per_visit[visit] + below) * copies, MAX_PLACEMENTS)
         yield totals

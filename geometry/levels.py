@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ..schema.nodes import Feature, Geometry, LevelOfDetail, Node
+from ..schema.scene import Scene
+from ..schema.settings import MOST_LEVELS
 
 OVERLAP = 1.25  # a finer level may reach this far into the range of the next, to fade
 
@@ -75,3 +77,18 @@ class Levels:
         starts = self._late_starts
         index = bisect_left(starts, far / OVERLAP)
         return index < len(starts) and starts[index] <= far * OVERLAP
+
+
+def level_count(scene: Scene, tops: Sequence[int]) -> int:
+    """How many values of `preview --lod` show different nodes. It is 1 where there are no levels."""
+    levels, order = Levels(scene.nodes), scene.at_and_below(tops)
+    before = None
+    for level in range(MOST_LEVELS):
+        shown = set(levels.shown(tops, level))
+        for index in order:
+            if index in shown:
+                shown.update(levels.shown(scene.nodes[index].children, level))
+        if shown == before:
+            return level
+        before = shown
+    return MOST_LEVELS

@@ -9,6 +9,7 @@ from ..schema.nodes import Geometry, Model
 from ..schema.scene import Scene
 from .levels import lod_of
 from .mirrors import Handedness, inherited_handedness, own_handedness
+from .states import is_selector
 from .transforms import dof_matrix
 from .vectors import length, normal_matrices, transform_vectors
 
@@ -41,7 +42,7 @@ class NodeTransforms:
                 linear[index] = len(matrices) - 1
             if own or lod_of(node) or type(node) is Model:
                 space[index] = index
-            chooses = isinstance(node, Geometry) and (node.switch or node.animation)
+            chooses = is_selector(node)
             for child in node.children:
                 space[child] = child if chooses else space[index]
                 if not has_parent[child] or sizes[linear[index]] > sizes[linear[child]]:

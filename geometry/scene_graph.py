@@ -17,6 +17,7 @@ from ..schema.scene import Scene
 from .extent import triangles_by_level
 from .instancing import Instancing, Placement
 from .levels import lod_of
+from .states import numbers_shown
 from .subtrees import Subtrees
 from .transforms import matrix_of
 
@@ -171,7 +172,7 @@ class NodeView:
             return None
         masks = []
         for mask in node.switch.masks:
-            shown = sorted({number for number in mask.show if 0 <= number < len(node.children)})
+            shown = numbers_shown(mask, len(node.children))
             masks.append(mask.model_copy(update={"show": tuple(shown)}))
         return node.switch.model_copy(update={"masks": tuple(masks)})
 

@@ -13,7 +13,7 @@ from ..schema.faults import Fault, LoadError, Place
 from ..schema.nodes import Geometry, Node
 from ..schema.scene import Scene
 from .levels import lod_of
-from .states import states_of
+from .states import is_selector, states_of
 from .transforms import copies_of, placements
 
 _ANY_SIZE = -1.0
@@ -118,7 +118,7 @@ def _own_visibility(node: Node, metres_per_unit: float) -> Visibility:
 
 
 def _children_shown(node: Node) -> list[tuple[int, Visibility]]:
-    if not (isinstance(node, Geometry) and (node.switch or node.animation)):
+    if not is_selector(node):
         return [(child, ALWAYS) for child in node.children]
     current = node.switch.current if node.switch else 0
     bits: dict[int, int] = defaultdict(int)

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from ..geometry.draw_polygons import DrawPolygons
+from ..geometry.states import masks_showing
 from ..geometry.vectors import length
 from ..schema.base import Array
 from ..schema.hierarchy import Hierarchy
@@ -89,10 +90,10 @@ def _states(scene: Scene, marks: Marks) -> Iterator[_State]:
 
 def _mask_showing(scene: Scene, parent: int, child: int) -> tuple[str, int] | None:
     node = scene.nodes[parent]
-    for number, mask in enumerate(node.switch.masks if isinstance(node, Geometry) and node.switch else ()):
-        if node.children.index(child) in mask.show:
-            return node.name, number
-    return None
+    if not (isinstance(node, Geometry) and node.switch):
+        return None
+    numbers = masks_showing(node.switch, node.children.index(child))
+    return (node.name, numbers[0]) if numbers else None
 
 
 def _views_in(state: _State, scenes: list[Scene | None], marks: list[Marks]) -> Iterator[ChangeView]:

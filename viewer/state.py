@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..geometry.levels import lod_of
-from ..geometry.scene_graph import SceneGraph
+from ..geometry.levels import level_count, lod_of
+from ..geometry.states import masks_showing
 from ..geometry.transforms import placements
 from ..raster.options import Options
 from ..raster.scene.placing import PlacedFile
-from ..raster.scene.selection import MAX_LEVELS, Selection
+from ..raster.scene.selection import Selection
 from ..schema.base import Array
 from ..schema.nodes import DegreeOfFreedom, External, Geometry, Switch
 from ..writers.gltf.axes import in_gltf
@@ -33,8 +33,7 @@ class State:
         self._labels: dict[_Key, str] = {}
         self._label_nodes()
         with_levels = dict.fromkeys(each.drawn.file for each in self.nodes if lod_of(each.node))
-        counts = [len(SceneGraph(file.scene).triangles_by_level) for file in with_levels]
-        self.level_count = min(max([1, *counts]), MAX_LEVELS)
+        self.level_count = max((level_count(file.scene, file.scene.roots) for file in with_levels), default=1)
         self.level: int = min(before.level, self.level_count - 1) if before else 0
         self.masks: dict[str, int] = {}
         self.motions: dict[str, dict[str, float]] = {}
@@ -120,8 +119,7 @@ class State:
         for child, parent in pairwise(path):
             label = self.label_of(parent)
             if label in self.switches:
-                position = parent.node.children.index(child.number)
-                showing = [n for n, mask in enumerate(self.switches[label].masks) if position in mask.show]
+                showing = masks_showing(self.switches[label], parent.node.children.index(child.number))
                 if showing and self.mask_of(label) not in showing:
                     self.masks[label] = showing[0]
         for level in [self.level, *range(self.level_count), self.level]:

@@ -8,15 +8,17 @@ import numpy as np
 from PIL import Image
 
 from ...geometry.levels import Levels, lod_of
+from ...geometry.states import is_selector, masks_showing
 from ...schema.base import Array
 from ...schema.nodes import Geometry
 from ...schema.scene import Scene
+from ...schema.settings import MOST_LEVELS
 from ..diagnostics import ERROR, Marks
 from ..options import Options
 from ..scene.assembly import assemble
 from ..scene.backdrop import without_backdrop
 from ..scene.mesh import Mesh
-from ..scene.selection import MAX_LEVELS, Selection
+from ..scene.selection import Selection
 
 _MOST_EXTERNALS = 50
 
@@ -33,7 +35,7 @@ def state_showing(scene: Scene, path: list[int], marked: frozenset[int]) -> tupl
     parents = [None, *(nodes[index] for index in path[:-1])]
     siblings = [scene.roots if parent is None else parent.children for parent in parents]
     choices = [(index, among) for index, among in zip(path, siblings, strict=True) if lod_of(nodes[index])]
-    count = min(max((levels.count(among) for _, among in choices), default=0) + 1, MAX_LEVELS)
+    count = min(max((levels.count(among) for _, among in choices), default=0) + 1, MOST_LEVELS)
     level = max(range(count), key=lambda level: sum(index in levels.shown(among, level) for index, among in choices))
     selection, forced = Selection(scene, Options(lod=level)), set()
     notes = [f"level of detail {level}"] if level else []
@@ -41,7 +43,7 @@ def state_showing(scene: Scene, path: list[int], marked: frozenset[int]) -> tupl
         if index in selection.shown(among, parent):
             continue
         forced.add(index)
-        if isinstance(parent, Geometry) and (parent.switch or parent.animation):
+        if is_selector(parent):
             notes.append(_choice(parent, among.index(index)))
     return State(level, frozenset(forced), marked), notes
 
@@ -50,9 +52,8 @@ def _choice(parent: Geometry, child: int) -> str:
     if parent.switch is None:
         return f"frame {child} of {parent.name or 'an animation'}"
     name = f"switch {parent.name}" if parent.name else "a switch"
-    for number, mask in enumerate(parent.switch.masks):
-        if child in mask.show:
-            return f"{name} at mask {mask.name or number}"
+    if numbers := masks_showing(parent.switch, child):
+        return f"{name} at mask {parent.switch.masks[numbers[0]].name or numbers[0]}"
     return f"a child that no mask of {name} shows"
 
 

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from ...geometry.levels import Levels, lod_of
-from ...geometry.states import states_of
-from ...schema.nodes import Geometry, Node, Switch
+from ...geometry.states import numbers_shown, states_of
+from ...schema.nodes import Geometry, Node, Switch, SwitchMask
 from ...schema.scene import Scene
+from ...schema.settings import MOST_LEVELS
 from ...schema.visits import Visits
 from ..options import Options
-
-MAX_LEVELS = 32  # that are searched for a node
 
 
 def is_switched_off(node: Node) -> bool:
@@ -31,7 +30,7 @@ class Selection:
             if is_switched_off(parent):
                 return []
             if parent.switch:
-                siblings = [siblings[n] for n in self._mask(parent.name, parent.switch) if n < len(siblings)]
+                siblings = [siblings[n] for n in numbers_shown(self._mask(parent.name, parent.switch), len(siblings))]
             if parent.animation:
                 siblings = siblings[-1:] if parent.animation.direction == "backward" else siblings[:1]
         at_level, time = self._levels.shown(siblings, self._options.lod), self._options.time
@@ -41,12 +40,12 @@ class Selection:
         """The first state and level that have one of the siblings."""
         states = states_of(parent) if parent else [siblings]
         state = next((state for state in states if wanted in state), [wanted])
-        for level in (self._options.lod, *range(min(self._levels.count(state), MAX_LEVELS))):
+        for level in (self._options.lod, *range(min(self._levels.count(state), MOST_LEVELS))):
             if wanted in (shown := self._levels.shown(state, level)):
                 return shown
         return [index for index in state if index == wanted or not lod_of(self._nodes[index])]
 
-    def _mask(self, name: str, switch: Switch) -> Sequence[int]:
+    def _mask(self, name: str, switch: Switch) -> SwitchMask:
         """A switch that lacks the mask asked for keeps its current one."""
         number = switch.current
         key = name if name in self._options.switch else ""
@@ -56,9 +55,7 @@ class Selection:
                 if wanted in (str(candidate), mask.name):
                     number = candidate
                     self.switches_set.add(key)
-        if not 0 <= number < len(switch.masks):
-            return ()
-        return sorted(set(switch.masks[number].show))
+        return switch.masks[number] if 0 <= number < len(switch.masks) else SwitchMask()
 
 
 def named(scene: Scene, visits: Visits, name: str) -> Iterator[tuple[int, tuple[int, ...] | None]]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.levels import lod_of
+from ...geometry.states import is_selector
 from ...schema.base import Array
 from ...schema.faults import Fault, LoadError
 from ...schema.nodes import Geometry
@@ -140,7 +141,7 @@ def cdb_invalid_significant_size(model: CdbModel) -> Iterator[Fault]:
             if child_size and child_size <= _GEOCELL:
                 levels.append((child, child_size))
         # The children of a switch or an animation exclude each other already, and their order has another meaning.
-        if not (isinstance(node, Geometry) and (node.switch or node.animation)):
+        if not is_selector(node):
             for (previous, earlier), (child, later) in pairwise(levels):
                 if later >= earlier:
                     message = f"significant size {later:g} follows {earlier:g}, but the sizes of siblings must fall"

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ...geometry.extent import triangles_by_node
 from ...geometry.levels import OVERLAP
 from ...geometry.states import states_of
+from ...geometry.transforms import copies_of
 from ...schema.formats import STF
 from ...schema.nodes import External
 from ..engine.context import RuleContext
@@ -106,7 +107,7 @@ def _bounds(context: RuleContext) -> tuple[dict[int, float], dict[int, float]]:
             states = states_of(node)
             low += max(map(at_least, states))
             high += max(sum(most[child] for child in state) for state in states)
-        copies = 1 + node.transform.copies if node.transform else 1
+        copies = copies_of(node)
         least[index] = min(low * copies, _CEILING)
         most[index] = high * float(copies)
     return least, most

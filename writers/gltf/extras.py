@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from ...geometry.levels import Levels, lod_of
+from ...geometry.states import is_selector, numbers_shown
 from ...raster.scene.placing import PlacedFile
 from ...schema.base import Array, Vector
 from ...schema.hierarchy import kind_of
@@ -64,11 +65,11 @@ class Extras:
         parent = None if index is None else scene.nodes[index]
         children = parent.children if parent else scene.roots
         marks: dict[int, Json] = {child: {"level": level} for child, level in self._finest(file, children).items()}
-        if isinstance(parent, Geometry) and (parent.switch or parent.animation):
+        if is_selector(parent):
             for number, child in enumerate(children):
                 marks.setdefault(child, {}).update({"child": number} | ({"masks": []} if parent.switch else {}))
             for number, mask in enumerate(parent.switch.masks if parent.switch else ()):
-                for shown in sorted(each for each in set(mask.show) if 0 <= each < len(children)):
+                for shown in numbers_shown(mask, len(children)):
                     marks[children[shown]]["masks"].append(number)
         if isinstance(file.selection, EveryState):
             for child in children:
