@@ -11,7 +11,7 @@ from ..schema.base import Array
 from ..schema.nodes import Feature
 from ..schema.primitives import Kind, Primitives, Shape
 from ..schema.scene import Scene
-from .vectors import PolygonRanges, dot, length
+from .vectors import PolygonRanges, dot
 
 _ELLIPSE_SIDES = 96
 _MIN_OFFSET, _MAX_GAP = 1e-6, 1e-2  # of the size of the face that a subface lies on
@@ -103,7 +103,7 @@ class DrawPolygons:
         bases, family = np.unique(self.first[base[self.row[members]]], return_inverse=True)
         member_ranges, base_ranges = PolygonRanges(self.start, members), PolygonRanges(self.start, bases)
         outline = self.points(base_ranges)
-        size = length(base_ranges.reduce(np.maximum, outline) - base_ranges.reduce(np.minimum, outline))
+        size = base_ranges.diagonals(outline)
         of_item = member_ranges.repeat(family)
         from_centre = self.points(member_ranges) - base_ranges.mean(outline)[of_item]
         heights = dot(from_centre, base_ranges.normals(outline)[of_item])

@@ -10,6 +10,7 @@ from ..schema.base import Array
 from ..schema.nodes import External, Geometry
 from ..schema.scene import Scene
 from .transforms import placements
+from .vectors import transformed
 
 _MOST_POINTS = 4096  # more are replaced by the corners of their box
 
@@ -44,7 +45,7 @@ def placed_points(points: Array, matrices: Array | None) -> Array:
         return points
     if len(points) * len(matrices) > _MOST_POINTS:
         points = _box_corners(points)
-    return _thinned((points @ matrices[:, :3, :3] + matrices[:, 3:, :3]).reshape(-1, 3))
+    return _thinned(transformed(points, matrices).reshape(-1, 3))
 
 
 def _thinned(points: Array) -> Array:

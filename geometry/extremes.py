@@ -9,6 +9,7 @@ from ..schema.arrays import grouped, ranges
 from ..schema.base import Array
 from ..schema.scene import Scene
 from .transforms import placements
+from .vectors import transformed
 
 _DIRECTIONS = np.array([each for each in product((-1.0, 0.0, 1.0), repeat=3) if any(each)]).T
 _FEW_POINTS = 256
@@ -40,7 +41,7 @@ def placed(points: Array, matrices: Array | None) -> Array:
     """The outermost of the points under each of some matrices."""
     if matrices is None:
         return points
-    return _outermost((points @ matrices[:, :3, :3] + matrices[:, 3:, :3]).reshape(-1, 3))
+    return _outermost(transformed(points, matrices).reshape(-1, 3))
 
 
 def _vertices_by_node(scene: Scene) -> dict[int, Array]:

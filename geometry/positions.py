@@ -11,7 +11,7 @@ from ..schema.scene import Scene
 from ..schema.visits import Visits
 from .face_table import FaceTable
 from .transforms import placements
-from .vectors import transform_points
+from .vectors import transform_points, transformed
 
 
 class Positions:
@@ -55,9 +55,7 @@ class Positions:
         along = [visit if visit >= 0 else self._visits.first_to.get(node, -1) for node, visit in pairs]
         numbers = {visit: number for number, visit in enumerate(dict.fromkeys(along))}
         if len(numbers) == 1:  # as for most findings, of which a file may have thousands
-            matrix = self.matrix(along[0])
-            result: Array = points @ matrix[:3, :3] + matrix[3, :3]
-            return result
+            return transformed(points, self.matrix(along[0]))
         matrices = np.array([self.matrix(visit) for visit in numbers]).reshape(-1, 4, 4)
         return transform_points(points, matrices, np.array([numbers[visit] for visit in along], np.int64))
 

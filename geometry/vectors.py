@@ -5,6 +5,8 @@ import numpy as np
 from ..schema.arrays import ranges, starts_of
 from ..schema.base import Array
 
+SIX_DIRECTIONS = np.concatenate([np.eye(3), -np.eye(3)])  # +x, +y, +z, -x, -y and -z
+
 
 def dot(first: Array, second: Array) -> Array:
     result: Array = first[..., 0] * second[..., 0] + first[..., 1] * second[..., 1] + first[..., 2] * second[..., 2]
@@ -20,6 +22,21 @@ def unit(vectors: Array) -> Array:
     """A vector that is zero or not finite gives zero."""
     size = length(vectors)[..., None]
     result: Array = np.divide(vectors, size, out=np.zeros(vectors.shape), where=(size > 0) & (size < np.inf))
+    return result
+
+
+def box_centre(points: Array) -> Array:
+    result: Array = (points.min(axis=0) + points.max(axis=0)) / 2
+    return result
+
+
+def box_diagonal(points: Array) -> float:
+    return float(length(np.ptp(points, axis=0)))
+
+
+def transformed(points: Array, matrices: Array) -> Array:
+    """All the points under one matrix, or under each of several."""
+    result: Array = points @ matrices[..., :3, :3] + matrices[..., 3:, :3]
     return result
 
 
@@ -61,6 +78,10 @@ class PolygonRanges:
     def mean(self, values: Array) -> Array:
         result: Array = self.reduce(np.add, values) / self.counts[:, None]
         return result
+
+    def diagonals(self, points: Array) -> Array:
+        """Of the box around each polygon."""
+        return length(self.reduce(np.maximum, points) - self.reduce(np.minimum, points))
 
     def following(self, values: Array) -> Array:
         """For each item, the value of the next one around its polygon."""

@@ -10,7 +10,7 @@ from PIL import Image
 
 from ..geometry.draw_polygons import DrawPolygons
 from ..geometry.states import masks_showing
-from ..geometry.vectors import length
+from ..geometry.vectors import SIX_DIRECTIONS, box_centre, box_diagonal
 from ..schema.base import Array
 from ..schema.hierarchy import Hierarchy
 from ..schema.nodes import Geometry
@@ -139,12 +139,10 @@ def _painted(scene: Scene, marks: Marks, options: Options) -> Mesh | None:
 
 def _closer(points: Array, meshes: list[Mesh], options: Options) -> Camera | None:
     """None unless the change is a small part of the picture."""
-    low, high = points.min(axis=0), points.max(axis=0)
-    size = float(length(high - low))
+    size = box_diagonal(points)
     if not 0 < size < _SMALL * max(mesh.size for mesh in meshes):
         return None
-    around = np.concatenate([np.eye(3), -np.eye(3)]) * size * _SURROUNDINGS
-    camera = aim(options, (low + high) / 2 + around)
+    camera = aim(options, box_centre(points) + SIX_DIRECTIONS * size * _SURROUNDINGS)
     for mesh in meshes:
         camera = camera.reaching(mesh.position)
     return camera

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import viser
 
-from ..geometry.vectors import length
+from ..geometry.vectors import length, transformed
 from ..raster.scene.layers import Rgba
 from ..raster.scene.shaders import Faces as Sides
 from ..raster.scene.shaders import Shader
@@ -169,8 +169,7 @@ class Canvas:
 def _on_both_sides(faces: Faces) -> Array:
     """Their corners, a little before and then a little behind them."""
     ranges, points = faces.ranges, faces.points
-    sizes = length(ranges.reduce(np.maximum, points) - ranges.reduce(np.minimum, points))
-    lift = ranges.repeat(faces.normals * sizes[:, None] * _PAINT_LIFT)
+    lift = ranges.repeat(faces.normals * ranges.diagonals(points)[:, None] * _PAINT_LIFT)
     return np.vstack([points + lift, points - lift])
 
 
@@ -180,8 +179,8 @@ def _lights(model: Model, visible: Array, worlds: Array) -> tuple[Array, Array]:
     for number in np.flatnonzero(visible).tolist():
         for piece in model.pieces.get(model.nodes[number].part, ()):
             for surface in (each for each in piece.surfaces if each.indices.shape[1] == 1):
-                local, world = surface.attributes["POSITION"] + piece.origin, worlds[number]
-                points.append(local @ world[:3, :3] + world[3, :3])
+                local = surface.attributes["POSITION"] + piece.origin
+                points.append(transformed(local, worlds[number]))
                 colours.append(surface.attributes.get("COLOR_0", np.tile(surface.colour, (len(local), 1)))[:, :3])
     return np.concatenate(points), np.concatenate(colours)
 

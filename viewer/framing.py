@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.vectors import length, unit
+from ..geometry.vectors import SIX_DIRECTIONS, box_centre, box_diagonal, transformed, unit
 from ..raster.options import Options
 from ..raster.pipeline.camera import aim
 from ..raster.scene.assembly import assemble
@@ -30,7 +30,7 @@ class Shot(NamedTuple):
     def eye_and_target(self, aspect: float) -> tuple[Array, Array]:
         size = max(round(1000 * aspect), 1), 1000
         camera = aim(Options(size=size, fov=FOV), self.points, -self.towards_eye)
-        centre = (self.points.min(axis=0) + self.points.max(axis=0)) / 2
+        centre = box_centre(self.points)
         return camera.eye, camera.eye + camera.axes[2] * ((centre - camera.eye) @ camera.axes[2])
 
 
@@ -45,21 +45,20 @@ def whole(checked: Checked, visible: Array, worlds: Array) -> Shot:
     if sum(sizes.get(node.part, 0) for node in model.nodes) <= _SEARCHED_FOR_BACKDROP:
         mesh = assemble(checked.scene, Options(mode="checker"), None, [])  # that mode reads no image
     if mesh is None:
-        points = np.array([model.boxes[model.nodes[n].part] for n in shown]) @ worlds[shown, :3, :3]
-        return Shot((points + worlds[shown, 3:, :3]).reshape(-1, 3), _ISO)
+        boxes = np.array([model.boxes[model.nodes[n].part] for n in shown])
+        return Shot(transformed(boxes, worlds[shown]).reshape(-1, 3), _ISO)
     matrix = to_gltf(checked.scene) @ checked.from_gltf
-    return Shot(without_backdrop(mesh).position @ matrix[:3, :3] + matrix[3, :3], _ISO)
+    return Shot(transformed(without_backdrop(mesh).position, matrix), _ISO)
 
 
 def close_up(faces: Faces, model_size: float, picker: Picker) -> tuple[Shot, bool]:
     """From a side where the largest of the faces is in sight; and whether there is one."""
     ranges, points = faces.ranges, faces.points
-    low, high = points.min(axis=0), points.max(axis=0)
-    centre, size = (low + high) / 2, float(length(high - low))
+    centre, size = box_centre(points), box_diagonal(points)
     reach = max(min(size * _CONTEXT, model_size), size) if size else model_size / 10
-    around = centre + reach / 2 * np.vstack([np.eye(3), -np.eye(3)]) * 0.7
+    around = centre + reach / 2 * SIX_DIRECTIONS * 0.7
     framed = np.vstack([points[:: len(points) // _MOST_POINTS + 1], around if reach > size * 1.5 else [centre]])
-    largest = int(length(ranges.reduce(np.maximum, points) - ranges.reduce(np.minimum, points)).argmax())
+    largest = int(ranges.diagonals(points).argmax())
     own = faces.triangles[np.searchsorted(ranges.start, faces.triangles[:, 0], "right") - 1 == largest]
     spot = points[own[0]].mean(axis=0) if len(own) else points[ranges.start[largest]]
     shots = [Shot(framed, side) for side in _sides(faces.normals[largest])]

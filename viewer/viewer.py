@@ -8,7 +8,7 @@ from queue import Empty, SimpleQueue
 import numpy as np
 import viser
 
-from ..geometry.vectors import length
+from ..geometry.vectors import box_diagonal, length
 from ..raster.diagnostics import ERROR, GREEN, MARK_COLOURS, NOTE, WARNING
 from ..raster.scene.layers import Rgba
 from ..raster.scene.shaders import WHITE
@@ -154,7 +154,7 @@ class Viewer:
         first = np.unique(polygons, return_index=True)[1]  # of an instance's many placements, one is enough
         framed = self._placed(nodes[first], polygons[first]) if len(nodes) else None
         if framed and len(framed.points):
-            model_size = float(length(np.ptp(self._whole.points, axis=0))) or 1.0
+            model_size = box_diagonal(self._whole.points) or 1.0
             shot, is_in_sight = framing.close_up(framed, model_size, self._picker())
             self._see_through = not is_in_sight
             self._panel.show_see_through(self._see_through)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...geometry.vectors import SIX_DIRECTIONS
 from ...schema.base import Array
 from .classes import ANCHOR, CODES, kinds
 from .cursors import Cursor, MalformedError
@@ -25,7 +26,6 @@ _NAMED = {
     _SET: ("TM", "LTSE", "TM", "LCC", "PS", "TM", "LCC"),
     _INSTANCE: ("TM", "TM", "TM", "CC", "CD", "CD", "CD", "TM", "TM", "LCC", "LCC", "CD", "PD", "LCC"),
 }
-_AXES = np.vstack([np.eye(3), -np.eye(3)])
 _PLUS_U, _PLUS_V, _PLUS_W = range(3)
 
 
@@ -51,10 +51,10 @@ class Frame(NamedTuple):
 
         "Up is +u" is the zero that a writer leaves in the field; real files that say it are built with w up.
         """
-        if self.up in (_PLUS_U, _PLUS_W) or self.up >= len(_AXES):
+        if self.up in (_PLUS_U, _PLUS_W) or self.up >= len(SIX_DIRECTIONS):
             return None
-        usable = self.forward < len(_AXES) and self.forward % 3 != self.up % 3
-        forward, up = _AXES[self.forward if usable else (self.up + 1) % 3], _AXES[self.up]
+        usable = self.forward < len(SIX_DIRECTIONS) and self.forward % 3 != self.up % 3
+        forward, up = SIX_DIRECTIONS[self.forward if usable else (self.up + 1) % 3], SIX_DIRECTIONS[self.up]
         matrix = np.eye(4)
         matrix[:3, :3] = np.column_stack([np.cross(forward, up), forward, up]) + 0.0
         return matrix

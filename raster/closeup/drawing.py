@@ -9,7 +9,7 @@ from PIL import Image
 
 from ...geometry.draw_polygons import DrawPolygons
 from ...geometry.positions import Positions
-from ...geometry.vectors import length
+from ...geometry.vectors import box_diagonal
 from ...schema.base import Array
 from ...schema.faults import LoadError
 from ...schema.nodes import External, Feature
@@ -129,7 +129,7 @@ def _picture(
     is_near = np.ones(len(mesh.count), bool)
     if len(mesh.count) > _CROPPED_ABOVE:
         low, high = mesh.boxes
-        reach = _NEIGHBOURHOOD * length(np.ptp(focus.framed, axis=0))
+        reach = _NEIGHBOURHOOD * box_diagonal(focus.framed)
         is_near = (low < focus.centre + reach).all(axis=1) & (high > focus.centre - reach).all(axis=1)
     is_drawn = is_near & (stage.is_visible | is_faulty)
     masks = is_drawn & ~is_faulty & ~is_other, is_near & is_faulty, is_other, is_drawn

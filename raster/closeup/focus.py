@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.vectors import PolygonRanges, length
+from ...geometry.vectors import SIX_DIRECTIONS, PolygonRanges, box_centre, box_diagonal, length
 from ...schema.base import Array
 from ..scene.mesh import Mesh
 from .stage import Stage
@@ -23,12 +23,11 @@ class Focus(NamedTuple):
 
     @property
     def centre(self) -> Array:
-        result: Array = (self.points.min(axis=0) + self.points.max(axis=0)) / 2
-        return result
+        return box_centre(self.points)
 
     @property
     def size(self) -> float:
-        return float(length(np.ptp(self.points, axis=0)))
+        return box_diagonal(self.points)
 
 
 def points_of(mesh: Mesh, polygons: Array) -> Array:
@@ -70,12 +69,11 @@ def _near_first(mesh: Mesh, faulty: Array, first: Array | None) -> Array:
 
 
 def _framed(stage: Stage, points: Array, cover: float) -> Array:
-    least, most = points.min(axis=0), points.max(axis=0)
-    centre, size = (least + most) / 2, float(length(most - least))
+    centre, size = box_centre(points), box_diagonal(points)
     if size <= 1e-9 * stage.model_size:  # a point is shown among a few polygons of the usual size
         low, high = stage.mesh.boxes
         reach = np.clip(3 * np.median(length(high - low)), stage.model_size / 1000, _CONTEXT * stage.model_size)
-        offsets = np.concatenate([np.eye(3), -np.eye(3)]) * reach
+        offsets = SIX_DIRECTIONS * reach
     else:
         zoom_out = max(_MOST_ZOOM_OUT * cover**0.5, _LEAST_ZOOM_OUT)
         offsets = (points - centre) * np.clip(_CONTEXT * stage.model_size / size, _LEAST_ZOOM_OUT, zoom_out)

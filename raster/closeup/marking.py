@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 from PIL import Image, ImageDraw
 
+from ...geometry.vectors import box_centre
 from ...schema.base import Array
 from ..pipeline.camera import Camera
 from ..scene.mesh import Mesh
@@ -87,7 +88,7 @@ def add_overview(picture: Image.Image, stage: Stage, faulty: Array, focus: Focus
     pixels = np.nan_to_num(fine.pixels(focus.points))
     radius = np.clip(np.ptp(pixels, axis=0) * 0.6, fine.size[1] / 14, np.divide(fine.size, 2.1))
     with _pen(overview, (255, 255, 255)) as pen:
-        pen.ellipse(_around((pixels.min(axis=0) + pixels.max(axis=0)) / 2, radius), outline=255, width=3)
+        pen.ellipse(_around(box_centre(pixels), radius), outline=255, width=3)
     ImageDraw.Draw(overview).rectangle((0, 0, size[0] - 1, size[1] - 1), outline=_FRAME)
     picture.paste(overview, _emptiest_corner(picture, size))
 

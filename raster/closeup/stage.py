@@ -9,6 +9,7 @@ from PIL import Image
 
 from ...geometry.levels import Levels, lod_of
 from ...geometry.states import is_selector, masks_showing
+from ...geometry.vectors import box_diagonal
 from ...schema.base import Array
 from ...schema.nodes import Geometry
 from ...schema.scene import Scene
@@ -95,4 +96,4 @@ class Stage:
 
     @cached_property
     def model_size(self) -> float:
-        return float(np.linalg.norm(np.ptp(self.model.position, axis=0))) or 1.0
+        return box_diagonal(self.model.position) or 1.0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...geometry.vectors import PolygonRanges, dot, length
+from ...geometry.vectors import PolygonRanges, box_diagonal, dot, length
 from ...schema.base import Array
 from .mesh import Mesh
 
@@ -44,10 +44,10 @@ def _is_detailed_all_over(mesh: Mesh) -> bool:
     is_small = (sizes > 0) & (sizes <= np.quantile(sizes, 0.05))
     if not is_small.any():
         return False
-    size = length(np.ptp(low, axis=0))
+    size = box_diagonal(low)
     if np.ptp(low[is_small, 2]) <= _SAME_HEIGHT * size < np.ptp(mesh.position[:, 2]):
         return False  # tiled ground, and something stands on it
-    return bool(length(np.ptp(low[is_small], axis=0)) * _DWARFED > size)
+    return box_diagonal(low[is_small]) * _DWARFED > size
 
 
 def _span(mesh: Mesh, polygons: Array) -> Array:

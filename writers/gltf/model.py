@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from ...geometry.vectors import transformed
 from ...raster.options import Options
 from ...raster.scene.assembly import is_silhouette
 from ...raster.scene.maps import Maps
@@ -72,7 +73,7 @@ class Model:
         if not placed:
             return np.zeros(3), np.zeros(3)
         worlds = np.array([node.world for node in placed])
-        points = np.array([self.boxes[node.part] for node in placed]) @ worlds[:, :3, :3] + worlds[:, 3:, :3]
+        points = transformed(np.array([self.boxes[node.part] for node in placed]), worlds)
         return points.min(axis=(0, 1)), points.max(axis=(0, 1))
 
 
