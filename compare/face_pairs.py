@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.digests import mixed
+from ..geometry.vectors import PolygonRanges
 from ..schema.arrays import spread
 from ..schema.base import Array
-from .faces import Faces, Outlines
+from .faces import Faces
 from .values import digest_of
 
 _SHIFTS = 4  # all that a quadrilateral has; a larger polygon is also tried at the corners nearest two old ones
@@ -97,7 +98,7 @@ def _any_name(faces: Faces, some: Array) -> Array:
 def _edges(faces: Faces, some: Array) -> tuple[Array, Array]:
     outlines = faces.outlines(some)
     edges = faces.edges(faces.location_digests[outlines.items], outlines.start, faces.is_closed[some])
-    return np.repeat(np.arange(len(some)), outlines.sizes), edges
+    return np.repeat(np.arange(len(some)), outlines.counts), edges
 
 
 def _with_counts(keys: Array) -> Array:
@@ -128,7 +129,7 @@ def _equal_and_unique(old: Array, new: Array) -> tuple[Array, Array]:
 
 
 class Alignment(NamedTuple):
-    old: Outlines
+    old: PolygonRanges
     new_items: Array  # one for each of the old
     is_reversed: Array  # by face
 
@@ -137,7 +138,7 @@ class Alignment(NamedTuple):
 def align(old: Faces, new: Faces, old_faces: Array, new_faces: Array, tolerance: float) -> Alignment:
     """For pairs of faces with as many corners: the start and direction with which the fewest corners differ."""
     before, after = old.outlines(old_faces), new.outlines(new_faces)
-    face, corner = spread(np.zeros(len(old_faces), np.int64), before.sizes)
+    face, corner = spread(np.zeros(len(old_faces), np.int64), before.counts)
     old_points, new_points = old.locations(before.items), new.locations(after.items)
     old_values, new_values = old.channel_digests[before.items], new.channel_digests[after.items]
     is_closed = old.is_closed[old_faces] & new.is_closed[new_faces]
@@ -145,7 +146,7 @@ def align(old: Faces, new: Faces, old_faces: Array, new_faces: Array, tolerance:
     best, is_reversed = np.arange(len(face)), np.zeros(len(old_faces), bool)
     for step, shift in _candidates(before, face, old_points, new_points):
         shift = np.where(is_closed, shift, 0 if step > 0 else -1)
-        order = before.start[face] + (shift[face] + step * corner) % before.sizes[face]
+        order = before.start[face] + (shift[face] + step * corner) % before.counts[face]
         distances = distances_between(old_points, new_points[order])
         # A location weighs more than the rest, and a face is taken for reversed only if that explains more.
         differing = before.sum(2.0 * (distances > tolerance) + (old_values != new_values[order])) + (step < 0) / 2
@@ -158,13 +159,15 @@ def align(old: Faces, new: Faces, old_faces: Array, new_faces: Array, tolerance:
     return Alignment(before, after.items[best], is_reversed)
 
 
-def _candidates(outlines: Outlines, face: Array, old_points: Array, new_points: Array) -> Iterator[tuple[int, Array]]:
+def _candidates(
+    outlines: PolygonRanges, face: Array, old_points: Array, new_points: Array
+) -> Iterator[tuple[int, Array]]:
     """Each a direction, and for each face the new corner that stands for the first old one."""
-    largest = int(outlines.sizes.max(initial=0))
+    largest = int(outlines.counts.max(initial=0))
     for step in (1, -1):
         for shift in range(min(largest, _SHIFTS)):
-            yield step, np.full(len(outlines.sizes), shift)
-        for anchor in (np.zeros_like(outlines.sizes), outlines.sizes // 2) if largest > _SHIFTS else ():
+            yield step, np.full(len(outlines.counts), shift)
+        for anchor in (np.zeros_like(outlines.counts), outlines.counts // 2) if largest > _SHIFTS else ():
             distances = distances_between(old_points[outlines.start[:-1] + anchor][face], new_points)
             nearest = np.lexsort((distances, face))[outlines.start[:-1]] - outlines.start[:-1]
             yield step, nearest - step * anchor

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..geometry.digests import digests, mixed
 from ..geometry.draw_polygons import DrawPolygons, Form
+from ..geometry.vectors import PolygonRanges
 from ..schema.arrays import ranges, reduce_rows, starts_of, take
 from ..schema.base import Array
 from ..schema.diff import ChangeKind
@@ -29,17 +30,6 @@ class Channel(NamedTuple):
     rounding: float  # how far an exporter's arithmetic may move them
 
 
-class Outlines(NamedTuple):
-    """The corners of some faces, one face after another."""
-
-    items: Array  # of the DrawPolygons
-    start: Array
-    sizes: Array
-
-    def sum(self, values: Array) -> Array:
-        return reduce_rows(np.add, values, self.start)
-
-
 class Faces:
     """A digest depends neither on the order of the vertices nor on the corner that an outline starts from."""
 
@@ -48,7 +38,7 @@ class Faces:
         primitives, polygons = scene.primitives, DrawPolygons(scene)
         self.polygons, self.row, self.count = polygons, polygons.row, polygons.count
         self.snapped = polygons.location  # the locations that are digested
-        self.node = np.concatenate([primitives.node, list(polygons.row_of_feature)]).astype(np.int64)[self.row]
+        self.node = polygons.node
         self.names = chosen_primitive_names(scene, details, asked)
 
         # A last entry stands for the features, whose appearance is their node's.
@@ -102,9 +92,8 @@ class Faces:
             result = result + _salted(str(layer), pairs) * (corners.layers >> layer & 1).astype(np.uint64)
         return mixed(result, result)
 
-    def outlines(self, faces: Array) -> Outlines:
-        count = self.count[faces]
-        return Outlines(ranges(self.polygons.start[faces], count), starts_of(count), count)
+    def outlines(self, faces: Array) -> PolygonRanges:
+        return PolygonRanges(self.polygons.start, faces)
 
     def locations(self, items: Array) -> Array:
         result: Array = self.polygons.location[self.polygons.vertex[items]]

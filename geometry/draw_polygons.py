@@ -37,7 +37,7 @@ class DrawPolygons:
     """
 
     def __init__(self, scene: Scene) -> None:
-        primitives = scene.primitives
+        primitives = self._primitives = scene.primitives
         features = {i: node for i, node in enumerate(scene.nodes) if type(node) is Feature and node.kind}
         self.row_of_feature = {index: len(primitives) + number for number, index in enumerate(features)}
         ellipses = np.flatnonzero(primitives.kind == Kind.ELLIPSE)
@@ -72,6 +72,12 @@ class DrawPolygons:
         self.form[(self.count == 2) & np.isin(self.form, (Form.SURFACE, Form.AREA))] = Form.LINE
         self.form[(self.count == 1) & (self.form != Form.LIGHTS)] = Form.POINTS
 
+    @cached_property
+    def node(self) -> Array:
+        """By polygon."""
+        result: Array = np.concatenate([self._primitives.node, list(self.row_of_feature)]).astype(np.int64)[self.row]
+        return result
+
     def holding(self, corners: Array) -> Array:
         """The first polygon that ends at or after each corner."""
         order, last_corners = self._by_last_corner
@@ -93,11 +99,7 @@ class DrawPolygons:
         depth_offset = np.zeros(len(self.row))
         if not (parent >= 0).any():
             return depth_offset
-        # Pointer jumping finds the face at the bottom of each stack of subfaces, and how many lie between.
-        base = np.where(parent < 0, np.arange(len(parent)), parent)
-        level = np.where(parent < 0, 0, 1)
-        while (base[base] != base).any():
-            base, level = base[base], level + level[base]
+        base, level = subface_stacks(parent)
         families = np.isin(base, base[level > 0]) & (np.diff(self.first)[base] > 0)
         members = np.flatnonzero(np.isin(self.row, np.flatnonzero(families)))
         bases, family = np.unique(self.first[base[self.row[members]]], return_inverse=True)
@@ -112,6 +114,15 @@ class DrawPolygons:
         step = np.nan_to_num(np.minimum(gap, size * _MAX_GAP) + size * least)
         depth_offset[members] = level[self.row[members]] * step[family]
         return depth_offset
+
+
+def subface_stacks(parent: Array) -> tuple[Array, Array]:
+    """By primitive: the face at the bottom of its stack of subfaces, and how many levels above that it lies."""
+    base = np.where(parent < 0, np.arange(len(parent)), parent)
+    level = np.where(parent < 0, 0, 1)
+    while (base[base] != base).any():  # each round doubles the distance
+        base, level = base[base], level + level[base]
+    return base, level
 
 
 def _ellipse_outlines(primitives: Primitives, rows: Array) -> Array:

@@ -11,7 +11,15 @@ from .vectors import PolygonRanges, dot, unit
 _STRAIGHT = 1e-9
 
 
-def triangulate(polygons: DrawPolygons, chosen: Array) -> tuple[Array, Array]:
+def triangulate(polygons: DrawPolygons, chosen: Array, first_corners: Array) -> Array:
+    """A row of corners for each triangle. Those of each chosen polygon are numbered on from its first corner."""
+    offsets, first = _triangles_of_each(polygons, chosen)  # a polygon may be chosen many times, and is cut only once
+    owner, triangle = spread(first[chosen], polygons.count[chosen] - 2)
+    result: Array = first_corners[owner, None].astype(np.int32) + offsets[triangle]
+    return result
+
+
+def _triangles_of_each(polygons: DrawPolygons, chosen: Array) -> tuple[Array, Array]:
     """The n - 2 triangles of each chosen polygon, as offsets among its n corners; and where each polygon's begin."""
     counts = np.zeros(len(polygons.count), np.int64)
     counts[chosen] = polygons.count[chosen] - 2

@@ -75,8 +75,11 @@ class PolygonRanges:
     def repeat(self, values: Array) -> Array:
         return np.repeat(values, self.counts, axis=0)
 
+    def sum(self, values: Array) -> Array:
+        return self.reduce(np.add, values)
+
     def mean(self, values: Array) -> Array:
-        result: Array = self.reduce(np.add, values) / self.counts[:, None]
+        result: Array = self.sum(values) / self.counts[:, None]
         return result
 
     def diagonals(self, points: Array) -> Array:
@@ -92,4 +95,4 @@ class PolygonRanges:
     def normals(self, points: Array) -> Array:
         """By Newell's method, so concave and warped outlines have one too."""
         spokes = points - self.repeat(points[self.start[:-1]])
-        return unit(self.reduce(np.add, np.cross(spokes, self.following(spokes))))
+        return unit(self.sum(np.cross(spokes, self.following(spokes))))

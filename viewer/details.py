@@ -22,7 +22,7 @@ def text(*lines: str, bold: str = "") -> str:
     return "".join(f'<p style="{style}">{paragraph}</p>' for paragraph in paragraphs)
 
 
-def listed(lines: list[str]) -> list[str]:
+def first_lines(lines: list[str]) -> list[str]:
     return lines if len(lines) <= _MOST_LISTED else [*lines[:_MOST_LISTED], f"and {len(lines) - _MOST_LISTED:,} more"]
 
 
@@ -47,7 +47,7 @@ def of_face(checked: Checked, node: int, polygon: int) -> str:
         f"File: {scene.source.path.name}",
         *([f"Texture: {_describe(id, scene.images.get(id))}" for id in ids] or ["No texture"]),
         f"Material: {material.name or material.id}" if material else "",
-        *listed([f"{each.severity}: {each.rule}: {each.message}" for each in dict.fromkeys(findings)]),
+        *first_lines([f"{each.severity}: {each.rule}: {each.message}" for each in dict.fromkeys(findings)]),
         "" if findings else "No findings on this face",
         bold=path,
     )

@@ -35,11 +35,10 @@ def placings(checked: Checked, files: list[PlacedFile], chosen: Array, among: Ar
     if not len(chosen):
         return chosen, chosen
     polygons, own = checked.polygons(files[0]), set(files)
-    holder = np.concatenate([files[0].scene.primitives.node, list(polygons.row_of_feature)]).astype(np.int64)
-    chosen = chosen[np.argsort(holder[polygons.row[chosen]], kind="stable")]
+    chosen = chosen[np.argsort(polygons.node[chosen], kind="stable")]
     nodes = np.array([n for n in np.flatnonzero(among).tolist() if checked.model.nodes[n].drawn.file in own], np.int64)
     numbers = [checked.model.nodes[n].number for n in nodes.tolist()]
-    first, last = (np.searchsorted(holder[polygons.row[chosen]], numbers, side) for side in ("left", "right"))
+    first, last = (np.searchsorted(polygons.node[chosen], numbers, side) for side in ("left", "right"))
     counts = np.diff(np.minimum(np.cumsum(last - first), _MOST_FACES), prepend=0)
     which, index = spread(first, counts)
     return nodes[which], chosen[index]
@@ -61,10 +60,8 @@ def placed(checked: Checked, file: PlacedFile, node: Array, polygon: Array, worl
     form = polygons.form[polygon]
     is_filled = np.isin(form, (Form.SURFACE, Form.AREA))
     filled = np.flatnonzero(is_filled)
-    offsets, first = triangulate(polygons, polygon[filled])
-    face, triangle = spread(first[polygon[filled]], ranges.counts[filled] - 2)
     corners = np.arange(len(points))
     edges = np.stack([corners, ranges.following(corners)], axis=1)
     is_edge = ranges.repeat(is_filled) | (ranges.repeat(form == Form.LINE) & (edges[:, 1] > edges[:, 0]))
-    triangles = ranges.start[filled[face], None] + offsets[triangle]
+    triangles = triangulate(polygons, polygon[filled], ranges.start[filled])
     return Faces(node, polygon, ranges, points, ranges.normals(points) * is_filled[:, None], triangles, edges[is_edge])

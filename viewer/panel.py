@@ -80,7 +80,9 @@ class Panel:
         self._fill(self._findings, _labelled(findings), _FINDINGS_ON_PAGE, lambda each: self._finding(*each))
 
     def list_warnings(self, warnings: list[str]) -> None:
-        self._fill(self._warnings, details.listed(warnings), 100, lambda line: [self._gui.add_html(details.text(line))])
+        self._fill(
+            self._warnings, details.first_lines(warnings), 100, lambda line: [self._gui.add_html(details.text(line))]
+        )
 
     def list_states(self, state: State) -> None:
         """None stands for the level."""

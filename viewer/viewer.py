@@ -9,11 +9,12 @@ import numpy as np
 import viser
 
 from ..geometry.vectors import box_diagonal, length
-from ..raster.diagnostics import ERROR, GREEN, MARK_COLOURS, NOTE, WARNING
+from ..raster.diagnostics import GREEN, MARK_COLOURS
 from ..raster.scene.layers import Rgba
 from ..raster.scene.shaders import WHITE
 from ..reports.plain import verdict
 from ..runner.project.project import Project
+from ..runner.report.highlight import MARKS
 from ..schema.base import Array
 from ..schema.faults import LoadError
 from ..schema.findings import Finding
@@ -27,7 +28,6 @@ from .picking import Hit, Picker
 from .state import State
 from .watching import Watcher
 
-_COLOURS = {"error": MARK_COLOURS[ERROR], "warning": MARK_COLOURS[WARNING], "note": MARK_COLOURS[NOTE]}
 _PICKED = (1.0, 1.0, 1.0)
 _DIMMED, _GHOST = (0.45, 0.45, 0.45, 1.0), (1.0, 1.0, 1.0, 0.18)  # the model's tints
 _WAIT = 0.1  # seconds
@@ -112,7 +112,7 @@ class Viewer:
                 for chosen in self._checked.faulty_polygons(self._finding)
             )
             self._canvas.outline("others", others, MARK_COLOURS[GREEN])  # paint would hide a copy, or an overlap
-            self._canvas.paint("finding", faulty, _COLOURS[self._finding.severity], 0.8)
+            self._canvas.paint("finding", faulty, MARK_COLOURS[MARKS[self._finding.severity]], 0.8)
         if self._picked and self._visible[self._picked.node]:
             _, node, polygon = self._picked
             self._canvas.paint("picked", self._placed(np.array([node]), np.array([polygon])), _PICKED, 0.35)

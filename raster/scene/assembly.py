@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry.draw_polygons import DrawPolygons, Form
 from ...geometry.triangulation import triangulate
 from ...geometry.vectors import PolygonRanges, length, normal_matrices, transform_points, transform_vectors, unit
-from ...schema.arrays import grouped, spread, take
+from ...schema.arrays import grouped, take
 from ...schema.base import Array
 from ...schema.scene import Scene
 from ...schema.visits import Scope
@@ -219,11 +219,7 @@ class MeshBuilder:
 
     def _triangles(self, drawn: Array) -> Array:
         filled = np.flatnonzero(drawn & self._where(lambda shader: shader.draw == "fill"))
-        stored = self._draws.polygon[filled]
-        offsets, first = triangulate(self._polygons, stored)
-        polygon, triangle = spread(first[stored], self._ranges.counts[filled] - 2)
-        result: Array = self._ranges.start[filled[polygon], None].astype(np.int32) + offsets[triangle]
-        return result
+        return triangulate(self._polygons, self._draws.polygon[filled], self._ranges.start[filled])
 
     def _segments(self, drawn: Array) -> Array:
         closed = self._where(lambda shader: shader.draw == "outline")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ...geometry.draw_polygons import DrawPolygons
+from ...geometry.draw_polygons import DrawPolygons, subface_stacks
 from ...geometry.vectors import PolygonRanges, dot
 from ...raster.options import Options
 from ...raster.scene.assembly import MeshBuilder
@@ -93,11 +93,7 @@ class FileSurfaces:
         undefined = np.zeros(len(starts), np.int64)
         for slot, values in enumerate(mesh.coordinates):
             undefined |= np.logical_or.reduceat(~np.isfinite(dot(values, values)), starts).astype(np.int64) << slot
-        level, base = np.zeros(len(primitives), np.int64), primitives.parent
-        for _ in range(_DEEPEST_SUBFACE):
-            if not (base >= 0).any():
-                break
-            level, base = level + (base >= 0), np.where(base >= 0, primitives.parent[base], -1)
+        level = np.minimum(subface_stacks(primitives.parent)[1], _DEEPEST_SUBFACE)
         return {
             "subface level": take(level, self.polygons.row[draws.polygon], 0),
             "pass": draws.pass_,
