@@ -18,6 +18,7 @@ from ..schema.scene import Scene
 from .closeup.stage import state_showing
 from .diagnostics import ERROR, GREEN, WARNING, Marks
 from .options import Options
+from .picture import blank
 from .pipeline.camera import Camera, aim
 from .pipeline.frame import camera_for, draw_frame
 from .scene.assembly import HEADLIGHT, assemble
@@ -150,5 +151,5 @@ def _closer(points: Array, meshes: list[Mesh], options: Options) -> Camera | Non
 
 def _image(mesh: Mesh | None, scene: Scene | None, camera: Camera, options: Options) -> Image.Image:
     if mesh is None or scene is None:
-        return Image.new("RGBA", SIZE, tuple(round(255 * part) for part in options.background_rgba))
+        return blank(options)
     return Image.fromarray(draw_frame(mesh, camera, scene.lights, options)[0])

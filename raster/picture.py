@@ -1,6 +1,5 @@
 """From a scene and some options to a finished picture."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
 from PIL import Image
@@ -9,7 +8,6 @@ from ..schema.scene import Scene
 from . import captions
 from .diagnostics import MarksOf, is_painted
 from .options import Options, View
-from .pipeline.camera import Camera
 from .pipeline.frame import camera_for, draw_frame
 from .scene.assembly import assemble
 from .scene.mesh import Mesh
@@ -23,26 +21,24 @@ class Picture(NamedTuple):
     is_painted: bool  # something that is drawn has a mark
 
 
-class _Pane(NamedTuple):
-    corner: tuple[int, int]
-    options: Options
-    camera: Camera
-
-
 def draw(scene: Scene, options: Options, marks_of: MarksOf | None = None) -> Picture:
     """With `marks_of`, what it marks in each file is painted and the rest is dimmed."""
-    return draw_from_one_camera([scene], options, marks_of)[0]
+    warnings: list[str] = []
+    mesh, image = assemble(scene, options, marks_of, warnings), blank(options)
+    if mesh is None:
+        warnings.append("the scene has nothing to draw")
+    elif not _draw_views(image, scene, mesh, options):
+        warnings.append("nothing is in sight; the faces may be edge-on or turned away, so try another view")
+    if options.mode == "texel-density":
+        captions.add_density_key(image)
+    if options.background_rgba[3] == 1:
+        image = image.convert("RGB")
+    painted = mesh is not None and any(is_painted(shader) for shader in mesh.shaders)
+    return Picture(image, list(dict.fromkeys(warnings)), painted)
 
 
-def draw_from_one_camera(scenes: Sequence[Scene], options: Options, marks_of: MarksOf | None = None) -> list[Picture]:
-    """A picture of each, from a camera that frames them all, so that they can be compared."""
-    warnings: list[list[str]] = [[] for _ in scenes]
-    meshes = [assemble(scene, options, marks_of, own) for scene, own in zip(scenes, warnings, strict=True)]
-    drawn = [mesh for mesh in meshes if mesh]
-    panes = [
-        _Pane(corner, own, camera_for(drawn[0], own, drawn[1:])) for corner, own in _views(options).items() if drawn
-    ]
-    return [_picture(*each, panes, options) for each in zip(scenes, meshes, warnings, strict=True)]
+def blank(options: Options) -> Image.Image:
+    return Image.new("RGBA", options.size, tuple(round(255 * part) for part in options.background_rgba))
 
 
 def _views(options: Options) -> dict[tuple[int, int], Options]:
@@ -58,29 +54,15 @@ def _views(options: Options) -> dict[tuple[int, int], Options]:
     return views
 
 
-def _picture(scene: Scene, mesh: Mesh | None, warnings: list[str], panes: list[_Pane], options: Options) -> Picture:
-    image = Image.new("RGBA", options.size, tuple(round(255 * part) for part in options.background_rgba))
-    if mesh is None:
-        warnings.append("the scene has nothing to draw")
-    elif not _draw_panes(image, scene, mesh, panes):
-        warnings.append("nothing is in sight; the faces may be edge-on or turned away, so try another view")
-    if options.mode == "texel-density":
-        captions.add_density_key(image)
-    if options.background_rgba[3] == 1:
-        image = image.convert("RGB")
-    painted = mesh is not None and any(is_painted(shader) for shader in mesh.shaders)
-    return Picture(image, list(dict.fromkeys(warnings)), painted)
-
-
-def _draw_panes(image: Image.Image, scene: Scene, mesh: Mesh, panes: list[_Pane]) -> bool:
+def _draw_views(image: Image.Image, scene: Scene, mesh: Mesh, options: Options) -> bool:
     """Returns whether anything is in sight."""
     anything_seen = False
-    for corner, options, camera in panes:
-        pixels, seen = draw_frame(mesh, camera, scene.lights, options)
+    for corner, own in _views(options).items():
+        pixels, seen = draw_frame(mesh, camera_for(mesh, own), scene.lights, own)
         pane = Image.fromarray(pixels)
         if options.sheet:
             pane = pane.copy()
-            captions.label(pane, _LABELS[str(options.view)])
+            captions.label(pane, _LABELS[str(own.view)])
         image.paste(pane, corner)
         anything_seen |= seen
     return anything_seen

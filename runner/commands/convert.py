@@ -1,12 +1,9 @@
 """The `convert` command: any scene to scene XML that works from where it is written."""
 
-import io
 import os
 import re
 from contextlib import suppress
 from pathlib import Path
-
-import numpy as np
 
 from ...schema.files import FileReference
 from ...schema.images import Image
@@ -46,19 +43,16 @@ def _rebased(file: FileReference, old_folder: Path, new_folder: Path) -> str:
 
 def _save_embedded(image: Image, output: Path) -> str:
     """As a PNG beside the output, under a name that no other picture has."""
-    import PIL.Image
-
     if image.pixels is None:
         return ""
-    pixels = image.pixels.read()[::-1]
-    picture = PIL.Image.fromarray(np.ascontiguousarray(pixels[:, :, 0] if pixels.shape[2] == 1 else pixels))
-    encoded = io.BytesIO()
-    picture.save(encoded, "PNG")
+    from ...raster.encoding import as_png, picture_of  # late, as most scenes do without Pillow
+
+    png = as_png(picture_of(image.pixels.read()))
     stem = f"{output.stem}-{re.sub(r'[^A-Za-z0-9_-]', '_', image.id[:100])}"
     path, copy = output.with_name(f"{stem}.png"), 1
-    while path.exists() and path.read_bytes() != encoded.getvalue():
+    while path.exists() and path.read_bytes() != png:
         copy += 1
         path = output.with_name(f"{stem}-{copy}.png")
     with atomic_write_bytes(path) as out:
-        out.write(encoded.getvalue())
+        out.write(png)
     return path.name

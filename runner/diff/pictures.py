@@ -1,7 +1,6 @@
 """The pictures of a comparison: each changed scene before and after, and each changed texture."""
 
-import io
-import os
+import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,13 +12,13 @@ from PIL import Image
 from ...loader.images.reader import describe_image
 from ...loader.resolve.path_resolver import NullResolver
 from ...raster.change_views import ChangedScene, change_views
-from ...raster.options import OptionError
+from ...raster.encoding import as_jpeg, as_png, picture_of
 from ...reports.diff.html import Pictures, Texture, TexturePair, View
 from ...schema import limits
 from ...schema.base import Array
 from ...schema.diff import Change, Diff, Side
-from ...schema.faults import LoadError
 from ...schema.scene import Scene
+from ..report.pictures import why_not_drawn
 
 Load = Callable[[str, Side], Scene | None]
 
@@ -42,12 +41,8 @@ def pictures_of(diff: Diff, load: Load, most: int) -> Pictures:
                 pictures.textures[file] = _texture_pair(*changes[0].paths)
             elif views := list(_views(load(file, "old"), load(file, "new"), changes)):
                 pictures.views[file] = views
-        except (LoadError, OptionError) as error:
-            pictures.failures[file] = str(error).splitlines()[0]
         except Exception as error:  # one file that cannot be drawn does not stop the rest
-            if os.environ.get("SCENELINT_DEBUG"):
-                raise
-            pictures.failures[file] = f"scenelint failed to draw it ({error!r})"
+            pictures.failures[file] = why_not_drawn(error)
     return pictures
 
 
@@ -72,9 +67,7 @@ def _masks(changes: list[Change]) -> Iterator[tuple[str, int]]:
 
 
 def _jpeg(image: Image.Image) -> bytes:
-    data = io.BytesIO()
-    image.convert("RGB").save(data, "JPEG", quality=_QUALITY, subsampling=0)
-    return data.getvalue()
+    return as_jpeg(image, quality=_QUALITY)
 
 
 def _texture_pair(old: Path | None, new: Path | None) -> TexturePair:
@@ -82,7 +75,7 @@ def _texture_pair(old: Path | None, new: Path | None) -> TexturePair:
     difference = None
     if before is not None and after is not None and before.shape == after.shape:
         differs = (before != after).any(axis=2)
-        step = -(-max(differs.shape) // _LONGEST_SIDE)
+        step = math.ceil(max(differs.shape) / _LONGEST_SIDE)
         for axis in (0, 1):  # so that a single texel still shows when the picture is made smaller
             differs = np.logical_or.reduceat(differs, np.arange(0, differs.shape[axis], step), axis)
         difference = _png(np.where(differs[..., None], (255, 178, 0), (43, 50, 60)).astype(np.uint8))
@@ -105,8 +98,6 @@ def _pixels(path: Path | None) -> Array | None:
 
 
 def _png(pixels: Array) -> bytes:
-    image = Image.fromarray(np.ascontiguousarray(pixels[::-1, :, 0] if pixels.shape[2] == 1 else pixels[::-1]))
-    image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-    data = io.BytesIO()
-    image.save(data, "PNG")
-    return data.getvalue()
+    picture = picture_of(pixels)
+    picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    return as_png(picture)

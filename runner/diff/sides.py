@@ -71,11 +71,9 @@ class Side(ExitStack):
         """Looks around for parents that are not compared, and gives those files of which they ask for more nodes."""
         around = scenes_below(self.project.root) if self.project.is_marked else scenes_beside(paths)
         others = [path for path in around if path not in self.files]
-        scans, real_paths, more = (
-            self.scheduler.scan(others),
-            {self.planner.real_path(path): path for path in paths},
-            set(),
-        )
+        scans = self.scheduler.scan(others)
+        real_paths = {self.planner.real_path(path): path for path in paths}
+        more = set()
         self.workers.close()
         for parent in others:
             for href, node, _ in scans[parent].externals:

@@ -1,6 +1,5 @@
 """The pictures that a report shows beside its findings."""
 
-import io
 import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -11,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from PIL import Image
 
 from ...raster.closeup.drawing import CloseUp, CloseUps
+from ...raster.encoding import as_jpeg
 from ...raster.options import OptionError, Options
 from ...raster.picture import Picture, draw
 from ...raster.pipeline.jit import on_first_compilation
@@ -77,7 +77,7 @@ def _close_up(scene: Scene, close_ups: CloseUps, highlighter: Highlighter, findi
     if drawn is None:
         return None
     ring = (("ring", "its place in the model"),) if drawn.has_overview else ()
-    return Preview(jpeg_of(drawn.image), caption_of(drawn, finding), key_of(drawn, finding) + ring)
+    return Preview(_jpeg(drawn.image), caption_of(drawn, finding), key_of(drawn, finding) + ring)
 
 
 def key_of(drawn: CloseUp, finding: Finding) -> tuple[tuple[str, str], ...]:
@@ -97,12 +97,16 @@ def attempt(work: Callable[[], _Drawn]) -> _Drawn | Preview:
     """One picture that cannot be drawn does not stop the rest."""
     try:
         return work()
-    except (LoadError, OptionError) as error:
-        return Preview(None, f"No picture: {str(error).splitlines()[0]}")
     except Exception as error:
-        if os.environ.get("SCENELINT_DEBUG"):
-            raise
-        return Preview(None, f"No picture: scenelint failed to draw it ({error!r})")
+        return Preview(None, f"No picture: {why_not_drawn(error)}")
+
+
+def why_not_drawn(error: Exception) -> str:
+    if isinstance(error, LoadError | OptionError):
+        return str(error).splitlines()[0]
+    if os.environ.get("SCENELINT_DEBUG"):
+        raise error
+    return f"scenelint failed to draw it ({error!r})"
 
 
 def announcing_compilation(say: Callable[[str], None]) -> AbstractContextManager[None]:
@@ -113,10 +117,8 @@ def announcing_compilation(say: Callable[[str], None]) -> AbstractContextManager
 def encoded(picture: Picture, caption: str) -> Preview:
     if all(low == high for low, high in (band.getextrema() for band in picture.image.split())):
         return Preview(None, f"No picture: {picture.warnings[-1] if picture.warnings else 'nothing is in sight'}")
-    return Preview(jpeg_of(picture.image), caption)
+    return Preview(_jpeg(picture.image), caption)
 
 
-def jpeg_of(image: Image.Image) -> bytes:
-    jpeg = io.BytesIO()
-    image.convert("RGB").save(jpeg, "JPEG", quality=_QUALITY, subsampling=0, optimize=True)
-    return jpeg.getvalue()
+def _jpeg(image: Image.Image) -> bytes:
+    return as_jpeg(image, quality=_QUALITY, optimize=True)

@@ -1,13 +1,12 @@
 """A preview's shaders as glTF materials. glTF multiplies a colour by one texture, so other mixes are baked into it."""
 
-import io
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import PIL.Image
 
+from ...raster.encoding import as_png, picture_of
 from ...raster.pipeline.composition import compose
 from ...raster.scene.layers import Layer, Rgba
 from ...raster.scene.shaders import WHITE, Faces, Shader
@@ -172,9 +171,7 @@ def _baked(layer: Layer, below: Rgba) -> Array:
 
 
 def _encoded(texels: Array) -> bytes:
-    picture = PIL.Image.fromarray(np.ascontiguousarray(texels[::-1]))
+    picture = picture_of(texels)
     if texels[..., 3].min() == 255:
         picture = picture.convert("RGB")
-    encoded = io.BytesIO()
-    picture.save(encoded, "PNG", compress_level=_PNG_EFFORT)
-    return encoded.getvalue()
+    return as_png(picture, compress_level=_PNG_EFFORT)
