@@ -8,9 +8,9 @@ import numpy as np
 from ...geometry.draw_polygons import DrawPolygons, subface_stacks
 from ...geometry.vectors import PolygonRanges, dot
 from ...raster.options import Options
-from ...raster.scene.assembly import MeshBuilder
 from ...raster.scene.layers import Layer, Layers, Rgba
 from ...raster.scene.maps import Maps
+from ...raster.scene.mesh_builder import MeshBuilder
 from ...raster.scene.passes import list_draws
 from ...raster.scene.shaders import WHITE, Faces, Shader, Shaders
 from ...schema import limits
