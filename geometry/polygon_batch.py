@@ -73,6 +73,11 @@ class PolygonBatch:
         """The diagonal of the box around it."""
         return length(self.offsets.max(axis=1) - self.offsets.min(axis=1))
 
+    @property
+    def edge_lengths(self) -> Array:
+        """From each corner to the next."""
+        return length(following(self.offsets) - self.offsets)
+
     @cached_property
     def tolerance(self) -> Array:
         """Distances up to this may be due to rounding alone."""

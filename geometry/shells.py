@@ -80,7 +80,7 @@ class Measures:
         for batch in faces.batches(chosen):
             self.area_vector[:, batch.faces] = batch.area_vector / 2
             self.centre[:, batch.faces] = batch.points.mean(axis=1)
-            self.perimeter[batch.faces] = length(following(batch.offsets) - batch.offsets).sum(axis=0)
+            self.perimeter[batch.faces] = batch.edge_lengths.sum(axis=0)
         self.area = length(self.area_vector)
 
     def volumes(self, shell: Array) -> Array:

@@ -1,3 +1,3 @@
 """The shapes and normals of polygons."""
 
-from . import flips, incomplete, light_points, mirroring, normals, overlaps, seams, shapes  # noqa: F401
+from . import copies, cracks, flips, incomplete, light_points, mirroring, normals, overlaps, seams, shapes  # noqa: F401

@@ -30,13 +30,17 @@ def side_of_normals(context: RuleContext, chosen: Array, *, only_lit: bool = Tru
     return side
 
 
-def without_backed(context: RuleContext, chosen: Array) -> Array:
+def outline_digests(corners: Array) -> tuple[Array, Array]:
+    """Of each face's edges as seen from its front, and from its back. `corners` has digests: (corner, face)."""
+    return mixed(corners, following(corners)).sum(axis=0), mixed(following(corners), corners).sum(axis=0)
+
+
+def without_back_to_back(context: RuleContext, chosen: Array) -> Array:
     """Leaves out the faces that stand back to back with another of them, and so show from both sides."""
     faces, place = context.faces, digests(context.scene.primitives.vertices.location)
     outlines = np.zeros((2, len(faces)), np.uint64)
     for batch in faces.batches(chosen):
-        here = place[batch.vertices]
-        outlines[:, batch.faces] = mixed(here, following(here)).sum(axis=0), mixed(following(here), here).sum(axis=0)
+        outlines[:, batch.faces] = outline_digests(place[batch.vertices])
     front, back = mixed(outlines[:, chosen], draw_groups(context, chosen).astype(np.uint64))
     result: Array = chosen[~np.isin(front, back)]
     return result

@@ -10,7 +10,7 @@ from ...schema.base import Array
 from ...schema.faults import Fault
 from ..engine.context import RuleContext, cached_view
 from ..engine.registry import rule
-from .facing import is_one_sided, side_of_normals, without_backed
+from .facing import is_one_sided, side_of_normals, without_back_to_back
 from .fixes import fixable_faults
 from .matching import draw_groups
 from .normal_fixes import flipping
@@ -22,7 +22,7 @@ _LEAST_FLOOR = 10.0  # square metres
 _FEW = 0.25  # of the faces of a closed shell: if no more look outwards, it is a room
 
 
-def _camps(count: int, joints: Joints) -> tuple[Array, Array]:
+def _winding_labels(count: int, joints: Joints) -> tuple[Array, Array]:
     """By face: a label for the faces of its shell that are wound as it is, and one for the others.
 
     The two are the same in a shell that has no front and back, such as a Moebius strip.
@@ -33,27 +33,27 @@ def _camps(count: int, joints: Joints) -> tuple[Array, Array]:
     return label[::2], label[1::2]
 
 
-def _is_in_wrong_camp(context: RuleContext, chosen: Array, joints: Joints, measures: Measures) -> Array:
-    """By face. The first of these to tell the two camps of a shell apart decides."""
-    own, opposite = _camps(len(context.faces), joints)
+def _is_wound_wrongly(context: RuleContext, chosen: Array, joints: Joints, measures: Measures) -> Array:
+    """By face. The first verdict that tells the two windings of a shell apart decides."""
+    own, opposite = _winding_labels(len(context.faces), joints)
     shell = np.minimum(own, opposite) // 2
     sign = np.where(own < opposite, 1, -1)
 
-    def lead(values: Array) -> Array:
-        """Of each face's camp over the other."""
+    def surplus(values: Array) -> Array:
+        """By face: the sum over the faces of its shell that are wound as it is, less that over the others."""
         result: Array = sign * total(shell, sign * values)
         return result
 
     area, ones = total(shell, measures.area), np.ones(len(shell))
     normals = side_of_normals(context, chosen) * measures.area
     is_lit_from_behind = total(own, normals) < -total(own, measures.area) / 2
-    outwards = np.sign(lead(measures.volumes(shell)))
-    is_room = outwards * lead(ones) <= (2 * _FEW - 1) * total(shell, ones)
+    outwards = np.sign(surplus(measures.volumes(shell)))
+    is_room = outwards * surplus(ones) <= (2 * _FEW - 1) * total(shell, ones)
     verdicts = [
-        np.sign(lead(-1.0 * is_lit_from_behind)) * (total(shell, normals > 0) > 0),
+        np.sign(surplus(-1.0 * is_lit_from_behind)) * (total(shell, normals > 0) > 0),
         outwards * (measures.is_closed(shell, joints) & ~is_room),
-        np.round(lead(measures.area / np.maximum(area, 1e-300)) + lead(ones) / total(shell, ones), 6),
-        lead(measures.area_vector[2]),
+        np.round(surplus(measures.area / np.maximum(area, 1e-300)) + surplus(ones) / total(shell, ones), 6),
+        surplus(measures.area_vector[2]),
         sign,
     ]
     result: Array = (np.select([each != 0 for each in verdicts], verdicts) < 0) & (own != opposite)
@@ -89,7 +89,7 @@ def flipped_faces(context: RuleContext) -> Array:
     normal = unit(measures.area_vector)
     cosine = dot(normal[:, joints.one], normal[:, joints.other]) * np.where(joints.agree, 1, -1)
     joints, cosine = joints.only(cosine > -_FOLDED), cosine[cosine > -_FOLDED]
-    is_wrong = _is_in_wrong_camp(context, chosen, joints, measures)
+    is_wrong = _is_wound_wrongly(context, chosen, joints, measures)
 
     # A fin or a shelf also meets its neighbour the wrong way round, but along one sharp edge and not all around.
     patch = components(len(faces), joints.one[joints.agree], joints.other[joints.agree])
@@ -106,7 +106,7 @@ def flipped_faces(context: RuleContext) -> Array:
     if not len(found):
         return found
     found = found[~_is_floor(context, found, patch, joints, measures)]
-    return np.intersect1d(found, without_backed(context, chosen))
+    return np.intersect1d(found, without_back_to_back(context, chosen))
 
 
 @rule("warning", family="polygons", profile="strict", fix="unsafe")

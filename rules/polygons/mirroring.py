@@ -15,7 +15,7 @@ from ...schema.scene import Scene
 from ..engine.context import RuleContext
 from ..engine.node_kinds import kinds_of
 from ..engine.registry import rule
-from .facing import is_one_sided, side_of_normals, without_backed
+from .facing import is_one_sided, side_of_normals, without_back_to_back
 from .matching import draw_groups
 
 # What a unit of area counts for. A face that was wound to suit a mirror counts against.
@@ -44,7 +44,7 @@ def _own_votes(context: RuleContext, nodes: Sequence[int]) -> list[float]:
     """By node: above 0 if the faces of a given one are wound to be seen as they are, without a mirror."""
     faces = context.faces
     chosen = faces.having(is_one_sided)
-    chosen = without_backed(context, chosen[np.isin(faces.nodes(chosen), nodes)])
+    chosen = without_back_to_back(context, chosen[np.isin(faces.nodes(chosen), nodes)])
     side, measures = side_of_normals(context, chosen), Measures(faces, chosen)
     votes = np.where(side > 0, _SURE, _SUITED)
     if not side[chosen].all():

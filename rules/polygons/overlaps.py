@@ -1,11 +1,11 @@
-"""Polygons that are drawn in the same place."""
+"""Polygons that overlap in one plane."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.digests import digests, mixed
+from ...geometry.digests import mixed
 from ...geometry.hulls import Hulls
 from ...geometry.pair_search import PairSearch
 from ...geometry.polygon_batch import cross, dot, following, length, unit
@@ -13,101 +13,13 @@ from ...schema.base import Array
 from ...schema.faults import Fault
 from ..engine.context import RuleContext
 from ..engine.registry import rule
-from .fixes import deletion_of_copies, fixable_faults
-from .matching import draw_groups, inherited_colours, material_keys, uniform_colours, uses_vertex_colours
+from .copies import LAYER_HELP, copied_faces
+from .matching import draw_groups, material_keys, uniform_colours
 
-_LAYER_HELP = "delete one, or make the upper one a subface or give it a higher priority"
 _SHRUNK = 0.99  # so that neighbours, and polygons that overlap by a hair, are apart
 _PARALLEL = 0.9999
 _SLACK = 1e-9
 _FINEST = 1e-3  # of a triangle's size: the parts of a small model may be closer than any fixed distance
-
-
-def _copies(context: RuleContext) -> tuple[Array, Array]:
-    """The faces that have the outline of an earlier one and are seen from the same side; and those earlier ones."""
-    faces, chosen = context.faces, context.faces.with_shared_corners
-    if not len(chosen) or not faces.are_complete:
-        return chosen[:0], chosen[:0]
-    place = digests(context.scene.primitives.vertices.location)
-    # For the front and the back of each face: a digest of its edges as seen from there, and whether it is drawn.
-    sides, shows = np.zeros((len(faces), 2), np.uint64), np.zeros((len(faces), 2), bool)
-    for batch in faces.batches(chosen):
-        here = place[batch.vertices]
-        sides[batch.faces, 0] = mixed(here, following(here)).sum(axis=0)
-        sides[batch.faces, 1] = mixed(following(here), here).sum(axis=0)
-        shows[batch.faces, 0] = batch.has_area
-    two_sided = faces.having(lambda appearance: appearance.two_sided)
-    shows[two_sided, 1] = shows[two_sided, 0]
-    face = shows.nonzero()[0]
-    keys = mixed(sides[shows], draw_groups(context, face).astype(np.uint64))
-    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
-    original = face[first[group]]
-    return face[face != original], original[face != original]
-
-
-def _appearance_keys(context: RuleContext, chosen: Array) -> Array:
-    """By face: a digest of the material, colours and texture coordinates of the chosen ones."""
-    faces, primitives = context.faces, context.scene.primitives
-    corners, vertices = primitives.corners, primitives.vertices
-    colour_keys = mixed(digests(primitives.colour)[faces.row], digests(inherited_colours(context))[faces.scope])
-    keys = mixed(colour_keys, material_keys(context))
-    coloured = uses_vertex_colours(context)
-    for batch in faces.batches(chosen):
-        vertex, corner = batch.vertices, batch.corners
-        columns = [vertices.location[vertex], *(values[corner] for values in corners.coordinates.values())]
-        if vertices.colour is not None:
-            columns.append(np.where(coloured[batch.faces, None], vertices.colour[vertex], 0))
-        if corners.table_index is not None:
-            columns.append(corners.table_index[corner, None])
-        keys[batch.faces] += digests(np.concatenate(columns, axis=2)).sum(axis=0)
-    return keys
-
-
-def _copies_by_appearance(context: RuleContext, alike: bool) -> tuple[Array, Array]:
-    """The copies, each once, and their originals."""
-    copy, original = _copies(context)
-    if not len(copy):
-        return copy, original
-    # Coordinates that are reported as missing or wrong say nothing about the appearance that was meant.
-    is_known = context.texture_layers.is_sound[copy] & context.texture_layers.is_sound[original]
-    keys = _appearance_keys(context, np.union1d(copy, original))
-    is_different = is_known & (keys[copy] != keys[original])
-    wanted = is_known & ~np.isin(copy, copy[is_different]) if alike else is_different
-    found, first = np.unique(copy[wanted], return_index=True)
-    return found, original[wanted][first]
-
-
-@rule("warning", family="polygons")
-def coincident_polygon(context: RuleContext) -> Iterator[Fault]:
-    """A polygon has the same vertices as another that is drawn with it, but another appearance.
-
-    The depth buffer cannot tell which is in front, so they flicker, or one hides the other, depending on the runtime.
-
-    These are not reported: one-sided polygons that stand back to back, a subface and its parent, polygons of different
-    priority, and those under different levels of detail, switch states, frames or transforms.
-
-    Delete one. To draw one over the other, make it a subface or give it a higher priority.
-    """
-    message = "has the vertices of an earlier one but another appearance, so they will flicker"
-    found, originals = _copies_by_appearance(context, alike=False)
-    return context.face_faults(found, message, _LAYER_HELP, cause="", others=originals)
-
-
-@rule("warning", family="polygons", profile="strict", fix="unsafe")
-def duplicate_polygon(context: RuleContext) -> Iterator[Fault]:
-    """A polygon is an exact copy of another that is drawn with it.
-
-    It does not flicker, but it costs time and makes anything transparent denser. It comes from pasting twice, or from
-    doubling a polygon that is two-sided already. The exemptions of `coincident-polygon` hold here too.
-
-    Delete the copy. If it is there for collisions or picking, hide it.
-
-    The fix deletes the copy, unless it has subfaces or is all that its node holds.
-    """
-    found, originals = _copies_by_appearance(context, alike=True)
-    if len(found):
-        repair = deletion_of_copies(context, found, originals)
-        yield from fixable_faults(context, found, "is a copy of an earlier one", "delete it", repair, originals)
 
 
 class _Triangles(NamedTuple):
@@ -161,7 +73,7 @@ def coplanar_overlap(context: RuleContext, *, metres: float = 0.001) -> Iterator
     if not faces.are_complete or len(faces) < 2:
         return
     judged = ~defects.crosses & (defects.dent < 1)
-    judged[_copies(context)[0]] = False
+    judged[copied_faces(context)[0]] = False
     face, points = _triangles(context, np.flatnonzero(judged))
     normal = unit(cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0]))
     scale = context.node_transforms.metres_per_unit[faces.nodes(face)]
@@ -186,5 +98,5 @@ def coplanar_overlap(context: RuleContext, *, metres: float = 0.001) -> Iterator
         overlapped[later[overlap]] = np.minimum(face[first], face[second])[overlap]
     found = np.flatnonzero(overlapped >= 0)
     message = "overlaps another in the same plane, so they will flicker"
-    yield from context.face_faults(found, message, _LAYER_HELP, cause="", others=overlapped[found])
+    yield from context.face_faults(found, message, LAYER_HELP, cause="", others=overlapped[found])
     context.require_searched(face[search.cut_short])

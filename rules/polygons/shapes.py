@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...geometry.polygon_batch import PolygonBatch, dot, following, length
+from ...geometry.polygon_batch import PolygonBatch, dot
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ...schema.fixes import DeleteCorners
@@ -40,7 +40,7 @@ def zero_area_polygon(context: RuleContext) -> Iterator[Fault]:
 
 def _repeats_in(batch: PolygonBatch) -> Array:
     """Which corners to delete. The first stays, so those at the end that repeat it go."""
-    is_as_next = length(following(batch.offsets) - batch.offsets) <= batch.tolerance
+    is_as_next = batch.edge_lengths <= batch.tolerance
     is_as_first = np.logical_and.accumulate(is_as_next[::-1])[::-1]
     result: Array = is_as_first | np.roll(is_as_next & ~is_as_first, 1, axis=0)
     return result
@@ -60,8 +60,7 @@ def repeated_vertex(context: RuleContext) -> Iterator[Fault]:
     """
 
     def repeats(batch: PolygonBatch) -> Array:
-        shortest = length(following(batch.offsets) - batch.offsets).min(axis=0)
-        result: Array = batch.has_area & (shortest <= batch.tolerance)
+        result: Array = batch.has_area & (batch.edge_lengths.min(axis=0) <= batch.tolerance)
         return result
 
     def deletion(some: Array) -> DeleteCorners:
