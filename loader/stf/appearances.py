@@ -36,6 +36,7 @@ _BACK = 2
 _INVISIBLE = 1 << 15
 _IS_LINE = 1 << 32  # beside the flags of polygons
 _ROLES = {"terrain": 1 << 24, "footprint": 1 << 12, "shadow": 1 << 22}
+POLYGON_FLAGS = _INVISIBLE | sum(_ROLES.values())  # those that are read
 
 
 def too_many_layers(objects: Objects, id: int, what: str) -> LoadError:
@@ -68,7 +69,7 @@ class AppearanceReader:
         """The distinct appearances, without the colours, and which of them each holder has."""
         polygons = np.where(self._objects.code[holders] == CODES["Polygon"], holders, NOTHING)
         with self._objects.columns(polygons) as fields:
-            flags = fields.flags(4) & (_INVISIBLE | sum(_ROLES.values()))
+            flags = fields.flags(4) & POLYGON_FLAGS
         flags[polygons == NOTHING] = 0
         is_line = kinds("Line", "Arc")[self._objects.code[holders]]
         flags[is_line] = _IS_LINE

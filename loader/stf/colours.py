@@ -23,10 +23,10 @@ def from_hsv(hue: Array, saturation: Array, value: Array) -> Array:
     return rgb
 
 
-def domain_bits(objects: Objects, holders: Array, missing: int) -> Array:
+def _domain_bits(objects: Objects, holders: Array) -> Array:
     domains = objects.components.first(holders, DOMAIN)
     with objects.columns(domains) as fields:
-        return np.where(domains == NOTHING, missing, fields.flags(2))
+        return np.where(domains == NOTHING, _EVERY_DOMAIN, fields.flags(2))
 
 
 class Colours:
@@ -35,7 +35,7 @@ class Colours:
         self._ids = ids = np.flatnonzero(COLOUR[objects.code])
         with objects.columns(ids) as fields:
             self._mapping = fields.flags(1)
-        self._domain = domain_bits(objects, ids, _EVERY_DOMAIN)
+        self._domain = _domain_bits(objects, ids)
         indexed = objects.code[ids] == CODES["Colour Index"]
         with objects.columns(ids[indexed]) as fields:
             _, index, intensity = fields.flags(1), fields.uvar(), fields.f64()

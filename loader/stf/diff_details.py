@@ -7,6 +7,7 @@ from ...schema.arrays import distinct, reduce_rows, spread, starts_of
 from ...schema.base import Array
 from ...schema.diff_details import Details, Fields
 from ...schema.scene import Scene
+from .appearances import POLYGON_FLAGS
 from .blocks import opened
 from .classes import ANY_CLASS, CODES, HIERARCHY, LOCATION, NAMES, PRIMITIVE, kinds
 from .digests import mixed
@@ -32,7 +33,6 @@ _DERIVED = kinds(
 )
 _CELLS = (506, 507, 509, 510)  # the storage objects of data tables and of meshes' faces
 _UNREAD = ANY_CLASS & ~_READ & ~_DERIVED
-_FLAGS_READ = 1 << 12 | 1 << 15 | 1 << 22 | 1 << 24  # of a polygon: footprint, invisible, shadow and terrain
 _DEPTH = 8  # of components below an unread object
 _BYTES_AT_ONCE = 2**22
 
@@ -81,7 +81,7 @@ def _unread_flags(objects: Objects, primitives: Array) -> Array:
     flags = np.zeros(len(primitives), np.uint64)
     flags[~is_polygon] = _of_fields(objects, primitives[~is_polygon])
     with objects.columns(primitives[is_polygon]) as fields:
-        flags[is_polygon] = fields.flags(4) & ~_FLAGS_READ
+        flags[is_polygon] = fields.flags(4) & ~POLYGON_FLAGS
     return flags
 
 

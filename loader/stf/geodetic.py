@@ -84,9 +84,10 @@ class MapProjection(NamedTuple):
         return near
 
     def _metres(self, longitude: Array, points: Array) -> Array:
-        flattening = 1 - _ECCENTRICITY_SQUARED * np.sin(self.latitude) ** 2
-        east = (longitude - self.longitude) * (_EQUATORIAL_RADIUS / flattening**0.5 * np.cos(self.latitude))
-        north = (points[:, 1] - self.latitude) * (_EQUATORIAL_RADIUS * (1 - _ECCENTRICITY_SQUARED) / flattening**1.5)
+        # The radii of curvature along the parallel and the meridian both follow from this.
+        w_squared = 1 - _ECCENTRICITY_SQUARED * np.sin(self.latitude) ** 2
+        east = (longitude - self.longitude) * (_EQUATORIAL_RADIUS / w_squared**0.5 * np.cos(self.latitude))
+        north = (points[:, 1] - self.latitude) * (_EQUATORIAL_RADIUS * (1 - _ECCENTRICITY_SQUARED) / w_squared**1.5)
         return np.column_stack([east, north, points[:, 2]])
 
 

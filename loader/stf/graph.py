@@ -52,10 +52,14 @@ class Graph:
     def cut_cycles(self, top: int) -> list[tuple[int, int]]:
         """Blank each reference from an object to one of its ancestors. Returns those pairs."""
         below: dict[int, list[tuple[int, int, int]]] = {}
-        for source, *edge in zip(*(column.tolist() for column in self._upper_edges()), strict=True):
-            below.setdefault(source, []).append((edge[0], edge[1], edge[2]))
+        for source, target, column, entry in zip(*(column.tolist() for column in self._upper_edges()), strict=True):
+            below.setdefault(source, []).append((target, column, entry))
+
+        def targets(id: int) -> list[int]:
+            return [target for target, _, _ in below.get(id, ())]
+
         cuts = []
-        for id, ancestors in back_references([top, *reversed(below)], lambda id: [e[0] for e in below.get(id, ())]):
+        for id, ancestors in back_references([top, *reversed(below)], targets):
             for target, column, entry in reversed(below[id]):
                 if target in ancestors:
                     self._columns[column][1][entry] = NOTHING

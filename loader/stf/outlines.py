@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...schema.base import Vector
+from ...schema.base import Array, Vector
 from .classes import CODES, LOCATION, kinds
 from .locations import Locations
 from .objects import Objects
@@ -76,11 +76,11 @@ def _continues(run: Outline, points: Outline) -> bool:
     return bool(run and points) and run[-1] == points[0]
 
 
-def _area(ring: Outline) -> tuple[float, float, float]:
+def _area(ring: Outline) -> Array:
     """Twice the ring's area, as a vector along its normal."""
     points = np.subtract(ring, ring[0])
-    x, y, z = np.cross(points, np.roll(points, -1, axis=0)).sum(axis=0).tolist()
-    return x, y, z
+    area: Array = np.cross(points, np.roll(points, -1, axis=0)).sum(axis=0)
+    return area
 
 
 def _with_holes(rings: list[Outline]) -> Outline:

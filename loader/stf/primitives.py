@@ -17,8 +17,8 @@ from .colours import Colours
 from .corners import CornerReader
 from .locations import Locations
 from .objects import Objects
-from .placement import TRANSFORMATION
 from .slots import NOTHING
+from .transformations import TRANSFORMATION
 
 # Each class's kind, and the least number of vertices that it must have.
 _CLASSES = {

@@ -11,16 +11,17 @@ from ...schema.scene import Scene
 from ...schema.source import Source
 from ..context import Context
 from ..cycles import cut_cycles
-from . import survey
 from .anchors import Anchors
 from .appearances import AppearanceReader
 from .colours import Colours
+from .constraints import check_domains, check_emptiness
 from .foreign import resolve_foreign
 from .frames import SpatialReferenceFrames
 from .geodetic import MapProjection
 from .images import Images
 from .locations import Locations
 from .objects import Objects
+from .omissions import note_omissions
 from .primitives import read_primitives
 from .root import read_root
 from .root_file import VERSION
@@ -50,9 +51,9 @@ def scene_of(context: Context, objects: Objects, projection: MapProjection | Non
     anchors.check_sharing()
     colours.check()
     check_tables(objects)
-    survey.check_emptiness(objects)
-    survey.check_domains(objects)
-    survey.note_omissions(objects, frames)
+    check_emptiness(objects)
+    check_domains(objects)
+    note_omissions(objects, frames)
     faults = (*objects.slots.faults, *_misspelt_files(objects), *cycles, *_located_faults(objects, builder))
     source = Source(
         path=context.path,

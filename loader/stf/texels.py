@@ -14,8 +14,10 @@ from .cursors import Cursor, MalformedError
 SIGNED, FLOATING = 1, 3
 _CMY, _HSV = 2, 3
 _Z_BACK = 1
-# By scan direction: whether consecutive texels run along a column, and whether x and y run backwards.
-_SCANS = ("", "y", "cy", "cxy", "x", "xy", "c", "cx")
+# By scan direction: the order in which the texels are stored.
+_SCANS = (
+    "right up", "right down", "down right", "down left", "left up", "left down", "up right", "up left"
+)  # fmt: skip
 
 
 class Channel(NamedTuple):
@@ -122,9 +124,9 @@ def _upright(picture: Array, layout: Layout) -> Array:
     """Bottom row first, with the slices of a 3D image one above the other."""
     scan = _SCANS[layout.scan]
     width, height, depth = layout.width, layout.height, layout.depth
-    if "c" in scan:
+    if scan.startswith(("up", "down")):  # column by column
         slices = picture.reshape(depth, width, height, -1).swapaxes(1, 2)
     else:
         slices = picture.reshape(depth, height, width, -1)
-    z, y, x = (-1 if flipped else 1 for flipped in (layout.scan_z == _Z_BACK, "y" in scan, "x" in scan))
+    z, y, x = (-1 if flipped else 1 for flipped in (layout.scan_z == _Z_BACK, "down" in scan, "left" in scan))
     return np.ascontiguousarray(slices[::z, ::y, ::x]).reshape(depth * height, width, -1)

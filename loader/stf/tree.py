@@ -15,7 +15,7 @@ from .frames import SpatialReferenceFrames
 from .locations import Locations
 from .objects import Objects
 from .outlines import FeatureOutlines
-from .placement import TRANSFORMATION, read_matrix
+from .transformations import TRANSFORMATION, read_matrix
 
 MODEL_PART = kinds("Geometry Model", "Feature Model")  # what an instance names, so each is a Model of the scene
 _FEATURE_KINDS = {"Point Feature": "point", "Linear Feature": "linear", "Areal Feature": "areal"}
