@@ -130,7 +130,7 @@ def _picture(
     if len(mesh.count) > _CROPPED_ABOVE:
         low, high = mesh.boxes
         reach = _NEIGHBOURHOOD * box_diagonal(focus.framed)
-        is_near = (low < focus.centre + reach).all(axis=1) & (high > focus.centre - reach).all(axis=1)
+        is_near &= ((low < focus.centre + reach) & (high > focus.centre - reach)).all(axis=1)
     is_drawn = is_near & (stage.is_visible | is_faulty)
     masks = is_drawn & ~is_faulty & ~is_other, is_near & is_faulty, is_other, is_drawn
     layers = Layers(*map(mesh.only, masks))
