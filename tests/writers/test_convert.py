@@ -1,3 +1,4 @@
+import re
 import shutil
 from types import SimpleNamespace
 
@@ -136,3 +137,16 @@ def test_the_deepest_subfaces_that_are_written_can_be_loaded(write, tmp_path):
     deepest = limits.XML_DEPTH - 4  # Scene and Geometry are above it; Vertex and TextureCoordinate below
     assert (status(deepest), status(deepest + 1)) == (0, 1)
     assert len(scenelint.load(tmp_path / "out.xml").primitives) == deepest
+
+
+def test_corners_of_one_vertex_keep_their_own_coordinates(write, tmp_path):
+    scene = scenelint.load(write(EVERY_PART_OF_A_PRIMITIVE, "in.xml"))
+    corners = scene.primitives.corners
+    count = len(corners.vertex)
+    coordinates = np.zeros((count, 2))
+    coordinates[3:6, 0] = 0.0, -0.0, 0.5  # the mesh's
+    shared = {"vertex": np.zeros(count, int), "layers": np.ones(count, int), "coordinates": {0: coordinates}}
+    primitives = scene.primitives.model_copy(update={"corners": corners.model_copy(update=shared)})
+    convert(scene.model_copy(update={"primitives": primitives}), tmp_path / "out.xml")
+    mesh = (tmp_path / "out.xml").read_text().partition("<Mesh>")[2]
+    assert (re.findall(' s="(.*?)"', mesh), "Morph" in mesh) == (["0", "-0", "0.5"], False)

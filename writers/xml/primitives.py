@@ -2,13 +2,13 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ...loader.xml.primitives import KINDS, SHAPES
-from ...schema.arrays import bits_of
+from ...schema.arrays import bits_of, distinct
 from ...schema.base import Array
 from ...schema.primitives import Corners, Kind, Primitives
 from . import values
@@ -16,7 +16,7 @@ from .markup import Document, attribute, attributes, element, number
 
 _KIND_TAGS = {kind: tag for tag, kind in KINDS.items()}
 _SHAPE_NAMES = {shape: name for name, shape in SHAPES.items()}
-_VERTICES_KEPT = 2**16  # the polygons that share a vertex are seldom far apart in the file
+_TEXTS_KEPT = 2**14  # the polygons that share a vertex are seldom far apart in the file
 _layers_in = cache(bits_of)
 
 
@@ -27,14 +27,27 @@ class _AppearanceText(NamedTuple):
     after_colour: str
 
 
-class _VertexText(NamedTuple):
-    location: str
-    data: str  # the attributes uv and float-data
-    content: str
+def _bits(table: Array) -> list[Array]:
+    """A table of floats as integer columns, which tell 0 from -0 and find NaN equal to itself."""
+    return list(np.ascontiguousarray(table).view(np.int32).T)
 
 
-def _colour(row: Array) -> str:
-    r, g, b, a = row.tolist()
+def _first_alike(columns: list[Array]) -> Array:
+    """For each row, the first that is the same in all the columns."""
+    first, group = distinct(columns, len(columns[0]))
+    result: Array = first[group]
+    return result
+
+
+def _same_corners(corners: Corners, morph: Array) -> Array:
+    columns = [corners.vertex, corners.layers, morph]
+    for table in corners.coordinates.values():
+        columns += _bits(table)
+    return _first_alike(columns if corners.table_index is None else [*columns, corners.table_index])
+
+
+def _colour(column: Array, row: int) -> str:
+    r, g, b, a = column[row].tolist()
     if math.isnan(r):
         return ""
     alpha = "" if a == 1 else f' a="{number(a)}"'
@@ -60,12 +73,19 @@ def _table_index(corners: Corners, corner: int) -> str:
 
 
 class PrimitiveWriter:
+    """Appearances, colours and corners that are alike are spelt once."""
+
     def __init__(self, primitives: Primitives, document: Document) -> None:
         self._primitives, self._document = primitives, document
         self._appearance = cache(self._spell_appearance)
-        self._vertex = lru_cache(_VERTICES_KEPT)(self._spell_vertex)
-        morph_of = primitives.morphs.morph_of
-        self._morphs = {} if morph_of is None else {corner: morph for morph, corner in enumerate(morph_of.tolist())}
+        corners, morph_of = primitives.corners, primitives.morphs.morph_of
+        self._morph = np.full(len(corners.vertex), -1)
+        if morph_of is not None:
+            self._morph[morph_of] = np.arange(len(morph_of))
+        self._same_colour = _first_alike(_bits(primitives.colour))
+        self._same_corner = _same_corners(corners, self._morph)
+        self._colour = lru_cache(_TEXTS_KEPT)(partial(_colour, primitives.colour))
+        self._vertex = lru_cache(_TEXTS_KEPT)(partial(self._corner, "Vertex", corners))
         self._subfaces: dict[int, list[int]] = {}
         for row in np.flatnonzero(primitives.parent >= 0).tolist():
             self._subfaces.setdefault(primitives.parent.item(row), []).append(row)
@@ -81,7 +101,7 @@ class PrimitiveWriter:
         if kind == Kind.POINT:
             corner = primitives.corners.of(row)[0]
             stated = self._location(primitives.corners, corner) + _table_index(primitives.corners, corner) + stated
-        colour = _colour(primitives.colour[row]) or appearance.colour
+        colour = self._colour(self._same_colour.item(row)) or appearance.colour
         content = appearance.before_colour + colour + appearance.after_colour
         content += self._corners(row, kind) + self._tack_points(row)
         if row not in self._subfaces:
@@ -96,11 +116,10 @@ class PrimitiveWriter:
         corners = self._primitives.corners
         own = corners.of(row)
         if kind == Kind.POINT:
-            point = own[0]
-            return _coordinates(corners, point) + self._vertex(corners.vertex.item(point)).content + self._morph(point)
+            return self._corner_content(corners, own[0])
         if kind == Kind.ELLIPSE:
             return "".join(element("Location", self._location(corners, corner)) for corner in own)
-        vertices = [self._corner("Vertex", corners, corner) for corner in own]
+        vertices = list(map(self._vertex, self._same_corner[own.start : own.stop].tolist()))
         return self._mesh_parts(row, vertices) if kind == Kind.MESH else "".join(vertices)
 
     def _mesh_parts(self, row: int, vertices: list[str]) -> str:
@@ -117,28 +136,24 @@ class PrimitiveWriter:
         return "".join(element("TackPoint", self._location(tacks, n), _coordinates(tacks, n)) for n in tacks.of(row))
 
     def _location(self, corners: Corners, corner: int) -> str:
-        return self._vertex(corners.vertex.item(corner)).location
+        return values.xyz(self._primitives.vertices.location[corners.vertex[corner]].tolist())
 
     def _corner(self, tag: str, corners: Corners, corner: int) -> str:
-        vertex = self._vertex(corners.vertex.item(corner))
-        stated = vertex.location + _table_index(corners, corner) + vertex.data
-        morph = self._morph(corner) if tag == "Vertex" else ""
-        return element(tag, stated, _coordinates(corners, corner) + vertex.content + morph)
+        vertices, vertex = self._primitives.vertices, corners.vertex.item(corner)
+        stated = self._location(corners, corner) + _table_index(corners, corner)
+        stated += _numbers("uv", vertices.uv, vertex) + _numbers("float-data", vertices.float_data, vertex)
+        return element(tag, stated, self._corner_content(corners, corner))
 
-    def _morph(self, corner: int) -> str:
-        if corner not in self._morphs:
-            return ""
-        return self._corner("MorphVertex", self._primitives.morphs, self._morphs[corner])
-
-    def _spell_vertex(self, index: int) -> _VertexText:
-        vertices = self._primitives.vertices
-        data = _numbers("uv", vertices.uv, index) + _numbers("float-data", vertices.float_data, index)
-        content = ""
-        if vertices.normal is not None and vertices.has_normal is not None and vertices.has_normal[index]:
-            content += element("Normal", values.xyz(vertices.normal[index].tolist()))
+    def _corner_content(self, corners: Corners, corner: int) -> str:
+        vertices, vertex = self._primitives.vertices, corners.vertex.item(corner)
+        content = _coordinates(corners, corner)
+        if vertices.normal is not None and vertices.has_normal is not None and vertices.has_normal[vertex]:
+            content += element("Normal", values.xyz(vertices.normal[vertex].tolist()))
         if vertices.colour is not None:
-            content += _colour(vertices.colour[index])
-        return _VertexText(values.xyz(vertices.location[index].tolist()), data, content)
+            content += _colour(vertices.colour, vertex)
+        if corners is self._primitives.corners and (morph := self._morph.item(corner)) >= 0:
+            content += self._corner("MorphVertex", self._primitives.morphs, morph)
+        return content
 
     def _spell_appearance(self, tag: str, index: int) -> _AppearanceText:
         appearance = self._primitives.appearances[index]
