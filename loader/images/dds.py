@@ -10,7 +10,7 @@ from ...schema.base import Array
 HEADER_BYTES, DX10_HEADER_BYTES = 128, 148
 
 _HAS_MIPMAPS, _HAS_DEPTH = 0x20000, 0x800000
-_ALPHA_PIXELS, _ALPHA, _FOUR_CC, _PALETTE = 0x1, 0x2, 0x4, 0x20
+_ALPHA_PIXELS, _ALPHA, _FOUR_CC, _PALETTE, _RGB, _LUMINANCE = 0x1, 0x2, 0x4, 0x20, 0x40, 0x20000
 _CAPS_MIPMAPS, _CAPS_CUBE_FACES, _CAPS_VOLUME = 0x400000, 0xFC00, 0x200000
 _DX10_VOLUME, _DX10_CUBE, _DXGI_A8 = 4, 0x4, 65
 _PALETTE_BYTES = 1024
@@ -39,6 +39,12 @@ _DXGI_BITS = {
 
 def header_size(head: bytes) -> int:
     return DX10_HEADER_BYTES if head[80] & _FOUR_CC and head[84:88] == b"DX10" else HEADER_BYTES
+
+
+def is_clear_on_texels(head: bytes) -> bool:
+    """Pillow opens a file that states two kinds of texel, or texels of an odd size, and then cannot decode it."""
+    kind, _, bits = struct.unpack_from("<I4sI", head, 80)
+    return not kind & (_PALETTE | _RGB | _LUMINANCE) if kind & _FOUR_CC else bits in (8, 16, 24, 32)
 
 
 class Layout(NamedTuple):

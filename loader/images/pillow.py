@@ -4,7 +4,7 @@ import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -15,11 +15,34 @@ if TYPE_CHECKING:
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "DDS", "JPEG2000", "PPM", "TGA")  # TGA has no signature
 # Each of Pillow's decoders complains in its own way.
-_COMPLAINTS = (ValueError, SyntaxError, EOFError, LookupError, TypeError, OverflowError, RuntimeError, struct.error)
+_COMPLAINTS = (
+    ArithmeticError,
+    AssertionError,
+    EOFError,
+    LookupError,
+    RuntimeError,
+    SyntaxError,
+    TypeError,
+    ValueError,
+    struct.error,
+)
+
+
+class _BoundedFile:
+    """Pillow asks for as many bytes as an image states, and a buffered file would first make room for them all."""
+
+    def __init__(self, file: IO[bytes], size: int) -> None:
+        self._file, self._size = file, size
+
+    def read(self, count: int = -1) -> bytes:
+        return self._file.read(min(count, self._size))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
 
 
 @contextmanager
-def opened(file: IO[bytes]) -> Iterator["PIL.Image.Image"]:
+def opened(file: IO[bytes], size: int) -> Iterator["PIL.Image.Image"]:
     """Whatever is wrong with the image is an OSError, in the `with` block too."""
     import PIL.Image
     import PIL.ImageFile
@@ -27,11 +50,12 @@ def opened(file: IO[bytes]) -> Iterator["PIL.Image.Image"]:
     # Terrain imagery passes Pillow's size guard. Opening decodes nothing, and those who decode have limits.
     guard, PIL.Image.MAX_IMAGE_PIXELS = PIL.Image.MAX_IMAGE_PIXELS, None
     lenient, PIL.ImageFile.LOAD_TRUNCATED_IMAGES = PIL.ImageFile.LOAD_TRUNCATED_IMAGES, False
+    bounded = cast(IO[bytes], _BoundedFile(file, size))
     try:
-        with warnings.catch_warnings(action="ignore"), PIL.Image.open(file, formats=_FORMATS) as image:
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(bounded, formats=_FORMATS) as image:
             yield image
     except _COMPLAINTS as error:
-        raise OSError(str(error)) from error
+        raise OSError(str(error) or "its data is not valid") from error
     finally:
         PIL.Image.MAX_IMAGE_PIXELS, PIL.ImageFile.LOAD_TRUNCATED_IMAGES = guard, lenient
 
@@ -41,8 +65,8 @@ def mode_for(image: "PIL.Image.Image") -> str:
     return ("L" if grey else "RGB") + ("A" if image.has_transparency_data else "")
 
 
-def read_pixels(file: IO[bytes]) -> Array:
-    with opened(file) as image:
+def read_pixels(file: IO[bytes], size: int) -> Array:
+    with opened(file, size) as image:
         if image.mode.startswith("I;16"):  # convert() would clip these, not scale them
             return np.atleast_3d(np.asarray(image) >> 8).astype(np.uint8)[::-1]
         if image.mode in ("I", "F"):  # these have no agreed white, so the values' own range is used

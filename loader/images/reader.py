@@ -93,7 +93,7 @@ def _read_header(file: IO[bytes], size: int, suffix: str) -> ImageHeader | Image
     if format == "DDS" and (layout := dds.Layout.of(head)).alpha_mask and layout.width and layout.height:
         sides = {"width": layout.width, "height": layout.height}
         return ImageHeader(format=format, channels=1, is_alpha_only=True, file_size=size, **sides)
-    if header:
+    if header and (format != "DDS" or dds.is_clear_on_texels(head)):
         return header
     if format in _VARIED_FORMATS or suffix not in IMAGE_SUFFIXES:  # it may be sound, in a format that we do not know
         return ImageProblem(kind="unknown-format", format=format)
@@ -101,7 +101,7 @@ def _read_header(file: IO[bytes], size: int, suffix: str) -> ImageHeader | Image
 
 
 def _pillow_header(file: IO[bytes], size: int) -> ImageHeader | None:
-    with suppress(OSError), pillow.opened(file) as image:
+    with suppress(OSError), pillow.opened(file, size) as image:
         if image.info.get("compression") not in _RARE_COMPRESSIONS:
             channels = len(pillow.mode_for(image))
             return ImageHeader(
@@ -144,5 +144,6 @@ class ImageFile:
         if self.header.is_alpha_only:
             return dds.read_alpha(file.read())
         if self.header.format == "TGA":
-            return pillow.read_pixels(io.BytesIO(tga.unpacked(file.read())))
-        return pillow.read_pixels(file)
+            plain = tga.unpacked(file.read())
+            return pillow.read_pixels(io.BytesIO(plain), len(plain))
+        return pillow.read_pixels(file, self.header.file_size)

@@ -57,7 +57,7 @@ def _verify(path: Path, header: ImageHeader) -> None:
         data = tga.unpacked(data)
     elif header.format in ("JPEG", "MPO"):
         jpeg.verify(data)
-    with pillow.opened(io.BytesIO(data)) as image:
+    with pillow.opened(io.BytesIO(data), len(data)) as image:
         if header.format in ("TIFF", "GIF"):
             _load_pages(image, data)
         else:

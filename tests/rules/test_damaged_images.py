@@ -2,6 +2,7 @@
 
 import os
 import struct
+import tracemalloc
 import zipfile
 import zlib
 
@@ -79,6 +80,31 @@ def test_a_dds_file_needs_every_byte_of_every_surface(name, reported):
     assert [each.rule for each in reported("a.dds", DDS_FILES[name]) if each.severity == "error"] == []
     for lost in (1, 8):
         assert rules_of(reported("a.dds", DDS_FILES[name][:-lost], select=())) == ["cut-off-image"]
+
+
+@pytest.mark.parametrize("plain", [(0x44, 32, 0xFF, 0xFF00, 0xFF0000, 0), (0x40, 4, 1, 2, 4, 0)])
+def test_a_dds_file_that_is_unclear_on_its_texels_does_not_pass(plain, reported):
+    assert rules_of(reported("a.dds", dds(1024, plain=plain))) == ["unknown-image-format"]
+
+
+def test_an_indexed_png_without_a_palette(reported):
+    data = noise("PNG", "P")
+    without = data[: data.index(b"PLTE") - 4] + data[data.index(b"IDAT") - 4 :]
+    assert rules_of(reported("a.png", without)) == ["unreadable-texture"]
+
+
+@pytest.mark.parametrize(("format", "part"), [("PNG", b"IDAT"), ("JPEG2000", b"jp2h")])
+def test_a_stated_length_takes_no_memory(format, part, write):
+    data = noise(format)
+    write(overwritten(data, b"\x7f", data.index(part) - 4), "a.img")
+    path = write(textured("a.img"))
+    tracemalloc.start()
+    try:
+        pixels = scenelint.load(path).images["0"].pixels
+        assert pixels is None or pixels.read().shape == (64, 64, 3)
+        assert tracemalloc.get_traced_memory()[1] < 2**27
+    finally:
+        tracemalloc.stop()
 
 
 SOUND = {
