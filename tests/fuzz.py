@@ -1,101 +1,166 @@
-"""Fuzzes one loader with atheris, which must be installed.
+"""Fuzzes scenelint with one kind of file, on Linux. docs/validation.md has the method.
 
-    python tests/fuzz.py flt|attr|stf|xml WORK_FOLDER [SEED_FOLDER]... [libFuzzer's -flags]
+    python tests/fuzz.py run KIND FAILURES_FOLDER [SEED_FOLDER]... [--inputs N]
+    python tests/fuzz.py replay FAILURES_FOLDER
 
-Seeds are the small files of that kind below the seed folders. An input that raises is saved in WORK_FOLDER/failures,
-once for each place that raises, and the run goes on. libFuzzer stops at one that hangs or takes too much memory.
+The first input that fails at each place is saved with its traceback, and the run goes on.
 """
 
-import hashlib
+import faulthandler
+import gc
 import os
 import random
-import re
-import struct
+import resource
+import signal
 import sys
 import tempfile
+import time
 import traceback
 import warnings
+from collections import Counter
+from contextlib import contextmanager
 from pathlib import Path
 
-import atheris
+import click
 
 sys.path.append(str(Path(__file__).parents[1] / "samples" / "make"))
-os.environ["SCENELINT_DEBUG"] = "1"
 
-# The rasterizer is left out, as Numba cannot compile instrumented code.
-WATCHED = ["scenelint.loader", "scenelint.rules", "scenelint.schema"]
-with atheris.instrument_imports(include=WATCHED, enable_loader_override=False):
-    import scenelint.loader.openflight.reader
-    import scenelint.loader.stf.reader
-    import scenelint.loader.xml.reader
-    import scenelint.rules  # noqa: F401
-    from support import bad_input
+from scenelint.runner.execute.turns import in_turn
+from scenelint.schema import limits
+from support import bad_input, fuzz_seeds
+from support.mutations import mutated
 
-LARGEST_SEED = 20_000
-NUMBERS = [0, 1, -1, 2, 255, 32767, 65535, 2**31 - 1, -(2**31), 1e-300, 1e30, 1e308, float("inf"), float("nan")]
-PACKED = [struct.pack(order + code, n) for order in "<>" for code in "df" for n in NUMBERS if code == "d" or n != 1e308]
-SPELT = [str(number).replace("inf", "INF").replace("nan", "NaN").encode() for number in [*NUMBERS, 10**30, ""]]
+AT_ONCE = 16
+MOST_SECONDS = 3  # of processor time, for a command or for reading a batch
+MOST_BYTES = 2**31
+# A few bytes can ask for as much work as these limits allow, which would leave no time for other inputs.
+LOWER_LIMITS = {"DECODED_PIXELS": 2**20, "TEXELS": 2**21, "PLACED_NODES": 5_000, "GLTF_NODES": 5_000}
 
 
-def mutated_xml(data, chance):
-    """Changing bytes at random would seldom get past the parser, so change a value, or move an element."""
-    values = list(re.finditer(rb'(?<==")[^"]*(?=")', data))
-    elements = list(re.finditer(rb"(?s)<\w[^<>]*/>|(?=(<(\w+)[^<>]*>.*?</\2>))", data))
-    if not (values and elements):
-        return data
-    if chance.random() < 0.7:
-        old = chance.choice(values)
-        words = old[0].split() or [b""]
-        words[chance.randrange(len(words))] = chance.choice([*SPELT, *[chance.choice(values)[0]] * 5])
-        return data[: old.start()] + b" ".join(words) + data[old.end() :]
-    moved, at = chance.choice(elements), chance.choice(elements)
-    kept = at.end() if chance.random() < 0.3 else at.start()
-    return data[: at.start()] + (moved[0] or moved[1]) * chance.randrange(3) + data[kept:]
+class TooSlow(BaseException):
+    """Not an Exception, which the code under test might catch."""
 
 
-def mutated_in_place(data, chance):
-    """Binary formats hold offsets, which a change of length would spoil all at once."""
-    at = chance.randrange(len(data) + 1)
-    new = chance.choice([chance.randbytes(1), bytes([chance.randrange(4)]), b"\xff\xff", chance.choice(PACKED)])
-    at -= at % 4 * (len(new) > 2 and chance.random() < 0.7)
-    return data[:at] + new + data[at + len(new) :]
+@contextmanager
+def time_limit():
+    def stop(*_):
+        raise TooSlow
+
+    signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS, MOST_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-def main():
-    flags = [each for each in sys.argv[1:] if each.startswith("-")]
-    kind, work, *seed_folders = (each for each in sys.argv[1:] if each not in flags)
-    corpus, failures = Path(work, "corpus"), Path(work, "failures")
-    for folder in (corpus, failures):
-        folder.mkdir(parents=True, exist_ok=True)
-    for path in (path for top in seed_folders for path in Path(top).rglob(f"*.{kind}") if path.is_file()):
-        if path.stat().st_size <= LARGEST_SEED and (seed := bad_input.seed_from(path)):
-            (corpus / hashlib.sha1(seed).hexdigest()).write_bytes(seed[:LARGEST_SEED])
-    scratch = Path(tempfile.mkdtemp(dir=work))
-    bad_input.prepare(scratch)
-    bad_input.exercise("attr", b"", scratch)  # this compiles the rasterizer
-    warnings.simplefilter("error")
+class Fuzzer:
+    def __init__(self, kind, scratch, failures=None):
+        self.trials, self.failures = bad_input.Trials(kind, Path(scratch, kind)), failures
+        self.counts, self.failed = Counter(), Counter()
 
-    def mutate(data, most, seed):
-        chance = random.Random(seed)
-        if chance.random() < 0.2:
-            return atheris.Mutate(data, most)
-        for _ in range(chance.randint(1, 4)):
-            data = (mutated_xml if kind == "xml" else mutated_in_place)(data, chance)
-        return data[:most]
+    def read(self, pairs):
+        """For each input and its original: whether it loaded, and what was seen."""
 
-    def try_input(data):
+        def stages(data, original):
+            with self._noting_failure("read", data, original):
+                return (yield from self.trials.read(data))
+            return False, set()
+
+        with time_limit():
+            return list(in_turn(stages(*pair) for pair in pairs))
+
+    def run_commands(self, data, original):
+        self.counts["given to the commands"] += 1
+        for name in bad_input.COMMANDS:
+            with self._noting_failure(name, data, original), time_limit():
+                self.counts[name] += self.trials.run(name, data, original)
+
+    @contextmanager
+    def _noting_failure(self, stage, data, original):
         try:
-            bad_input.exercise(kind, data, scratch)
-        except Exception as error:
-            last = [each for each in traceback.extract_tb(error.__traceback__) if "site-packages" not in each.filename]
-            name = f"{type(error).__name__}-{Path(last[-1].filename).stem}-{last[-1].lineno}"
-            if not (failures / name).exists():
-                (failures / name).write_bytes(data)
-                (failures / f"{name}.txt").write_text(traceback.format_exc())
+            yield
+        except (Exception, TooSlow) as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            last = [each for each in frames if "/lib/python" not in each.filename and "<" not in each.filename][-1]
+            place = "" if isinstance(error, TooSlow) else f"-{Path(last.filename).stem}-{last.lineno}"
+            name = f"{self.trials.kind}-{stage}-{type(error).__name__}{place}"
+            self.failed[name] += 1
+            if not self.failures:
+                traceback.print_exc()
+            elif self.failed[name] == 1:
+                (self.failures / f"{name}.input").write_bytes(data)
+                (self.failures / f"{name}.original").write_bytes(original)
+                (self.failures / f"{name}.txt").write_text(traceback.format_exc(), errors="replace")
 
-    defaults = [f"-max_len={LARGEST_SEED}", "-timeout=30", "-rss_limit_mb=3000", f"-artifact_prefix={failures}/"]
-    atheris.Setup([sys.argv[0], str(corpus), *defaults, *flags], try_input, custom_mutator=mutate)
-    atheris.Fuzz()
+    def print_counts(self):
+        counts = ", ".join(f"{name} {count:,}" for name, count in (self.counts + self.failed).items())
+        print(f"{time.process_time():.0f} s, {resource.getrusage(0).ru_maxrss >> 10} MB: {counts}", flush=True)
+
+
+@click.group(help=__doc__)
+def main():
+    os.environ["SCENELINT_DEBUG"] = "1"
+    faulthandler.enable()
+    vars(limits).update(LOWER_LIMITS)
+    with tempfile.TemporaryDirectory() as scratch:  # compiling the rasterizer would break the time limit
+        bad_input.Trials("attr", Path(scratch)).preview(b"")
+    warnings.simplefilter("error")
+    resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES))
+    gc.freeze()
+
+
+@main.command()
+@click.argument("kind", type=click.Choice(list(bad_input.FILES)))
+@click.argument("failures", type=Path)
+@click.argument("seed_folders", nargs=-1)
+@click.option("--inputs", default=10_000)
+@click.option("--random-seed", default=0)
+@click.option("--sample", default=0.002, help="The share of the inputs with nothing new that the commands get.")
+def run(kind, failures, seed_folders, inputs, random_seed, sample):
+    failures.mkdir(parents=True, exist_ok=True)
+    chance, seen, pool = random.Random(random_seed), set(), []
+    with tempfile.TemporaryDirectory() as scratch:
+        fuzzer = Fuzzer(kind, scratch, failures)
+        for seed in fuzz_seeds.seeds_of(kind, seed_folders):
+            ((loaded, found),) = fuzzer.read([(seed, seed)])
+            if loaded and (not found <= seen or chance.random() < 100 / (100 + len(pool)) ** 1.2):
+                pool.append(seed)
+            seen |= found
+        seeds, counts = list(pool), fuzzer.counts
+        counts["seeds"] = len(seeds)
+        while counts["inputs"] < inputs:
+            originals = chance.choices(seeds if chance.random() < 0.7 else pool, k=AT_ONCE)
+            pairs = [(mutated(kind, each, chance.choice(pool), chance), each) for each in originals]
+            pairs = [(data, original) for data, original in pairs if data != original][: inputs - counts["inputs"]]
+            for (data, original), (loaded, found) in zip(pairs, fuzzer.read(pairs), strict=True):
+                counts.update(inputs=1, loaded=int(loaded))
+                is_new = not found <= seen
+                seen |= found
+                if is_new or chance.random() < sample:
+                    fuzzer.run_commands(data, original)
+                if is_new and loaded and len(data) <= fuzz_seeds.LARGEST:
+                    pool.append(data)
+                if counts["inputs"] % 5_000 == 0:
+                    fuzzer.trials.forget_files()
+                    fuzzer.print_counts()
+        fuzzer.print_counts()
+    sys.exit(bool(fuzzer.failed))
+
+
+@main.command()
+@click.argument("failures", type=Path)
+def replay(failures):
+    failing = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        for path in sorted(failures.glob("*.input")):
+            fuzzer = Fuzzer(path.name.partition("-")[0], scratch)
+            pair = path.read_bytes(), path.with_suffix(".original").read_bytes()
+            fuzzer.read([pair])
+            fuzzer.run_commands(*pair)
+            print(f"{path.stem}: {', '.join(fuzzer.failed) or 'passes'}", flush=True)
+            failing += bool(fuzzer.failed)
+    sys.exit(bool(failing))
 
 
 if __name__ == "__main__":

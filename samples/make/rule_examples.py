@@ -155,9 +155,12 @@ def _example(rule: str, files: Files) -> str:
     return textwrap.dedent(text.getvalue()).strip()
 
 
+def faulty_projects() -> dict[str, Files]:
+    return _damage() | _files() | _references() | _geometry() | _budgets_and_standards()
+
+
 def examples() -> dict[str, str]:
-    projects = _damage() | _files() | _references() | _geometry() | _budgets_and_standards()
-    return {rule: _example(rule, projects[rule]) for rule in sorted(projects)}
+    return {rule: _example(rule, files) for rule, files in sorted(faulty_projects().items())}
 
 
 if __name__ == "__main__":

@@ -1,53 +1,58 @@
 """Short, seeded runs of what tests/fuzz.py does at length."""
 
+import random
+import warnings
+
 import flt
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
-from support import ROOT, SAMPLES, bad_input, stf
+import scenelint
+from scenelint.runner.commands.convert import convert
+from scenelint.runner.commands.info import describe
+from scenelint.schema.stages import finished
+from support import ROOT, SAMPLES, bad_input, images, stf
+from support.mutations import mutated
 
-SHORT = settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
-PLACES = st.integers(0, 2**16)
+
+@pytest.fixture
+def trials(kind, tmp_path):
+    return bad_input.Trials(kind, tmp_path)
 
 
 @pytest.fixture
 def whole(kind, tmp_path):
-    """As a view, since Hypothesis objects to an argument with a long repr."""
-    bad_input.prepare(tmp_path)
-    return memoryview(sound(kind, tmp_path))
-
-
-def sound(kind, tmp_path):
     if kind == "stf":
         scene = stf.world(stf.polygon(stf.function(stf.image()), stf.colour((1, 0, 0)), count=1), stf.line())
         return bad_input.seed_from(stf.save(tmp_path, scene, compress=False))
     files = {"flt": SAMPLES / "airfield" / "tower.flt", "xml": ROOT / "tests" / "data" / "pex.xml"}
-    return files[kind].read_bytes().rstrip() if kind in files else flt.attr(4, 2)[:100]
+    made = {"attr": flt.attr(4, 2)[:100], "image": images.noise(size=(8, 8))}
+    return files[kind].read_bytes().rstrip() if kind in files else made[kind]
 
 
-@pytest.mark.parametrize("kind", bad_input.KINDS)
-@SHORT
-@given(st.lists(st.tuples(PLACES, st.integers(0, 7)), max_size=4), st.none() | st.tuples(PLACES, PLACES, PLACES))
-def test_flips_and_splices_give_findings_and_no_traceback(kind, whole, tmp_path, flips, splice):
-    data = bytearray(whole)
-    for place, bit in flips:
-        data[place % len(data)] ^= 1 << bit
-    if splice:
-        to, start, length = (each % len(data) for each in splice)
-        data[to:to] = data[start : start + length % 200]
-    assert bad_input.exercise(kind, bytes(data), tmp_path).summary.files == 1
+@pytest.mark.parametrize("kind", bad_input.FILES)
+def test_damage_gives_findings_and_no_traceback(kind, whole, trials):
+    chance = random.Random(0)
+    for number in range(40):
+        data = mutated(kind, whole, whole, chance)
+        finished(trials.read(data))
+        trials.run(bad_input.COMMANDS[number % len(bad_input.COMMANDS)], data, whole)
 
 
 @pytest.mark.parametrize("kind", ["flt", "stf", "xml"])
-@SHORT
-@given(PLACES)
-def test_a_cut_off_file_never_passes(kind, whole, tmp_path, place):
-    report = bad_input.exercise(kind, bytes(whole[: place % len(whole)]), tmp_path)
-    assert {"damaged-record", "unbalanced-hierarchy", "unreadable-file"} & {each.rule for each in report.findings}
+def test_a_cut_off_file_never_passes(whole, trials):
+    for size in random.Random(0).sample(range(len(whole)), 40):
+        report = trials.check(whole[:size])
+        assert {"damaged-record", "unbalanced-hierarchy", "unreadable-file"} & {each.rule for each in report.findings}
+
+
+@pytest.mark.parametrize("kind", ["flt", "stf", "xml"])
+def test_a_sound_file_gives_the_commands_work(whole, trials):
+    assert [name for name in bad_input.COMMANDS if name != "fix" and not trials.run(name, whole, whole)] == []
 
 
 def test_a_scene_converts_after_it_has_been_checked_and_drawn(tmp_path):
-    bad_input.prepare(tmp_path)
-    data = (ROOT / "tests" / "data" / "pex.xml").read_bytes()
-    bad_input.exercise("xml", data + b" " * (-len(data) % 4), tmp_path)
+    scene = scenelint.load(ROOT / "tests" / "data" / "pex.xml", isolated=True)
+    describe(scene, "pex.xml", tree=True)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        scenelint.render(scene, size=16, samples=1, highlight=True, isolated=True)
+    convert(scene, tmp_path / "converted.xml")
     assert "<TextureMapping " in (tmp_path / "converted.xml").read_text()
