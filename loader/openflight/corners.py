@@ -95,7 +95,7 @@ class CornerReader:
         return starts_of(np.where(self.opcodes == Op.MORPH_VERTEX_LIST.value, self.counts, 0))
 
     def _lists_of(self, opcode: int) -> Array:
-        return (self.opcodes == int(opcode)).nonzero()[0]
+        return np.nonzero(self.opcodes == int(opcode))[0]
 
     def read(self, ignored_layers: Array) -> Stages[tuple[Vertices, Corners, Corners, MeshParts]]:
         """Vertices, corners, morph targets and mesh parts. Each primitive's `ignored_layers` lose their UVs."""

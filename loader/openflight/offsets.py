@@ -16,8 +16,9 @@ _SWAPPED_POP, _SWAPPED_POP_LENGTH = b"\x0b\x00\x04\x00", 1024
 # A guess at a push or a palette vertex. It matches from the second byte, which is rarer than the first.
 _LIKELY_RECORD = re.compile(b"[\x0a\x44-\x47](?:(?<=\0\x0a)\0[\x04\x08]|(?<=\0[^\x0a])\0[\x28\x30\x34\x38\x3c\x40])")
 CHUNK_BYTES = 4000  # not a power of two, or the chunks would crowd each other out of the cache
-WINDOW_BYTES = 2**22  # the chunks that are followed together
-FEWEST_CHUNKS = 80  # below this, a step of NumPy costs more than the plain loop
+WINDOW_BYTES = 2**23  # the chunks that are followed together
+FEWEST_CHUNKS = 64  # below this, a step of NumPy costs more than the plain loop
+_MOST_STEPS = 1000  # or a few long chunks would take much memory
 _NARROW_BYTES = 2**29  # the offsets in a smaller file fit 32 bits, even with its continued records joined after it
 
 
@@ -46,15 +47,16 @@ def record_offsets(data: bytearray, size: int) -> tuple[Array, int]:
 def _follow_window(data: bytearray, position: int, end: int, dtype: str) -> tuple[Array, int]:
     """The offsets of the records from `position` to the last chunk before `end`, and where they end."""
     starts = _guess_chunk_starts(data, position, end)
-    steps, is_inside, arrives = _follow_chunks(data, np.array(starts), dtype)
+    steps, counts, reached = _follow_chunks(data, np.array(starts), dtype)
     plain: list[int] = []
     for chunk, (start, next_start) in enumerate(pairwise(starts)):
-        if position == start and arrives[chunk]:
-            position = next_start
+        if position == start:
+            position = reached[chunk]
         else:
-            is_inside[chunk] = False
+            counts[chunk] = 0
+        if position < next_start:
             position = _follow(data, position, next_start, plain)
-    offsets = np.concatenate([steps[is_inside], np.array(plain, dtype)])
+    offsets = np.concatenate([steps[np.arange(steps.shape[1]) < counts[:, None]], np.array(plain, dtype)])
     offsets.sort(kind="stable")  # which only has to merge the two
     return offsets, position
 
@@ -80,8 +82,9 @@ def _follow(data: bytearray, position: int, end: int, offsets: list[int]) -> int
 
 
 def _guess_chunk_starts(data: bytearray, start: int, end: int) -> list[int]:
+    """Where no guess is near a cut the records are long, and a longer chunk takes no more steps."""
     cuts = range(start + CHUNK_BYTES, end, CHUNK_BYTES)
-    matches = [_LIKELY_RECORD.search(data, cut, min(cut + CHUNK_BYTES, end)) for cut in cuts]
+    matches = [_LIKELY_RECORD.search(data, cut, min(cut + CHUNK_BYTES // 4, end)) for cut in cuts]
     return [start, *(match.start() - 1 for match in matches if match)]
 
 
@@ -93,15 +96,16 @@ def _step_table() -> Array:
     return lengths
 
 
-def _follow_chunks(data: bytearray, starts: Array, dtype: str) -> tuple[Array, Array, list[bool]]:
-    """By chunk and step, the offset and whether it is in the chunk; and which chunks end at the next one's start."""
+def _follow_chunks(data: bytearray, starts: Array, dtype: str) -> tuple[Array, Array, list[int]]:
+    """The offsets by chunk and step; how many of each chunk's are settled; and where those lead."""
     lengths, step_of = np.frombuffer(data, np.uint8, offset=2), _step_table()
     position, end = starts[:-1], starts[1:]
     steps = [position]
-    while np.count_nonzero(position < end) >= FEWEST_CHUNKS:
+    while len(steps) < _MOST_STEPS and np.count_nonzero(position < end) >= FEWEST_CHUNKS:
         position = np.minimum(position + step_of.take(shorts_at(lengths, position)), end)
         steps.append(position)
     offsets = np.array(steps, dtype).T.copy()
-    is_inside = offsets < end.astype(dtype)[:, None]
-    last = offsets[np.arange(len(end)), is_inside.argmin(axis=1) - 1]
-    return offsets, is_inside, (last + step_of[shorts_at(lengths, last)] == end).tolist()
+    last_step = np.count_nonzero(offsets < end.astype(dtype)[:, None], axis=1) - 1
+    last = offsets[np.arange(len(end)), last_step]
+    arrives = last + step_of[shorts_at(lengths, last)] == end
+    return offsets, last_step + arrives, np.where(arrives, end, last).tolist()

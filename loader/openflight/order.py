@@ -89,7 +89,7 @@ def _check_ancillaries(database: Database, first_push: int, node_of_primary: Arr
     if not len(rows):
         return
     # Nearly always an unbroken run of them leads back to the primary, and the other records need no look.
-    run_starts = rows[np.diff(rows, prepend=-1) > 1]
+    run_starts = np.concatenate([rows[:1], rows[1:][rows[1:] - rows[:-1] > 1]])
     if (hierarchy.row[hierarchy.owners_of(run_starts)] == run_starts - 1).all():
         return
     roles = ROLES[records.opcode]

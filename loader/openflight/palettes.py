@@ -73,7 +73,8 @@ def read_materials(records: Records) -> dict[str, Material]:
     rows = records.rows(Op.MATERIAL_PALETTE)
     indices = records.read(layouts.PALETTE_ENTRY, rows)["index"].tolist()
     materials = list(zip(indices, records.all_as_fields(records.read(layouts.MATERIAL, rows)), strict=True))
-    _report_clashes(records, "material", rows, ((index, fields | {"name": ""}) for index, fields in materials))
+    if len(set(indices)) < len(indices):
+        _report_clashes(records, "material", rows, ((index, fields | {"name": ""}) for index, fields in materials))
     entries.update(materials)
     entries.update(_extended_materials(records))
     return {str(index): Material(id=str(index), **fields) for index, fields in entries.items()}

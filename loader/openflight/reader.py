@@ -45,10 +45,6 @@ class _Names(Sequence[str]):
         return self.long.get(row) or text(self.short[row], self.encoding)
 
 
-def read_scene(context: Context) -> Scene:
-    return finished(stages_of(context))
-
-
 def stages_of(context: Context) -> Stages[Scene]:
     with np.errstate(invalid="ignore"):  # converting a signalling NaN sets this flag; a rule reports the NaN
         database = yield from database_in_stages(context)

@@ -54,7 +54,7 @@ class VertexStore:
         counts = [len(block.location) for block in blocks]
 
         def joined(parts: list[Array | None], width: int, dtype: type, missing: float = 0) -> Array:
-            filled = [
+            filled: list[Array] = [
                 np.full((count, width), missing, dtype) if part is None else np.ascontiguousarray(part, dtype)
                 for part, count in zip(parts, counts, strict=True)
             ]
