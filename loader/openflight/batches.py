@@ -1,6 +1,7 @@
 """Working on long columns a part at a time: temporary arrays then stay in the cache, and two cores share the work."""
 
 from collections.abc import Callable
+from contextvars import copy_context
 from typing import TypeVar
 
 import numpy as np
@@ -8,20 +9,28 @@ import numpy as np
 from ...schema.base import Array
 
 BATCH_ROWS = 2**15
-_THREADS = 2  # more would mostly wait for the interpreter's lock
+_FEWEST_TO_SHARE = 8  # batches; a second thread does not pay for fewer, and a third would wait for the interpreter
 
 _Result = TypeVar("_Result")
 
 
+def batches_of(count: int) -> list[slice]:
+    return [slice(start, min(start + BATCH_ROWS, count)) for start in range(0, count, BATCH_ROWS)]
+
+
 def in_batches(work: Callable[[slice], _Result], count: int) -> list[_Result]:
-    """The results for consecutive slices of `count` rows. `work` may write only to its own rows."""
+    """The results for consecutive slices of `count` rows, at least one. `work` may write only to its own rows."""
     if count <= BATCH_ROWS:
         return [work(slice(0, count))]
+    batches = batches_of(count)
+    if len(batches) < _FEWEST_TO_SHARE:
+        return [*map(work, batches)]
     from concurrent.futures import ThreadPoolExecutor
 
-    batches = [slice(start, min(start + BATCH_ROWS, count)) for start in range(0, count, BATCH_ROWS)]
-    with ThreadPoolExecutor(_THREADS) as threads:
-        return list(threads.map(np.errstate(**np.geterr())(work), batches))  # a thread does not inherit that state
+    half = len(batches) // 2
+    with ThreadPoolExecutor(1) as thread:
+        later = thread.submit(copy_context().run, lambda: [*map(work, batches[half:])])  # with NumPy's error state
+        return [*map(work, batches[:half]), *later.result()]
 
 
 def joined_batches(work: Callable[[slice], tuple[Array, ...]], count: int) -> tuple[Array, ...]:

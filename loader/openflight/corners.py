@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import product
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ...schema.fixes import TrimUvLists
 from ...schema.primitives import Corners, MeshParts, Shape, Vertices
 from ...schema.stages import Stages
 from . import layouts
-from .batches import in_batches, look_up
+from .batches import batches_of, in_batches, look_up
 from .database import Database
 from .opcodes import Op
 from .records import REPAIR_HELP
@@ -43,7 +44,7 @@ class _Draft:
     def put(self, layer: int, corners: Array, values: Array) -> None:
         if layer not in self.coordinates:
             self.coordinates[layer] = np.zeros((len(self.vertex), 2), np.float32)
-        self.coordinates[layer][corners] = values
+        self.coordinates[layer].view(np.uint64)[:, 0][corners] = values.view(np.uint64)  # a pair in one step
         self.layers[corners] |= 1 << layer
 
     def finish(self, start: Array, ignored: Array, kept: Array | None, morph_of: Array | None = None) -> Corners:
@@ -57,7 +58,7 @@ class _Draft:
         in_all = int(np.bitwise_and.reduce(self.layers))
         for layer, values in coordinates.items():
             if not in_all & (1 << layer):
-                values.view(np.uint64)[(self.layers & (1 << layer)) == 0] = 0  # a pair in one step
+                values.view(np.uint64)[(self.layers & (1 << layer)) == 0] = 0
         return Corners(start=start, vertex=self.vertex, layers=self.layers, coordinates=coordinates, morph_of=morph_of)
 
 
@@ -245,12 +246,13 @@ class CornerReader:
         """A UV list runs vertex by vertex, then layer by layer; after a morph list, each entry is two UVs."""
         records = self.records
         entries = (records.length[rows].astype(np.int64) - 8) // entry_bytes
-        for slot, layer in enumerate(layers):
-            counts = np.minimum(self.counts[lists], (entries - slot + len(layers) - 1) // len(layers))
-            positions = ranges(records.start[rows] + 8 + slot * entry_bytes, counts, entry_bytes * len(layers))
-            self.corners.put(layer, ranges(self.first[lists], counts), self._uvs_at(positions))
+        for batch, (slot, layer) in product(batches_of(len(rows)), enumerate(layers)):
+            some, first = lists[batch], records.start[rows[batch]] + 8 + slot * entry_bytes
+            counts = np.minimum(self.counts[some], (entries[batch] - slot + len(layers) - 1) // len(layers))
+            positions = ranges(first, counts, entry_bytes * len(layers))
+            self.corners.put(layer, ranges(self.first[some], counts), self._uvs_at(positions))
             if entry_bytes == 16:
-                self.morphs.put(layer, ranges(self.first_morph[lists], counts), self._uvs_at(positions + 8))
+                self.morphs.put(layer, ranges(self.first_morph[some], counts), self._uvs_at(positions + 8))
         surplus = entries > self.counts[lists] * len(layers)
         if surplus.any():
             fault = Fault(
@@ -264,7 +266,8 @@ class CornerReader:
             records.faults.append(fault)
 
     def _uvs_at(self, positions: Array) -> Array:
-        return self.records.gather(">c8", positions).view(">f4").reshape(-1, 2)
+        """Each s followed by its t."""
+        return self.records.gather("V8", positions).view(">f4").astype(np.float32)
 
     def _mesh_parts(self) -> MeshParts:
         lists = self.mesh_lists
