@@ -23,6 +23,7 @@ from .pipeline.camera import Camera, aim
 from .pipeline.frame import camera_for, draw_frame
 from .scene.assembly import HEADLIGHT, assemble
 from .scene.mesh import Mesh
+from .scene.selection import Selection
 
 SIZE = (800, 600)
 ADDED, REMOVED, CHANGED = GREEN, ERROR, WARNING
@@ -98,14 +99,14 @@ def _mask_showing(scene: Scene, parent: int, child: int) -> tuple[str, int] | No
 
 
 def _views_in(state: _State, scenes: list[Scene | None], marks: list[Marks]) -> Iterator[ChangeView]:
-    options = Options(size=SIZE, lod=state.level, switch=dict(state.masks))
-    plain = [assemble(scene, options, None, []) if scene else None for scene in scenes]
+    options = Options(size=SIZE)
+    plain = [assemble(scene, _options_for(scene, state), None, []) if scene else None for scene in scenes]
     if not (drawn := [mesh for mesh in plain if mesh]):
         return
     _light_alike(drawn)
     painted = []
     if any(each.rows.any() or each.nodes for each in marks):
-        painted = [_painted(scene, each, options) if scene else None for scene, each in zip(scenes, marks, strict=True)]
+        painted = [_painted(scene, each, state) if scene else None for scene, each in zip(scenes, marks, strict=True)]
     points = [mesh.position[mesh.vertex[mesh.mark[mesh.polygon] > 0]] for mesh in painted if mesh]
     if not any(map(len, points)):
         painted = []
@@ -122,6 +123,16 @@ def _views_in(state: _State, scenes: list[Scene | None], marks: list[Marks]) -> 
         yield view("Close up", camera)
 
 
+def _options_for(scene: Scene, state: _State) -> Options:
+    """Without the masks that this version lacks, or whose switches it does not draw. A preview would refuse those."""
+    selection = Selection(scene, Options(lod=state.level, switch=dict(state.masks)))
+    shown = set(selection.shown(scene.roots) if scene.roots else scene.models.values())
+    for index in scene.parents_first(with_models=True) if state.masks else ():
+        if index in shown:
+            shown.update(selection.shown(scene.nodes[index].children, scene.nodes[index]))
+    return Options(lod=state.level, switch={name: mask for name, mask in state.masks if name in selection.switches_set})
+
+
 def _light_alike(meshes: list[Mesh]) -> None:
     """If one version alone got the headlight of an unlit solid, all its faces would seem to have changed."""
     if any(shader.reflectance is HEADLIGHT for mesh in meshes for shader in mesh.shaders):
@@ -132,10 +143,10 @@ def _light_alike(meshes: list[Mesh]) -> None:
             ]
 
 
-def _painted(scene: Scene, marks: Marks, options: Options) -> Mesh | None:
+def _painted(scene: Scene, marks: Marks, state: _State) -> Mesh | None:
     """Its externals are dimmed. Their changes are their own files'."""
     unmarked = Marks(marks.rows[:0])
-    return assemble(scene, options, lambda each: marks if each is scene else unmarked, [])
+    return assemble(scene, _options_for(scene, state), lambda each: marks if each is scene else unmarked, [])
 
 
 def _closer(points: Array, meshes: list[Mesh], options: Options) -> Camera | None:

@@ -91,6 +91,16 @@ def test_a_mask_that_shows_nothing_now(write):
     assert (before.max() > 150, after.max() < 80) == (True, True)
 
 
+def test_a_state_that_only_one_version_has_is_drawn_beside_the_current_one(write):
+    for folder, names in (("old", ["whole"]), ("new", ["whole", "wreck"])):
+        database = flt.Database()
+        states = [tile(database, name, 0) for name in names]
+        write(database.file(switch("damage", [1, 2][: len(names)], *states)), f"{folder}/a.flt")
+    page = page_of()
+    painted = pictures(page, "//div[@class='painted']")
+    assert [colours_of_the_key(page, each) for each in painted] == [set(), {"added"}]
+
+
 def test_a_small_change_gets_a_closer_view(write):
     write(tiles(ground=(0, 0, 100), hatch=(9, 1, 2)), "old/a.flt")
     write(tiles(ground=(0, 0, 100), hatch=(9, 2, 2)), "new/a.flt")
