@@ -110,7 +110,7 @@ def why_not_drawn(error: Exception) -> str:
 
 
 def announcing_compilation(say: Callable[[str], None]) -> AbstractContextManager[None]:
-    message = "Compiling the rasterizer. This takes some seconds, and only the first time."
+    message = "Compiling the rasterizer. This takes some seconds, and the result is kept for later runs."
     return on_first_compilation(lambda: say(message))
 
 
