@@ -90,12 +90,16 @@ def settings_options(command: Command) -> Command:
     return config(isolated(search_path(command)))
 
 
+def jobs_option(command: Command) -> Command:
+    help = "Use at most N processes.  [default: all cores]"
+    return click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help=help)(command)
+
+
 def work_options(command: Command) -> Command:
-    jobs = "Use at most N processes.  [default: all cores]"
     cache = "Keep results here.  [default: .scenelint_cache in the project's root]"
     return with_options(
         command,
-        click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help=jobs),
+        jobs_option,
         click.option("--no-cache", is_flag=True, envvar="SCENELINT_NO_CACHE", help="Neither reuse nor keep results."),
         click.option("--cache-dir", type=ANY_PATH, envvar="SCENELINT_CACHE_DIR", metavar="FOLDER", help=cache),
     )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..reports.diff import FORMS
-from .common import format_option, plain_errors, rule_options, say, settings_options, with_progress
+from .common import format_option, jobs_option, plain_errors, rule_options, say, settings_options, with_progress
 from .help import WithSections
 from .paths import ANY_PATH, OUTPUT, SCENES, WithWildcards
 
@@ -61,9 +61,7 @@ _NO_FILE = ("/dev/null", "nul")  # how Git tells a tool that a version does not 
 )
 @rule_options("For the findings, run")
 @settings_options
-@click.option(
-    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Use at most N processes.  [default: all cores]"
-)
+@jobs_option
 def diff(
     paths: tuple[Path, ...],
     revisions: str | None,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .common import plain_errors, project_of, say, settings_options, with_progress
+from .common import jobs_option, plain_errors, project_of, say, settings_options, with_progress
 from .paths import ANY_PATH, SCENES, WithWildcards
 
 if TYPE_CHECKING:
@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 @click.argument("files", nargs=-1, required=True, type=SCENES, cls=WithWildcards, metavar="FILE...")
 @click.option("-o", "--output", type=ANY_PATH, required=True, metavar="FOLDER|OUT.zip", help="Where to put the copy.")
 @settings_options
-@click.option(
-    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Use at most N processes.  [default: all cores]"
-)
+@jobs_option
 def pack(files: tuple[Path, ...], output: Path, jobs: int | None, **flags: Any) -> None:
     """Copy scenes with all that they need, so that the copy stands alone."""
     from ..runner.commands import pack as runner

@@ -4,8 +4,9 @@ import io
 import os
 import shutil
 import stat
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -24,6 +25,15 @@ def is_read_only(path: Path | str) -> bool:
 def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
     if os.path.exists(output) and any(os.path.exists(path) and output.samefile(path) for path in map(on_disk, inputs)):
         raise OutputError(f"{output} is one of the inputs; choose another name for the output")
+
+
+def text_output(path: Path | None, is_for_programs: bool) -> AbstractContextManager[TextIO]:
+    """The file, or else standard output. A program gets UTF-8 there, whatever the console's encoding."""
+    if path:
+        return atomic_write(path)
+    if is_for_programs and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
+    return nullcontext(sys.stdout)
 
 
 @contextmanager

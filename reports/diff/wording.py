@@ -33,9 +33,10 @@ def sections(changes: Iterable[Change]) -> dict[str, dict[str, list[Change]]]:
     """By heading, the breaking ones first, and then by file."""
     result: dict[str, dict[str, list[Change]]] = {}
     for change in changes:
-        heading = (
-            "Breaking changes" if change.breaking else "Other changes" if "Breaking changes" in result else "Changes"
-        )
+        if change.breaking:
+            heading = "Breaking changes"
+        else:
+            heading = "Other changes" if "Breaking changes" in result else "Changes"
         result.setdefault(heading, {}).setdefault(change.file, []).append(change)
     return result
 

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...schema.findings import DEFAULT_MAX_LOCATIONS, Report
+from ...schema.progress import Track, untracked
 from ..execute.cache import FOLDER_NAME
 from ..execute.result_cache import ResultCache
 from ..execute.results import KnownResults, Results, Task
-from ..execute.scheduler import Scheduler, Track
+from ..execute.scheduler import Scheduler
 from ..execute.workers import Workers
 from ..plan.graph import Planner
 from ..plan.jobs import Job, leading_to, with_descendants
@@ -50,7 +51,7 @@ class Run:
     cached: bool = False
     cache_dir: Path | None = None
     force_exclude: bool = False
-    track: Track = lambda results, total: results  # to show progress
+    track: Track = untracked
     shard: tuple[int, int] | None = None
     scheduler: str | None = None
     with_facts: bool = False

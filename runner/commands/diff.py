@@ -9,6 +9,7 @@ from pathlib import Path
 from ...loader.resolve.storage import exists, is_container, member_path
 from ...schema import diff
 from ...schema.diff import Diff, DiffSummary
+from ...schema.progress import Track, untracked
 from ...schema.scene import Scene
 from ...schema.settings import SettingsError
 from ..diff.collector import Collector
@@ -17,7 +18,6 @@ from ..diff.findings import needs_children, new_and_gone_findings
 from ..diff.pair_work import SIDES, JobPair, PairRequest, PairResults, PairWork, failed
 from ..diff.sides import Side, source_at
 from ..execute.check_file import loader_context
-from ..execute.scheduler import Track
 from ..project.policy import loader_for
 from ..project.project import Flags
 
@@ -32,7 +32,7 @@ class DiffRun:
     flags: Flags = field(default_factory=Flags)
     tolerance: float = 0.0  # in each file's own units
     jobs: int | None = 1  # None: one process for each core
-    track: Track = lambda results, total: results  # to show progress
+    track: Track = untracked
     files_read: set[str] = field(default_factory=set, init=False)
     warnings: list[str] = field(default_factory=list, init=False)
 

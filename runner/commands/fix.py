@@ -8,12 +8,13 @@ from dataclasses import replace
 from ...rules import RULES
 from ...schema.findings import Report
 from ...schema.fix_report import AppliedFix, FixReport, RefusedFix
+from ...schema.progress import Track
 from ...writers.atomic import OutputError
 from ...writers.in_place import Backups, refuse_read_only, replace_file
 from ...writers.patch.edits import CannotFixError
 from ..execute.fix_file import EditedFile, FixRequest, FixResult, died_fixing, fix_file
 from ..execute.results import FileResult, Task
-from ..execute.scheduler import Scheduler, Track
+from ..execute.scheduler import Scheduler
 from ..execute.workers import Workers
 from ..plan.graph import Planner
 from ..project.names import relative_name

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...loader.resolve.storage import is_container, on_disk
+from ...schema.progress import Track
 from ...writers.atomic import OutputError
 from ...writers.pack import archive, folder
 from ...writers.pack.manifest import Contents
 from ..execute.results import CheckRequest, Task
-from ..execute.scheduler import Scheduler, Track
+from ..execute.scheduler import Scheduler
 from ..execute.workers import Workers
 from ..pack.copies import Collector, Copy, Remark
 from ..pack.layout import Layout

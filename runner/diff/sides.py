@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...loader.kinds import root_file
 from ...loader.resolve.storage import is_container, is_file
 from ...schema.findings import DEFAULT_MAX_LOCATIONS
+from ...schema.progress import untracked
 from ..execute.hashes import ContentHashes
 from ..execute.results import CheckRequest, Task, request_for
 from ..execute.scheduler import Scheduler
@@ -47,7 +48,7 @@ class Side(ExitStack):
         self.project, self.inputs, self.top, self.is_folder = source
         self.task, self.resolver = Task(self.project, DEFAULT_MAX_LOCATIONS, False), resolver_for(self.project)
         self.workers = self.enter_context(Workers(self.task, self.resolver, jobs, None))
-        self.scheduler = Scheduler(self.project, self.workers, None, lambda results, total: results)
+        self.scheduler = Scheduler(self.project, self.workers, None, untracked)
         self.planner = Planner(self.scheduler.scan, self.resolver, self.project.root)
         self.roots: list[Job] = []
         self.files: dict[str, list[Job]] = {}  # by path: one job for each set of palettes that the file inherits

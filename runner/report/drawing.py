@@ -1,8 +1,9 @@
 """Sharing the drawing of pictures out among workers."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from ...schema.progress import Track, untracked
 from ..execute.results import Task
 from ..execute.workers import Request, Workers
 from ..project.project import Project
@@ -21,7 +22,7 @@ class Drawing(NamedTuple):
 
     jobs: int | None = None
     scheduler: str | None = None
-    track: Callable[[Iterator[Any], int], Iterable[Any]] = lambda results, total: results  # to show progress
+    track: Track = untracked
 
     def answers(
         self,

@@ -1,19 +1,16 @@
 """Writing one run's report in each of the formats asked for."""
 
-import io
 import os
-import sys
 from collections.abc import Callable, Collection, Mapping
-from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from ...loader.kinds import IMAGE_SUFFIXES, is_scene_file
 from ...reports import Extras, Pictures, RuleText, WantedPictures
 from ...reports.table import writer_for
 from ...schema.findings import DEFAULT_MAX_LOCATIONS, Finding, Report
-from ...writers.atomic import OutputError, atomic_write, refuse_to_overwrite
+from ...writers.atomic import OutputError, refuse_to_overwrite, text_output
 from ..execute.results import Results
 from ..project.names import path_from
 from ..project.project import Project
@@ -58,7 +55,7 @@ class ReportOutputs(NamedTuple):
             usual = _FEWER_LOCATIONS.get(format, DEFAULT_MAX_LOCATIONS)
             capped = report.with_locations(usual if self.max_locations is None else self.max_locations)
             try:
-                with atomic_write(file) if file else _standard_output(format) as out:
+                with text_output(file, is_for_programs=format in _ALWAYS_UTF_8) as out:
                     writer_for(format)(capped, out, extras)
             except OutputError as error:
                 failures.append(str(error))
@@ -70,12 +67,6 @@ def _thresholds(project: Project, finding: Finding) -> Mapping[str, float]:
     from ..project.policy import policy_for
 
     return policy_for(project, path_from(finding.file, project.cwd)).thresholds.get(finding.rule, {})
-
-
-def _standard_output(format: str) -> AbstractContextManager[TextIO]:
-    if format in _ALWAYS_UTF_8 and isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
-    return nullcontext(sys.stdout)
 
 
 def _rule_text(project: Project, name: str) -> RuleText:

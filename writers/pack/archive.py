@@ -6,9 +6,10 @@ import zipfile
 from pathlib import Path
 
 from ...loader.resolve.storage import size_of
+from ...schema.progress import Track
 from ...schema.wording import listed
 from ..atomic import OutputError, atomic_write_bytes, is_read_only
-from .manifest import MANIFEST, Contents, Manifest, Track, digest_of, digests_in, manifest_of, write_member
+from .manifest import MANIFEST, Contents, Manifest, digest_of, digests_in, manifest_of, write_member
 
 _UNIX = 3
 

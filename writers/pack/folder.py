@@ -14,9 +14,10 @@ from pathlib import Path, PurePosixPath
 from filelock import FileLock, Timeout
 
 from ...loader.resolve.spelling import folded
+from ...schema.progress import Track
 from ...schema.wording import listed
 from ..atomic import OutputError, is_read_only
-from .manifest import MANIFEST, WORK_FOLDER, Contents, Manifest, Track, digest_of, digests_in, manifest_of, write_member
+from .manifest import MANIFEST, WORK_FOLDER, Contents, Manifest, digest_of, digests_in, manifest_of, write_member
 
 _NEW, _OLD, _LOCK = "new", "old", "lock"
 

@@ -1,8 +1,8 @@
 """What a pack is to hold, and the manifest that says what it does hold. docs/pack.md describes that."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
-from typing import IO, Any, Literal, NamedTuple
+from collections.abc import Iterator
+from typing import IO, Literal, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
@@ -14,8 +14,6 @@ from ..patch.edits import Edit, apply_edits
 MANIFEST = "scenelint-manifest.json"
 WORK_FOLDER = ".scenelint-pack"
 _CHUNK_BYTES = 2**20
-
-Track = Callable[[Iterator[Any], int], Iterable[Any]]  # passes on so many items, and shows the progress
 
 
 class Member(NamedTuple):
