@@ -11,6 +11,7 @@ from ..schema.base import Array
 from ..schema.nodes import Feature
 from ..schema.primitives import Kind, Primitives, Shape
 from ..schema.scene import Scene
+from .mesh_parts import part_starts
 from .vectors import PolygonRanges, dot
 
 _ELLIPSE_SIDES = 96
@@ -137,9 +138,7 @@ def _mesh_pieces(primitives: Primitives) -> Iterator[tuple[Array, Array, Array]]
     """For each shape: the row and the corner count of each piece, and all their corners."""
     parts = primitives.parts
     counts = parts.count.astype(np.int64)
-    before = starts_of(counts)[:-1]
-    first_part = np.searchsorted(parts.primitive, parts.primitive)
-    first = primitives.corners.start[parts.primitive] + before - before[first_part]
+    first = part_starts(primitives)
     for shape in Shape:
         chosen = np.flatnonzero(parts.shape == shape)
         if shape == Shape.POLYGON:

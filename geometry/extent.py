@@ -9,11 +9,12 @@ import numpy as np
 from ..schema import limits
 from ..schema.base import Array
 from ..schema.faults import Fault, LoadError, Place
-from ..schema.primitives import Kind, Primitives, Shape
+from ..schema.primitives import Kind, Primitives
 from ..schema.scene import Scene
 from ..schema.settings import MOST_LEVELS
 from ..schema.visits import Visits
 from .levels import Levels
+from .mesh_parts import part_triangles
 from .states import states_of
 from .transforms import copies_of
 from .world_transforms import MAX_PLACEMENTS, WORLD, box_around, extremes_of, place
@@ -30,9 +31,7 @@ class Extent(NamedTuple):
 def triangle_counts(primitives: Primitives) -> Array:
     """For each primitive, the triangles that filling it takes."""
     counts = np.where(primitives.kind == Kind.POLYGON, np.maximum(np.diff(primitives.corners.start) - 2, 0), 0)
-    parts = primitives.parts
-    whole = np.where(parts.shape == Shape.QUAD_STRIP, parts.count // 2 * 2, parts.count)
-    np.add.at(counts, parts.primitive, np.maximum(whole - 2, 0))
+    np.add.at(counts, primitives.parts.primitive, part_triangles(primitives.parts))
     return counts
 
 

@@ -9,8 +9,9 @@ from ...schema.base import Array
 from ...schema.faults import Fault
 from ..engine.context import RuleContext
 from ..engine.registry import rule
+from .deletion_fixes import deletion_of_copies
 from .facing import outline_digests
-from .fixes import deletion_of_copies, fixable_faults
+from .fixes import fixable_faults
 from .matching import draw_groups, inherited_colours, material_keys, uses_vertex_colours
 
 LAYER_HELP = "delete one, or make the upper one a subface or give it a higher priority"

@@ -10,7 +10,8 @@ from ...schema.faults import Fault
 from ...schema.fixes import DeleteCorners
 from ..engine.context import RuleContext
 from ..engine.registry import rule
-from .fixes import Repair, deletion_of_empty, fixable_faults
+from .deletion_fixes import deletion_of_empty
+from .fixes import Repair, fixable_faults
 
 
 def _meant_to_show(context: RuleContext) -> Array:

@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
+from ...geometry.states import is_selector
 from ...loader.openflight.opcodes import SEPARATING_PLANE, Op
 from ...schema.faults import Fault
 from ...schema.fixes import DeleteFaces
-from ...schema.nodes import Geometry
 from .edits import CannotFixError, Edit, Patch
 from .faces import chosen_by_list, corners_by_row, each_face, named
 from .original import Original
@@ -101,7 +101,7 @@ class _Deleter:
     def _counting_children(self) -> set[int | None]:
         """The offsets of the nodes that know a child by its number: by a mask's bit, a frame, or a side of a plane."""
         records = self._index.records
-        nodes = (node for node in self._scene.nodes if type(node) is Geometry and (node.switch or node.animation))
+        nodes = filter(is_selector, self._scene.nodes)
         return {*(node.position for node in nodes), *records.offset[records.rows(SEPARATING_PLANE)].tolist()}
 
     @cached_property
