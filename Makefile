@@ -34,7 +34,7 @@ lint: $(VENV)/.installed
 # Bytecode is written first, as a regular install does. Every script runs, whichever of them miss a target.
 benchmarks: $(VENV)/.installed
 	$(BIN)/python -m compileall -q api cli compare geometry loader raster reports rules runner schema viewer writers
-	status=0; for name in terrain small_and_xml many_files growth tiles cracks fix diff since_release stf preview gltf fidelity; do \
+	status=0; for name in terrain small_and_xml many_files growth tiles cracks fix diff since_release convert stf preview gltf fidelity; do \
 		echo "== $$name"; $(BIN)/python benchmarks/$$name.py || status=1; done; exit $$status
 
 docs: $(VENV)/.installed
