@@ -10,7 +10,7 @@ from ..geometry.draw_polygons import DrawPolygons
 from ..geometry.transforms import translation
 from ..loader.resolve.storage import on_disk
 from ..raster.options import Options
-from ..raster.scene.placing import PlacedFile
+from ..raster.scene.draw_graph import PlacedFile
 from ..reports.plain import most_severe_first
 from ..runner.commands.check import Run
 from ..runner.project.project import Project

@@ -4,7 +4,7 @@ import html
 
 import numpy as np
 
-from ..raster.scene.placing import PlacedFile
+from ..raster.scene.draw_graph import PlacedFile
 from ..reports.plain import inert, others, place, shortest
 from ..schema.appearance import Appearance
 from ..schema.findings import Finding

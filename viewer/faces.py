@@ -8,7 +8,7 @@ from ..geometry.draw_polygons import Form
 from ..geometry.triangulation import triangulate
 from ..geometry.vectors import PolygonRanges, length, transform_points
 from ..raster.options import FARTHEST
-from ..raster.scene.placing import PlacedFile
+from ..raster.scene.draw_graph import PlacedFile
 from ..schema.arrays import spread
 from ..schema.base import Array
 from ..writers.gltf.axes import to_gltf

@@ -11,7 +11,7 @@ from ..geometry.levels import level_count, lod_of
 from ..geometry.states import masks_showing
 from ..geometry.transforms import placements
 from ..raster.options import Options
-from ..raster.scene.placing import PlacedFile
+from ..raster.scene.draw_graph import PlacedFile
 from ..raster.scene.selection import Selection
 from ..schema.base import Array
 from ..schema.nodes import DegreeOfFreedom, External, Geometry, Switch

@@ -11,12 +11,13 @@ from ...schema.scene import Scene
 from ...schema.visits import Scope
 from ..diagnostics import Marks, MarksOf, highlighted, in_mode, is_painted
 from ..options import Options
+from .draw_graph import PlacedFile
 from .layers import Layers
 from .maps import Maps
 from .mesh import Mesh, joined
 from .mesh_builder import MeshBuilder
 from .passes import Draws, list_draws, own_marks
-from .placing import PlacedFile, place
+from .placing import place
 from .reflectance import Reflectance
 from .shaders import Shader, Shaders
 

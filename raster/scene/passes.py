@@ -10,7 +10,8 @@ from ...schema.arrays import distinct, spread, starts_of, take
 from ...schema.base import Array
 from ...schema.visits import Scope
 from ..diagnostics import NO_MARK, Marks
-from .placing import PlacedFile, placement_table
+from .draw_graph import PlacedFile
+from .placing import placement_table
 from .shaders import Shader
 
 PassesFor = Callable[[Scope, Form, int], list[Shader]]

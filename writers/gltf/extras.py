@@ -8,7 +8,7 @@ import numpy as np
 
 from ...geometry.levels import Levels, lod_of
 from ...geometry.states import is_selector, numbers_shown
-from ...raster.scene.placing import PlacedFile
+from ...raster.scene.draw_graph import PlacedFile
 from ...schema.base import Array, Vector
 from ...schema.hierarchy import kind_of
 from ...schema.nodes import DegreeOfFreedom, External, Geometry, Instance

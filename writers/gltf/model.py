@@ -9,8 +9,8 @@ import numpy as np
 from ...geometry.vectors import transformed
 from ...raster.options import Options
 from ...raster.scene.assembly import is_silhouette
+from ...raster.scene.draw_graph import PlacedFile
 from ...raster.scene.maps import Maps
-from ...raster.scene.placing import PlacedFile
 from ...raster.scene.reflectance import Reflectance
 from ...schema import limits
 from ...schema.base import Array

@@ -9,17 +9,8 @@ import numpy as np
 
 from ...geometry.transforms import placements
 from ...raster.options import FARTHEST, Options
-from ...raster.scene.placing import (
-    FILE,
-    HOLDER,
-    WORLD,
-    DrawGraph,
-    DrawNode,
-    PlacedFile,
-    PlacedNode,
-    draw_graph,
-    holds_anchors,
-)
+from ...raster.scene.draw_graph import DrawGraph, DrawNode, PlacedFile, PlacedNode, draw_graph
+from ...raster.scene.placing import FILE, HOLDER, WORLD, holds_anchors
 from ...raster.scene.selection import Selection
 from ...schema import limits
 from ...schema.appearance import Appearance
@@ -67,7 +58,7 @@ class TreeNode(NamedTuple):
 
     @property
     def node(self) -> Node:
-        return self.drawn.file.scene.nodes[self.number]
+        return self.drawn.node
 
 
 @dataclass
@@ -94,7 +85,7 @@ def expand(scene: Scene, options: Options, all_states: bool, warnings: list[str]
     while stack:
         drawn, parent, outside, is_mirrored_outside = stack.pop()
         file, below = drawn.file, []
-        own = placements(file.scene.nodes[file.visits.node[drawn.visit]])
+        own = placements(drawn.node)
         for copy, in_file in enumerate([None] if own is None else own):
             frames, is_mirrored = outside, is_mirrored_outside
             matrix, world = None, tree.nodes[parent].world if parent >= 0 else identity
@@ -124,16 +115,11 @@ def expand(scene: Scene, options: Options, all_states: bool, warnings: list[str]
 
 
 def _refuse_if_too_many(graph: DrawGraph) -> None:
-    times = dict.fromkeys(graph.edges, 0) | {drawn: 1 for drawn, _ in graph.starts}
     total = 0
-    for drawn, outgoing in graph.edges.items():
-        transform = drawn.file.scene.nodes[drawn.file.visits.node[drawn.visit]].transform
-        count = times[drawn] * (1 + (transform.copies if transform else 0))
+    for _, count in graph.times_placed():
         total += count
         if total > limits.GLTF_NODES:
             raise too_many(limits.GLTF_NODES, "nodes with its instances placed")
-        for edge in outgoing:
-            times[edge.child] += count
 
 
 def _frames_needed(file: PlacedFile) -> dict[int, list[int]]:
