@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from PIL import Image, ImageDraw, ImageFont
 
-from .diagnostics import DENSITY_COLOURS
+from .modes import DENSITY_COLOURS
 
 _BOX_COLOUR = (16, 18, 22)
 

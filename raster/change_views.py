@@ -16,7 +16,7 @@ from ..schema.hierarchy import Hierarchy
 from ..schema.nodes import Geometry
 from ..schema.scene import Scene
 from .closeup.stage import state_showing
-from .diagnostics import ERROR, GREEN, WARNING, Marks
+from .marks import ERROR, GREEN, WARNING, Marks
 from .options import Options
 from .picture import blank
 from .pipeline.camera import Camera, aim

@@ -6,7 +6,7 @@ from PIL import Image
 
 from ..schema.scene import Scene
 from . import captions
-from .diagnostics import MarksOf, is_painted
+from .marks import MarksOf, is_painted
 from .options import Options, View
 from .pipeline.frame import camera_for, draw_frame
 from .scene.assembly import assemble

@@ -9,7 +9,7 @@ import numpy as np
 import viser
 
 from ..geometry.vectors import box_diagonal, length
-from ..raster.diagnostics import GREEN, MARK_COLOURS
+from ..raster.marks import GREEN, MARK_COLOURS
 from ..raster.scene.layers import Rgba
 from ..raster.scene.shaders import WHITE
 from ..reports.plain import verdict

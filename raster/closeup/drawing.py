@@ -15,7 +15,7 @@ from ...schema.faults import LoadError
 from ...schema.nodes import External, Feature
 from ...schema.scene import Scene
 from ...schema.visits import Visits
-from ..diagnostics import GREEN, FaceSet, FaultyParts
+from ..marks import GREEN, FaceSet, FaultyParts
 from ..options import FARTHEST
 from ..pipeline.camera import Camera
 from .focus import Focus, focus_on

@@ -8,7 +8,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from ...geometry.vectors import unit
 from ...schema.base import Array
-from ..diagnostics import GREEN, MARK_COLOURS
+from ..marks import GREEN, MARK_COLOURS
 from ..options import Options
 from ..pipeline.camera import DEPTH, Camera
 from ..pipeline.frame import draw_frame

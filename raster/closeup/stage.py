@@ -14,7 +14,7 @@ from ...schema.base import Array
 from ...schema.nodes import Geometry
 from ...schema.scene import Scene
 from ...schema.settings import MOST_LEVELS
-from ..diagnostics import ERROR, Marks
+from ..marks import ERROR, Marks
 from ..options import Options
 from ..scene.assembly import assemble
 from ..scene.backdrop import without_backdrop

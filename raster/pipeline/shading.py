@@ -9,7 +9,7 @@ from ...geometry.vectors import dot, length, unit
 from ...schema.arrays import grouped
 from ...schema.base import Array
 from ...schema.lights import Light
-from ..diagnostics import density_colours
+from ..modes import density_colours
 from ..scene import projections
 from ..scene.layers import Layer
 from ..scene.reflectance import Reflectance, Rig

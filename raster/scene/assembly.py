@@ -9,7 +9,8 @@ from ...geometry.draw_polygons import DrawPolygons, Form
 from ...schema.base import Array
 from ...schema.scene import Scene
 from ...schema.visits import Scope
-from ..diagnostics import Marks, MarksOf, highlighted, in_mode, is_painted
+from ..marks import Marks, MarksOf, highlighted, is_painted
+from ..modes import in_mode
 from ..options import Options
 from .draw_graph import PlacedFile
 from .layers import Layers

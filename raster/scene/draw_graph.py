@@ -14,7 +14,7 @@ from ...schema.nodes import External, Feature, Node
 from ...schema.scene import Scene
 from ...schema.visits import Visits
 from ...schema.wording import nearest
-from ..diagnostics import NO_MARK, Marks, MarksOf
+from ..marks import NO_MARK, Marks, MarksOf
 from ..options import OptionError, Options
 from .externals import Externals, Folders
 from .selection import Selection, is_switched_off, named

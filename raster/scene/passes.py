@@ -9,7 +9,7 @@ from ...geometry.draw_polygons import DrawPolygons, Form
 from ...schema.arrays import distinct, spread, starts_of, take
 from ...schema.base import Array
 from ...schema.visits import Scope
-from ..diagnostics import NO_MARK, Marks
+from ..marks import NO_MARK, Marks
 from .draw_graph import PlacedFile
 from .placing import placement_table
 from .shaders import Shader

@@ -8,7 +8,7 @@ from ...schema.arrays import starts_of
 from ...schema.base import Array
 from ...schema.scene import Scene
 from ...schema.visits import Visits
-from ..diagnostics import MarksOf
+from ..marks import MarksOf
 from ..options import Options
 from .draw_graph import DrawGraph, DrawNode, Edge, PlacedFile, PlacedNode, draw_graph, too_many
 

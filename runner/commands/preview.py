@@ -8,7 +8,7 @@ from ...loader.resolve.storage import is_file
 from ...raster import captions
 from ...raster.closeup.drawing import CloseUps
 from ...raster.closeup.painting import colour_of
-from ...raster.diagnostics import GREEN
+from ...raster.marks import GREEN
 from ...raster.options import OptionError, Options
 from ...raster.picture import Picture, draw
 from ...schema.findings import Finding

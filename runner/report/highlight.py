@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...raster.diagnostics import ERROR, NOTE, WARNING, FaultyParts, Marks
+from ...raster.marks import ERROR, NOTE, WARNING, FaultyParts, Marks
 from ...rules.engine.context import RuleContext
 from ...schema.faults import Fault, LoadError, Place
 from ...schema.findings import Finding, Severity, fingerprint

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...raster.diagnostics import FaceSet, FaultyParts
+from ...raster.marks import FaceSet, FaultyParts
 from ...rules import RULES
 from ...rules.engine.context import RuleContext
 from ...rules.engine.locations import is_header, positions_in

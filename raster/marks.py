@@ -1,4 +1,4 @@
-"""The ways of drawing that show faults rather than the scene: the modes, and highlighting."""
+"""The parts of a scene that findings are about, and how they are painted."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -11,29 +11,13 @@ from ..schema.appearance import LightPointStyle
 from ..schema.arrays import ranges
 from ..schema.base import Array
 from ..schema.scene import Scene
-from .options import Options
-from .scene import maps
 from .scene.shaders import Faces, Shader
 
 NO_MARK, GREEN, NOTE, WARNING, ERROR = range(5)  # green is for no fault: the other of two faces, or what was added
 MARK_COLOURS = {GREEN: (0.1, 0.85, 0.5), NOTE: (0.15, 0.55, 1.0), WARNING: (1.0, 0.7, 0.0), ERROR: (1.0, 0.08, 0.08)}
-# Texels per metre; each is four times the one before.
-DENSITY_COLOURS = {
-    0.25: (68, 1, 84),
-    1: (65, 68, 135),
-    4: (42, 120, 142),
-    16: (34, 168, 132),
-    64: (122, 209, 81),
-    256: (253, 231, 37),
-    1024: (250, 140, 30),
-    4096: (215, 30, 30),
-}
-
 _DIMMED = (0.1, 0.11, 0.13, 0.62)
 _PAINT_OPACITY = 0.85
 _DOT, _MAX_DOTTED = LightPointStyle(id="", min_pixels=5), 2000
-_UNTEXTURED = (0.55, 0.55, 0.55, 1.0)
-_WIRE, _BEHIND_WIRE = (0.85, 0.92, 1.0, 1.0), (0.09, 0.11, 0.14, 1.0)
 
 
 @dataclass
@@ -80,23 +64,6 @@ class FaultyParts(NamedTuple):
     point: tuple[float, float, float] | None  # of the first place that has one
 
 
-def in_mode(shader: Shader, options: Options, metres_per_unit: float) -> list[Shader]:
-    if options.mode == "textured" or shader.draw == "points":
-        return [shader]
-    plain = replace(shader.in_colour(_UNTEXTURED), opacity=1.0, blended=None, is_pex=False)
-    if options.mode == "wireframe":
-        wire = replace(plain, reflectance=None).in_colour(_WIRE)
-        return [wire.in_colour(_BEHIND_WIRE), wire.as_outline()] if shader.draw == "fill" else [wire]
-    if plain.reflectance:
-        plain = replace(plain, reflectance=plain.reflectance.matt())
-    base = next((layer for layer in shader.layers if layer.source in ("entry", "function")), None)
-    if base is None or shader.draw != "fill":
-        return [plain]
-    if options.mode == "checker":
-        return [replace(plain, layers=(base.showing(maps.coordinate_checker()),))]
-    return [replace(plain, layers=(base,), density_scale=None if base.is_stand_in else 1 / metres_per_unit)]
-
-
 def highlighted(shader: Shader, mark: int, dots: bool) -> list[Shader]:
     """A marked surface also gets an outline and corner dots that nothing hides, in case it is tiny or covered."""
     if mark == NO_MARK:
@@ -114,10 +81,3 @@ def highlighted(shader: Shader, mark: int, dots: bool) -> list[Shader]:
 
 def is_painted(shader: Shader) -> bool:
     return shader.tint not in (None, _DIMMED)
-
-
-def density_colours(density: Array) -> Array:
-    """Red, green and blue rows."""
-    steps, colours = np.log2(list(DENSITY_COLOURS)), np.array(list(DENSITY_COLOURS.values())) / 255
-    level = np.log2(np.nan_to_num(density))
-    return np.array([np.interp(level, steps, channel) for channel in colours.T])
