@@ -107,7 +107,7 @@ def _views_in(state: _State, scenes: list[Scene | None], marks: list[Marks]) -> 
     painted = []
     if any(each.rows.any() or each.nodes for each in marks):
         painted = [_painted(scene, each, state) if scene else None for scene, each in zip(scenes, marks, strict=True)]
-    points = [mesh.position[mesh.vertex[mesh.mark[mesh.polygon] > 0]] for mesh in painted if mesh]
+    points = [mesh.points_at(mesh.mark[mesh.polygon] > 0) for mesh in painted if mesh]
     if not any(map(len, points)):
         painted = []
 

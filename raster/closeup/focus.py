@@ -31,8 +31,7 @@ class Focus(NamedTuple):
 
 
 def points_of(mesh: Mesh, polygons: Array) -> Array:
-    result: Array = mesh.position[mesh.vertex[PolygonRanges(mesh.start, polygons).items]]
-    return result
+    return mesh.points_at(PolygonRanges(mesh.start, polygons).items)
 
 
 def centres_of(mesh: Mesh, polygons: Array) -> Array:

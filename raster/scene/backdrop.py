@@ -38,7 +38,7 @@ def without_backdrop(mesh: Mesh) -> Mesh:
 def _is_detailed_all_over(mesh: Mesh) -> bool:
     """Spares a large terrain the search."""
     ranges = PolygonRanges(mesh.start, np.linspace(0, len(mesh.count) - 1, _SAMPLE).astype(np.int64))
-    points = mesh.position[mesh.vertex[ranges.items]]
+    points = mesh.points_at(ranges.items)
     low, high = ranges.reduce(np.minimum, points), ranges.reduce(np.maximum, points)
     sizes = length(high - low)
     is_small = (sizes > 0) & (sizes <= np.quantile(sizes, 0.05))
@@ -104,7 +104,7 @@ def _inside_backdrop(mesh: Mesh, polygons: Array) -> Array | None:
 def _surrounds(mesh: Mesh, polygons: Array, centre: Array, size: float, whole_size: float) -> bool:
     """Whether each is level ground or a far-off sky, unlike the walls of a building with one small door handle."""
     ranges = PolygonRanges(mesh.start, polygons)
-    points = mesh.position[mesh.vertex[ranges.items]]
+    points = mesh.points_at(ranges.items)
     normals = ranges.normals(points)
     offsets = centre - ranges.mean(points)
     distances = dot(offsets, normals)

@@ -72,6 +72,10 @@ class Mesh:
         points = self.position.take(self.vertex, axis=0)
         return np.minimum.reduceat(points, self.start[:-1]), np.maximum.reduceat(points, self.start[:-1])
 
+    def points_at(self, corners: Array) -> Array:
+        result: Array = self.position[self.vertex[corners]]
+        return result
+
     def only(self, polygons: Array) -> "Mesh":
         """Those of a mask, and the vertices that they use."""
         corners = polygons[self.polygon]

@@ -15,7 +15,7 @@ _AT_POLE = 1e-9
 
 
 def face_normals(mesh: Mesh, ranges: PolygonRanges) -> Array:
-    return ranges.normals(mesh.position[mesh.vertex[ranges.items]])
+    return ranges.normals(mesh.points_at(ranges.items))
 
 
 def normals(mesh: Mesh, ranges: PolygonRanges, shader: Shader, is_mirrored: bool) -> Array:
