@@ -19,7 +19,7 @@ LOST = 1  # in a block that could not be read
 DANGLING = 2  # an empty slot, or none at all
 FIRST_FOREIGN = 3  # then one id for each entry of the root's foreign object list
 
-_CLASS_TABLE_AT, _DATA_AT = 5, 293
+_DATA_AT = 293  # in a block, after its header and its class table
 _CLASS_WORDS, _CODE_BITS = 72, 9
 _CODE_MASK = 2**_CODE_BITS - 1
 _CONTINUING = bytes(range(0x80, 0x100))
