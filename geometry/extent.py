@@ -13,13 +13,12 @@ from ..schema.primitives import Kind, Primitives
 from ..schema.scene import Scene
 from ..schema.settings import MOST_LEVELS
 from ..schema.visits import Visits
+from .face_table import is_filled
 from .levels import Levels
 from .mesh_parts import part_triangles
 from .states import states_of
 from .transforms import copies_of
 from .world_transforms import MAX_PLACEMENTS, WORLD, box_around, extremes_of, place
-
-_FILLED_STYLES = (None, "solid", "outlined")
 
 
 class Extent(NamedTuple):
@@ -49,8 +48,7 @@ def measure(scene: Scene) -> Extent:
 def filled_triangles(scene: Scene, visits: Visits) -> tuple[Array, list[int]]:
     """By use of a primitive, and by visit."""
     uses = visits.uses
-    appearances = [scope.appearance for scope in visits.scopes]
-    filled = np.array([not each.hidden and each.style in _FILLED_STYLES for each in appearances])
+    filled = np.array([is_filled(scope.appearance) for scope in visits.scopes])
     triangles = np.where(filled[uses.scope], triangle_counts(scene.primitives)[uses.primitive], 0)
     return triangles, np.bincount(uses.visit, triangles, len(visits.node)).astype(np.int64).tolist()
 

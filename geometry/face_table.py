@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from ..schema.appearance import Appearance
-from ..schema.arrays import grouped, spread, starts_of
+from ..schema.arrays import grouped, spread
 from ..schema.base import Array
 from ..schema.primitives import Kind, Primitives, Shape
 from ..schema.scene import Scene
 from ..schema.visits import Visits
 from .digests import digests
+from .mesh_parts import part_starts, part_triangles
 from .polygon_batch import PolygonBatch
 
 _CORNERS_AT_ONCE = 1 << 15  # few enough to stay in the processor's cache
@@ -28,7 +29,7 @@ class FaceTable:
         primitives, uses = scene.primitives, visits.uses
         self.scene, self._uses = scene, uses
         self.appearances = [scope.appearance for scope in visits.scopes]
-        filled = np.array([_is_filled(appearance) for appearance in self.appearances])
+        filled = np.array([is_filled(appearance) for appearance in self.appearances])
         use = filled.take(uses.scope).nonzero()[0].astype(np.int32)
         if len(visits.first_to) < len(visits.node):  # some nodes are visited more than once
             _, first_use = np.unique(uses.primitive[use], return_index=True)
@@ -124,7 +125,7 @@ class FaceTable:
         return np.concatenate(found) if found else chosen
 
 
-def _is_filled(appearance: Appearance) -> bool:
+def is_filled(appearance: Appearance) -> bool:
     return not appearance.hidden and appearance.style in (None, "solid", "outlined")
 
 
@@ -150,14 +151,12 @@ def _mesh_faces(primitives: Primitives, wanted: Array) -> tuple[Array, Array, Ar
     """All corners followed by those of the triangles; and each face's part, first entry in that, and corner count."""
     parts, start = primitives.parts, primitives.corners.start
     counts = parts.count.astype(np.int64)
-    before = starts_of(counts)[:-1]
-    first = start[parts.primitive] + before - before[np.searchsorted(parts.primitive, parts.primitive)]
+    first = part_starts(primitives)
     is_polygon = parts.shape == Shape.POLYGON
     polygons = np.flatnonzero(wanted & is_polygon & (counts > 2))
 
     # A quad strip lists its corners in the order of a triangle strip.
-    whole = np.where(parts.shape == Shape.QUAD_STRIP, counts // 2 * 2, counts)
-    triangle_counts = np.where(wanted & ~is_polygon, np.maximum(whole - 2, 0), 0)
+    triangle_counts = np.where(wanted & ~is_polygon, part_triangles(parts), 0)
     part, nth = spread(np.zeros_like(counts), triangle_counts)
     in_fan = (parts.shape == Shape.TRIANGLE_FAN)[part]
     triangles = np.empty((len(part), 3), np.int32)
