@@ -13,12 +13,9 @@ from ...writers.atomic import OutputError
 from ...writers.in_place import Backups, refuse_read_only, replace_file
 from ...writers.patch.edits import CannotFixError
 from ..execute.fix_file import EditedFile, FixRequest, FixResult, died_fixing, fix_file
-from ..execute.results import FileResult, Task
-from ..execute.scheduler import Scheduler
-from ..execute.workers import Workers
-from ..plan.graph import Planner
+from ..execute.planning import Planning
+from ..execute.results import FileResult
 from ..project.names import relative_name
-from ..project.search import resolver_for
 from ..report.fixable import BACKUP_FOLDER, FixScope
 from .check import Run
 from .fix_requests import FixPlanner
@@ -59,15 +56,13 @@ class FixRun:
 
     def _round(self, report: Report, run: Run) -> dict[tuple[str, tuple[str, ...]], FileResult]:
         """Gives the results that the next check need not work out again."""
-        project, resolver = self._project, resolver_for(self._project)
         self._refusals, self._write_failed = [], False
-        with Workers(Task(project, run.max_locations, with_facts=False), resolver, run.jobs, None) as workers:
-            scheduler = Scheduler(project, workers, None, run.track)
-            planner = FixPlanner(project, Planner(scheduler.scan, resolver, project.root), scheduler, self._allowed)
+        with Planning(self._project, run.max_locations, run.jobs, run.track) as planning:
+            planner = FixPlanner(self._project, planning.planner, planning.scheduler, self._allowed)
             requests = planner.requests(report, run.results)
             for refusal in planner.refusals:
                 self._refuse(*refusal)
-            answers = self._track(workers.run(fix_file, requests, died_fixing), len(requests))
+            answers = self._track(planning.workers.run(fix_file, requests, died_fixing), len(requests))
             results = ((requests[index], result) for index, result in answers)
             known, is_attr_edited = {}, False
             for request, result, path in self._written(results, planner.scope):

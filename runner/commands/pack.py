@@ -10,19 +10,16 @@ from ...schema.progress import Track
 from ...writers.atomic import OutputError
 from ...writers.pack import archive, folder
 from ...writers.pack.manifest import Contents
-from ..execute.results import CheckRequest, Task
-from ..execute.scheduler import Scheduler
-from ..execute.workers import Workers
+from ..execute.planning import Planning
+from ..execute.results import CheckRequest
 from ..pack.copies import Collector, Copy, Remark
 from ..pack.layout import Layout
 from ..pack.paths import Rewriter
 from ..pack.survey import died_on, survey
-from ..plan.graph import Planner
 from ..plan.jobs import Job, with_descendants
 from ..project.discovery import find_inputs
 from ..project.names import is_below, real_path_finder
 from ..project.project import Project
-from ..project.search import resolver_for
 
 
 @dataclass
@@ -76,18 +73,16 @@ def pack(project: Project, output: Path, jobs: int | None, reading: Track, writi
 
 
 def _collect(project: Project, inputs: list[str], jobs: int | None, track: Track) -> tuple[Collector, list[Copy]]:
-    resolver = resolver_for(project)
-    with Workers(Task(project, None, False), resolver, jobs, None) as workers:
-        planner = Planner(Scheduler(project, workers, None, track).scan, resolver, project.root)
+    with Planning(project, None, jobs, track) as planning:
         roots: list[Job] = []
         order: list[Job] = []
         # A plan takes a link and its file for one input, and a delivery needs both names.
         while unplanned := set(inputs).difference(job.path for job in order):
-            roots += planner.plan(unplanned)
+            roots += planning.planner.plan(unplanned)
             order = with_descendants(roots)
-        answers = workers.run(survey, list(map(_request, order)), died_on)
+        answers = planning.workers.run(survey, list(map(_request, order)), died_on)
         surveys = dict(track(answers, len(order)))
-    collector = Collector(planner, {job: surveys[index] for index, job in enumerate(order)})
+    collector = Collector(planning.planner, {job: surveys[index] for index, job in enumerate(order)})
     for job in order:
         collector.add(job)
     return collector, [collector.copy_of[root] for root in roots]

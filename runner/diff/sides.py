@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Hashable, Iterable
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,17 +10,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...loader.kinds import root_file
 from ...loader.resolve.storage import is_container, is_file
 from ...schema.findings import DEFAULT_MAX_LOCATIONS
-from ...schema.progress import untracked
 from ..execute.hashes import ContentHashes
-from ..execute.results import CheckRequest, Task, request_for
-from ..execute.scheduler import Scheduler
-from ..execute.workers import Workers
-from ..plan.graph import Planner
+from ..execute.planning import Planning
+from ..execute.results import CheckRequest, request_for
 from ..plan.jobs import InheritedPalette, Job, with_descendants
 from ..project.discovery import find_inputs, scenes_below, scenes_beside
 from ..project.names import path_from, relative_name
 from ..project.project import Flags, Project
-from ..project.search import resolver_for
 
 if TYPE_CHECKING:
     from ...schema.nodes import Library
@@ -42,14 +37,10 @@ def source_at(path: Path, flags: Flags) -> Source:
     return Source(project, inputs, top, is_folder)
 
 
-class Side(ExitStack):
+class Side(Planning):
     def __init__(self, source: Source, jobs: int | None) -> None:
-        super().__init__()
+        super().__init__(source.project, DEFAULT_MAX_LOCATIONS, jobs)
         self.project, self.inputs, self.top, self.is_folder = source
-        self.task, self.resolver = Task(self.project, DEFAULT_MAX_LOCATIONS, False), resolver_for(self.project)
-        self.workers = self.enter_context(Workers(self.task, self.resolver, jobs, None))
-        self.scheduler = Scheduler(self.project, self.workers, None, untracked)
-        self.planner = Planner(self.scheduler.scan, self.resolver, self.project.root)
         self.roots: list[Job] = []
         self.files: dict[str, list[Job]] = {}  # by path: one job for each set of palettes that the file inherits
         self.asked: dict[str, set[str]] = {}  # by path: the nodes that other files ask for

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from graphlib import TopologicalSorter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ...loader.scan import FileScan
+from ...schema.progress import Track
 from ..plan.jobs import Job
 from ..project.project import Config, Project
 from .hashes import ContentHashes
@@ -15,8 +16,6 @@ from .workers import Workers
 if TYPE_CHECKING:
     from .decoding import Decoder
     from .result_cache import ResultCache
-
-Track = Callable[[Iterator[Any], int], Iterable[Any]]  # passes on so many items, and shows the progress
 
 
 class Scheduler:
