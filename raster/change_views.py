@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from ..geometry.draw_polygons import DrawPolygons
-from ..geometry.states import masks_showing
+from ..geometry.states import is_selector, masks_showing
 from ..geometry.vectors import SIX_DIRECTIONS, box_centre, box_diagonal
 from ..schema.base import Array
 from ..schema.hierarchy import Hierarchy
@@ -57,11 +57,15 @@ class _State(NamedTuple):
 
 
 def change_views(old: ChangedScene, new: ChangedScene, masks: Iterable[tuple[str, int]]) -> Iterator[ChangeView]:
-    """`masks` are worth a view too. Raises LoadError for a scene past the limits."""
+    """`masks` are worth a view too: each is the path of a new switch, and a number.
+
+    Raises LoadError for a scene past the limits.
+    """
     scenes = [old.scene, new.scene]
     marks = [_marks(old, REMOVED), _marks(new, ADDED)]
     with_marks = chain(*(_states(scene, each) for scene, each in zip(scenes, marks, strict=True) if scene))
-    states = sorted({*with_marks, *(_State(masks=(mask,)) for mask in masks)}) or [_State()]
+    with_masks = _states_at_masks(new.scene, list(masks)) if new.scene else ()
+    states = sorted({*with_marks, *with_masks}) or [_State()]
     for state in states[:_MOST_STATES]:
         yield from _views_in(state, scenes, marks)
 
@@ -82,12 +86,29 @@ def _states(scene: Scene, marks: Marks) -> Iterator[_State]:
     parents = Hierarchy(scene).first_parents
     nodes = [*np.unique(scene.primitives.node[marks.rows > 0]).tolist(), *marks.nodes]
     for node in nodes[:: len(nodes) // _NODES_TRIED + 1]:
-        path = [node]
-        while (above := parents.get(path[-1], -1)) >= 0:
-            path.append(above)
-        state, _ = state_showing(scene, path[::-1], frozenset())
-        masks = (_mask_showing(scene, parents[index], index) for index in sorted(state.forced) if parents[index] >= 0)
-        yield _State(state.level, tuple(filter(None, masks)))
+        yield _state_of(scene, parents, node)
+
+
+def _states_at_masks(scene: Scene, masks: list[tuple[str, int]]) -> Iterator[_State]:
+    if not masks:
+        return
+    hierarchy = Hierarchy(scene)
+    switches = [index for index in hierarchy.first_parents if is_selector(scene.nodes[index])]
+    by_path = {hierarchy.path(index): index for index in reversed(switches)}
+    for path, number in masks:
+        if (index := by_path.get(path)) is not None:
+            state = _state_of(scene, hierarchy.first_parents, index)
+            yield _State(state.level, (*state.masks, (scene.nodes[index].name, number)))
+
+
+def _state_of(scene: Scene, parents: dict[int, int], node: int) -> _State:
+    """One that shows the node."""
+    path = [node]
+    while (above := parents.get(path[-1], -1)) >= 0:
+        path.append(above)
+    state, _ = state_showing(scene, path[::-1], frozenset())
+    masks = (_mask_showing(scene, parents[index], index) for index in sorted(state.forced) if parents[index] >= 0)
+    return _State(state.level, tuple(filter(None, masks)))
 
 
 def _mask_showing(scene: Scene, parent: int, child: int) -> tuple[str, int] | None:

@@ -59,11 +59,11 @@ def _views(old: Scene | None, new: Scene | None, changes: list[Change]) -> Itera
 
 
 def _masks(changes: list[Change]) -> Iterator[tuple[str, int]]:
-    """The name of the switch and the number of each mask that shows other children."""
+    """The path of the switch and the number of each mask that shows other children."""
     for change in changes:
         for key in change.new if change.kind == "switch" and isinstance(change.new, dict) else ():
             if match := re.fullmatch(r"mask_(\d+)", key):
-                yield change.node.rpartition("/")[2], int(match[1])
+                yield change.node, int(match[1])
 
 
 def _jpeg(image: Image.Image) -> bytes:

@@ -82,11 +82,13 @@ def test_a_change_is_drawn_in_the_level_and_the_state_that_have_it(write):
     assert [colours_of_the_key(page, each) for each in pictures(page, "//div[@class='painted']")] == [{"changed"}] * 2
 
 
-def test_a_mask_that_shows_nothing_now(write):
+@pytest.mark.parametrize("is_coarse", [False, True])
+def test_a_mask_that_shows_nothing_now(write, is_coarse):
     for folder, masks in (("old", [1, 2]), ("new", [1, 0])):
         database = flt.Database()
         states = switch("damage", masks, tile(database, "whole", 0), tile(database, "wreck", 0))
-        write(database.file(states), f"{folder}/a.flt")
+        levels = lod("near", 0, 9, tile(database, "fine", 0)), lod("far", 9, 99, states)
+        write(database.file(*(levels if is_coarse else [states])), f"{folder}/a.flt")
     before, after = pictures(page_of(), "//div[@class='plain']")
     assert (before.max() > 150, after.max() < 80) == (True, True)
 
