@@ -69,7 +69,8 @@ def _require_rows(rows: int, **columns: Array | None) -> None:
 
 
 def require_indices(name: str, column: Array, size: int, least: int = 0) -> None:
-    if len(column) and not (column.min() >= least and column.max() < size):
+    # For a short column, these take a fraction of the time of `min` and `max`.
+    if len(column) and not (column[column.argmin()] >= least and column[column.argmax()] < size):
         raise ValueError(f"column {name} points outside its table")
 
 

@@ -71,11 +71,11 @@ def shorts_at(data: Array, positions: Array) -> Array:
 
 def _follow(data: bytearray, position: int, end: int, offsets: list[int]) -> int:
     while position < end:
-        length = data[position + 2] * 256 + data[position + 3]
-        if length < 4:
-            break
-        if length == _SWAPPED_POP_LENGTH and data.startswith(_SWAPPED_POP, position):
-            length = 4
+        length = data[position + 3]
+        if data[position + 2] or length < 4:  # which is rare
+            length = 4 if data.startswith(_SWAPPED_POP, position) else data[position + 2] * 256 + length
+            if length < 4:
+                break
         offsets.append(position)
         position += length
     return position

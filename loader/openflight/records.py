@@ -100,17 +100,18 @@ class Records:
         kind = np.dtype(dtype)
         # Fetched as raw bytes: one copy each, where NumPy would otherwise go field by field.
         every_position = np.ndarray(len(self.data) - kind.itemsize + 1, f"V{kind.itemsize}", self.data, strides=(1,))
-        values: Array = every_position[positions].view(kind)
+        values: Array = every_position[positions.astype(np.intp, copy=False)].view(kind)
         return values
 
     def read_at(self, layout: Layout, positions: Array, lengths: Array) -> Array:
         if not len(positions):
             return np.zeros(0, layout.dtype)
         fields = self.gather(layout.dtype, positions)
-        shortest = int(lengths.min())
-        for name, end in layout.ends.items():
-            if end > shortest:
-                fields[name][lengths < end] = layout.defaults[name]
+        shortest = int(lengths[lengths.argmin()])
+        if shortest < layout.dtype.itemsize:
+            for name, end in layout.ends.items():
+                if end > shortest:
+                    fields[name][lengths < end] = layout.defaults[name]
         return fields
 
     def read(self, layout: Layout, rows: Array) -> Array:
