@@ -15,7 +15,7 @@ from .batches import in_batches, rows_where
 from .layouts import Layout
 from .opcodes import NAMES, Op, name_of
 
-PADDING = 512  # zeros after the data, so that a whole layout can be fetched for a short record at the very end
+PADDING = 2048  # zeros after the data, so that a whole layout can be fetched for a short record at the very end
 REPAIR_HELP = "restore the file from a good copy, or export it again"
 _NO_ROWS = np.zeros(0, np.int64)
 
