@@ -18,6 +18,7 @@ from ...schema.images import Image
 from ...schema.nodes import External
 from ...schema.scene import Scene
 from ...schema.settings import SettingsError
+from ...schema.stages import finished
 from ..execute.check_file import Worker, loader_context
 from ..execute.deletions import is_deletion_marker
 from ..execute.externals import rule_context
@@ -169,7 +170,7 @@ def _survey(worker: Worker, request: CheckRequest, version: Version, pair: PairR
     context, result = rule_context(scene, request.externals), None
     if not pair.needs_children:
         engine = FileEngine(policy_for(task.project, request.path), scene.source.format, task.max_locations)
-        result = worker.result_of(context, engine, request)
+        result = finished(worker.result_of(context, engine, request))
     memory = {}
     for image in scene.images.values():
         if image.header and image.id in context.used_image_ids:

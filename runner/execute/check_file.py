@@ -1,7 +1,6 @@
 """The work that a worker does: scanning one file, checking one file in one context, or decoding one image."""
 
 import os
-from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from ...schema.findings import INTERNAL_ERROR
 from ...schema.images import EncodedPixels, ImageProblem
 from ...schema.scene import Scene
 from ...schema.settings import SettingsError
-from ...schema.stages import Stages, finished
+from ...schema.stages import Stages
 from ...schema.wording import nearest_of_each
 from ..project.policy import policy_for
 from .deletions import is_deletion_marker
@@ -27,7 +26,6 @@ from .externals import rule_context
 from .facts import facts_of
 from .link_work import link_findings, link_rules, link_summaries
 from .results import Checked, CheckRequest, DecodeRequest, FileResult, FileSummary, ScanRequest, Task, as_values
-from .turns import in_turn
 
 _path = lru_cache(256)(Path)  # neighbours have the same folders, and a new Path is slow to make and to hash
 
@@ -60,10 +58,7 @@ class Worker:
                 raise
             return None
 
-    def check(self, requests: Iterable[CheckRequest]) -> Iterator[Checked]:
-        return in_turn(map(self._checked, requests))
-
-    def _checked(self, request: CheckRequest) -> Stages[Checked]:
+    def check(self, request: CheckRequest) -> Stages[Checked]:
         format = format_of(request.path)
         engine = FileEngine(policy_for(self.task.project, request.path), format, self.task.max_locations)
         images = _ImageNeeds(request.image_problems)
@@ -101,12 +96,9 @@ class Worker:
             findings = [*map(as_values, link_findings(request.link.faults, context, engine))]
             summaries = link_summaries(request.link.summarise, context, request.wanted_nodes, is_alone=False)
             return FileResult(findings, _summary(context, request.wanted_nodes), link_summaries=summaries)
-        return (yield from self._result_of(context, engine, request))
+        return (yield from self.result_of(context, engine, request))
 
-    def result_of(self, context: RuleContext, engine: FileEngine, request: CheckRequest) -> FileResult:
-        return finished(self._result_of(context, engine, request))
-
-    def _result_of(self, context: RuleContext, engine: FileEngine, request: CheckRequest) -> Stages[FileResult]:
+    def result_of(self, context: RuleContext, engine: FileEngine, request: CheckRequest) -> Stages[FileResult]:
         findings = [*map(as_values, (yield from engine.stages_of(context)))]
         facts = facts_of(context, self.task.project.root) if self.task.with_facts else None
         rules = link_rules(engine.policy, context)

@@ -13,6 +13,7 @@ from ...rules.path_fixes import relative_path
 from ...schema.faults import Fault, LoadError
 from ...schema.findings import INTERNAL_ERROR
 from ...schema.fixes import DeleteTextures, FindTexture, Fix, NoFix, SetPath
+from ...schema.stages import Stages
 from ...schema.wording import listed
 from ...writers.in_place import digest_of_bytes
 from ...writers.patch.edits import CannotFixError, Patch, TakenBytes, apply_edits
@@ -21,7 +22,7 @@ from ...writers.patch.table import patch_for
 from ..project.search import resolver_for
 from .check_file import Worker
 from .fix_inherited import uses_in_children
-from .fix_trial import Trial
+from .fix_trial import Trial, load_trial
 from .results import CheckRequest, FileResult
 
 _OF_BROKEN_IMAGES = ("unreadable-texture", "cut-off-image")
@@ -67,9 +68,9 @@ class _Proposal(NamedTuple):
         return self.rule, self.cause, self.patch.description
 
 
-def fix_file(worker: Worker, request: FixRequest) -> FixResult:
+def fix_file(worker: Worker, request: FixRequest) -> Stages[FixResult]:
     try:
-        return _Fixer(worker, request).run()
+        return (yield from _Fixer(worker, request).run())
     except OSError as error:
         return refused(request, f"{error.filename or 'the file'} cannot be read: {error.strerror}")
     except LoadError as error:
@@ -95,16 +96,18 @@ class _Fixer:
         self._worker, self._request = worker, request
         self._originals: dict[str, bytes] = {}
         self._files = {request.path: self._original(request.path)}
-        self._trials = self._load(self._files)
+        self._trials: list[Trial] = []
         self._rules = request.rules
         self._changes: dict[str, list[tuple[str, str]]] = {}
         self._rejected: dict[tuple[str, str, str], str] = {}  # each with the reason
         self._refusals: list[tuple[str, str]] = []  # of the latest pass
 
-    def run(self) -> FixResult:
+    def run(self) -> Stages[FixResult]:
+        self._trials = yield from self._load(self._files)
+        yield
         while batch := _without_overlaps(self._proposals()):
             # Halving finds a bad fix among many in a few tries. The others get their turn in the next pass.
-            while (reason := self._try(batch)) and len(batch) > 1:
+            while (reason := (yield from self._try(batch))) and len(batch) > 1:
                 batch = batch[: len(batch) // 2]
             if reason:
                 self._rejected[batch[0].key] = reason
@@ -121,11 +124,15 @@ class _Fixer:
             self._originals[path] = Path(path).read_bytes()
         return self._originals[path]
 
-    def _load(self, files: dict[str, bytes]) -> list[Trial]:
+    def _load(self, files: dict[str, bytes]) -> Stages[list[Trial]]:
         task = self._worker.task
         # A worker remembers each `.attr` that it has read.
         worker = self._worker if len(files) == 1 else Worker(task, resolver_for(task.project))
-        return [Trial(worker, each, files) for each in (*self._request.contexts, *self._request.other_contexts)]
+        trials = []
+        for context in (*self._request.contexts, *self._request.other_contexts):
+            trial = yield from load_trial(worker, context, files)
+            trials.append(trial)
+        return trials
 
     def _proposals(self) -> Iterator[_Proposal]:
         self._refusals = []
@@ -184,14 +191,14 @@ class _Fixer:
         uncovers = tuple(rule for rule in self._trials[0].catalogue if rule not in _OF_BROKEN_IMAGES)
         return SetPath(old=fix.missing.href, new=new, uncovers=uncovers)
 
-    def _try(self, batch: list[_Proposal]) -> str | None:
+    def _try(self, batch: list[_Proposal]) -> Stages[str | None]:
         """Keeps the edits if they are sound, and otherwise says why they are not."""
         files = dict(self._files)
         for path in {each.path for each in batch}:
             edits = (edit for each in batch if each.path == path for edit in each.patch.edits)
             files[path] = apply_edits(files.get(path) or self._originals[path], edits)
         try:
-            trials = self._load(files)
+            trials = yield from self._load(files)
         except LoadError as error:
             return f"the file would no longer load: {error.faults[0].message}"
         firing: set[str] = set()
@@ -199,7 +206,7 @@ class _Fixer:
             where = _where(before, self._trials[batch[0].context])
             if lost := list(after.files_lost_since(before)):
                 return f"{listed(lost)} would no longer lead to the same file{where}"
-            rules = after.check()
+            rules = yield from after.check()
             if reason := _what_got_worse(before, after, rules, batch, context):
                 return reason + where
             firing |= rules

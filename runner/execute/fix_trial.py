@@ -12,6 +12,7 @@ from ...rules.engine.profiles import rules_of
 from ...schema.faults import Fault
 from ...schema.findings import INTERNAL_ERROR
 from ...schema.scene import Scene
+from ...schema.stages import Stages
 from ..project.policy import policy_for
 from .check_file import Worker, loader_context
 from .externals import rule_context
@@ -19,14 +20,12 @@ from .results import CheckRequest, Externals, FileResult
 
 
 class Trial:
-    """Raises LoadError. `files` has the bytes that stand for the scene, and for any `.attr` that has been edited."""
+    """`files` has the bytes that stand for the scene, and for any `.attr` that has been edited."""
 
-    def __init__(self, worker: Worker, request: CheckRequest, files: Mapping[str, bytes]) -> None:
-        self._worker, self._request, self._files = worker, request, files
+    def __init__(self, worker: Worker, request: CheckRequest, files: Mapping[str, bytes], scene: Scene) -> None:
+        self._worker, self._request, self._files, self.scene = worker, request, files, scene
         self._policy = policy_for(worker.task.project, request.path)
         self.catalogue = self._policy.catalogue
-        with overlaid(files):
-            self.scene = worker.loader.load_in(loader_context(worker.loader, request))
         self._context = rule_context(self.scene, _externals_of(self.scene, request))
         self._counts: dict[str, Counter[str]] = {}  # by rule, then by cause
         self.result: FileResult | None = None
@@ -37,13 +36,12 @@ class Trial:
         with overlaid(self._files):
             return list(self._policy.faults(rule, self._context))
 
-    def check(self) -> set[str]:
+    def check(self) -> Stages[set[str]]:
         """Runs the selected rules, and the default ones too, as a fix must not break those. Gives those that fire."""
         with overlaid(self._files):
-            self.result = self._worker.result_of(self._context, self._engine(self._policy.rules), self._request)
-        self._record(
-            self._policy.rules, ((each["rule"], each["cause"], each["count"]) for each in self.result.findings)
-        )
+            result = yield from self._worker.result_of(self._context, self._engine(self._policy.rules), self._request)
+        self.result = result
+        self._record(self._policy.rules, ((each["rule"], each["cause"], each["count"]) for each in result.findings))
         self.count(rules_of("default") - self._policy.ignored)
         return {rule for rule, counts in self._counts.items() if counts}
 
@@ -77,6 +75,13 @@ class Trial:
         self._counts |= {rule: Counter() for rule in rules}
         for rule, cause, count in findings:
             self._counts.setdefault(rule, Counter())[cause] = count
+
+
+def load_trial(worker: Worker, request: CheckRequest, files: Mapping[str, bytes]) -> Stages[Trial]:
+    """Raises LoadError."""
+    with overlaid(files):
+        scene = yield from worker.loader.stages_of(loader_context(worker.loader, request))
+    return Trial(worker, request, files, scene)
 
 
 def _still_leads_to(old: Path | None, new: Path | None) -> bool:

@@ -5,13 +5,16 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cache, cached_property, lru_cache, partial
+from inspect import isgeneratorfunction
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from ...loader.resolve.path_resolver import PathResolver
 from ...loader.resolve.storage import size_of
 from ...loader.scan import FileScan
+from ...schema.stages import Stages
 from ..project.search import resolver_for
 from .results import Checked, CheckRequest, DecodeRequest, ScanRequest, Task
+from .turns import in_turn
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -85,13 +88,14 @@ class Workers(ExitStack):
 
     def run(
         self,
-        function: Callable[["Worker", _Request], _Answer],
+        function: Callable[["Worker", _Request], _Answer | Stages[_Answer]],
         requests: list[_Request],
         on_death: Callable[[_Request], _Answer],
         speed: float = 1,
     ) -> Iterator[tuple[int, _Answer]]:
         """Each answer with its index, in any order. The function must be one that can be pickled.
 
+        If it works in stages, several requests take them in turn.
         `speed` is how many requests take as long as one check.
         """
         return self._map(function, requests, speed, on_death)
@@ -158,9 +162,9 @@ def run_batch(task: bytes, method: Method, requests: Sequence[Request]) -> list[
 
 
 def _answers(method: Method, worker: "Worker", requests: Sequence[Any]) -> Iterator[Any]:
-    if method == "check":  # it takes several at once
-        return worker.check(requests)
-    return map(getattr(worker, method) if isinstance(method, str) else partial(method, worker), requests)
+    function = getattr(worker, method) if isinstance(method, str) else partial(method, worker)
+    answers = map(function, requests)
+    return in_turn(answers) if isgeneratorfunction(function) else answers
 
 
 @lru_cache(maxsize=16)
