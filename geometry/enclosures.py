@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..schema.arrays import grouped
+from ..schema.arrays import grouped_by
 from ..schema.base import Array
 from ..schema.nodes import External, Geometry
 from ..schema.scene import Scene
@@ -62,5 +62,4 @@ def _vertices_by_node(scene: Scene) -> dict[int, Array]:
     tables = primitives.corners, primitives.morphs
     vertices = np.concatenate([table.vertex for table in tables])
     owners = np.concatenate([np.repeat(primitives.node, np.diff(table.start)) for table in tables])
-    nodes, group = np.unique(owners, return_inverse=True)
-    return dict(zip(nodes.tolist(), map(np.unique, grouped(vertices, group)), strict=True))
+    return {node: np.unique(some) for node, some in grouped_by(vertices, owners).items()}

@@ -122,5 +122,11 @@ def is_among(values: Array, few: Iterable[int]) -> Array:
     return found
 
 
+def grouped_by(values: Array, keys: Array) -> dict[int, Array]:
+    """As `grouped`, for any integer keys. The least key comes first."""
+    distinct_keys, group = np.unique(keys, return_inverse=True)
+    return dict(zip(distinct_keys.tolist(), grouped(values, group), strict=True))
+
+
 def bits_of(mask: int) -> list[int]:
     return [bit for bit in range(mask.bit_length()) if mask >> bit & 1]

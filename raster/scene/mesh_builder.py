@@ -7,7 +7,7 @@ import numpy as np
 from ...geometry.draw_polygons import DrawPolygons
 from ...geometry.triangulation import triangulate
 from ...geometry.vectors import PolygonRanges, length, normal_matrices, transform_points, transform_vectors, unit
-from ...schema.arrays import grouped, take
+from ...schema.arrays import grouped_by, take
 from ...schema.base import Array
 from ...schema.scene import Scene
 from ..options import FARTHEST
@@ -108,8 +108,7 @@ class MeshBuilder:
     def _coordinates(self) -> list[Array]:
         polygons, draws = self._polygons, self._draws
         tables = [np.zeros((len(self._vertex), 3)) for _ in range(max(len(shader.layers) for shader in self._shaders))]
-        numbers, group = np.unique(draws.pass_, return_inverse=True)
-        for number, members in zip(numbers.tolist(), grouped(np.arange(len(group)), group), strict=True):
+        for number, members in grouped_by(np.arange(len(draws.pass_)), draws.pass_).items():
             scope, shader = draws.passes[number]
             if not shader.layers:
                 continue

@@ -12,7 +12,7 @@ from ...geometry.vectors import PolygonRanges
 from ...raster.scene.layers import Layer
 from ...raster.scene.maps import TextureMap
 from ...raster.scene.mesh import Mesh
-from ...schema.arrays import distinct, grouped
+from ...schema.arrays import grouped_by
 from ...schema.base import Array
 
 _CLEAR, _SOLID = 4, 251  # of 255; compression leaves noise at both ends
@@ -31,8 +31,8 @@ def alpha_modes(mesh: Mesh) -> Array:
     translucent, counts_in = np.flatnonzero(mesh.translucent), cache(_running_counts)
     if not len(translucent):
         return modes
-    for polygons in grouped(translucent, distinct([mesh.shader[translucent]], len(translucent))[1]):
-        shader, ranges = mesh.shaders[mesh.shader[polygons[0]]], PolygonRanges(mesh.start, polygons)
+    for number, polygons in grouped_by(translucent, mesh.shader[translucent]).items():
+        shader, ranges = mesh.shaders[number], PolygonRanges(mesh.start, polygons)
         is_blended = (mesh.colour[polygons, 3] < 1) | (shader.opacity < 1)
         if shader.vertex_colours:
             is_blended |= ranges.reduce(np.logical_or, mesh.vertex_colour[mesh.vertex[ranges.items], 3] < 1)
