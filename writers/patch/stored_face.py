@@ -43,6 +43,8 @@ class CornerList:
             if size == 4 and count and not any(body[4 * count - 4 :]):
                 count -= 1  # padding, as 0 is never a vertex's offset
         self._end = self._start + count * size
+        if not size or self._end > len(body):
+            raise CannotFixError("the face has a damaged list of vertices")
         self.entries = [body[at : at + size] for at in range(self._start, self._end, size)]
 
     @property

@@ -139,6 +139,13 @@ def test_an_ignored_node_is_left_alone(db, write):
     assert_becomes(write(db.file(good, db.face("q", LINE), kept)), db.file(good, kept), "zero-area-polygon")
 
 
+@pytest.mark.parametrize(("size", "count"), [(0, 3), (2, 2**32 - 1)])
+def test_a_mesh_with_a_damaged_part_stays(size, count, db, write):
+    damaged = flt.record(86, 20, head=(4, "2HI", POLYGON, size, count))
+    path = write(db.file(mesh(QUAD, (POLYGON, 0, 1, 1, 2, 3))[:-4] + damaged + flt.POP))
+    assert refusal(path, "repeated-vertex") == "the face has a damaged list of vertices"
+
+
 def test_meshes_lose_whole_parts_only(db, write):
     points, fan = [*QUAD, *LINE], (FAN, 0, 1, 2, 3)
     path = write(db.file(mesh(points, fan, (POLYGON, 4, 5, 6)), mesh(points, fan)))
