@@ -116,7 +116,7 @@ def main():
 @click.argument("seed_folders", nargs=-1)
 @click.option("--inputs", default=10_000)
 @click.option("--random-seed", default=0)
-@click.option("--sample", default=0.002, help="The share of the inputs with nothing new that the commands get.")
+@click.option("--sample", default=0.01, help="The share of the whole scenes with nothing new that the commands get.")
 def run(kind, failures, seed_folders, inputs, random_seed, sample):
     failures.mkdir(parents=True, exist_ok=True)
     chance, seen, pool = random.Random(random_seed), set(), []
@@ -124,7 +124,7 @@ def run(kind, failures, seed_folders, inputs, random_seed, sample):
         fuzzer = Fuzzer(kind, scratch, failures)
         for seed in fuzz_seeds.seeds_of(kind, seed_folders):
             ((loaded, found),) = fuzzer.read([(seed, seed)])
-            if loaded and (not found <= seen or chance.random() < 100 / (100 + len(pool)) ** 1.2):
+            if loaded and (not found <= seen or (bad_input.WHOLE in found and chance.random() < 0.3)):
                 pool.append(seed)
             seen |= found
         seeds, counts = list(pool), fuzzer.counts
@@ -134,10 +134,11 @@ def run(kind, failures, seed_folders, inputs, random_seed, sample):
             pairs = [(mutated(kind, each, chance.choice(pool), chance), each) for each in originals]
             pairs = [(data, original) for data, original in pairs if data != original][: inputs - counts["inputs"]]
             for (data, original), (loaded, found) in zip(pairs, fuzzer.read(pairs), strict=True):
-                counts.update(inputs=1, loaded=int(loaded))
+                is_whole = bad_input.WHOLE in found
+                counts.update(inputs=1, loaded=int(loaded), whole=int(is_whole))
                 is_new = not found <= seen
                 seen |= found
-                if is_new or chance.random() < sample:
+                if is_new or (is_whole and chance.random() < sample):
                     fuzzer.run_commands(data, original)
                 if is_new and loaded and len(data) <= fuzz_seeds.LARGEST:
                     pool.append(data)

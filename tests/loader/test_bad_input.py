@@ -49,6 +49,14 @@ def test_a_sound_file_gives_the_commands_work(whole, trials):
     assert [name for name in bad_input.COMMANDS if name != "fix" and not trials.run(name, whole, whole)] == []
 
 
+@pytest.mark.parametrize("kind", ["flt"])
+def test_short_palette_entries_can_be_compared_at_the_end_of_a_file(trials):
+    original = flt.Database().file()
+    data = original + b"".join(flt.with_body(opcode, bytes(4)) for opcode in (97, 102, 128, 129, 133))
+    assert trials.run("info", data, original)
+    trials.run("diff", data, original)
+
+
 def test_a_scene_converts_after_it_has_been_checked_and_drawn(tmp_path):
     scene = scenelint.load(ROOT / "tests" / "data" / "pex.xml", isolated=True)
     describe(scene, "pex.xml", tree=True)

@@ -28,6 +28,7 @@ from support import QUAD, UVS
 
 FILES = {"flt": "scene.flt", "image": "wall.rgb", "attr": "wall.rgb.attr", "stf": "scene.stf", "xml": "scene.xml"}
 COMMANDS = ("check", "info", "preview", "xml", "gltf", "diff", "fix")
+WHOLE = "read to its end, with something to draw"
 BETWEEN_FILES = b"<next file>"  # a transmittal is its root file, this, and its content file
 _COMPONENTS = {5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _PARTICULARS = re.compile(r'"[^"]*"|\S*[\d./\\]\S*')
@@ -98,6 +99,8 @@ class Trials:
                 return False, _kinds_of(error.faults)
             findings = yield from FileEngine(self._policy, scene.source.format, 20).stages_of(rule_context(scene, {}))
             seen = _kinds_of(findings) | set(scene.source.records)
+            if scene.source.complete and len(scene.primitives):
+                seen.add(WHOLE)
             if self.kind in ("image", "stf"):
                 seen |= {_decoded(image) for image in scene.images.values() if image.pixels}
             return True, seen

@@ -37,8 +37,9 @@ def mutated(kind, data, other, chance):
     times = chance.choice([1, 1, 2, 2, 3, 5])
     if kind == "flt" and chance.random() < 0.92:
         records, spare = records_of(data), records_of(other)
-        for _ in range(times):
-            _change_records(records, spare, chance)
+        only_fields = chance.random() < 0.3  # so that more files stay whole, and their odd values get far
+        for _ in range(times + 2 * only_fields):
+            _change_records(records, spare, chance, only_fields)
         return b"".join(records)
     for _ in range(times):
         if chance.random() < 0.08:
@@ -62,12 +63,12 @@ def records_of(data):
     return [*records, data[at:]]
 
 
-def _change_records(records, spare, chance):
+def _change_records(records, spare, chance, only_fields):
     at, to = (chance.randrange(min(1, len(records) - 1), len(records)) for _ in range(2))
     if chance.random() < 0.02:
         at = 0  # most changes to the header end the reading
     record, opcode = records[at], records[at][:2]
-    match chance.randrange(20):
+    match None if only_fields else chance.randrange(16):
         case 0:
             records[at] = b""
         case 1:
