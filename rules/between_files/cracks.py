@@ -57,10 +57,11 @@ def crack_between_files(
 def _search(layout: Layout, cell: Cell, least: float, most: float, cracks: _Cracks) -> bool:
     """Adds the cracks whose middles are in the cell. True if the search was cut short."""
     edges, piece = layout.edges_of(cell.pieces)
-    search = GapSearch(edges, piece, cell.pieces, least, most)
+    search = GapSearch(edges, piece, cell, least, most)
     gaps = search.cracks()
-    is_in_x, is_in_y = (cell.low[:, None] <= gaps.middle[:2]) & (gaps.middle[:2] < cell.high[:, None])
-    gaps = gaps.only(is_in_x & is_in_y)
+    middle = gaps.middle[cell.axes]
+    is_within = (cell.low[:, None] <= middle) & (middle < cell.high[:, None])
+    gaps = gaps.only(is_within[0] & is_within[1])
     borders = cell.pieces.border[piece]
     for *pair, size, point in zip(gaps.longer, gaps.shorter, gaps.size.tolist(), gaps.widest.T.tolist(), strict=True):
         # By name, so that the finding stays with one file as the tiles are edited.

@@ -23,6 +23,7 @@ class Edges(NamedTuple):
     up: Array  # a unit vector
     below: Array  # how far a wall reaches down from the edge
     above: Array
+    aside: Array  # how far it leans out of the upright
     kind: Array
     face: Array  # these three say what a fault is on
     row: Array
@@ -46,8 +47,8 @@ class Edges(NamedTuple):
         is_mirrored = np.repeat(np.linalg.det(linear) < 0, count)
         start, end = np.where(is_mirrored, (end, start), (start, end)) + shift
         scale = np.maximum(length(up), 1e-150)
-        below, above, *rest = np.tile(self[3:], len(matrices))
-        return Edges(start, end, up / scale, below * scale, above * scale, *rest)
+        below, above, aside, *rest = np.tile(self[3:], len(matrices))
+        return Edges(start, end, up / scale, below * scale, above * scale, aside * scale, *rest)
 
     def packed(self) -> str:
         # Edge by edge, so that the repeated corners and the constant columns compress.
@@ -55,7 +56,7 @@ class Edges(NamedTuple):
 
     @classmethod
     def unpacked(cls, text: str) -> "Edges":
-        rows = np.frombuffer(zlib.decompress(base64.b64decode(text)), "<f8").reshape(-1, 15).T
+        rows = np.frombuffer(zlib.decompress(base64.b64decode(text)), "<f8").reshape(-1, 16).T
         return cls(rows[0:3], rows[3:6], rows[6:9], *rows[9:])
 
 

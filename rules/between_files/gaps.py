@@ -12,15 +12,17 @@ from ...geometry.polygon_batch import cross, dot, length, unit
 from ...geometry.visibility import are_shown_together
 from ...schema.base import Array
 from .edges import MARKED_GROUND, WALL, Edges
-from .layout import Pieces
+from .layout import Cell
 
 # Shares of the longer edge's length.
+_LEAST_SLOT = 5e-4  # skirts are there to hide less, as where a straight edge follows a curved one
 _LEAST_RUN = 1e-3
 _NARROW = 0.01
 _WIDE = 0.25
 
 _OPPOSED = -0.8  # the cosine between two edges
 _SLIGHT_OVERLAP = 0.1  # of a step's height, which it does not hide
+_PLUMB = 0.01  # of a step's height; two tiles on a globe differ a little in which way is up
 _MUCH_LARGER = 1.5
 _GAPS_FOR_EACH_EDGE = 4  # more are a heap; a crack along every border gives one
 _AXES = np.eye(3)[:, :, None]
@@ -36,6 +38,7 @@ class Gaps(NamedTuple):
     widest: Array  # midway between them, where they are farthest apart
     size: Array  # the distance there
     height: Array  # of the shorter above the longer there
+    width: Array  # the most, seen from above
     is_slight: Array  # it would be taken for a crack within one file too
 
     def only(self, chosen: Array) -> "Gaps":
@@ -45,8 +48,9 @@ class Gaps(NamedTuple):
 class GapSearch:
     """Afterwards `is_cut_short` says whether some edges lay in a heap, where not every pair was tried."""
 
-    def __init__(self, edges: Edges, piece: Array, pieces: Pieces, least: float, most: float) -> None:
-        self._edges, self._piece, self._pieces = edges, piece, pieces
+    def __init__(self, edges: Edges, piece: Array, cell: Cell, least: float, most: float) -> None:
+        self._edges, self._piece, self._pieces = edges, piece, cell.pieces
+        self._low, self._high = cell.pieces.low[cell.axes], cell.pieces.high[cell.axes]
         self._least, self._most = least, most
         run, level = edges.end - edges.start, edges.level_run
         self._run, self._along, self._span = run, unit(level), length(level)
@@ -62,8 +66,15 @@ class GapSearch:
                 self.is_cut_short = True
                 break
         gaps = Gaps(*(np.concatenate(column, axis=-1) for column in zip(*batches, strict=True)))
-        gaps = gaps.only(self._are_unintended(gaps))
-        return gaps.only(~self._are_closed(gaps)) if len(gaps.size) else gaps
+        is_unintended, is_between_tiles = self._judged(gaps)
+        gaps, is_between_tiles = gaps.only(is_unintended), is_between_tiles[is_unintended]
+        if not len(gaps.size):
+            return gaps
+        least_slot = np.maximum(self._least, _LEAST_SLOT * self._span[gaps.longer]) + _PLUMB * np.abs(gaps.height)
+        is_slot = is_between_tiles & (gaps.width > least_slot)
+        if is_slot.any():
+            is_slot[is_slot] = ~self._have_floors(gaps.only(is_slot))
+        return gaps.only(~self._are_closed(gaps, is_slot))
 
     def _pairs(self, ends: Array, margins: Array, wanted: Array | None = None) -> Iterator[tuple[Array, Array]]:
         search = PairSearch(np.zeros(ends.shape[2], np.int64), Hulls(ends, margins), wanted)
@@ -118,14 +129,39 @@ class GapSearch:
         points = start + on_longer
         middle, across, widest = points.mean(axis=1), offsets.mean(axis=1), (points + offsets / 2)[:, end, pair]
         is_slight = is_narrow & is_low & (size <= self._most)
-        return Gaps(longer, shorter, middle, across, widest, size, heights[end, pair], is_slight).only(is_gap)
+        return Gaps(longer, shorter, middle, across, widest, size, heights[end, pair], width, is_slight).only(is_gap)
 
-    def _are_closed(self, gaps: Gaps) -> Array:
-        """Whether other ground meets either side in its middle, or a wall there reaches the other side."""
+    def _have_floors(self, gaps: Gaps) -> Array:
+        """Whether other ground runs along below the middle of each, as in a ditch."""
+        edges, count = self._edges, len(gaps.size)
+        ground = np.flatnonzero(edges.kind != WALL)
+        points, up, along = gaps.middle + gaps.across / 2, edges.up[:, gaps.longer], self._along[:, gaps.longer]
+        ends = np.stack([np.hstack([points, each[:, ground]]) for each in (edges.start, edges.end)], axis=1)
+        right, margins = cross(along, up), np.zeros((3, 2, ends.shape[2]))
+        margins[:, 0, :count] = right * (gaps.width + self._least)
+        margins[:, 1, :count] = up * self._span[gaps.longer]
+        is_point, found = np.arange(ends.shape[2]) < count, np.zeros(count, bool)
+        for first, second in self._pairs(ends, margins, is_point):
+            wanted = is_point[first] != is_point[second]
+            gap, edge = np.minimum(first, second)[wanted], ground[np.maximum(first, second)[wanted] - count]
+            offset = edges.start[:, edge] - points[:, gap]
+            share = -dot(offset, along[:, gap]) / dot(self._run[:, edge], along[:, gap])
+            offset += self._run[:, edge] * share
+            is_floor = (share >= 0) & (share <= 1) & (edge != gaps.longer[gap]) & (edge != gaps.shorter[gap])
+            is_floor &= dot(offset, up[:, gap]) < -np.abs(gaps.height[gap]) / 2 - self._least
+            is_floor &= np.abs(dot(offset, right[:, gap])) <= gaps.width[gap] + self._least
+            found[gap[is_floor & self._together(edge, gaps.longer[gap])]] = True
+        return found
+
+    def _are_closed(self, gaps: Gaps, is_slot: Array) -> Array:
+        """Whether other ground meets either side in its middle, or a wall there reaches the other side.
+
+        The walls of a slot must lean across it, each at least half way.
+        """
         edges, count = self._edges, 2 * len(gaps.size)
         points = np.hstack([gaps.middle, gaps.middle + gaps.across])
         own, facing = np.append(gaps.longer, gaps.shorter), np.append(gaps.shorter, gaps.longer)
-        rise = np.append(gaps.height, -gaps.height)
+        rise, lean = np.append(gaps.height, -gaps.height), np.tile(is_slot * gaps.width / 2, 2)
         ends = np.stack([np.hstack([points, edges.start]), np.hstack([points, edges.end])], axis=1)
         is_point, tolerance = np.arange(ends.shape[2]) < count, max(self._least, 1e-6)
         is_closed = np.zeros(count, bool)
@@ -136,29 +172,34 @@ class GapSearch:
             touches = length(offset - run * np.clip(dot(offset, run) / dot(run, run), 0, 1)) <= tolerance
             cosine = dot(self._along[:, edge], self._along[:, own[side]])
             reaches = (rise[side] >= -edges.below[edge] - tolerance) & (rise[side] <= edges.above[edge] + tolerance)
+            reaches &= edges.aside[edge] >= lean[side] - tolerance / 2
             closes = np.where(edges.kind[edge] == WALL, reaches & (np.abs(cosine) > -_OPPOSED), cosine < _OPPOSED)
             is_shown = self._together(edge, own[side]) & self._together(edge, facing[side])
             is_closed[side[touches & closes & is_shown & (edge != facing[side])]] = True
         result: Array = np.logical_or(*np.split(is_closed, 2))
         return result
 
-    def _are_unintended(self, gaps: Gaps) -> Array:
-        """Roofs and slabs stand close together on purpose. A gap that is not slight counts only between tiles."""
+    def _judged(self, gaps: Gaps) -> tuple[Array, Array]:
+        """Which are unintended, and which lie between tiles whose walls can only be skirts.
+
+        Roofs and slabs stand close together on purpose. A gap that is not slight counts only between tiles.
+        """
         pieces = self._pieces
         pairs, number = np.unique(self._piece[np.stack([gaps.longer, gaps.shorter])], axis=1, return_inverse=True)
-        low, high = pieces.low[:2, pairs], pieces.high[:2, pairs]  # (axis, side, pair)
+        low, high = self._low[:, pairs], self._high[:, pairs]  # (axis, side, pair)
         shared_area = np.maximum(high.min(axis=1) - low.max(axis=1), 0).prod(axis=0)
         are_side_by_side = shared_area <= (high - low).prod(axis=0).min(axis=0) / 2
         is_raised = pieces.is_raised[pairs].any(axis=0)
         is_on_ground = self._stand_on_other_ground(pairs)
         are_tiles, are_roofs = are_side_by_side & ~is_raised & ~is_on_ground, is_raised & is_on_ground
-        result: Array = np.where(gaps.is_slight, ~are_roofs[number.ravel()], are_tiles[number.ravel()])
-        return result
+        are_thin_tiles = are_side_by_side & ~is_on_ground & pieces.is_thin[pairs].all(axis=0)
+        pair = number.ravel()
+        return np.where(gaps.is_slight, ~are_roofs[pair], (are_tiles | are_thin_tiles)[pair]), are_thin_tiles[pair]
 
     def _stand_on_other_ground(self, pairs: Array) -> Array:
         """Whether the smaller of each pair has its centre over the ground of a much larger third piece."""
         pieces = self._pieces
-        low, high = pieces.low[:2], pieces.high[:2]
+        low, high = self._low, self._high
         spans = length(high - low)
         smaller = np.where(spans[pairs[0]] <= spans[pairs[1]], *pairs)
         centre, least_span = (low + high)[:, smaller] / 2, _MUCH_LARGER * spans[smaller]

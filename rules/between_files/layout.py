@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...geometry.polygon_batch import length, unit
 from ...geometry.visibility import ALWAYS, Visibility, too_many_placements
 from ...schema import limits
 from ...schema.arrays import grouped
@@ -13,6 +14,7 @@ from ...schema.base import Array
 from ..engine.database import Database, DatabaseFile
 from .borders import Border, Reference
 from .edges import LEAST_GROUND_METRES, Edges, joined, require_few_edges
+from .upwards import are_upright, level_axes
 
 _EDGES_AT_ONCE = 50_000
 _WORTHWHILE = 0.9  # a cut must leave at most this share of a cell's edges on each side
@@ -27,9 +29,12 @@ class Pieces(NamedTuple):
     visibility: Array  # (field, piece)
     low: Array
     high: Array
+    area: Array
+    way: Array
     edge_count: Array
     has_ground: Array
     is_raised: Array
+    is_thin: Array
 
     def only(self, chosen: Array) -> "Pieces":
         return Pieces(*(column[..., chosen] for column in self))
@@ -38,7 +43,8 @@ class Pieces(NamedTuple):
 class Cell(NamedTuple):
     """A part of the map, with the pieces that come near it."""
 
-    low: Array  # x and y
+    axes: Array  # the two that are level
+    low: Array  # along those
     high: Array
     pieces: Pieces
 
@@ -58,6 +64,7 @@ class Layout:
         count, low, high = len(matrices), np.array(border.low), np.array(border.high)
         centre = (low + high) / 2 @ matrices[:, :3, :3] + matrices[:, 3, :3]
         half = (high - low) / 2 @ np.abs(matrices[:, :3, :3])
+        alike = border.way, border.edge_count, border.has_ground, border.is_raised, border.is_thin
         self._pieces.append(
             Pieces(
                 np.full(count, len(self.borders)),
@@ -66,7 +73,8 @@ class Layout:
                 np.full((count, len(visibility)), visibility).T,
                 (centre - half).T,
                 (centre + half).T,
-                *(np.full(count, value) for value in (border.edge_count, border.has_ground, border.is_raised)),
+                _placed_area(np.array(border.area), matrices[:, :3, :3]),
+                *(np.full(count, value) for value in alike),
             )
         )
         self.borders.append((file, border))
@@ -78,8 +86,9 @@ class Layout:
         pieces = Pieces(*(np.concatenate(column, axis=-1) for column in zip(*self._pieces, strict=True)))
         spans = np.linalg.norm(pieces.high - pieces.low, axis=0)
         pieces = pieces.only(np.isfinite(spans) & (spans >= LEAST_GROUND_METRES))
+        pieces = pieces.only(are_upright(pieces.way, pieces.placement, (pieces.low + pieces.high) / 2, pieces.area))
         require_few_edges(pieces.edge_count.sum(), "in the database", limits.DATABASE_BORDER_EDGES)
-        waiting = [Cell(np.full(2, -np.inf), np.full(2, np.inf), pieces)]
+        waiting = [Cell(level_axes(pieces.area.sum(axis=1)), np.full(2, -np.inf), np.full(2, np.inf), pieces)]
         while waiting:
             cell = waiting.pop()
             if len(np.unique(cell.pieces.placement[cell.pieces.has_ground])) < 2:
@@ -100,6 +109,12 @@ class Layout:
         ]
         order = np.concatenate(members)
         return joined(parts), np.repeat(order, pieces.edge_count[order])
+
+
+def _placed_area(area: Array, linear: Array) -> Array:
+    up = (unit(area) @ linear).T
+    placed: Array = unit(up) * length(area) * np.abs(np.linalg.det(linear)) / length(up)
+    return np.nan_to_num(placed, posinf=0, neginf=0)
 
 
 def _placed_files(database: Database) -> Iterator[tuple[DatabaseFile, list[Border], Visibility, Array]]:
@@ -134,14 +149,15 @@ def _halves(cell: Cell, margin: float) -> list[Cell]:
     pieces, total = cell.pieces, cell.pieces.edge_count.sum()
     if total <= _EDGES_AT_ONCE:
         return []
-    centres = (pieces.low[:2] + pieces.high[:2]) / 2
+    low, high = pieces.low[cell.axes], pieces.high[cell.axes]
+    centres = (low + high) / 2
     for axis in np.argsort(-np.ptp(centres, axis=1)):
         order = np.argsort(centres[axis])
         middle = np.searchsorted(np.cumsum(pieces.edge_count[order]), total / 2)
         cut = np.clip(centres[axis, order[middle]], cell.low[axis], cell.high[axis])
-        sides = pieces.low[axis] - margin <= cut, pieces.high[axis] + margin >= cut
+        sides = low[axis] - margin <= cut, high[axis] + margin >= cut
         if max(pieces.edge_count[side].sum() for side in sides) <= _WORTHWHILE * total:
             is_cut = np.arange(2) == axis
-            before = Cell(cell.low, np.where(is_cut, cut, cell.high), pieces.only(sides[0]))
-            return [before, Cell(np.where(is_cut, cut, cell.low), cell.high, pieces.only(sides[1]))]
+            before = Cell(cell.axes, cell.low, np.where(is_cut, cut, cell.high), pieces.only(sides[0]))
+            return [before, Cell(cell.axes, np.where(is_cut, cut, cell.low), cell.high, pieces.only(sides[1]))]
     return []

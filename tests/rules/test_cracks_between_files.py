@@ -8,7 +8,7 @@ import pytest
 from scenelint.rules.between_files import layout
 from scenelint.schema import limits
 from support import ROOT, findings, need
-from support.tiles import Tile, level, master, placed, switch, turned
+from support.tiles import Tile, level, master, placed, switch, turned, upright
 
 CRACK = "crack-between-files"
 EAST = flt.matrix(x=40)
@@ -59,6 +59,20 @@ FAULTY = {
         b"",
         0.5,
     ),
+    "on the equator": (Tile(latitude=0), Tile(x=40, latitude=0, lift=LIFTED), b"", 0.5),
+    "near the equator, with short skirts": (
+        Tile(latitude=-0.1, skirt=0.2),
+        Tile(x=40, latitude=-0.1, skirt=0.2, lift=LIFTED),
+        b"",
+        0.5,
+    ),
+    "y up": (Tile(), Tile(y_up=True, lift=LIFTED), upright(x=40), 0.5),
+    "y up and steep": (Tile(slope=-1.5), Tile(slope=-1.5, y_up=True, lift=LIFTED), upright(x=40), 0.5),
+    "y up, and stood upright in the tile": (Tile(), Tile(y_up=True, lift=LIFTED, extra=upright()), EAST, 0.5),
+    "a slot between skirts": (Tile(skirt=1), Tile(skirt=1), flt.matrix(x=40.5), 0.5),
+    "a narrow slot beside one skirt": (Tile(), Tile(skirt=1), flt.matrix(x=40.05), 0.05),
+    "a slot between large tiles": (*[Tile(side=400, cell=100, skirt=8)] * 2, flt.matrix(x=401), 1),
+    "a slot between deep skirts": (*[Tile(skirt=5, is_marked=True)] * 2, flt.matrix(x=40.5), 0.5),
     "on a map, an Earth's radius from its origin": (Tile(x=6.37e6), Tile(x=6.37e6 + 40, lift=LIFTED), b"", 0.5),
     "turned": (Tile(), Tile(lift={(40, 20): 0.5}), turned(180, x=80, y=40), 0.5),
     "mirrored": (Tile(), Tile(lift={(40, 20): 0.5}), MIRRORED, 0.5),
@@ -82,6 +96,11 @@ SOUND = {
     "skirts on a slope": (Tile(skirt=1, slope=0.5), Tile(skirt=1, slope=0.5, lift={(0, 20): -0.5}), EAST),
     "a skirt on the higher side": (Tile(), Tile(skirt=1, lift=LIFTED), EAST),
     "geocentric skirts": (Tile(latitude=-35, skirt=1), Tile(x=40, latitude=-35, skirt=1, lift=LIFTED), b""),
+    "skirts on the equator": (Tile(latitude=0, skirt=1), Tile(x=40, latitude=0, skirt=1, lift=LIFTED), b""),
+    "y up, with a skirt": (Tile(), Tile(y_up=True, skirt=1, lift=LIFTED), upright(x=40)),
+    "skirts that lean across a slot": (*[Tile(skirt=1, flare=0.25)] * 2, flt.matrix(x=40.5)),
+    "a hairline between skirts": (*[Tile(cell=40, skirt=1)] * 2, flt.matrix(x=40.01)),
+    "an alley between sheds": (Tile(skirt=5), Tile(skirt=5), flt.matrix(x=40.5)),
     "a scaled skirt": (Tile(), Tile(side=2, cell=1, skirt=0.05), flt.matrix(x=40, z=0.5, scale=20)),
     "small things": (Tile(side=2, cell=1), Tile(side=2, cell=1, lift={(0, 1): 0.1}), flt.matrix(x=2)),
 }
@@ -105,10 +124,39 @@ def test_transforms_add_up_through_the_files_and_the_place_is_in_the_masters_uni
 
 
 def test_up_is_each_tiles_own(cracks):
-    on_its_side = flt.record(49, 68, rows=(4, "16f", 1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1))
-    parts = flt.group("globe", placed("a"), placed("b", EAST), extra=on_its_side)
+    parts = flt.group("globe", placed("a"), placed("b", EAST), extra=upright())
     assert len(cracks(parts, a=Tile(), b=Tile(lift=LIFTED))) == 1
     assert cracks(parts, a=Tile(), b=Tile(lift=LIFTED, skirt=1)) == []
+
+
+def test_y_is_up_only_where_a_matrix_stands_it_upright(cracks):
+    tiles = {"a": Tile(y_up=True), "b": Tile(y_up=True, lift=LIFTED)}
+    assert cracks(placed("a"), placed("b", EAST), **tiles) == []  # two walls
+    (found,) = cracks(placed("block", upright()), block=master(placed("a"), placed("b", EAST)), **tiles)
+    assert "0.5 m at (40, 20, 0.25)" in found.message
+
+
+def test_walls_on_a_map_are_not_ground_on_the_equator(cracks):
+    walls = placed("b"), placed("b", flt.matrix(y=40.5))
+    assert cracks(placed("a"), *walls, a=Tile(x=6.37e6, side=100, cell=100), b=Tile(latitude=0)) == []
+    assert len(cracks(*walls)) == 1
+
+
+def test_slabs_on_the_equator_stand_on_its_ground(cracks):
+    slabs = placed("b", flt.matrix(0.1, 20, 20)), placed("b", flt.matrix(0.1, 31, 20))
+    assert cracks(placed("a"), *slabs, a=Tile(side=400, cell=400, latitude=0), b=Tile(side=10, latitude=0)) == []
+
+
+def test_a_floor_that_is_marked_as_terrain_does_not_make_a_building_a_tile(cracks):
+    db = flt.Database()
+    shed = db.file(Tile(is_marked=True).part(db), Tile(skirt=5, extra=flt.matrix(z=5)).part(db))
+    assert cracks(placed("a"), placed("a", flt.matrix(x=41)), a=shed) == []
+
+
+def test_a_slot_with_a_floor_is_a_ditch(cracks):
+    db = flt.Database()
+    floor = db.file(db.face("p", [(40, 0, -1), (41, 0, -1), (41, 40, -1), (40, 40, -1)]))
+    assert cracks(placed("a"), placed("a", flt.matrix(x=41)), placed("c"), a=Tile(skirt=1), c=floor) == []
 
 
 def test_a_tile_that_is_repeated(cracks):
@@ -184,6 +232,7 @@ def test_roofs_and_slabs_may_stand_close_together(cracks):
     assert cracks(placed("a"), *pair(1), a=ground, b=slab) == []
     assert cracks(placed("a"), *pair(0.05), a=ground, b=house) == cracks(*pair(1), b=house) == []
     assert len(cracks(*pair(1), b=slab)) == 1
+    assert cracks(placed("a"), *pair(0.05), b=Tile(side=10, skirt=0.1)) == []  # with kerbs
 
 
 @pytest.mark.parametrize("cracked", [[], ["tile_2_4.flt", "tile_3_4.flt", "tile_4_1.flt"]])
@@ -202,10 +251,13 @@ def test_the_thresholds(cracks, tmp_path):
         assert len(findings(tmp_path, select=[CRACK])) == count
 
 
-def test_cutting_the_map_into_cells_changes_nothing(cracks, monkeypatch):
+@pytest.mark.parametrize("latitude", [None, 0])
+def test_cutting_the_map_into_cells_changes_nothing(latitude, cracks, monkeypatch):
     names = {(x, y): "b" if (x + 2 * y) % 5 == 0 else "a" for x in range(8) for y in range(8)}
-    parts = [placed(name, flt.matrix(40 * x, 40 * y)) for (x, y), name in names.items()]
-    tiles = {"a": Tile(), "b": Tile(lift={(0, 20): 0.5, (10, 40): 0.75, (40, 0): 0.25})}
+    before = () if latitude is None else (0,)  # on the equator, x is up
+    parts = [placed(name, flt.matrix(*before, 40 * x, 40 * y)) for (x, y), name in names.items()]
+    lift = {(0, 20): 0.5, (10, 40): 0.75, (40, 0): 0.25}
+    tiles = {"a": Tile(latitude=latitude), "b": Tile(latitude=latitude, lift=lift)}
     whole = cracks(*parts, **tiles)
     cells, search = [], layout.Layout.edges_of
     monkeypatch.setattr(layout, "_EDGES_AT_ONCE", 200)

@@ -18,6 +18,9 @@ class Tile:
     lift: dict = field(default_factory=dict)
     hole: tuple | None = None
     skirt: float = 0
+    flare: float = 0  # how far the skirt's foot stands out to the east and west
+    y_up: bool = False
+    is_marked: bool = False  # as terrain
     lod: tuple | None = None
     in_feet: bool = False
     latitude: float | None = None  # in geocentric coordinates, on the prime meridian
@@ -30,10 +33,10 @@ class Tile:
 
     def part(self, db):
         steps, cell, side = range(0, self.side, self.cell), self.cell, self.side
-        faces = []
+        faces, flags = [], (44, "I", 0xB0000000 if self.is_marked else 0x30000000)
         for x, y in ((x, y) for x in steps for y in steps if (x, y) != self.hole):
             corners = [(x, y), (x + cell, y), (x + cell, y + cell), (x, y + cell)]
-            faces.append(db.face(f"p{x}_{y}", [self._point(*corner) for corner in corners]))
+            faces.append(db.face(f"p{x}_{y}", [self._point(*corner) for corner in corners], flags=flags))
         rim = [((x, y), (x, y + cell)) for x in (0, side) for y in steps]
         rim += [((x, y), (x + cell, y)) for y in (0, side) for x in steps]
         for start, end in rim if self.skirt else ():
@@ -43,7 +46,10 @@ class Tile:
         return level(self.lod, group) if self.lod else group
 
     def _point(self, x, y, down=0):
-        point = self.x + x, y, self.slope * y + self.lift.get((x, y), 0) - down
+        out = self.flare * (2 * x / self.side - 1) if down else 0
+        point = self.x + x + out, y, self.slope * y + self.lift.get((x, y), 0) - down
+        if self.y_up:
+            point = point[0], point[2], -point[1]
         if self.latitude is not None:
             east, north, radius = point[0], point[1], 6.37e6 + point[2]
             cosine, sine = math.cos(math.radians(self.latitude)), math.sin(math.radians(self.latitude))
@@ -62,6 +68,11 @@ def placed(name, matrix=b"", node=None):
 def turned(degrees, x=0, y=0):
     cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return flt.record(49, 68, rows=(4, "16f", cosine, sine, 0, 0, -sine, cosine, 0, 0, 0, 0, 1, 0, x, y, 0, 1))
+
+
+def upright(x=0, y=0, z=0):
+    """It turns y to z."""
+    return flt.record(49, 68, rows=(4, "16f", 1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, x, y, z, 1))
 
 
 def level(lod, *parts):
