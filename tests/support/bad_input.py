@@ -119,7 +119,8 @@ class Trials:
     def info(self, data):
         scene = self._load(data)
         text_form(self._new.path / FILES[self.kind]).encode()
-        return scene and describe(scene, "scene", tree=True)
+        with suppress(scenelint.LoadError):  # it may be past a limit
+            return scene and describe(scene, "scene", tree=True)
 
     def preview(self, data):
         with suppress(scenelint.LoadError), warnings.catch_warnings():

@@ -36,6 +36,8 @@ class CornerList:
         if self.record.opcode == Op.MESH_PRIMITIVE:
             self._start, size, count = _MESH_HEAD, int.from_bytes(body[2:4]), int.from_bytes(body[4:8])
         elif self.record.opcode in layouts.OLD_VERTICES:
+            if not body:
+                raise CannotFixError("the face has an empty vertex record")
             size, count = len(body), 1
         else:
             size = 8 if self.record.opcode == Op.MORPH_VERTEX_LIST else 4
@@ -43,8 +45,6 @@ class CornerList:
             if size == 4 and count and not any(body[4 * count - 4 :]):
                 count -= 1  # padding, as 0 is never a vertex's offset
         self._end = self._start + count * size
-        if not size or self._end > len(body):
-            raise CannotFixError("the face has a damaged list of vertices")
         self.entries = [body[at : at + size] for at in range(self._start, self._end, size)]
 
     @property

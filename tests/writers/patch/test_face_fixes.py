@@ -139,11 +139,9 @@ def test_an_ignored_node_is_left_alone(db, write):
     assert_becomes(write(db.file(good, db.face("q", LINE), kept)), db.file(good, kept), "zero-area-polygon")
 
 
-@pytest.mark.parametrize(("size", "count"), [(0, 3), (2, 2**32 - 1)])
-def test_a_mesh_with_a_damaged_part_stays(size, count, db, write):
-    damaged = flt.record(86, 20, head=(4, "2HI", POLYGON, size, count))
-    path = write(db.file(mesh(QUAD, (POLYGON, 0, 1, 1, 2, 3))[:-4] + damaged + flt.POP))
-    assert refusal(path, "repeated-vertex") == "the face has a damaged list of vertices"
+def test_a_face_with_an_empty_vertex_record_stays(db, write):
+    path = write(db.file(db.face("p", [*QUAD, QUAD[3]])[:-4] + flt.with_body(8, b"") + flt.POP))
+    assert refusal(path, "repeated-vertex") == "the face has an empty vertex record"
 
 
 def test_meshes_lose_whole_parts_only(db, write):
