@@ -78,12 +78,12 @@ def _chosen_name(faces: Faces, some: Array) -> Array:
 
 def _corners_in_any_order(faces: Faces, some: Array) -> Array:
     outlines = faces.outlines(some)
-    return outlines.sum(faces.location_digests[outlines.items])
+    return outlines.sum(faces.location_digests(outlines.items))
 
 
 def _all_but_location(faces: Faces, some: Array) -> Array:
     outlines = faces.outlines(some)
-    corners = outlines.sum(faces.channel_digests[outlines.items] + np.uint64(1))
+    corners = outlines.sum(faces.channel_digests(outlines.items) + np.uint64(1))
     return mixed(corners, faces.column("appearance", some))
 
 
@@ -97,7 +97,7 @@ def _any_name(faces: Faces, some: Array) -> Array:
 
 def _edges(faces: Faces, some: Array) -> tuple[Array, Array]:
     outlines = faces.outlines(some)
-    edges = faces.edges(faces.location_digests[outlines.items], outlines.start, faces.is_closed[some])
+    edges = faces.edges(faces.location_digests(outlines.items), outlines.start, faces.is_closed[some])
     return np.repeat(np.arange(len(some)), outlines.counts), edges
 
 
@@ -140,7 +140,7 @@ def align(old: Faces, new: Faces, old_faces: Array, new_faces: Array, tolerance:
     before, after = old.outlines(old_faces), new.outlines(new_faces)
     face, corner = spread(np.zeros(len(old_faces), np.int64), before.counts)
     old_points, new_points = old.locations(before.items), new.locations(after.items)
-    old_values, new_values = old.channel_digests[before.items], new.channel_digests[after.items]
+    old_values, new_values = old.channel_digests(before.items), new.channel_digests(after.items)
     is_closed = old.is_closed[old_faces] & new.is_closed[new_faces]
     fewest, shortest = np.full(len(old_faces), np.inf), np.full(len(old_faces), np.inf)
     best, is_reversed = np.arange(len(face)), np.zeros(len(old_faces), bool)

@@ -18,6 +18,7 @@ from .names import chosen_primitive_names
 from .palettes import Palettes
 from .values import digest_of
 
+_BATCH_ROWS = 2**13
 _NO_COLOUR = (np.nan,) * 4
 
 
@@ -106,18 +107,26 @@ class Faces:
         return take(channel.values if channel else None, rows, (np.nan,) * width)
 
     @cached_property
-    def location_digests(self) -> Array:
-        """By item."""
-        result: Array = _salted("location", self.snapped)[self.polygons.vertex]
-        return result
+    def _vertex_location_digests(self) -> Array:
+        return _salted("location", self.snapped)
 
     @cached_property
-    def channel_digests(self) -> Array:
-        """By item; 0 where there is only a location."""
-        total = np.zeros(len(self.polygons.vertex), np.uint64)
+    def _vertex_channel_digests(self) -> Array:
+        total = np.zeros(len(self.polygons.location), np.uint64)
         for name, channel in self.channels.items():
-            rows = self.polygons.vertex if channel.by_vertex else self.polygons.corner
-            total += np.append(_salted(name, channel.values), np.uint64(0)).take(rows, mode="clip")
+            if channel.by_vertex:
+                total[: len(channel.values)] += _salted(name, channel.values)
+        return total
+
+    def location_digests(self, items: Array) -> Array:
+        return self._vertex_location_digests.take(self.polygons.vertex[items])
+
+    def channel_digests(self, items: Array) -> Array:
+        """0 where there is only a location."""
+        total = self._vertex_channel_digests.take(self.polygons.vertex[items])
+        for name, channel in self.channels.items():
+            if not channel.by_vertex:
+                total += _salted(name, self.values(name, items, channel.values.shape[1]))
         return total
 
     def edges(self, corners: Array, start: Array, is_closed: Array) -> Array:
@@ -128,9 +137,9 @@ class Faces:
 
     def outline_digests(self, faces: Array, with_channels: bool = False) -> Array:
         outlines = self.outlines(faces)
-        corners = self.location_digests[outlines.items]
+        corners = self.location_digests(outlines.items)
         if with_channels:
-            corners = corners + self.channel_digests[outlines.items]
+            corners = corners + self.channel_digests(outlines.items)
         return outlines.sum(self.edges(corners, outlines.start, self.is_closed[faces]))
 
     def fields(self, face: int) -> tuple[Fields, Fields]:
@@ -181,9 +190,11 @@ class Faces:
     @cached_property
     def digests(self) -> Array:
         """Of all that each face has."""
-        start = self.polygons.start
-        edges = self.edges(self.location_digests + self.channel_digests, start, self.is_closed)
-        return mixed(reduce_rows(np.add, edges, start), sum(self.columns.values(), np.zeros(len(self), np.uint64)))
+        result = sum(self.columns.values(), np.zeros(len(self), np.uint64))
+        for batch in _batches(len(self)):
+            outlines = self.outline_digests(np.arange(batch.start, batch.stop), with_channels=True)
+            result[batch] = mixed(outlines, result[batch])
+        return result
 
     @cached_property
     def _by_node(self) -> tuple[Array, Array]:
@@ -208,9 +219,15 @@ class Faces:
         return result
 
 
+def _batches(count: int) -> Iterator[slice]:
+    return (slice(start, min(start + _BATCH_ROWS, count)) for start in range(0, count, _BATCH_ROWS))
+
+
 def _salted(name: str, values: Array) -> Array:
     """A digest of each row, and 0 for one that is all NaN. So a column that only one version has changes few faces."""
-    result = mixed(digests(values), np.array([digest_of(name)], np.uint64))
+    result, salt = np.empty(len(values), np.uint64), np.array([digest_of(name)], np.uint64)
+    for batch in _batches(len(values)):
+        result[batch] = mixed(digests(values[batch]), salt)
     suspects = np.flatnonzero(np.isnan(values[:, 0]))
     result[suspects[np.isnan(values[suspects]).all(axis=1)]] = 0
     return result

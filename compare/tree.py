@@ -138,7 +138,7 @@ class Tree:
             found = {digest for child in self.children[each] for digest in self._samples[child]}
             if self.faces.node_digests[each]:
                 items = self.faces.outlines(self.faces.of_nodes([each])).items
-                found.update(np.unique(self.faces.location_digests[items])[:_SAMPLE].tolist())
+                found.update(np.unique(self.faces.location_digests(items))[:_SAMPLE].tolist())
             self._samples[each] = sorted(found)[:_SAMPLE]
         return self._samples[index]
 

@@ -46,26 +46,23 @@ class DrawPolygons:
             *_ellipse_outlines(primitives, ellipses),
             *(np.reshape(f.locations, (-1, 3)) for f in features.values()),
         ]
+        generated_rows = np.array([*ellipses, *self.row_of_feature.values()], np.int64)
         generated_counts = np.array([len(outline) for outline in generated], np.int64)
         added = np.arange(generated_counts.sum())
 
-        plain = np.flatnonzero((primitives.kind != Kind.MESH) & (primitives.kind != Kind.ELLIPSE))
-        counts = np.diff(primitives.corners.start)[plain]
+        is_plain = (primitives.kind != Kind.MESH.value) & (primitives.kind != Kind.ELLIPSE.value)
+        counts = np.diff(primitives.corners.start)
         blocks = [
-            (plain, counts, ranges(primitives.corners.start[plain], counts)),
+            (np.flatnonzero(is_plain), counts[is_plain], np.flatnonzero(is_plain.repeat(counts))),
             *_mesh_pieces(primitives),
-            ([*ellipses, *self.row_of_feature.values()], generated_counts, len(primitives.corners.vertex) + added),
+            (generated_rows, generated_counts, len(primitives.corners.vertex) + added),
         ]
-        rows, counts, corners = (np.concatenate(column).astype(np.int64) for column in zip(*blocks, strict=True))
-        order = np.argsort(rows, kind="stable")
-        order = order[counts[order] > 0]
-        self.row, self.count = rows[order], counts[order]
+        columns = (_joined(*column).astype(np.int64, copy=False) for column in zip(*blocks, strict=True))
+        self.row, self.count, self.corner = _in_order(*columns)
         self.first = starts_of(np.bincount(self.row, minlength=len(primitives) + len(features)))
         self.start = starts_of(self.count)
-        self.corner = corners[ranges(starts_of(counts)[order], self.count)]
-        vertex_of_corner = np.concatenate([primitives.corners.vertex, len(primitives.vertices.location) + added])
-        self.vertex = vertex_of_corner[self.corner]
-        self.location = np.concatenate([primitives.vertices.location, *generated])
+        self.vertex = _joined(primitives.corners.vertex, len(primitives.vertices.location) + added)[self.corner]
+        self.location = _joined(primitives.vertices.location, *generated)
 
         of_kind = np.array([_FORM_OF_KIND.get(kind, Form.SURFACE) for kind in Kind], np.int8)
         of_feature = np.array([_FORM_OF_FEATURE[str(feature.kind)] for feature in features.values()], np.int8)
@@ -76,7 +73,7 @@ class DrawPolygons:
     @cached_property
     def node(self) -> Array:
         """By polygon."""
-        result: Array = np.concatenate([self._primitives.node, list(self.row_of_feature)]).astype(np.int64)[self.row]
+        result: Array = np.concatenate([self._primitives.node, np.array([*self.row_of_feature], np.int64)])[self.row]
         return result
 
     def holding(self, corners: Array) -> Array:
@@ -115,6 +112,20 @@ class DrawPolygons:
         step = np.nan_to_num(np.minimum(gap, size * _MAX_GAP) + size * least)
         depth_offset[members] = level[self.row[members]] * step[family]
         return depth_offset
+
+
+def _joined(first: Array, *others: Array) -> Array:
+    """Most scenes have nothing but plain faces, whose columns then need no copy."""
+    return np.concatenate([first, *others]) if any(map(len, others)) else first
+
+
+def _in_order(rows: Array, counts: Array, corners: Array) -> tuple[Array, Array, Array]:
+    """Polygons sorted by row, less the empty ones."""
+    if counts.all() and (rows[:-1] <= rows[1:]).all():
+        return rows, counts, corners
+    order = np.argsort(rows, kind="stable")
+    order = order[counts[order] > 0]
+    return rows[order], counts[order], corners[ranges(starts_of(counts)[order], counts[order])]
 
 
 def subface_stacks(parent: Array) -> tuple[Array, Array]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..schema import limits
-from ..schema.arrays import grouped, ranges
+from ..schema.arrays import ranges
 from ..schema.base import Array
 from ..schema.faults import refusal
 from ..schema.primitives import Primitives
@@ -16,6 +16,7 @@ from .transforms import placements
 
 MAX_PLACEMENTS = 10**100
 _MAX_TRANSFORMS = 3 * limits.ORIENTATIONS  # of all the nodes together
+_MUCH_OF_A_SCENE = 0.05
 _MAX_TRANSFORMED_POINTS = 10**9
 
 
@@ -92,46 +93,49 @@ def _batches(
     uses: Uses, triangles: Array, transforms: dict[int, WorldTransforms | None]
 ) -> Iterable[tuple[WorldTransforms | None, Array]]:
     """The primitives of those visits that have triangles, gathered by the transforms that they share."""
-    shared = list(dict.fromkeys(transforms.values()))
-    number_of = {each: number for number, each in enumerate(shared)}
-    wanted = np.array(list(transforms), uses.visit.dtype)
-    first = np.searchsorted(uses.visit, wanted)
-    counts = np.searchsorted(uses.visit, wanted, side="right") - first
-    held = ranges(first, counts)
-    number = np.repeat([number_of[each] for each in transforms.values()], counts)
-    is_drawn = triangles[held] > 0
-    numbers, group = np.unique(number[is_drawn], return_inverse=True)
-    return zip((shared[n] for n in numbers), grouped(uses.primitive[held[is_drawn]], group), strict=True)
+    sharing: dict[WorldTransforms | None, list[int]] = {}
+    for visit, shared in transforms.items():
+        sharing.setdefault(shared, []).append(visit)
+    for shared, visits in sharing.items():
+        wanted = np.array(visits, uses.visit.dtype)
+        first = uses.visit.searchsorted(wanted)
+        held = ranges(first, uses.visit.searchsorted(wanted, side="right") - first)
+        if len(drawn := held[triangles[held] > 0]):
+            yield shared, uses.primitive[drawn]
 
 
 def extremes_of(
     primitives: Primitives, uses: Uses, triangles: Array, by_visit: dict[int, WorldTransforms | None]
 ) -> list[Array] | None:
     """Corners of boxes around what those visits hold. `triangles` is by use. None past a limit."""
-    start, work = primitives.corners.start, 0
+    work = 0
     extremes = []
     for transforms, rows in _batches(uses, triangles, by_visit):
         if transforms is None:
             return None
-        vertices = primitives.corners.vertex[ranges(start[rows], start[rows + 1] - start[rows])]
-        points = primitives.vertices.location[_distinct(vertices)]
-        points = points[np.isfinite(points).all(axis=1)]
+        points = primitives.vertices.location.take(_vertices_of(primitives, rows), axis=0)
+        if not np.isfinite(points).all():
+            points = points[np.isfinite(points).all(axis=1)]
         if not len(points):
             continue
         work += len(points) * len(transforms.linear)
         if work > _MAX_TRANSFORMED_POINTS:
             return None
         for linear, low, high in zip(transforms.linear, transforms.low, transforms.high, strict=True):
-            world = points @ linear
-            extremes += [world.min(axis=0) + low, world.max(axis=0) + high]
+            world = (points @ linear).T.copy()  # NumPy is slow to reduce three columns at once
+            extremes += [world.min(axis=1) + low, world.max(axis=1) + high]
     return extremes
 
 
-def _distinct(indices: Array) -> Array:
-    """Where they lie close together, as a large terrain's do, counting is several times as fast as `np.unique`."""
-    if len(indices) and indices.max() < 4 * len(indices):
-        return np.flatnonzero(np.bincount(indices))
-    return np.unique(indices)
+def _vertices_of(primitives: Primitives, rows: Array) -> Array:
+    """Each once. For much of a large scene, marking them is several times as fast as sorting."""
+    start, vertex = primitives.corners.start, primitives.corners.vertex
+    if len(rows) < _MUCH_OF_A_SCENE * len(primitives):
+        return np.unique(vertex[ranges(start[rows], start[rows + 1] - start[rows])])
+    is_chosen, is_used = np.zeros(len(primitives), bool), np.zeros(len(primitives.vertices.location), bool)
+    is_chosen[rows] = True
+    is_used[vertex[is_chosen.repeat(np.diff(start))]] = True
+    return np.flatnonzero(is_used)
 
 
 def box_around(extremes: list[Array]) -> tuple[list[float], list[float]] | None:

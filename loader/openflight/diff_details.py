@@ -9,11 +9,12 @@ from collections.abc import Iterator
 import numpy as np
 from blake3 import blake3
 
-from ...schema.arrays import distinct
+from ...schema.arrays import distinct_in_runs, is_among
 from ...schema.base import Array
 from ...schema.diff_details import Details, Fields, PaletteIndex
 from ...schema.nodes import Library
 from . import layouts
+from .batches import look_up
 from .database import Database
 from .layouts import Layout
 from .opcodes import BOUNDING_VOLUMES, NAMES, Op, name_of
@@ -91,8 +92,10 @@ def read_details(database: Database) -> Details:
     records, hierarchy = database.records, database.hierarchy
     palettes = {word: _palette(database, word) for word in _PALETTES}
     by_primary: dict[int, Fields] = {}
-    for row, fields in (*_node_fields(records), *_unread_records(records), *_light_and_layer_fields(records)):
-        by_primary.setdefault(int(hierarchy.owner[row]), {}).update(fields)
+    found = [*_node_fields(records), *_unread_records(records), *_light_and_layer_fields(records)]
+    owners = hierarchy.owners_of(np.array([row for row, _ in found], np.int64))
+    for primary, (_, fields) in zip(owners.tolist(), found, strict=True):
+        by_primary.setdefault(primary, {}).update(fields)
     for word, data in _unread_data(database).items():
         for primary, digest in data.items():
             by_primary.setdefault(primary, {})[word] = digest.digest(8)
@@ -104,8 +107,9 @@ def read_details(database: Database) -> Details:
         else:
             nodes[int(records.offset[hierarchy.row[primary]])] = fields
     volumes: dict[int, bytes] = {}
-    for row in records.rows(*BOUNDING_VOLUMES).tolist():
-        position = int(records.offset[hierarchy.row[hierarchy.owner[row]]])
+    rows = records.rows(*BOUNDING_VOLUMES)
+    for row, primary in zip(rows.tolist(), hierarchy.owners_of(rows).tolist(), strict=True):
+        position = int(records.offset[hierarchy.row[primary]])
         volumes[position] = _digest(volumes.get(position, b"") + records.body(row, skip=0))
     primitive_fields, group = _primitive_fields(database, on_primitives, palettes)
     return Details(_header(records), nodes, volumes, palettes, primitive_fields, group, _name_shapes(database))
@@ -202,12 +206,12 @@ def _light_and_layer_fields(records: Records) -> Iterator[tuple[int, Fields]]:
 
 def _unread_data(database: Database) -> dict[str, dict[int, blake3]]:
     """Digests of the records that are skipped or unknown, by what they are called and then by their primary."""
-    records, owner = database.records, database.hierarchy.owner
+    records, hierarchy = database.records, database.hierarchy
     unknown = [opcode for opcode in records.opcode_counts if opcode not in NAMES]
     found: dict[str, dict[int, blake3]] = {}
 
     def add(word: str, row: int, data: bytes | bytearray) -> None:
-        found.setdefault(word, {}).setdefault(int(owner[row]), blake3()).update(data)
+        found.setdefault(word, {}).setdefault(int(hierarchy.owner[row]), blake3()).update(data)
 
     for row in records.rows(*_UNREAD_DATA, *unknown).tolist():
         add(f"{name_of(int(records.opcode[row]))} data", row, records.body(row, skip=0))
@@ -231,20 +235,20 @@ def _primitive_fields(
     records = database.records
     rows = database.hierarchy.row[database.primitives]
     opcodes = records.opcode[rows]
-    shift = np.where(opcodes == Op.MESH, 4, 0)
-    lengths = np.where((opcodes == Op.FACE) | (opcodes == Op.MESH), records.length[rows] - shift, 0)
-    faces = records.read_at(_FACE, records.start[rows] + shift, lengths)
-    columns = {name.replace("_", " "): faces[name] for name in _FACE.ends}
+    shift = np.where(opcodes == Op.MESH.value, np.int32(4), np.int32(0))
+    lengths = np.where(is_among(opcodes, (Op.FACE, Op.MESH)), records.length[rows] - shift, 0)
+    starts = records.start[rows] + shift
+    columns = {name.replace("_", " "): column for name, column in records.read_columns(_FACE, starts, lengths).items()}
     if database.revision < _FIRST_REVISION_WITH_SHADERS:
         del columns["shader"]
     if not len(database.colours.entries):  # as in a file that inherits its palette, and is compared alone
-        index = records.read_at(layouts.FACE, records.start[rows] + shift, lengths)["index"]
+        index = records.read_columns(layouts.FACE, starts, lengths, "index")["index"]
         columns["colour index"] = np.maximum(index, 0)
     numbers = {"": 0}
     rare_number = np.zeros(len(rows), np.int32)
     for row, fields in rare.items():
         rare_number[row] = numbers.setdefault(repr(fields), len(numbers))
-    first, group = distinct([*columns.values(), rare_number], len(rows))
+    first, group = distinct_in_runs([*columns.values(), rare_number], len(rows))
     result = []
     for row in first.tolist():
         fields = {name: int(column[row]) or None for name, column in columns.items()}
@@ -263,8 +267,9 @@ def _name_shapes(database: Database) -> tuple[list[str], Array]:
     letters = records.gather("V8", records.start[rows] + 4).view(np.uint8)
     with_zeros = np.arange(256, dtype=np.uint8)
     with_zeros[ord("0") : ord("9") + 1] = ord("0")
-    stored, shape = np.unique(with_zeros[letters].view(np.uint64), return_inverse=True)
-    shapes = [records.text(each.tobytes()) for each in stored]
+    stored = look_up(with_zeros, letters).view(np.uint32).reshape(-1, 2)
+    first, shape = distinct_in_runs(stored.T, len(rows))
+    shapes = [records.text(each.tobytes()) for each in stored[first]]
     for primary, name in database.long_names.items():
         if name and (row := database.row_of_primary[primary]) >= 0:
             shape[row] = len(shapes)

@@ -120,7 +120,7 @@ class DiffRun:
             )
             for before, after in pairs
         ]
-        answers = new.workers.run(PairWork(old.task, self.tolerance, renamed), requests, failed)
+        answers = new.workers.run(PairWork(old.task, self.tolerance, renamed).result, requests, failed)
         by_index = dict(self.track(answers, len(requests)))
         new.workers.close()
         return {pair: by_index[index] for index, pair in enumerate(pairs)}

@@ -1,6 +1,7 @@
 """The work that a worker does on one file's two versions: loading, checking, measuring and comparing them."""
 
 import os
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,25 +11,26 @@ from ...compare.scenes import Version, compare_scenes, content_digest
 from ...geometry.extent import measure
 from ...loader.diff_loading import load_with_details
 from ...loader.kinds import format_of
+from ...loader.resolve.storage import open_file, size_of
 from ...rules.engine.engine import FileEngine
-from ...schema import diff, formats
+from ...schema import diff, formats, limits
 from ...schema.diff import Change
 from ...schema.faults import LoadError
 from ...schema.images import Image
 from ...schema.nodes import External
 from ...schema.scene import Scene
 from ...schema.settings import SettingsError
-from ...schema.stages import finished
+from ...schema.stages import Stages, finished
 from ..execute.check_file import Worker, loader_context
 from ..execute.deletions import is_deletion_marker
 from ..execute.externals import rule_context
-from ..execute.hashes import ContentHashes
 from ..execute.results import CheckRequest, FileResult, Task
 from ..plan.jobs import Job
 from ..project.policy import policy_for
 from ..project.search import resolver_for
 
 SIDES: tuple[diff.Side, diff.Side] = ("old", "new")
+_CHUNK_BYTES = 2**16
 
 
 class PairRequest(NamedTuple):
@@ -70,8 +72,6 @@ PairResults = dict[JobPair, PairResult]
 
 
 class PairWork:
-    """A function for `Workers.run`. The worker that it is given is the new side's."""
-
     def __init__(self, old_task: Task, tolerance: float, renamed: dict[str, str]) -> None:
         self._old_task, self._tolerance, self._renamed = old_task, tolerance, renamed
 
@@ -82,10 +82,12 @@ class PairWork:
     def _old_worker(self) -> Worker:
         return Worker(self._old_task, resolver_for(self._old_task.project))
 
-    def __call__(self, worker: Worker, request: PairRequest) -> PairResult:
+    def result(self, worker: Worker, request: PairRequest) -> Stages[PairResult]:
+        """For `Workers.run`. The worker is the new side's."""
         try:
             if request.new and _is_unchanged(request):
-                return PairResult(dict.fromkeys(SIDES, why) if (why := _trouble_with(worker, request.new)) else {})
+                why = yield from _trouble_with(worker, request.new)
+                return PairResult(dict.fromkeys(SIDES, why) if why else {})
             return self._compare(worker, request)
         except LoadError as error:  # a limit
             return failed(request, error.faults[0].message)
@@ -139,17 +141,29 @@ def _is_unchanged(request: PairRequest) -> bool:
     old_format, new_format = map(format_of, paths)
     if old_format is not new_format or new_format is formats.STF:
         return False
-    old_hash, new_hash = (ContentHashes(None, os.path.dirname(path)).of([path])[path] for path in paths)
-    return old_hash is not None and old_hash == new_hash
+    return _have_same_bytes(*paths)
 
 
-def _trouble_with(worker: Worker, request: CheckRequest) -> str | None:
+def _have_same_bytes(old: str, new: str) -> bool:
+    """False for files that cannot be loaded, as the attempt says why."""
+    with suppress(OSError):
+        size = size_of(old)
+        if size is not None and size == size_of(new) and size <= limits.OPENFLIGHT_BYTES:
+            with open_file(old) as old_file, open_file(new) as new_file:
+                while (chunk := old_file.read(_CHUNK_BYTES)) == new_file.read(_CHUNK_BYTES):
+                    if not chunk:
+                        return True
+    return False
+
+
+def _trouble_with(worker: Worker, request: CheckRequest) -> Stages[str | None]:
     if is_deletion_marker(worker.task.project, request.path):
         return None
     try:
-        return _damage(worker.loader.load_in(loader_context(worker.loader, request)))
+        scene = yield from worker.loader.stages_of(loader_context(worker.loader, request))
     except LoadError as error:
         return error.faults[0].message
+    return _damage(scene)
 
 
 def _damage(scene: Scene) -> str | None:
