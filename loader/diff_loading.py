@@ -9,10 +9,6 @@ from .loading import Loader
 from .openflight import diff_details as openflight_details
 from .openflight import reader as openflight
 from .openflight.database import read_database
-from .stf import diff_details as stf_details
-from .stf import reader as stf
-from .stf.objects import Objects
-from .stf.root import read_root
 
 
 def load_with_details(loader: Loader, context: Context, earlier: Details | None = None) -> tuple[Scene, Details]:
@@ -20,6 +16,11 @@ def load_with_details(loader: Loader, context: Context, earlier: Details | None 
     if format_of(context.path) is formats.XML:  # its Scene holds all of it
         return loader.load_in(context), Details()
     if format_of(context.path) is formats.STF:
+        from .stf import diff_details as stf_details  # late, as in `Loader`
+        from .stf import reader as stf
+        from .stf.objects import Objects
+        from .stf.root import read_root
+
         objects = Objects(context, read_root(context.path))
         # A map is centred on its own data, so on two maps one moved vertex could move all the others.
         scene = stf.scene_of(context, objects, earlier.map_projection if earlier else None)

@@ -47,6 +47,7 @@ class DiffRun:
             raise SettingsError("the tolerance must be a length of 0 or more")
         with old, new:
             self._sides: dict[diff.Side, Side] = {"old": old, "new": new}
+            old.workers.use_processes_of(new.workers)
             old.plan()
             new.plan()
             result = self._compare(old, new)
@@ -122,7 +123,6 @@ class DiffRun:
         ]
         answers = new.workers.run(PairWork(old.task, self.tolerance, renamed).result, requests, failed)
         by_index = dict(self.track(answers, len(requests)))
-        new.workers.close()
         return {pair: by_index[index] for index, pair in enumerate(pairs)}
 
 

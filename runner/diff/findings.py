@@ -35,7 +35,7 @@ def new_and_gone_findings(
         elif after and result.surveys:
             added.append(after)
     checked = _with_dependent_parents(old, new, differing, same)
-    new.check(added)
+    new.scheduler.check(added)
     # A crack is reported on either neighbour and a total on the master, so those rules need every file.
     if any(new.scheduler.results[job].link_rules.keys() - {_NAME_CLASH} for job in (*checked, *added)):
         checked |= same
@@ -47,8 +47,8 @@ def _with_dependent_parents(old: Side, new: Side, differing: dict[Job, Job], sam
     """Each dictionary has the old job of some new ones. All those returned have been checked."""
     checked, latest = dict(differing), differing
     while latest:
-        old.check(latest.values())
-        new.check(latest)
+        old.scheduler.check(latest.values())
+        new.scheduler.check(latest)
         # A parent waits for all its children, so it is checked only if it can have noticed.
         noticed = {job for job, before in latest.items() if _seen_from_above(new, job) != _seen_from_above(old, before)}
         latest = {
@@ -70,10 +70,9 @@ def _seen_from_above(side: Side, job: Job) -> Hashable:
 
 def _findings(side: Side, jobs: list[Job], names: dict[str, str]) -> list[Finding]:
     """Each file is called as in `names`, or else as its side calls it. No baseline hides any."""
-    side.check(jobs)
+    side.scheduler.check(jobs)
     results = {job: side.scheduler.results[job] for job in jobs}
     results |= DatabaseChecks(side.project, side.scheduler, side.workers, None).results(side.roots, results)
-    side.workers.close()
     findings = []
     for job, result in results.items():
         if job.path in side.inputs or not side.project.excludes(job.path):

@@ -1,7 +1,7 @@
 """One side of a comparison: its files, their names, and the contexts that they are loaded in."""
 
 import os
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -53,11 +53,6 @@ class Side(Planning):
         for job in with_descendants(self.roots):
             self.files.setdefault(job.path, []).append(job)
             self.asked.setdefault(job.path, set()).update(job.wanted_nodes)
-        self.workers.close()
-
-    def check(self, jobs: Iterable[Job]) -> None:
-        self.scheduler.check(jobs)
-        self.workers.close()  # only one side's processes live at a time
 
     def ask_from_outside(self, paths: set[str]) -> set[str]:
         """Looks around for parents that are not compared, and gives those files of which they ask for more nodes."""
@@ -66,7 +61,6 @@ class Side(Planning):
         scans = self.scheduler.scan(others)
         real_paths = {self.planner.real_path(path): path for path in paths}
         more = set()
-        self.workers.close()
         for parent in others:
             for href, node, _ in scans[parent].externals:
                 found = self.planner.find(href, (os.path.dirname(parent),)).path if node else None

@@ -61,12 +61,17 @@ class Workers(ExitStack):
         super().__init__()
         self._task, self._resolver, self._jobs = task, resolver, jobs or _cores()
         self._pool: Pool | None = None
+        self._host = self  # whose processes do the work
         self._size = cache(_size)
         self._is_remote = scheduler is not None
         if scheduler is not None:
             from .cluster import cluster_at
 
             self._pool = self.enter_context(cluster_at(scheduler))
+
+    def use_processes_of(self, other: "Workers") -> None:
+        """They are slow to start, and can serve several tasks."""
+        self._host = other
 
     def scan(self, requests: list[ScanRequest]) -> Iterator[tuple[int, FileScan | None]]:
         """Each with its index, in any order."""
@@ -105,7 +110,7 @@ class Workers(ExitStack):
     ) -> Iterator[tuple[int, Any]]:
         is_alone = self._jobs == 1 and not self._is_remote
         work = [] if is_alone else [int((_BYTES_LIKE_ONE_FILE + self._size(each.path)) / speed) for each in requests]
-        pool = self._pool_for(work)
+        pool = self._host._pool_for(work)
         if pool is None:
             yield from enumerate(_answers(method, self._own_worker, requests) if requests else ())
             return
