@@ -3,6 +3,7 @@
 import flt
 import pytest
 import scenelint
+from scenelint.compare import faces
 from scenelint.compare.values import differing
 from support import QUAD, UVS, stf
 from support import scene_xml as xml
@@ -444,3 +445,12 @@ def test_a_transmittal_stored_in_another_way(tmp_path):
     old = stf.save(tmp_path, unions(1, 2, 3), name="old.stf")
     new = stf.save(tmp_path, unions(3, 1, 2), name="new.stf", order=">", compress=False, slots=4, blocks=2)
     assert scenelint.diff(old, new).exit_status() == 0
+
+
+def test_a_face_is_the_same_in_any_batch(compare, monkeypatch):
+    def row(places):
+        return lambda db: flt.object_("hull", *(quad(db, 2 * x, uvs=[(s + x, t) for s, t in UVS]) for x in places))
+
+    monkeypatch.setattr(faces, "_BATCH_ROWS", 3)
+    assert not compare(row(range(7)), row(range(6, -1, -1)))
+    assert compare(row(range(7)), row([*range(6), 9]))

@@ -10,6 +10,7 @@ import scenelint
 from markdown_it import MarkdownIt
 from PIL import Image
 from scenelint.runner.commands.diff import DiffRun
+from scenelint.runner.diff import pair_work
 from support import QUAD, UVS, run
 from support.diff_models import dof
 
@@ -45,6 +46,12 @@ def told(*paths):
     result = scenelint.diff(*(paths or ("old", "new")))
     assert not result.trouble
     return [f"{'! ' * each.breaking}{each.kind} {each.file}" for each in result.changes]
+
+
+def test_files_of_one_size_are_compared_to_their_ends(sides, monkeypatch):
+    monkeypatch.setattr(pair_work, "_CHUNK_BYTES", 16)
+    sides({"tank.flt": model(), "car.flt": model()}, {"tank.flt": model(height=2)})
+    assert told() == ["geometry tank.flt"]
 
 
 def test_the_text_form(sides):
