@@ -142,7 +142,8 @@ class Trials:
 
     def diff(self, data, original):
         scene = self._load(data)
-        same = scenelint.diff(self._old.write(_saved_later(data)), self._new.scene, isolated=True)
+        copy = _saved_later(data) if self.kind == "flt" else data
+        same = scenelint.diff(self._old.write(copy), self._new.scene, isolated=True)
         assert not same.changes, "it differs from itself"
         assert same.trouble or (scene and scene.source.complete), "damage is no trouble"
         other = scenelint.diff(self._old.write(original), self._new.scene, isolated=True)
@@ -208,6 +209,6 @@ def _checked_gltf(data):
 
 
 def _saved_later(data):
-    """With another date, if it is OpenFlight, since files with the same bytes are not compared."""
+    """With another date, since files with the same bytes are not compared."""
     has_date = data[:2] == b"\0\1" and min(len(data), int.from_bytes(data[2:4])) > 52
     return data[:20] + b"later" + data[25:] if has_date else data
