@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from ...schema import fixes
 from ...schema.faults import Fault
 from ...schema.fixes import Fix, SetPath
@@ -13,6 +15,7 @@ from .edits import CannotFixError, Patch
 from .original import Original
 
 
+@np.errstate(all="ignore")  # a file may hold any number
 def patch_for(fix: Fix, fault: Fault, original: Original) -> Patch:
     """Raises CannotFixError."""
     return _PATCHERS[type(fix)](fix, fault, original)

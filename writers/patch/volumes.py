@@ -39,6 +39,8 @@ def fit_bounding_volume(fix: FitBoundingVolume, fault: Fault, original: Original
             points = np.concatenate([points, old.reshape(2, 3)])
         new = [*points.min(axis=0), *points.max(axis=0)]
         description = f"change the bounding box of {name} from {_box(old)} to {_box(np.array(new))}"
+    if not np.isfinite(new).all():
+        raise CannotFixError("the bounding volume would not be finite")
     return Patch(description, [overwritten(data, volume.offset + _FIRST_NUMBER, layout.pack(*new))])
 
 

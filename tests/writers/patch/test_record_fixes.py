@@ -248,6 +248,12 @@ def test_a_bounding_sphere_grows_about_its_centre(db, write):
     assert assert_becomes(write(file(1)), file(5)) == ["change the radius of the bounding sphere of g from 1 to 5"]
 
 
+def test_a_bounding_sphere_never_becomes_infinite(db, write):
+    sphere = flt.record(105, 16, radius=(8, "d", 1)) + flt.record(108, 32, centre=(8, "3d", 1e300, 0, 0))
+    path = write(db.file(flt.group("g", db.face("p", QUAD), extra=sphere)))
+    assert refusal(path, "stale-bounding-volume") == "the bounding volume would not be finite"
+
+
 def test_a_frozen_or_turned_box_stays(db, write):
     face = db.face("p", moved(QUAD, scale=9))
     path = write(db.file(flt.group("g", face, extra=FAR, flags=(16, "I", 0x18000000))))
