@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from .common import (
+    exclude_options,
     plain_errors,
     plugins_option,
     project_of,
@@ -35,12 +36,7 @@ def _shard(_context: click.Context, _parameter: click.Parameter, text: str | Non
 @click.argument("paths", nargs=-1, type=SCENES, cls=WithWildcards)
 @report_options
 @rule_options("Run")
-@click.option("--exclude", multiple=True, metavar="PATTERN", help="Skip these files and folders.")
-@click.option(
-    "--force-exclude",
-    is_flag=True,
-    help="Skip excluded, hidden and non-scene files even when they are named on the command line.",
-)
+@exclude_options
 @click.option("--baseline", type=ANY_PATH, metavar="FILE", help="Report only the findings that are not in this file.")
 @click.option("--no-baseline", is_flag=True, help="Report all findings, whatever the settings say.")
 @click.option("--write-baseline", type=OUTPUT, help="Record all findings in this file, and pass.")

@@ -90,6 +90,18 @@ def settings_options(command: Command) -> Command:
     return config(isolated(search_path(command)))
 
 
+def exclude_options(command: Command) -> Command:
+    exclude = click.option("--exclude", multiple=True, metavar="PATTERN", help="Skip these files and folders.")
+    help = "Skip excluded, hidden and non-scene files even when they are named on the command line."
+    return exclude(click.option("--force-exclude", is_flag=True, help=help)(command))
+
+
+def fail_on_option(command: Command) -> Command:
+    severities = click.Choice(["error", "warning", "note", "never"], case_sensitive=False)
+    help = "The mildest severity that fails the run.  [default: error]"
+    return click.option("--fail-on", type=severities, help=help)(command)
+
+
 def jobs_option(command: Command) -> Command:
     help = "Use at most N processes.  [default: all cores]"
     return click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help=help)(command)

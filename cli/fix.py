@@ -8,6 +8,8 @@ from typing import Any
 import click
 
 from .common import (
+    exclude_options,
+    fail_on_option,
     format_option,
     plain_errors,
     project_of,
@@ -30,18 +32,9 @@ _LOCATIONS_IN_TEXT = 3
 @click.option("--unsafe", is_flag=True, help="Also make the fixes that remove data or make a choice.")
 @click.option("--no-backup", is_flag=True, help="Do not keep the originals in .scenelint_backup.")
 @format_option("text", "json")
-@click.option(
-    "--fail-on",
-    type=click.Choice(["error", "warning", "note", "never"], case_sensitive=False),
-    help="The mildest severity that fails the run.  [default: error]",
-)
+@fail_on_option
 @rule_options("Fix")
-@click.option("--exclude", multiple=True, metavar="PATTERN", help="Skip these files and folders.")
-@click.option(
-    "--force-exclude",
-    is_flag=True,
-    help="Skip excluded, hidden and non-scene files even when they are named on the command line.",
-)
+@exclude_options
 @click.option("--baseline", type=ANY_PATH, metavar="FILE", help="Leave the findings that are in this file alone.")
 @click.option("--no-baseline", is_flag=True, help="Fix known findings too, whatever the settings say.")
 @settings_options

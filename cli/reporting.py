@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..reports import FORMATS
-from .common import Command, format_option, with_options, with_progress
+from .common import Command, fail_on_option, format_option, with_options, with_progress
 from .paths import OUTPUT
 
 if TYPE_CHECKING:
@@ -37,11 +37,7 @@ def report_options(command: Command) -> Command:
             help="Write another report too. May be repeated.",
         ),
         click.option("--statistics", is_flag=True, help="Count the findings by rule, in place of listing them."),
-        click.option(
-            "--fail-on",
-            type=click.Choice(["error", "warning", "note", "never"], case_sensitive=False),
-            help="The mildest severity that fails the run.  [default: error]",
-        ),
+        fail_on_option,
         click.option(
             "--max-locations",
             type=click.IntRange(0),
