@@ -34,6 +34,11 @@ def check(top: Path, *arguments: str, program: tuple[str | Path, ...] = SCENELIN
     return measure(*program, "check", *arguments, "--format", "json", folder=top)
 
 
+def findings_in(run: Run) -> list[tuple[str, str, int]]:
+    """Without the keys that reports have gained since the release."""
+    return [(each["file"], each["fingerprint"], each["count"]) for each in json.loads(run.output)["findings"]]
+
+
 def main() -> int:
     options = arguments(__doc__).parse_args()
     runs: dict[str, list[Run]] = defaultdict(list)
@@ -64,11 +69,13 @@ def main() -> int:
         runs.pop("one of four shards"),
         runs.pop("ten times the tiles"),
     )
+    released = [run for name in list(runs) if name.startswith(RELEASE) for run in runs.pop(name)]
     reports = {run.output for each in runs.values() for run in each}
     has_all_faults = sum(finding["count"] for finding in json.loads(merged.output)["findings"]) == FAULTS
     targets = {
         "every run, and the merged shards, give one report with all faults": reports == {merged.output}
-        and has_all_faults
+        and has_all_faults,
+        f"{RELEASE} finds the same": all(findings_in(run) == findings_in(merged) for run in released),
     }
     for target in ("master.flt", "."):
         gain = seconds[f"{RELEASE}, {target}"] / seconds[f"first, {target}"]
