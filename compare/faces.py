@@ -9,7 +9,7 @@ import numpy as np
 from ..geometry.digests import digests, mixed
 from ..geometry.draw_polygons import DrawPolygons, Form
 from ..geometry.vectors import PolygonRanges
-from ..schema.arrays import ranges, reduce_rows, starts_of, take
+from ..schema.arrays import ranges, reduce_rows, slices_of, starts_of, take
 from ..schema.base import Array
 from ..schema.diff import ChangeKind
 from ..schema.diff_details import Details, Fields
@@ -191,7 +191,7 @@ class Faces:
     def digests(self) -> Array:
         """Of all that each face has."""
         result = sum(self.columns.values(), np.zeros(len(self), np.uint64))
-        for batch in _batches(len(self)):
+        for batch in slices_of(len(self), _BATCH_ROWS):
             outlines = self.outline_digests(np.arange(batch.start, batch.stop), with_channels=True)
             result[batch] = mixed(outlines, result[batch])
         return result
@@ -219,14 +219,10 @@ class Faces:
         return result
 
 
-def _batches(count: int) -> Iterator[slice]:
-    return (slice(start, min(start + _BATCH_ROWS, count)) for start in range(0, count, _BATCH_ROWS))
-
-
 def _salted(name: str, values: Array) -> Array:
     """A digest of each row, and 0 for one that is all NaN. So a column that only one version has changes few faces."""
     result, salt = np.empty(len(values), np.uint64), np.array([digest_of(name)], np.uint64)
-    for batch in _batches(len(values)):
+    for batch in slices_of(len(values), _BATCH_ROWS):
         result[batch] = mixed(digests(values[batch]), salt)
     suspects = np.flatnonzero(np.isnan(values[:, 0]))
     result[suspects[np.isnan(values[suspects]).all(axis=1)]] = 0

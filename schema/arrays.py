@@ -14,6 +14,11 @@ def starts_of(counts: Array) -> Array:
     return np.add.accumulate(starts, out=starts)
 
 
+def slices_of(count: int, size: int) -> list[slice]:
+    """Consecutive, and of that size but for the last."""
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
 def only_zeros(length: int, dtype: type) -> Array:
     """A read-only column that takes no memory."""
     return np.ndarray(length, dtype, bytes(8), strides=(0,))

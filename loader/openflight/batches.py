@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from ...schema.arrays import slices_of
 from ...schema.base import Array
 
 BATCH_ROWS = 2**15
@@ -15,7 +16,7 @@ _Result = TypeVar("_Result")
 
 
 def batches_of(count: int) -> list[slice]:
-    return [slice(start, min(start + BATCH_ROWS, count)) for start in range(0, count, BATCH_ROWS)]
+    return slices_of(count, BATCH_ROWS)
 
 
 def in_batches(work: Callable[[slice], _Result], count: int) -> list[_Result]:

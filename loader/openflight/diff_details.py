@@ -235,7 +235,7 @@ def _primitive_fields(
     records = database.records
     rows = database.hierarchy.row[database.primitives]
     opcodes = records.opcode[rows]
-    shift = np.where(opcodes == Op.MESH.value, np.int32(4), np.int32(0))
+    shift = (opcodes == Op.MESH.value) * np.int32(layouts.MESH_SHIFT)
     lengths = np.where(is_among(opcodes, (Op.FACE, Op.MESH)), records.length[rows] - shift, 0)
     starts = records.start[rows] + shift
     columns = {name.replace("_", " "): column for name, column in records.read_columns(_FACE, starts, lengths).items()}

@@ -10,7 +10,6 @@ from .batches import joined_batches, look_up, running_index
 from .opcodes import Op
 from .records import Records
 
-_MESH_SHIFT = np.uint8(4)
 _COMPARED_FROM, _COMPARED_WORDS = 12, 8  # from the end of the name to the end of the layout, in 64-bit words
 
 
@@ -34,7 +33,7 @@ def read_faces(records: Records, rows: Array) -> Faces:
         opcodes = records.opcode[some]
         is_mesh = opcodes == Op.MESH.value
         is_surface = is_mesh | (opcodes == Op.FACE.value)
-        shift = is_mesh * _MESH_SHIFT
+        shift = is_mesh * layouts.MESH_SHIFT
         starts = records.start[some] + shift
         lengths = (records.length[some].astype(np.int32) - shift) * is_surface
         words = records.gather(f"V{8 * _COMPARED_WORDS}", starts + _COMPARED_FROM).view(np.uint64)

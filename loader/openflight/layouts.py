@@ -87,7 +87,7 @@ OLD_VERTICES = {
     9: Layout(location=(4, "(3,)i4"), index=(18, "i2", -1), normal=(20, "(3,)i4"), uv=(32, "(2,)f4")),
 }
 
-# A mesh has the same fields, 4 bytes later.
+MESH_SHIFT = np.uint8(4)  # a mesh has the fields of a face, this many bytes later
 FACE = Layout(
     priority=(16, "i2"),
     draw_type=(18, "u1"),

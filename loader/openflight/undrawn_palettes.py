@@ -13,7 +13,7 @@ from ...schema.source import ANY_INDEX, PaletteEntry, ShaderFile, UndrawnPalette
 from .batches import joined_batches
 from .colours import HIDDEN
 from .database import Database
-from .layouts import FACE, PALETTE_ENTRY, Layout
+from .layouts import FACE, MESH_SHIFT, PALETTE_ENTRY, Layout
 from .opcodes import Op
 from .shaders import SHADER_PALETTE, shader_paths
 
@@ -36,7 +36,7 @@ _LIGHT_SOURCE = 101
 _LIGHT_SOURCE_FIELDS = Layout(index=(16, "i4", -1), flags=(24, "u4"))
 _INDEXED_LIGHT_POINT_FIELDS = Layout(animation=(16, "i4", -1))
 _ENABLED = 0x80000000
-_SHADER_OFFSET, _MESH_SHIFT = 78, 4
+_SHADER_OFFSET = 78
 _FIRST_REVISION_WITH_SHADERS = 1600
 _NO_INDEX = -1
 
@@ -99,7 +99,7 @@ class _Uses:
         def uses_in(batch: slice) -> tuple[Array, Array]:
             some = rows[batch].astype(np.intp)
             opcodes = records.opcode[some]
-            shift = (opcodes == Op.MESH.value) * np.uint8(_MESH_SHIFT)
+            shift = (opcodes == Op.MESH.value) * MESH_SHIFT
             starts = records.start[some] + shift
             indices = records.gather(">i2", starts + _SHADER_OFFSET)
             found = self._is_set("shaders", indices).nonzero()[0]

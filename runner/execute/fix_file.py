@@ -31,9 +31,7 @@ _OF_BROKEN_IMAGES = ("unreadable-texture", "cut-off-image")
 class FixRequest(NamedTuple):
     path: str  # the real one
     contexts: list[CheckRequest]  # those that the run has checked
-    other_contexts: list[
-        CheckRequest
-    ]  # under parents outside the run and through links, for which a fix must be right too
+    other_contexts: list[CheckRequest]  # under other parents and through links, where a fix must be right too
     rules: set[str]  # that have fired, and whose fixes may be made
     allowed: frozenset[str]  # the rules whose fixes may be made
     known: set[tuple[str, str]]  # the rule and cause of each finding that the baseline has

@@ -57,11 +57,12 @@ class Linker:
         complete = {file.path: file.complete for file in self._files.values()}
         coverage = Coverage(project, complete, jobs, results, rules_for)
         fixed = self._fixed(coverage)
-        files = {relative_name(each.path, project.cwd): each.format for each in self._files.values()}
+        named = {relative_name(each.path, project.cwd): each for each in self._files.values()}
+        files = {name: each.format for name, each in named.items()}
         baseline = BaselineSummary(known=len(self._known), mended=len(fixed)) if self._baselines else None
-        incomplete = {relative_name(each.path, project.cwd) for each in self._files.values() if not each.complete}
-        skipped = {relative_name(path, project.cwd): project.config_of(path).skipped_plugins for path in complete}
-        standards = {relative_name(path, project.cwd): self._standards(path) for path in complete}
+        incomplete = {name for name, each in named.items() if not each.complete}
+        skipped = {name: project.config_of(each.path).skipped_plugins for name, each in named.items()}
+        standards = {name: self._standards(each.path) for name, each in named.items()}
         report = report_of(files, incomplete, findings, baseline, skipped, standards)
         if self._writer:
             self._writer.record(report, self._masters(own), complete, coverage, hashes_of)
