@@ -24,14 +24,18 @@ def in_batches(work: Callable[[slice], _Result], count: int) -> list[_Result]:
     if count <= BATCH_ROWS:
         return [work(slice(0, count))]
     batches = batches_of(count)
-    if len(batches) < _FEWEST_TO_SHARE:
-        return [*map(work, batches)]
+    return [*map(work, batches)] if len(batches) < _FEWEST_TO_SHARE else on_two_threads(work, batches)
+
+
+def on_two_threads(work: Callable[[slice], _Result], parts: list[slice]) -> list[_Result]:
+    if len(parts) < 2:
+        return [*map(work, parts)]
     from concurrent.futures import ThreadPoolExecutor
 
-    half = len(batches) // 2
+    half = len(parts) // 2
     with ThreadPoolExecutor(1) as thread:
-        later = thread.submit(copy_context().run, lambda: [*map(work, batches[half:])])  # with NumPy's error state
-        return [*map(work, batches[:half]), *later.result()]
+        later = thread.submit(copy_context().run, lambda: [*map(work, parts[half:])])  # with NumPy's error state
+        return [*map(work, parts[:half]), *later.result()]
 
 
 def joined_batches(work: Callable[[slice], tuple[Array, ...]], count: int) -> tuple[Array, ...]:

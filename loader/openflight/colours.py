@@ -24,7 +24,7 @@ def unpack(packed: Array) -> Array:
 def read_colour_palette(records: Records, revision: int) -> Array:
     """RGB rows in 0..1."""
     rows = records.rows(Op.COLOUR_PALETTE)
-    body = records.body(rows[0]) if len(rows) else bytearray()
+    body = records.body(rows[0]) if len(rows) else b""
     if revision <= 1300:
         count = min(_OLD_SHADED + _OLD_FIXED, len(body) // 6)
         return np.frombuffer(body, ">u2", count * 3).clip(0, 255).astype(np.float32).reshape(-1, 3) / np.float32(255)

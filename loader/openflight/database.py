@@ -7,23 +7,21 @@ from typing import Literal
 
 import numpy as np
 
-from ...schema import limits
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ...schema.nodes import Library
 from ...schema.scene import Units
 from ...schema.stages import Stages, finished
 from ..context import Context
-from ..files import read_scene_file
 from ..scan import ExternalReference
 from . import layouts
 from .batches import look_up, rows_where
 from .colours import ColourPalette, read_colour_palette
-from .framing import split_records
+from .framing import read_padded, split_records
 from .hierarchy import Hierarchy, read_hierarchy
 from .opcodes import Op
 from .palettes import is_synthetic, read_images, read_light_point_styles, read_materials
-from .records import PADDING, Records
+from .records import Records
 
 _UNITS: dict[int, Units] = {1: "kilometres", 4: "feet", 5: "inches", 8: "nautical-miles"}
 # A palette's bit in an external reference, and the first revision that heeds it.
@@ -44,7 +42,7 @@ def read_database(context: Context) -> "Database":
 
 
 def database_in_stages(context: Context) -> Stages["Database"]:
-    data = read_scene_file(context.path, limits.OPENFLIGHT_BYTES, PADDING)
+    data = read_padded(context.path)
     yield
     records = split_records(data)
     records.text_encoding = context.text_encoding

@@ -224,7 +224,7 @@ def _unread_data(database: Database) -> dict[str, dict[int, blake3]]:
                 opcode, length = (int.from_bytes(records.data[start : start + 2]) for start in (at, at + 2))
                 depth += (opcode == Op.PUSH_EXTENSION) - (opcode == Op.POP_EXTENSION)
                 if depth:
-                    add("extension data", row, records.data[at : at + length])
+                    add("extension data", row, bytes(records.data[at : at + length]))
                 at += max(length, 4)
     return found
 

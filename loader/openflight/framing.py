@@ -1,14 +1,17 @@
 """Splitting a file into records, and saying where and why that stopped working."""
 
 from functools import reduce
+from pathlib import Path
 
 import numpy as np
 
+from ...schema import limits
 from ...schema.base import Array
 from ...schema.faults import Fault, Place, refusal
 from ...schema.fixes import DeleteTrailingBytes
+from ..files import read_scene_file
 from .batches import in_batches, look_up
-from .offsets import SWAPPED_POP_OPCODE, record_offsets, shorts_at
+from .offsets import SWAPPED_POP_OPCODE, follow_records
 from .opcodes import LEAST_LENGTHS, NAMES, ROLES, Op, Role, name_of
 from .records import PADDING, REPAIR_HELP, Records
 from .text_mode import TEXT_MODE_HELP, Transfer, changed_line_ends
@@ -20,12 +23,21 @@ _PRIVATE_BLOCKS = {Op.PUSH_EXTENSION.value: Op.POP_EXTENSION, Op.PUSH_ATTRIBUTE.
 _SAFE_TO_CONTINUE = (Op.LOCAL_VERTEX_POOL, Op.MESH_PRIMITIVE, 90, 100, 107, 114, 116, 119, 153, 154)
 
 
-def split_records(data: bytearray) -> Records:
+def read_padded(path: Path) -> memoryview:
+    """A file's bytes, followed by PADDING."""
+    # Unlike a bytearray, a large array is not cleared first, and gets huge pages where the system has them.
+    return read_scene_file(path, limits.OPENFLIGHT_BYTES, lambda size: np.zeros(size + PADDING, np.uint8).data)
+
+
+def split_records(data: memoryview) -> Records:
     """`data` is the file followed by PADDING. Continuations are joined, and editors' private blocks left out."""
     size = len(data) - PADDING
     _require_header(data, size)
-    offsets, stop = record_offsets(data, size)
-    opcodes, lengths = _opcodes_and_lengths(data, offsets, stop)
+    offsets, opcodes, stop = follow_records(data, size)
+    lengths = _lengths_between(offsets, stop)
+    swapped = (opcodes == SWAPPED_POP_OPCODE).nonzero()[0]
+    if len(swapped):
+        opcodes[swapped[lengths[swapped] == 4]] = Op.POP_LEVEL.value
     records = Records(data, opcodes, offsets, offsets, lengths, opcode_counts={})
     transfer = changed_line_ends(records, stop, size)
     headers = (opcodes == Op.HEADER.value).nonzero()[0]
@@ -52,16 +64,11 @@ def split_records(data: bytearray) -> Records:
     return records
 
 
-def _opcodes_and_lengths(data: bytearray, offsets: Array, stop: int) -> tuple[Array, Array]:
+def _lengths_between(offsets: Array, stop: int) -> Array:
     lengths = np.empty(len(offsets), np.uint16)
     np.subtract(offsets[1:], offsets[:-1], out=lengths[:-1], casting="unsafe")
     lengths[-1] = stop - offsets[-1]
-    opcodes = np.empty(len(offsets), np.uint16)
-    values = np.frombuffer(data, np.uint8)
-    in_batches(lambda batch: np.copyto(opcodes[batch], shorts_at(values, offsets[batch].astype(np.intp))), len(offsets))
-    swapped = (opcodes == SWAPPED_POP_OPCODE).nonzero()[0]
-    opcodes[swapped[lengths[swapped] == 4]] = Op.POP_LEVEL.value
-    return opcodes, lengths
+    return lengths
 
 
 def _count_opcodes(opcodes: Array) -> dict[int, int]:
@@ -71,7 +78,7 @@ def _count_opcodes(opcodes: Array) -> dict[int, int]:
     return dict(zip(present.tolist(), counts[present].tolist(), strict=True))
 
 
-def _require_header(data: bytearray, size: int) -> None:
+def _require_header(data: memoryview, size: int) -> None:
     opcode, length = int.from_bytes(data[:2]), int.from_bytes(data[2:4])
     if opcode != Op.HEADER or length < _LEAST_HEADER_BYTES:
         message = f"this is not an OpenFlight file: it starts with bytes {data[: min(size, 4)].hex(' ')}, not a header"
@@ -97,7 +104,7 @@ def _explain_stop(records: Records, stop: int, size: int) -> None:
     pushes, pops = np.count_nonzero(roles == Role.PUSH), np.count_nonzero(roles == Role.POP)
     closed = pops > 0 and pops >= pushes
     if closed and (size - stop < 4 or not _opens_a_record(data, stop)):
-        if size - stop >= 4 and data.count(0, stop, size) < size - stop:
+        if size - stop >= 4 and np.frombuffer(data[stop:size], np.uint8).any():
             message = f"the {size - stop:,} bytes after the end of the hierarchy are not records"
             places, fix = (Place(position=stop),), DeleteTrailingBytes()
             fault = Fault(rule="trailing-data", cause="", message=message, help=REPAIR_HELP, places=places, fix=fix)
@@ -118,7 +125,7 @@ def _explain_stop(records: Records, stop: int, size: int) -> None:
     _give_up(records, "damaged-record", message, Place(position=stop, length=min(max(length, 4), size - stop)))
 
 
-def _opens_a_record(data: bytearray, position: int) -> bool:
+def _opens_a_record(data: memoryview, position: int) -> bool:
     return int.from_bytes(data[position : position + 2]) in NAMES
 
 
@@ -159,7 +166,7 @@ def _join_continuations(records: Records) -> None:
     continuations = records.rows(Op.CONTINUATION)
     if not len(continuations):
         return
-    data = records.data
+    data = bytearray(records.data)
     records.start, records.length = records.start.copy(), records.length.astype(np.uint32)
     for run in np.split(continuations, np.flatnonzero(np.diff(continuations) > 1) + 1):
         head = int(run[0]) - 1
@@ -167,6 +174,7 @@ def _join_continuations(records: Records) -> None:
         records.start[head], records.length[head] = len(data), len(joined)
         data += joined
     data += bytes(PADDING)
+    records.data = memoryview(data)
     records.keep(records.opcode != Op.CONTINUATION)
 
 

@@ -12,7 +12,7 @@ from ...schema.arrays import is_among, run_lengths
 from ...schema.base import Array
 from ...schema.fixes import DeleteTrailingNodes
 from ...schema.wording import counted
-from .batches import in_batches, look_up, rows_where
+from .batches import joined_batches, look_up, rows_where, running_index
 from .opcodes import PRIMITIVES, ROLES, Op, Role, name_of
 from .records import REPAIR_HELP, Records
 from .text_mode import LOST_CRS, TEXT_MODE_HELP, swallowed_a_push
@@ -24,24 +24,20 @@ class Hierarchy:
     opcode: Array  # per primary
     is_primitive: Array  # per primary
     parent: Array  # per primary; the header is its own
-    bracket_row: Array  # per push or pop, after a -1 that stands for none
-    current: Array  # likewise: the primary that is current after it
+    structural_row: Array  # the record of each primary but the header, and of each push and pop that matters
+    current: Array  # the primary that is current before the first of those, and after each
     record_count: int
     cut_off: int | None  # the primary that was being read when the file ended too soon
     open_pushes: list[int]  # the rows of those without a pop, outermost first
 
     def owners_of(self, rows: Array) -> Array:
         """For some records, the primary that each is, or that it belongs to."""
-        owners = np.empty(len(rows), np.int32)
 
-        def fill(batch: slice) -> None:
-            some = rows[batch].astype(self.row.dtype)
-            primary = self.row.searchsorted(some, "right") - 1
-            bracket = self.bracket_row.searchsorted(some, "right") - 1
-            owners[batch] = np.where(self.bracket_row[bracket] > self.row[primary], self.current[bracket], primary)
+        def owners_in(batch: slice) -> tuple[Array]:
+            some = rows[batch].astype(self.row.dtype, copy=False)
+            return (self.current.take(self.structural_row.searchsorted(some, "right")),)
 
-        in_batches(fill, len(rows))
-        return owners
+        return joined_batches(owners_in, len(rows))[0]
 
     @cached_property
     def owner(self) -> Array:
@@ -61,14 +57,16 @@ def read_hierarchy(records: Records) -> Hierarchy:
     newest = np.where(is_primary[at_bracket - 1], primaries_before - 1, -1)
     parent_after, current_after, open_pushes = _match_brackets(records, brackets, newest)
     listed = run_lengths(np.concatenate([[0], primaries_before]), len(primaries))
+    current = running_index(is_primary)
+    current[at_bracket] = current_after
 
     return Hierarchy(
         row=primaries,
         opcode=records.opcode[primaries],
         is_primitive=roles[primaries] == Role.PRIMITIVE.value,
         parent=np.array([0, *parent_after], np.int32).repeat(listed),
-        bracket_row=np.concatenate([[-1], brackets], dtype=primaries.dtype),
-        current=np.array([0, *current_after], np.int32),
+        structural_row=structural[1:],
+        current=current,
         record_count=len(records),
         cut_off=len(primaries) - 1 if open_pushes and not (roles[primaries[-1] :] == Role.POP).any() else None,
         open_pushes=open_pushes,

@@ -5,17 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ...schema import limits
 from ...schema.base import Array
 from ...schema.inspection import BoundingVolume, RecordFacts
-from ..files import read_scene_file
 from . import layouts
 from .corners import layers_of
-from .framing import split_records
+from .framing import read_padded, split_records
 from .hierarchy import read_hierarchy
 from .layouts import Layout
 from .opcodes import Op, name_of
-from .records import PADDING, Records
+from .records import Records
 
 _HEADER = Layout(units=(62, "u1"), projection=(92, "i4"), ellipsoid=(268, "i4"))
 _GROUP_OR_OBJECT = Layout(significance=(24, "i2"))
@@ -27,7 +25,7 @@ _ROUND_VOLUME = Layout(radius=(8, "f8"), height=(16, "f8"))
 
 
 def read_record_facts(path: Path) -> RecordFacts:
-    records = split_records(read_scene_file(path, limits.OPENFLIGHT_BYTES, PADDING))
+    records = split_records(read_padded(path))
     hierarchy = read_hierarchy(records)
 
     def owners(rows: Array) -> Array:
@@ -59,7 +57,7 @@ def read_record_facts(path: Path) -> RecordFacts:
 
 @np.errstate(all="ignore")
 def read_bounding_volumes(path: Path) -> list[BoundingVolume]:
-    records = split_records(read_scene_file(path, limits.OPENFLIGHT_BYTES, PADDING))
+    records = split_records(read_padded(path))
     hierarchy = read_hierarchy(records)
 
     def stored(opcode: int, layout: Layout) -> Iterator[tuple[Array, tuple[int, int, int]]]:

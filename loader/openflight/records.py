@@ -29,7 +29,7 @@ def text(raw: bytes | bytearray, encoding: str) -> str:
 class Records:
     """A row per record. A continued record is one row, whose joined bytes lie past the end of the file's own."""
 
-    data: bytearray
+    data: memoryview
     opcode: Array
     offset: Array  # in the file
     start: Array  # in `data`
@@ -63,7 +63,7 @@ class Records:
     def texts(self, rows: Array) -> list[str]:
         """Of records that hold nothing else."""
         spans = zip(self.start[rows].tolist(), self.length[rows].tolist(), strict=True)
-        return [text(self.data[start + 4 : start + length], self.text_encoding) for start, length in spans]
+        return [text(bytes(self.data[start + 4 : start + length]), self.text_encoding) for start, length in spans]
 
     def keep(self, rows: Array | slice) -> None:
         self.opcode, self.length = self.opcode[rows], self.length[rows]
@@ -139,9 +139,9 @@ class Records:
         values: tuple[Any, ...] = fields.item()
         return values
 
-    def body(self, row: int, skip: int = 4) -> bytearray:
+    def body(self, row: int, skip: int = 4) -> bytes:
         start = int(self.start[row])
-        return self.data[start + skip : start + int(self.length[row])]
+        return bytes(self.data[start + skip : start + int(self.length[row])])
 
     def place(self, row: int, node: int | None = None) -> Place:
         return Place(position=int(self.offset[row]), length=self.stored_length(row), node=node)

@@ -1,5 +1,6 @@
 """Recognizing a file whose bytes were taken for line ends, as FTP in text mode and Git's `autocrlf` do."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ CHANGED_CRS = "the file was copied in text mode, which turned each CR byte into 
 
 _ADDED_CRS = "the file was copied in text mode, which put a CR before each LF byte"
 _CR, _LF = 13, 10
+_A_CR, _AN_LF = re.compile(b"\r"), re.compile(b"\n")  # a memoryview has no `find`
 _PUSH = b"\0\n\0\x04"
 _CHANCE_RECORDS = 4  # how many may pass for records after the bytes have slipped
 _PROOF_RECORDS = 12  # so many in a row do not
@@ -28,15 +30,17 @@ class Transfer(NamedTuple):
 
 def changed_line_ends(records: Records, stop: int, size: int) -> Transfer | None:
     """`records` are all that the lengths lead through, and they end at `stop`."""
-    data = records.data
-    first = data.find(_LF, 0, size)
-    if first < 0:
+    if not (line_feed := _AN_LF.search(records.data)):
         return None
+    first, suspects = line_feed.start(), _suspects(records, stop, size)
+    if records.data[first - 1] != _CR and not suspects:
+        return None
+    data = bytes(records.data)
     # The opcode of a push is 00 0A, so every sound file with a node has an LF without a CR.
     if data[first - 1] == _CR and b"\0\r\n\0" in data and data.count(b"\r\n") == data.count(_LF):
         row = int(np.searchsorted(records.offset, first - 1, side="right")) - 1
         return Transfer(row, _ADDED_CRS)
-    for row in _suspects(records, stop, size):
+    for row in suspects:
         if _lost_its_crs(data, int(records.offset[row]) if row < len(records) else stop, size):
             return Transfer(row, LOST_CRS)
     return None
@@ -51,13 +55,13 @@ def _suspects(records: Records, stop: int, size: int) -> range:
     return range(max(end - _CHANCE_RECORDS, 0), end)
 
 
-def _length_at(data: bytearray, position: int, size: int) -> int:
+def _length_at(data: bytes, position: int, size: int) -> int:
     """That of the record which starts there, or 0 if none does."""
     opcode, length = int.from_bytes(data[position : position + 2]), int.from_bytes(data[position + 2 : position + 4])
     return length if position + 4 <= size and opcode in NAMES and length >= max(4, LEAST_LENGTHS[opcode]) else 0
 
 
-def _lost_its_crs(data: bytearray, start: int, size: int) -> bool:
+def _lost_its_crs(data: bytes, start: int, size: int) -> bool:
     """Whether a record is too short, by at most a byte for each LF in it, and the records go on from there."""
     ends = _possible_ends(data, start, size) - {start + _length_at(data, start, size), size}
     for _ in range(_PROOF_RECORDS):
@@ -67,7 +71,7 @@ def _lost_its_crs(data: bytearray, start: int, size: int) -> bool:
     return bool(ends) and data.find(b"\r\n", 0, max(ends)) < 0
 
 
-def _possible_ends(data: bytearray, start: int, size: int) -> set[int]:
+def _possible_ends(data: bytes, start: int, size: int) -> set[int]:
     stated_end = start + _length_at(data, start, size)
     if stated_end == start:
         return set()
@@ -99,7 +103,7 @@ def crs_became_lfs(records: Records, vertices: Array, listed: Callable[[], Array
     Such a change leaves every length right. But the vertices with a CR in their offset are left unused, and their
     faces point at where that offset has an LF instead.
     """
-    if not len(vertices) or _CR in records.data:
+    if not len(vertices) or _A_CR.search(records.data):
         return False
     used, twins = listed(), _with_lf_for_cr(vertices)
     is_orphan = twins != vertices

@@ -34,7 +34,7 @@ def require_version(version: bytes | bytearray, what: str) -> None:
 
 
 def read_root(path: Path) -> Root:
-    data = read_scene_file(path, limits.STF_BLOCK_BYTES)
+    data = read_scene_file(path, limits.STF_BLOCK_BYTES, bytearray)
     if data.startswith(CONTENT_MARK + bytes(VERSION[:1])):
         message = "this is an STF content file, and no root file in its folder lists it"
         help = f"put its root file, probably {usual_root_of(path).name}, beside it and name that; or remove it"

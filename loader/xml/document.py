@@ -24,7 +24,7 @@ _Part = TypeVar("_Part")
 
 def read_document(path: Path, read: Callable[[Stream], _Part]) -> _Part:
     """`read` walks the stream to its end before it does anything else. It may be stopped there, and called again."""
-    data = bytes(read_scene_file(path, limits.XML_BYTES))
+    data = bytes(read_scene_file(path, limits.XML_BYTES, bytearray))
     try:
         _check_opening(next(opening_elements(io.BytesIO(data))))
     except etree.XMLSyntaxError as error:

@@ -20,7 +20,7 @@ _HEAD_BYTES = 2**16
 
 
 def scan(path: Path) -> FileScan:
-    data = read_scene_file(path, limits.XML_BYTES)
+    data = read_scene_file(path, limits.XML_BYTES, bytearray)
     is_wide = b"\0" in data[:4]  # UTF-16, whose bytes cannot be searched for a name
     if is_wide or b"<External" in data:
         del data  # or it would be in memory twice

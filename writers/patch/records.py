@@ -78,7 +78,7 @@ class RecordIndex:
 
     def __init__(self, data: bytes) -> None:
         self.data = data
-        self.records = split_records(bytearray(data) + bytes(PADDING))
+        self.records = split_records(memoryview(data + bytes(PADDING)))
         self.hierarchy = read_hierarchy(self.records)
         if not self.records.is_well_formed:
             raise CannotFixError("the file's pushes and pops do not match")

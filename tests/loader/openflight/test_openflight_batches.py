@@ -18,7 +18,7 @@ def assert_batches_change_nothing(path, rows):
     whole = scenelint.load(path, isolated=True)
     with (
         mock.patch.object(batches, "BATCH_ROWS", rows),
-        mock.patch.multiple(offsets, CHUNK_BYTES=200, WINDOW_BYTES=3001, FEWEST_CHUNKS=2),
+        mock.patch.multiple(offsets, CHUNK_BYTES=200, WINDOW_BYTES=3001, FEWEST_CHUNKS=2, FEWEST_IN_A_RUN=4),
     ):
         in_parts = scenelint.load(path, isolated=True)
     assert are_equal(whole.primitives, in_parts.primitives)

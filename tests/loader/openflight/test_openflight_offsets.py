@@ -8,8 +8,11 @@ from hypothesis import strategies as st
 from scenelint.loader.openflight import offsets
 
 SWAPPED_POP = b"\x0b\x00\x04\x00"
+SMALL_PARTS = {"CHUNK_BYTES": 24, "SEARCHED_BYTES": 16, "WINDOW_BYTES": 333, "PLAIN_BYTES": 50, "FEWEST_CHUNKS": 1}
+LONG = flt.with_body(31, flt.PUSH * 64)  # the low byte of its length leads into its text
+run_lengths = st.sampled_from([1, 3, 32])
 decoys = st.lists(st.sampled_from([flt.PUSH, b"\x00\x44\x00\x28", b"\0", bytes(4)]), max_size=12).map(b"".join)
-records = st.sampled_from([flt.PUSH, flt.POP, flt.record(68, 40), SWAPPED_POP]) | decoys.map(
+records = st.sampled_from([flt.PUSH, flt.POP, flt.record(68, 40), SWAPPED_POP, LONG]) | decoys.map(
     lambda body: flt.with_body(31, body)
 )
 
@@ -26,10 +29,22 @@ def one_chain(data):
 
 
 @settings(max_examples=300)
-@given(st.lists(records, min_size=20, max_size=60), st.binary(max_size=5), st.integers(0, 1500))
-def test_chunks_agree_with_the_one_chain(records, junk, at):
+@given(st.lists(records, min_size=20, max_size=60), st.binary(max_size=5), st.integers(0, 1500), run_lengths)
+def test_chunks_agree_with_the_one_chain(records, junk, at, fewest_in_a_run):
     whole = b"".join(records)
     for data in (whole, whole[:at], whole[:at] + junk + whole[at:]):
-        with mock.patch.multiple(offsets, CHUNK_BYTES=24, WINDOW_BYTES=333, FEWEST_CHUNKS=2):
-            found, stop = offsets.record_offsets(bytearray(data + bytes(8)), len(data))
+        if len(data) < 4:
+            continue
+        with mock.patch.multiple(offsets, **SMALL_PARTS, FEWEST_IN_A_RUN=fewest_in_a_run):
+            found, opcodes, stop = offsets.follow_records(memoryview(data + bytes(8)), len(data))
         assert (found.tolist(), stop) == one_chain(data)
+        assert opcodes.tolist() == [int.from_bytes(data[offset : offset + 2]) for offset in found]
+
+
+def test_chunks_leave_little_of_a_sound_file_to_the_plain_loop():
+    face = flt.face_record("f") + flt.children(flt.vertex_list([8, 56, 104]))
+    data = (face * 2000 + flt.with_body(31, bytes(301))) * 3
+    with mock.patch.object(offsets, "_follow", wraps=offsets._follow) as plain:
+        found, _, stop = offsets.follow_records(memoryview(data + bytes(8)), len(data))
+    assert (found.tolist(), stop) == one_chain(data)
+    assert sum(len(call.args[0]) for call in plain.call_args_list) < len(data) / 20
