@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..schema.appearance import Appearance
-from ..schema.arrays import grouped, spread
+from ..schema.arrays import grouped, is_constant, spread
 from ..schema.base import Array
 from ..schema.primitives import Kind, Primitives, Shape
 from ..schema.scene import Scene
@@ -43,7 +43,7 @@ class FaceTable:
         first = start.take(rows)
         count = start[1:].take(rows) - first
         is_polygon = (primitives.kind.take(rows) == Kind.POLYGON.value) & (count > 2)
-        columns = [use[is_polygon], first[is_polygon], count[is_polygon]]
+        columns = [use, first, count] if is_polygon.all() else [use[is_polygon], first[is_polygon], count[is_polygon]]
         self._corner: Array | None = None  # what `first` points into, if not the corners themselves
         self.in_strip = np.zeros(len(columns[0]), bool)
         if len(primitives.parts.primitive):
@@ -56,8 +56,9 @@ class FaceTable:
             shape = primitives.parts.shape[part]
             self.in_strip = np.append(self.in_strip, (shape == Shape.TRIANGLE_STRIP) | (shape == Shape.QUAD_STRIP))
         self._use, self._first, self.count = columns
-        self.row: Array = uses.primitive.take(self._use)
-        self.scope: Array = uses.scope.take(self._use)
+        are_all_uses = self._use is use and len(use) == len(uses.scope)
+        self.row: Array = uses.primitive if are_all_uses else uses.primitive.take(self._use)
+        self.scope: Array = uses.scope if are_all_uses else uses.scope.take(self._use)
 
     def __len__(self) -> int:
         return len(self.row)
@@ -87,6 +88,8 @@ class FaceTable:
 
     def having(self, test: Callable[[Appearance], object]) -> Array:
         """The faces whose appearance passes a test."""
+        if not any(test(self.appearances[number]) for number in self._scopes_in_use):
+            return np.zeros(0, np.int64)
         return self.mask(test).nonzero()[0]
 
     @cached_property
@@ -108,7 +111,7 @@ class FaceTable:
         if not len(chosen):
             return
         counts = self.count.take(chosen)
-        alike = [chosen] if counts.min() == counts.max() else grouped(chosen, counts)
+        alike = [chosen] if is_constant(counts) else grouped(chosen, counts)
         for members in filter(len, alike):
             sides = int(self.count[members[0]])
             step = max(_CORNERS_AT_ONCE // sides, 1)

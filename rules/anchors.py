@@ -9,7 +9,7 @@ from ..schema.faults import Fault, Place
 from ..schema.formats import STF
 from ..schema.mapping import ImageAnchor
 from .engine.context import RuleContext, Site, cached_view
-from .engine.registry import loader_rule, rule
+from .engine.registry import loader_rule, precondition, rule
 
 Flaw = Literal["coincident", "collinear", "non-orthogonal"]
 
@@ -31,6 +31,11 @@ class AnchorUse(NamedTuple):
 @cached_view
 def all_anchors(context: RuleContext) -> list[AnchorUse]:
     return list(_anchors(context))
+
+
+@precondition("anchors")
+def _has_anchors(context: RuleContext) -> bool:
+    return any(image.anchor for image in context.own_images) or any(map(_has_anchor, context.appearances))
 
 
 def _anchors(context: RuleContext) -> Iterator[AnchorUse]:

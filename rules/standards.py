@@ -12,11 +12,16 @@ from ..schema.hierarchy import kind_of
 from ..schema.settings import Standard
 from ..schema.wording import listed
 from .engine.context import RuleContext, cached_view
-from .engine.registry import rule
+from .engine.registry import precondition, rule
 from .near_names import hint_for_missing, name_that_fits, plain_names
 
 _OFTEN_UNNAMED = ("group", "feature", "instance", "external")
 _FOR_A_PART = "; if this file is only a part of a model, leave it out of the standard's `files`"
+
+
+@precondition("standards")
+def _has_standards(context: RuleContext) -> bool:
+    return bool(context.standards)
 
 
 @cached_view

@@ -6,6 +6,8 @@ import numpy as np
 
 from .base import Array
 
+_SHORT = 4096  # rows; up to here, the cost of a NumPy call is mostly that of starting it
+
 
 def starts_of(counts: Array) -> Array:
     """Where each row's items begin, followed by the total."""
@@ -89,19 +91,25 @@ def distinct(columns: Iterable[Array], length: int) -> tuple[Array, Array]:
     return first, group
 
 
+def is_constant(column: Array) -> bool:
+    """Whether all these integers are equal."""
+    if len(column) > _SHORT:
+        return bool(column.min() == column.max())
+    stored, size = column.tobytes(), column.itemsize
+    return stored[size:] == stored[:-size]
+
+
 def distinct_in_runs(columns: Iterable[Array], length: int) -> tuple[Array, Array]:
     """As `distinct`, and quicker where most rows equal the one before. The groups have 32 bits."""
     if length < 2:
         return np.zeros(length, np.int64), np.zeros(length, np.int32)
-    starts_run, varying = np.zeros(length, bool), []
-    starts_run[0] = True
-    for column in columns:
-        differs = column[1:] != column[:-1]
-        if np.count_nonzero(differs):
-            starts_run[1:] |= differs
-            varying.append(column)
+    varying = [column for column in columns if not is_constant(column)]
     if not varying:
         return np.zeros(1, np.int64), np.zeros(length, np.int32)
+    starts_run = np.zeros(length, bool)
+    starts_run[0] = True
+    for column in varying:
+        starts_run[1:] |= column[1:] != column[:-1]
     starts = starts_run.nonzero()[0]
     first, group = distinct((column[starts] for column in varying), len(starts))
     return starts[first], group.astype(np.int32).repeat(run_lengths(starts, length))
@@ -120,10 +128,11 @@ def values_in(column: Array) -> list[int]:
 
 
 def is_among(values: Array, few: Iterable[int]) -> Array:
-    """As `np.isin`, which takes many times as long for a few numbers."""
-    found = np.zeros(values.shape, bool)
-    for number in few:
-        found |= values == int(number)
+    """As `np.isin`, which takes many times as long for a few numbers. There must be at least one."""
+    first, *others = map(int, few)
+    found: Array = values == first
+    for number in others:
+        found |= values == number
     return found
 
 

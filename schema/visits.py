@@ -27,6 +27,9 @@ class Scope(NamedTuple):
     unknown: bool = False  # an undefined property set, or an unresolved part, may hold the functions
 
 
+_FIRST_SCOPE = {Scope(): 0}  # with its number; it is slow to hash
+
+
 @dataclass
 class Uses:
     """A row for each primitive under each visit to its node."""
@@ -46,8 +49,8 @@ class Visits:
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self.scopes = [Scope()]
-        self._scope_numbers = {Scope(): 0}
+        self.scopes = list(_FIRST_SCOPE)
+        self._scope_numbers = _FIRST_SCOPE.copy()
         self._applied: dict[tuple[int, int], int] = {}
         self._numbers: dict[tuple[int, int], int] = {}
         self.node: list[int] = []
@@ -113,21 +116,22 @@ class Visits:
     @cached_property
     def uses(self) -> Uses:
         primitives = self._scene.primitives
-        visited = np.array(self.node, np.int64)
-        per_node = np.bincount(primitives.node, minlength=len(self._scene.nodes))
-        counts = per_node[visited]
-        if counts.sum() > len(primitives) + limits.REVISITED_PRIMITIVES:
-            raise _too_many("primitives", limits.REVISITED_PRIMITIVES)
-        by_node = primitives.node.argsort(kind="stable").astype(np.int32)
-        rows = by_node.take(ranges(starts_of(per_node)[visited], counts))
-        visit = np.arange(len(visited), dtype=np.int32).repeat(counts)
+        counts = per_node = np.bincount(primitives.node, minlength=len(self._scene.nodes))
+        rows = by_node = primitives.node.argsort(kind="stable").astype(np.int32)
+        if self.node != list(range(len(per_node))):  # most scenes are plain trees, with their nodes in order
+            visited = np.array(self.node, np.int64)
+            counts = per_node[visited]
+            if counts.sum() > len(primitives) + limits.REVISITED_PRIMITIVES:
+                raise _too_many("primitives", limits.REVISITED_PRIMITIVES)
+            rows = by_node.take(ranges(starts_of(per_node)[visited], counts))
+        visit = np.arange(len(counts), dtype=np.int32).repeat(counts)
         above, own = np.array(self.scope, np.int32).repeat(counts), primitives.appearance.take(rows)
         first, group = distinct_in_runs((above, own), len(rows))
         pairs = zip(above[first].tolist(), own[first].tolist(), strict=True)
         scope = np.array([self._apply(a, primitives.appearances[b]) for a, b in pairs], np.int32).take(group)
 
         # A subface inherits from its base, which is an earlier use of the same visit.
-        subfaces = (primitives.parent.take(rows) >= 0).nonzero()[0]
+        subfaces = (primitives.parent >= 0).take(rows).nonzero()[0]
         if len(subfaces):
             rank = np.argsort(by_node)
             bases = subfaces - rank[rows[subfaces]] + rank[primitives.parent[rows[subfaces]]]

@@ -1,6 +1,6 @@
 """The Appearance of each face, mesh and light point. Primitives that agree in all but colour share one."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from .colours import HIDDEN, VERTEX_COLOUR_MODES
 from .corners import layers_of
 from .database import Database
 from .enumerations import check_face_codes, check_layer_effects
-from .faces import read_faces
+from .faces import Faces
 from .opcodes import Op
 from .palettes import light_point_style
 
@@ -31,27 +31,37 @@ _BUMP_EFFECT = 1
 _SHARED_FIELDS = ("priority", "draw_type", "template", "detail", "material", "transparency", "light_mode")
 
 
-class AppearanceReader:
-    """`appearance` indexes `appearances`. A primitive's `ignored_layers` may have UVs though no texture needs them."""
+class Appearances(NamedTuple):
+    """The different ones, and columns by primitive."""
 
-    def __init__(self, database: Database, is_subface: Array) -> None:
-        self._database, records = database, database.records
-        rows = database.hierarchy.row[database.primitives]
-        self._faces = faces = read_faces(records, rows)
-        self.colour = look_up(self._colours(faces.is_surface), faces.run)
+    distinct: tuple[Appearance, ...]
+    number: Array
+    colour: Array
+    ignored_layers: Array  # these may have UVs though no texture needs them
+
+
+class AppearanceReader:
+    def __init__(self, database: Database, faces: Faces, is_subface: Array) -> None:
+        self._database, self._faces, self._is_subface = database, faces, is_subface
+
+    def read(self) -> Appearances:
+        database, records, faces = self._database, self._database.records, self._faces
+        count = len(database.primitives)
+        colour = look_up(self._colours(faces.is_surface), faces.run)
         if Op.COLOUR_PALETTE not in records.opcode_counts and not database.context.colours:
             self._report_missing_palette()
 
         extras: dict[tuple[tuple[str, Any], ...], int] = {(): 0}
-        extra = np.zeros(len(rows), np.int32)
+        extra = np.zeros(count, np.int32)
         for row, fields in self._rare_fields().items():
             extra[row] = extras.setdefault(tuple(fields.items()), len(extras))
         by_run = {name: faces.fields[name] for name in _SHARED_FIELDS}
         by_run |= {"flags": faces.fields["flags"] & (HIDDEN | sum(_ROLES)), "texture0": faces.fields["texture"]}
         _, kind_of_run = distinct_in_runs(by_run.values(), len(faces.length))
-        columns = {"opcode": records.opcode[rows], "subface": is_subface, "extra": extra, **self._layer_columns()}
+        opcodes = database.hierarchy.opcode[database.primitives]
+        columns = {"opcode": opcodes, "subface": self._is_subface, "extra": extra, **self._layer_columns()}
 
-        first, self.appearance = distinct_in_runs([look_up(kind_of_run, faces.run), *columns.values()], len(rows))
+        first, number = distinct_in_runs([look_up(kind_of_run, faces.run), *columns.values()], count)
         runs = faces.run[first].astype(np.intp)
         if not records.garbled:
             check_face_codes(database, faces, runs)
@@ -59,8 +69,9 @@ class AppearanceReader:
         values += [column[first].tolist() for column in columns.values()]
         kinds = [dict(zip([*by_run, *columns], row, strict=True)) for row in zip(*values, strict=True)]
         extra_fields = [dict(fields) for fields in extras]
-        self.appearances = tuple(self._appearance(kind, extra_fields[kind["extra"]]) for kind in kinds)
-        self.ignored_layers = look_up(np.array([*map(self._ignored_layers, kinds)], np.uint8), self.appearance)
+        appearances = tuple(self._appearance(kind, extra_fields[kind["extra"]]) for kind in kinds)
+        ignored_layers = look_up(np.array([*map(self._ignored_layers, kinds)], np.uint8), number)
+        return Appearances(appearances, number, colour, ignored_layers)
 
     def _colours(self, has_one: Array, prefix: str = "") -> Array:
         """By run; NaN where it has none."""

@@ -15,6 +15,10 @@ _FEWEST_TO_SHARE = 8  # batches; a second thread does not pay for fewer, and a t
 _Result = TypeVar("_Result")
 
 
+def is_one_batch(count: int) -> bool:
+    return count <= BATCH_ROWS
+
+
 def batches_of(count: int) -> list[slice]:
     return slices_of(count, BATCH_ROWS)
 
@@ -53,8 +57,9 @@ def rows_where(mask: Array) -> Array:
 def running_index(mask: Array) -> Array:
     """For each row, the index among the true rows of the last at or before it."""
     index = mask.astype(np.int32)
-    index[:1] -= 1
-    return np.add.accumulate(index, dtype=np.int32, out=index)
+    np.add.accumulate(index, dtype=np.int32, out=index)
+    index -= 1
+    return index
 
 
 def look_up(table: Array, indices: Array) -> Array:

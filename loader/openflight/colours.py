@@ -1,5 +1,7 @@
 """The colour palette, and the two ways of naming a colour: an index into it, or four packed bytes."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ...schema.base import Array
@@ -37,8 +39,13 @@ class ColourPalette:
     def __init__(self, entries: Array, revision: int) -> None:
         self.entries = entries
         self._old = revision <= 1300
-        self._rgba = np.ones((len(entries) + 1, 4), np.float32)
-        self._rgba[:-1, :3] = entries
+
+    @cached_property
+    def _rgba(self) -> Array:
+        """With white after the last."""
+        rgba = np.ones((len(self.entries) + 1, 4), np.float32)
+        rgba[:-1, :3] = self.entries
+        return rgba
 
     def _split(self, index: Array) -> tuple[Array, Array]:
         """The entry and the intensity."""

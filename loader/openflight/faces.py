@@ -10,7 +10,7 @@ from .batches import joined_batches, look_up, running_index
 from .opcodes import Op
 from .records import Records
 
-_COMPARED_FROM, _COMPARED_WORDS = 12, 8  # from the end of the name to the end of the layout, in 64-bit words
+_COMPARED_FROM, _COMPARED_WORDS = 16, 8  # the whole layout, in 64-bit words
 
 
 class Faces(NamedTuple):
@@ -30,12 +30,15 @@ def read_faces(records: Records, rows: Array) -> Faces:
 
     def runs_in(batch: slice) -> tuple[Array, Array, Array]:
         some = rows[batch].astype(np.intp)
-        opcodes = records.opcode[some]
-        is_mesh = opcodes == Op.MESH.value
-        is_surface = is_mesh | (opcodes == Op.FACE.value)
-        shift = is_mesh * layouts.MESH_SHIFT
-        starts = records.start[some] + shift
-        lengths = (records.length[some].astype(np.int32) - shift) * is_surface
+        opcodes = records.opcode.take(some)
+        starts, lengths = records.start.take(some), records.length.take(some)
+        is_surface = opcodes == Op.FACE.value
+        if records.has(Op.MESH):
+            is_mesh = opcodes == Op.MESH.value
+            is_surface |= is_mesh
+            shift = is_mesh * layouts.MESH_SHIFT
+            starts, lengths = starts + shift, lengths.astype(np.int32) - shift
+        lengths = lengths * is_surface
         words = records.gather(f"V{8 * _COMPARED_WORDS}", starts + _COMPARED_FROM).view(np.uint64)
         differs = (words[_COMPARED_WORDS:] != words[:-_COMPARED_WORDS]).view(np.uint64)  # eight truths in each
         starts_run[batch][1:] = (differs != 0) | (lengths[1:] != lengths[:-1]) | (opcodes[1:] != opcodes[:-1])

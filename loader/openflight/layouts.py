@@ -105,6 +105,7 @@ FACE = Layout(
     alternate_packed=(60, "u4", 0xFFFFFFFF),
     index=(68, "i4", -1),
     alternate_index=(72, "i4", -1),
+    shader=(78, "i2", -1),
 )
 LAYER_MASK = Layout(mask=(4, "u4"))
 LAYER = Layout(texture=(0, "i2", -1), effect=(2, "i2"))

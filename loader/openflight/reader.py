@@ -17,10 +17,12 @@ from ...schema.source import Source
 from ...schema.stages import Stages, finished
 from ..context import Context
 from . import layouts
-from .appearances import AppearanceReader
+from .appearances import AppearanceReader, Appearances
+from .batches import look_up
 from .corners import CornerReader
 from .database import Database, database_in_stages
 from .enumerations import check_record_codes
+from .faces import read_faces
 from .missing_pops import with_fix_for_pops
 from .opcodes import NAMES, Op
 from .order import check_order
@@ -28,6 +30,9 @@ from .padded_paths import read_padded_paths
 from .records import text
 from .tree import NodeBuilder
 from .undrawn_palettes import read_undrawn_palettes
+
+_KINDS = np.full(256, Kind.LIGHT_POINTS, np.uint8)  # by the opcode of a primitive
+_KINDS[[Op.FACE, Op.MESH]] = Kind.POLYGON, Kind.MESH
 
 
 @dataclass(frozen=True)
@@ -65,9 +70,13 @@ def _scene_in_stages(database: Database) -> Stages[Scene]:
         check_order(database, builder.node_of_primary)
     if not records.garbled:
         check_record_codes(database, builder.node_of_primary)
-    undrawn = read_undrawn_palettes(database, builder.nodes)
+    faces = read_faces(records, database.hierarchy.row[database.primitives])
+    undrawn = read_undrawn_palettes(database, builder.nodes, faces)
     yield
-    primitives = yield from _read_primitives(database, builder)
+    appearances = AppearanceReader(database, faces, is_subface=builder.primitive_parent >= 0).read()
+    del faces  # memory is at its peak while the corners are read
+    yield
+    primitives = yield from _read_primitives(database, builder, appearances)
     yield
     if database.hierarchy.open_pushes:
         records.faults = [with_fix_for_pops(fault, database) for fault in records.faults]
@@ -101,28 +110,20 @@ def _scene_in_stages(database: Database) -> Stages[Scene]:
     return scene.model_copy(update={"faults": faults}) if faults else scene
 
 
-def _read_primitives(database: Database, builder: NodeBuilder) -> Stages[Primitives]:
+def _read_primitives(database: Database, builder: NodeBuilder, read: Appearances) -> Stages[Primitives]:
     records = database.records
-    appearance_reader = AppearanceReader(database, is_subface=builder.primitive_parent >= 0)
-    appearance, appearances = appearance_reader.appearance, appearance_reader.appearances
-    colour, ignored_layers = appearance_reader.colour, appearance_reader.ignored_layers
-    del appearance_reader  # memory is at its peak while the corners are read
-    yield
+    appearances, appearance, colour, ignored_layers = read
     vertices, corners, morphs, parts = yield from CornerReader(database).read(ignored_layers)
     yield
     rows = database.hierarchy.row[database.primitives]
     names = records.read_columns(layouts.NAME, records.start[rows], records.length[rows])["name"]
-    opcodes = records.opcode[rows]
-    kind = np.full(len(rows), Kind.LIGHT_POINTS.value, np.uint8)
-    kind[opcodes == Op.FACE.value] = Kind.POLYGON.value
-    kind[opcodes == Op.MESH.value] = Kind.MESH.value
 
     def by_row(texts: dict[int, str]) -> dict[int, str]:
         owners = database.row_of_primary[list(texts)].tolist() if texts else []
         return {row: value for row, value in zip(owners, texts.values(), strict=True) if row >= 0}
 
     return Primitives(
-        kind=kind,
+        kind=look_up(_KINDS, records.opcode[rows]),
         node=builder.primitive_node,
         parent=builder.primitive_parent,
         appearance=appearance,

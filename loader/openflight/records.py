@@ -1,17 +1,17 @@
 """A file's records as columns, and the reading of fields out of many of them at once."""
 
-from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from ...schema.arrays import is_among
 from ...schema.base import Array
 from ...schema.faults import Fault, Place
 from ...schema.fixes import Fix, NoFix
 from ...schema.settings import DEFAULT_TEXT_ENCODING
-from .batches import in_batches, rows_where
+from .batches import in_batches, is_one_batch, rows_where
 from .layouts import Layout
 from .opcodes import NAMES, Op, name_of
 
@@ -23,6 +23,13 @@ _NO_ROWS = np.zeros(0, np.int64)
 def text(raw: bytes | bytearray, encoding: str) -> str:
     """The format says ASCII, and editors on Windows wrote their own code page. Junk may follow the NUL."""
     return raw.partition(b"\0")[0].decode(encoding, "replace")  # a short field may end inside a character
+
+
+@lru_cache(maxsize=256)
+def _with_raw_type(dtype: np.dtype[np.void] | str) -> tuple[np.dtype[Any], np.dtype[np.void]]:
+    """Values are fetched as raw bytes: one copy each, where NumPy would otherwise go field by field."""
+    kind = np.dtype(dtype)
+    return kind, np.dtype((np.void, kind.itemsize))
 
 
 @dataclass
@@ -74,14 +81,10 @@ class Records:
         return not self.opcode_counts.keys().isdisjoint(opcodes)
 
     def rows(self, *opcodes: int, start: int = 0) -> Array:
-        if not self.has(*opcodes):
+        present = self.opcode_counts.keys() & opcodes
+        if not present:
             return _NO_ROWS
-        present = [opcode for opcode in opcodes if opcode in self.opcode_counts]
-        searched = self.opcode[start:]
-        is_wanted = searched == int(present[0])
-        for opcode in present[1:]:
-            is_wanted |= searched == int(opcode)
-        rows = rows_where(is_wanted)
+        rows = rows_where(is_among(self.opcode[start:], present))
         return rows + start if start else rows
 
     def by_name(self, rows: Array) -> dict[str, Array]:
@@ -97,9 +100,8 @@ class Records:
 
     def gather(self, dtype: np.dtype[np.void] | str, positions: Array) -> Array:
         """The values that begin at some byte positions, aligned or not."""
-        kind = np.dtype(dtype)
-        # Fetched as raw bytes: one copy each, where NumPy would otherwise go field by field.
-        every_position = np.ndarray(len(self.data) - kind.itemsize + 1, f"V{kind.itemsize}", self.data, strides=(1,))
+        kind, raw = _with_raw_type(dtype)
+        every_position = np.ndarray(len(self.data) - raw.itemsize + 1, raw, self.data, 0, (1,))
         values: Array = every_position[positions.astype(np.intp, copy=False)].view(kind)
         return values
 
@@ -121,6 +123,9 @@ class Records:
 
     def read_columns(self, layout: Layout, positions: Array, lengths: Array, *names: str) -> dict[str, Array]:
         """As `read_at`, for very many records: the fields named, or all, each together in native byte order."""
+        if is_one_batch(len(positions)):
+            whole = self.read_at(layout, positions, lengths)
+            return {name: whole[name].astype(layout.native[name].base) for name in names or layout.native}
         columns = {name: np.empty(len(positions), layout.native[name]) for name in names or layout.native}
 
         def read(batch: slice) -> None:
@@ -185,10 +190,10 @@ class Records:
         """If not, where a record stands says nothing of where its author put it."""
         return self.complete and all(fault.rule != "unbalanced-hierarchy" for fault in self.faults)
 
-    @cached_property
+    @property
     def counts_by_name(self) -> dict[str, int]:
-        counts: Counter[str] = Counter()
+        counts: dict[str, int] = {}
         for opcode, count in self.opcode_counts.items():
-            if opcode in NAMES:
-                counts[NAMES[opcode]] += count
-        return dict(counts)
+            if name := NAMES.get(opcode):
+                counts[name] = counts.get(name, 0) + count
+        return counts

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...schema.arrays import grouped, is_among
+from ...schema.arrays import grouped
 from ...schema.base import Array
 from ...schema.faults import Fault, Place
 from ...schema.nodes import Library, Node
 from ...schema.source import ANY_INDEX, PaletteEntry, ShaderFile, UndrawnPalette
-from .batches import joined_batches
 from .colours import HIDDEN
 from .database import Database
-from .layouts import FACE, MESH_SHIFT, PALETTE_ENTRY, Layout
+from .faces import Faces
+from .layouts import PALETTE_ENTRY, Layout
 from .opcodes import Op
 from .shaders import SHADER_PALETTE, shader_paths
 
@@ -36,7 +36,6 @@ _LIGHT_SOURCE = 101
 _LIGHT_SOURCE_FIELDS = Layout(index=(16, "i4", -1), flags=(24, "u4"))
 _INDEXED_LIGHT_POINT_FIELDS = Layout(animation=(16, "i4", -1))
 _ENABLED = 0x80000000
-_SHADER_OFFSET = 78
 _FIRST_REVISION_WITH_SHADERS = 1600
 _NO_INDEX = -1
 
@@ -64,9 +63,9 @@ class UndrawnPalettes(NamedTuple):
     faults: list[Fault]  # one for each index that leads nowhere
 
 
-def read_undrawn_palettes(database: Database, nodes: Sequence[Node]) -> UndrawnPalettes:
+def read_undrawn_palettes(database: Database, nodes: Sequence[Node], faces: Faces) -> UndrawnPalettes:
     uses = _Uses(nodes, database)
-    shaders = uses.shaders()
+    shaders = uses.shaders(faces)
     faults = [*uses.undefined_light_sources(), *uses.undefined("shaders", shaders)]
     faults += uses.undefined("light-point-animations", uses.animations())
     return UndrawnPalettes(uses.palettes, tuple(uses.shader_files(shaders)), faults)
@@ -89,27 +88,16 @@ class _Uses:
                 self.palettes[library] = lent
                 self._owners[library] = database.context.owners[library].name
 
-    def shaders(self) -> dict[int, Array]:
+    def shaders(self, faces: Faces) -> dict[int, Array]:
         """The faces and meshes that are drawn with each index."""
-        database, records = self._database, self._records
-        if database.revision < _FIRST_REVISION_WITH_SHADERS:
+        if self._database.revision < _FIRST_REVISION_WITH_SHADERS:
             return {}
-        rows = database.hierarchy.row[database.primitives]
-
-        def uses_in(batch: slice) -> tuple[Array, Array]:
-            some = rows[batch].astype(np.intp)
-            opcodes = records.opcode[some]
-            shift = (opcodes == Op.MESH.value) * MESH_SHIFT
-            starts = records.start[some] + shift
-            indices = records.gather(">i2", starts + _SHADER_OFFSET)
-            found = self._is_set("shaders", indices).nonzero()[0]
-            if len(found):
-                found = found[is_among(opcodes[found], (Op.FACE, Op.MESH))]
-                found = found[records.length[some[found]] >= _SHADER_OFFSET + 2 + shift[found]]
-                found = found[records.gather(">u4", starts[found] + FACE.ends["flags"] - 4) & HIDDEN == 0]
-            return found + batch.start, indices[found]
-
-        return _by_index(*joined_batches(uses_in, len(rows)))
+        indices = faces.fields["shader"]
+        is_set = self._is_set("shaders", indices)
+        if not is_set.any():
+            return {}
+        users = faces.primitives_of(is_set & (faces.fields["flags"] & HIDDEN == 0))
+        return _by_index(users, indices[faces.run[users]])
 
     def animations(self) -> dict[int, Array]:
         """The light points that have each index."""

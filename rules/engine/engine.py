@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +18,11 @@ from ...schema.wording import listed
 from .context import RuleContext
 from .fixable import fix_for
 from .locations import path_of, place_path, spots_of, start_of_file
-from .registry import RULES, Rule
+from .registry import PRECONDITIONS, RULES, Rule
 
 NodeTest = Callable[[str], bool]
 
-_RULES_IN_A_STAGE = 3  # most have nothing to look at in a small file, and take less time than a pause
+_RULES_IN_A_STAGE = 12  # most have nothing to look at in a small file, and take less time than a pause
 
 
 class Policy(NamedTuple):
@@ -109,18 +110,15 @@ class FileEngine:
             findings += self.refused(LoadError(fault.model_copy(update={"message": message})))
         return findings
 
-    def _rules_to_run(self, context: RuleContext) -> list[str]:
+    def _rules_to_run(self, context: RuleContext) -> tuple[str, ...]:
         """Those that have something to look at."""
-        rules: Iterable[str] = self.policy.rules
+        rules = self.policy.rules
         if not context.scene.source.complete:
             of_losses = (fault.rule for fault in context.scene.losses if fault.rule not in self.policy.ignored)
-            rules = dict.fromkeys((*rules, *of_losses))
-        catalogue, recorded, origin = self.policy.catalogue, context.recorded_faults, context.origin
-        return [
-            rule
-            for rule in rules
-            if rule in recorded or (catalogue[rule].reads_scene and origin in catalogue[rule].formats)
-        ]
+            rules = tuple(dict.fromkeys((*rules, *of_losses)))
+        context.standards = self.policy.standards
+        idle_families = tuple(family for family, is_met in PRECONDITIONS.items() if not is_met(context))
+        return _not_idle(rules, context.origin, tuple(context.recorded_faults), idle_families)
 
     def _run_rule(self, rule: str, context: RuleContext) -> tuple[list[Fault], tuple[Fault, ...]]:
         """The faults that it found, and those of the limit that stopped it, if one did."""
@@ -158,6 +156,18 @@ class FileEngine:
                 plugin_failed=cause == PLUGIN_FAILED,
                 **self.format.locate(spots[0].position),
             )
+
+
+@lru_cache(maxsize=256)
+def _not_idle(
+    rules: tuple[str, ...], origin: str, recorded: tuple[str, ...], idle_families: tuple[str, ...]
+) -> tuple[str, ...]:
+    """A plugin's rules are among them."""
+
+    def has_work(rule: Rule) -> bool:
+        return rule.reads_scene and origin in rule.formats and rule.family not in idle_families
+
+    return tuple(name for name in rules if name in recorded or name not in RULES or has_work(RULES[name]))
 
 
 def _first_position(fault: Fault, context: RuleContext | None) -> int:

@@ -14,6 +14,7 @@ from .context import RuleContext
 from .database import DatabaseCheck, DatabaseScope
 
 Check = Callable[[RuleContext], Iterable[Fault]]  # any keyword-only parameters are its thresholds
+Precondition = Callable[[RuleContext], bool]
 _Function = TypeVar("_Function", bound=Check | DatabaseCheck)
 
 
@@ -61,6 +62,7 @@ def _passing_on(name: str) -> Check:
 
 RULES: dict[str, Rule] = {}  # the built-in ones. A plugin's rules hold only under the settings that name it
 _BUILT_IN = "scenelint.rules."
+PRECONDITIONS: dict[str, Precondition] = {}  # by family
 
 
 def rule(
@@ -86,6 +88,11 @@ def rule(
         return function
 
     return register
+
+
+def precondition(family: str) -> Callable[[Precondition], Precondition]:
+    """For a quick test of whether a scene has anything for a family's built-in rules. If not, they are skipped."""
+    return lambda test: PRECONDITIONS.setdefault(family, test)
 
 
 def loader_rule(

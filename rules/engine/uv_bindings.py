@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...schema.arrays import distinct_in_runs, grouped, ranges, reduce_rows, starts_of
+from ...schema.arrays import distinct_in_runs, grouped, is_constant, ranges, reduce_rows, starts_of
 from ...schema.base import Array
 from ...schema.mapping import ImageMappingFunction, TextureCoordinateTable
 from ...schema.primitives import Corners, Kind
@@ -196,7 +196,7 @@ def _coverage(corners: Corners, rows: Array) -> tuple[Array, Array, Array]:
     """For each of these primitives: how many corners, and the layers on every one and on some."""
     layers, start = corners.layers, corners.start
     count = (start[1:] - start[:-1]).take(rows)
-    if len(layers) and (layers == layers[0]).all():  # as in most files
+    if len(layers) and is_constant(layers):  # as in most files
         every = (count > 0) * layers[0]
         return count, every, every.copy()
     every, some = (reduce_rows(operation, layers, start).take(rows) for operation in (np.bitwise_and, np.bitwise_or))

@@ -9,9 +9,15 @@ from ...schema.formats import OPENFLIGHT, STF, XML
 from ...schema.nodes import Instance
 from ...schema.wording import counted
 from ..engine.context import RuleContext
-from ..engine.registry import loader_rule, rule
+from ..engine.node_kinds import kinds_of
+from ..engine.registry import loader_rule, precondition, rule
 from .families import Level, families, is_beyond, overlapping_pairs, ranged_levels
 from .triangles import steps
+
+
+@precondition("levels-of-detail")
+def _has_levels(context: RuleContext) -> bool:
+    return bool(kinds_of(context).levels)
 
 
 def _key(level: Level) -> str:

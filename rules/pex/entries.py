@@ -13,10 +13,18 @@ from ...schema.pex.interiors import Interior, InteriorBundle, ReflectionAttribut
 from ...schema.pex.tables import Pattern
 from ...schema.pex.textures import TextureMapping
 from ..engine.context import RuleContext, Site, cached_view
+from ..engine.registry import precondition
 
 _NOUNS = {InteriorBundle: "interior bundle", TextureMapping: "texture mapping", Pattern: "pattern"}
 # As causes spell them. Messages are free to spell them otherwise.
 _KEYS = {InteriorBundle: "interior bundle", TextureMapping: "texture mapping", Pattern: "pattern"}
+
+
+@precondition("pex")
+def _has_pex_values(context: RuleContext) -> bool:
+    tables = context.scene.tables
+    has_entries = tables.bundles or tables.texture_mappings or tables.patterns
+    return bool(has_entries) or any(appearance.interior for appearance in context.appearances)
 
 
 def spelt(field: str) -> str:
