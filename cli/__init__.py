@@ -1,8 +1,6 @@
 """The command line. A command imports what it needs when it runs, so that `--help` is instant."""
 
-import atexit
 import errno
-import gc
 import io
 import os
 import signal
@@ -21,6 +19,7 @@ from .pack import pack
 from .preview import preview
 from .settings import explain, rules, settings
 from .textconv import textconv
+from .tuning import tune_process
 from .view import view
 
 
@@ -74,10 +73,6 @@ def _is_closed_pipe(error: OSError) -> bool:
 @click.version_option(package_name="scenelint", prog_name="scenelint")
 def main() -> None:
     """Find texturing faults in OpenFlight, SEDRIS and scene XML databases before the simulator draws them."""
-    # Each of these saves a noticeable part of a short run.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe's encoding may lack a character of a node's name

@@ -9,8 +9,8 @@ import numpy as np
 from ...schema.arrays import slices_of
 from ...schema.base import Array
 
-BATCH_ROWS = 2**15
-_FEWEST_TO_SHARE = 8  # batches; a second thread does not pay for fewer, and a third would wait for the interpreter
+BATCH_ROWS = 2**16
+_FEWEST_TO_SHARE = 4  # batches; a second thread does not pay for fewer, and a third would wait for the interpreter
 
 _Result = TypeVar("_Result")
 
@@ -32,14 +32,20 @@ def in_batches(work: Callable[[slice], _Result], count: int) -> list[_Result]:
 
 
 def on_two_threads(work: Callable[[slice], _Result], parts: list[slice]) -> list[_Result]:
+    """The results in order. Each thread takes the next part when it is free."""
     if len(parts) < 2:
         return [*map(work, parts)]
     from concurrent.futures import ThreadPoolExecutor
 
-    half = len(parts) // 2
+    waiting = enumerate(parts)
+
+    def take_parts() -> dict[int, _Result]:
+        return {number: work(part) for number, part in waiting}
+
     with ThreadPoolExecutor(1) as thread:
-        later = thread.submit(copy_context().run, lambda: [*map(work, parts[half:])])  # with NumPy's error state
-        return [*map(work, parts[:half]), *later.result()]
+        other = thread.submit(copy_context().run, take_parts)  # with NumPy's error state
+        results = take_parts() | other.result()
+    return [results[number] for number in range(len(parts))]
 
 
 def joined_batches(work: Callable[[slice], tuple[Array, ...]], count: int) -> tuple[Array, ...]:

@@ -12,7 +12,7 @@ from ...schema.arrays import is_among, run_lengths
 from ...schema.base import Array
 from ...schema.fixes import DeleteTrailingNodes
 from ...schema.wording import counted
-from .batches import joined_batches, look_up, rows_where, running_index
+from .batches import joined_batches, look_up, running_index
 from .opcodes import PRIMITIVES, ROLES, Op, Role, name_of
 from .records import REPAIR_HELP, Records
 from .text_mode import LOST_CRS, TEXT_MODE_HELP, swallowed_a_push
@@ -90,15 +90,17 @@ def _promote_unknown_parents(records: Records, roles: Array) -> None:
 def _structural_rows(roles: Array, opcodes: Array) -> Array:
     """Primaries, pushes and pops; but not those around a face's vertices, which change nothing and are nearly all."""
 
-    is_structural = roles >= Role.PUSH.value
-    kinds = opcodes[is_structural]
+    def candidates_in(batch: slice) -> tuple[Array, Array]:
+        rows = (roles[batch] >= Role.PUSH.value).nonzero()[0]
+        return (rows + batch.start).astype(np.int32), opcodes[batch].take(rows)
+
+    rows, kinds = joined_batches(candidates_in, len(roles))
     is_leaf = is_among(kinds[:-2], PRIMITIVES)
     is_leaf &= (kinds[1:-1] == Op.PUSH_LEVEL.value) & (kinds[2:] == Op.POP_LEVEL.value)
     kept = np.ones(len(kinds), bool)
     kept[1:-1] = ~is_leaf
     kept[2:] &= ~is_leaf
-    is_structural[is_structural] = kept
-    return rows_where(is_structural)
+    return joined_batches(lambda batch: (rows[batch].compress(kept[batch]),), len(rows))[0]
 
 
 def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[list[int], list[int], list[int]]:

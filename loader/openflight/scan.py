@@ -29,16 +29,18 @@ from .undrawn_palettes import read_own_palettes
 _CHUNK_BYTES = 2**17  # few enough to stay in the processor's cache
 _OVERLAP = 204  # a record, to the end of its path
 _MOST_PALETTE_RECORDS = 2**16
+_EXTERNAL_REFERENCE = Op.EXTERNAL_REFERENCE.value
 _USUAL_LENGTHS = (208, 212, 216)
 _WITH_A_SUFFIX = re.compile(r"[^\0-\x1f]+\.[A-Za-z][A-Za-z0-9]{1,4}(<.*>)?\s*")
 
 
 def scan(path: Path, text_encoding: str) -> FileScan:
-    if not 0 < (size_of(path) or 0) <= limits.OPENFLIGHT_BYTES:
+    size = size_of(path) or 0
+    if not 0 < size <= limits.OPENFLIGHT_BYTES:
         return FileScan()
     with open_file(path) as file:
         units = units_in_header(file.peek())
-        if _may_have_an_external(file, text_encoding):
+        if _may_have_an_external(file, size, text_encoding):
             return _scan_records(path, text_encoding)
         file.seek(0)
         images: list[str] = []
@@ -80,28 +82,24 @@ def _records_before_the_nodes(file: BufferedReader) -> Iterator[tuple[int, bytes
             file.seek(max(int.from_bytes(record[4:8]) - length, 0), io.SEEK_CUR)
 
 
-def _may_have_an_external(file: BufferedReader, text_encoding: str) -> bool:
+def _may_have_an_external(file: BufferedReader, size: int, text_encoding: str) -> bool:
     """True for any external reference record under 1,024 bytes that names a file, and for a rare look-alike."""
-    data = bytearray(_CHUNK_BYTES + _OVERLAP)
+    chunk_bytes = min(size, _CHUNK_BYTES)
+    data = bytearray(chunk_bytes + _OVERLAP)
     filled = file.readinto(data)
     while filled:
         data[filled : filled + _OVERLAP] = bytes(min(len(data) - filled, _OVERLAP))
-        for start in _likely_starts(np.frombuffer(data, np.uint8, min(filled, _CHUNK_BYTES) + 4)):
+        for start in _likely_starts(np.frombuffer(data, np.uint8, min(filled, chunk_bytes) + 4)):
             href = text(data[start + 4 : start + _OVERLAP], text_encoding)
             if int.from_bytes(data[start + 2 : start + 4]) in _USUAL_LENGTHS or _WITH_A_SUFFIX.fullmatch(href):
                 return True
-        kept = max(filled - _CHUNK_BYTES, 0)
-        data[:_OVERLAP] = data[_CHUNK_BYTES:]
+        kept = max(filled - chunk_bytes, 0)
+        data[:_OVERLAP] = data[chunk_bytes:]
         filled = kept + file.readinto(memoryview(data)[kept:]) if kept else 0
     return False
 
 
 def _likely_starts(values: Array) -> list[int]:
-    is_likely = values[1:-3] == Op.EXTERNAL_REFERENCE.value
-    is_likely &= values[:-4] == 0
-    is_likely &= values[2:-2] < 4
-    if not is_likely.any():
-        return []
-    starts = np.flatnonzero(is_likely)
-    with_a_path: list[int] = starts[values[starts + 4] != 0].tolist()
-    return with_a_path
+    starts = (values[1:-3] == _EXTERNAL_REFERENCE).nonzero()[0]
+    starts = starts[(values.take(starts) | values[2:].take(starts) >> 2) == 0]  # the high bytes of opcode and length
+    return [start for start in starts.tolist() if values[start + 4]]
