@@ -1,5 +1,6 @@
 """The Appearance of each face, mesh and light point. Primitives that agree in all but colour share one."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +30,10 @@ _BILLBOARDS = {2: "axis", 4: "point"}
 _NO_TEXTURE, _NO_LAYER = -1, -(2**15)
 _BUMP_EFFECT = 1
 _SHARED_FIELDS = ("priority", "draw_type", "template", "detail", "material", "transparency", "light_mode")
+_SURFACE_COLUMNS = ("subface", "flags", *_SHARED_FIELDS)
+_TEXTURE_COLUMNS = [f"texture{layer}" for layer in range(8)]
+_SURFACES = (Op.FACE, Op.MESH)
+_MOST_KEPT = 1024
 
 
 class Appearances(NamedTuple):
@@ -58,7 +63,7 @@ class AppearanceReader:
         by_run = {name: faces.fields[name] for name in _SHARED_FIELDS}
         by_run |= {"flags": faces.fields["flags"] & (HIDDEN | sum(_ROLES)), "texture0": faces.fields["texture"]}
         _, kind_of_run = distinct_in_runs(by_run.values(), len(faces.length))
-        opcodes = database.hierarchy.opcode[database.primitives]
+        opcodes = look_up(records.opcode, database.primitive_records)
         columns = {"opcode": opcodes, "subface": self._is_subface, "extra": extra, **self._layer_columns()}
 
         first, number = distinct_in_runs([look_up(kind_of_run, faces.run), *columns.values()], count)
@@ -173,35 +178,21 @@ class AppearanceReader:
         return {"light_point_style": style.id, "alternate_colour": back_colour if style.directions == "two" else None}
 
     def _appearance(self, kind: dict[str, int], extra: dict[str, Any]) -> Appearance:
-        fields: dict[str, Any] = {"inherit": not kind["subface"], **extra}
-        if kind["opcode"] not in (Op.FACE, Op.MESH):
-            return Appearance(**fields)
+        if kind["opcode"] not in _SURFACES:
+            return Appearance(inherit=not kind["subface"], **extra)
+        functions = tuple(
+            self._function(layer, kind[texture], bool(kind.get(f"bump{layer}")))
+            for layer, texture in enumerate(_TEXTURE_COLUMNS)
+            if kind.get(texture, _NO_LAYER) not in (_NO_TEXTURE, _NO_LAYER)
+        )
+        detail_image = self._detail_image(kind["detail"], kind["texture0"])
+        appearance = _surface_appearance(functions, detail_image, **{name: kind[name] for name in _SURFACE_COLUMNS})
         if kind["draw_type"] in _LIGHT_DIRECTIONS:
             directions: Any = _LIGHT_DIRECTIONS[kind["draw_type"]]
             style = LightPointStyle(id=f"{directions}-way", directions=directions)
             self._database.light_point_styles[style.id] = style
-            fields["light_point_style"] = style.id
-        textures = {layer: kind.get(f"texture{layer}", _NO_LAYER) for layer in range(8)}
-        fields |= {
-            "functions": [
-                self._function(layer, texture, bool(kind.get(f"bump{layer}")))
-                for layer, texture in textures.items()
-                if texture not in (_NO_TEXTURE, _NO_LAYER)
-            ],
-            "material": None if kind["material"] == -1 else str(kind["material"]),
-            "detail_image": self._detail_image(kind["detail"], kind["texture0"]),
-            "style": _STYLES.get(kind["draw_type"]),
-            "two_sided": kind["draw_type"] == 1,
-            "billboard": _BILLBOARDS.get(kind["template"]),
-            "blended": kind["template"] != 0 or None,
-            "lit": None if kind["light_mode"] in (2, 3) else False,  # an unlit object overrules its faces
-            "vertex_colours": kind["light_mode"] in VERTEX_COLOUR_MODES,
-            "transparency": kind["transparency"] / 65535 or None,
-            "priority": kind["priority"] or None,
-            "hidden": bool(kind["flags"] & HIDDEN) or None,
-            "roles": [role for flag, role in _ROLES.items() if kind["flags"] & flag] or None,
-        }
-        return Appearance(**fields)
+            extra = extra | {"light_point_style": style.id}
+        return appearance.model_copy(update=extra) if extra else appearance
 
     def _detail_image(self, detail: int, texture: int) -> str | None:
         """Converters that never set this field leave 0 in it, which is then no reference to texture 0."""
@@ -213,16 +204,41 @@ class AppearanceReader:
         settings = {}
         if image and image.attributes:
             settings = {name: getattr(image.attributes, name) for name in ("method", "wrap_s", "wrap_t")}
-        return ImageMappingFunction(image=str(texture), layer=layer, bump=bump, **settings)
+        return _function_with(image=str(texture), layer=layer, bump=bump, **settings)
 
     def _ignored_layers(self, kind: dict[str, int]) -> int:
         """Shared palette UVs on an untextured face, a layer set to no texture, and what a material samples."""
         material = self._database.materials.get(str(kind["material"]))
         ignored = 0
-        for layer in range(8):
-            texture = kind.get(f"texture{layer}", _NO_LAYER)
+        for layer, column in enumerate(_TEXTURE_COLUMNS):
+            texture = kind.get(column, _NO_LAYER)
             declared_empty = texture == _NO_TEXTURE and (layer > 0 or kind["opcode"] != Op.MESH)
             for_material = texture in (_NO_TEXTURE, _NO_LAYER) and material and layer in material.layers
             if declared_empty or for_material:
                 ignored |= 1 << layer
         return ignored
+
+
+# Neighbouring files mostly have the same appearances, and models are slow to make.
+_function_with = lru_cache(_MOST_KEPT)(ImageMappingFunction)
+
+
+@lru_cache(_MOST_KEPT)
+def _surface_appearance(
+    functions: tuple[ImageMappingFunction, ...], detail_image: str | None, **kind: int
+) -> Appearance:
+    fields: dict[str, Any] = {
+        "inherit": not kind["subface"],
+        "material": None if kind["material"] == -1 else str(kind["material"]),
+        "style": _STYLES.get(kind["draw_type"]),
+        "two_sided": kind["draw_type"] == 1,
+        "billboard": _BILLBOARDS.get(kind["template"]),
+        "blended": kind["template"] != 0 or None,
+        "lit": None if kind["light_mode"] in (2, 3) else False,  # an unlit object overrules its faces
+        "vertex_colours": kind["light_mode"] in VERTEX_COLOUR_MODES,
+        "transparency": kind["transparency"] / 65535 or None,
+        "priority": kind["priority"] or None,
+        "hidden": bool(kind["flags"] & HIDDEN) or None,
+        "roles": [role for flag, role in _ROLES.items() if kind["flags"] & flag] or None,
+    }
+    return Appearance(functions=functions, detail_image=detail_image, **fields)

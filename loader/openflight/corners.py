@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from ...schema.arrays import bits_of, is_among, only_zeros, ranges, reduce_rows, starts_of, values_in
+from ...schema.arrays import bits_of, is_among, ranges, reduce_rows, starts_of, values_in
 from ...schema.base import Array
 from ...schema.faults import Fault
 from ...schema.fixes import TrimUvLists
@@ -16,7 +16,7 @@ from . import layouts
 from .batches import batches_of, in_batches, look_up
 from .database import Database
 from .opcodes import Op
-from .records import REPAIR_HELP
+from .records import NO_ROWS, REPAIR_HELP
 from .text_mode import CHANGED_CRS, TEXT_MODE_HELP, crs_became_lfs
 from .vertices import MeshPools, VertexPalette, VertexStore, add_inline_vertices
 
@@ -72,7 +72,7 @@ class CornerReader:
             order = np.argsort(owners, kind="stable")
             rows, owners = rows[order], owners[order]
         self.rows, self.owners = rows, owners
-        self.opcodes = self.records.opcode[self.rows]
+        self.opcodes = look_up(self.records.opcode, self.rows)
         self.morph_lists = self._lists_of(Op.MORPH_VERTEX_LIST)
         self.mesh_lists = self._lists_of(Op.MESH_PRIMITIVE)
         self.mesh_heads = self.records.read(layouts.MESH_PRIMITIVE, self.rows[self.mesh_lists])
@@ -96,9 +96,9 @@ class CornerReader:
         return starts_of(np.where(self.opcodes == Op.MORPH_VERTEX_LIST.value, self.counts, 0))
 
     def _lists_of(self, opcode: int) -> Array:
-        return np.nonzero(self.opcodes == int(opcode))[0]
+        return (self.opcodes == int(opcode)).nonzero()[0] if self.records.has(opcode) else NO_ROWS
 
-    def read(self, ignored_layers: Array) -> Stages[tuple[Vertices, Corners, Corners, MeshParts]]:
+    def read(self, ignored_layers: Array) -> Stages[tuple[Vertices, Corners, Corners | None, MeshParts]]:
         """Vertices, corners, morph targets and mesh parts. Each primitive's `ignored_layers` lose their UVs."""
         store = VertexStore()
         palette = VertexPalette(self.database, store)
@@ -111,26 +111,24 @@ class CornerReader:
             self.corners.vertex[self.first[lists]] = add_inline_vertices(self.database, store, opcode, self.rows[lists])
         if len(self.mesh_lists):
             self._from_pools(MeshPools(self.database, store))
-        start, morph_start = self._starts(len(ignored_layers))
+        first_list = self._first_lists(len(ignored_layers))
         vertices, layers, uvs = store.finish()
         self.corners.take_vertex_uvs(layers, uvs)
-        self.morphs.take_vertex_uvs(layers, uvs)
+        if len(self.morph_lists):
+            self.morphs.take_vertex_uvs(layers, uvs)
         self._add_uv_lists()
 
-        parts, morphs = self._mesh_parts(), self._finish_morphs(morph_start, ignored_layers)
+        parts = self._mesh_parts()
+        morphs = self._finish_morphs(self.first_morph[first_list], ignored_layers) if len(self.morph_lists) else None
         kept = self.corners.vertex >= 0 if self.corners.vertex.min(initial=0) < 0 else None
-        return vertices, self.corners.finish(start, ignored_layers, kept), morphs, parts
+        return vertices, self.corners.finish(self.first[first_list], ignored_layers, kept), morphs, parts
 
-    def _starts(self, primitives: int) -> tuple[Array, Array]:
-        """Each primitive's first corner and first morph target."""
+    def _first_lists(self, primitives: int) -> Array | slice:
+        """Each primitive's first list, and then their number."""
         has_one_list_each = len(self.owners) == primitives and (self.owners[1:] != self.owners[:-1]).all()
-        first_list = slice(None) if has_one_list_each else starts_of(np.bincount(self.owners, minlength=primitives))
-        morph_start = self.first_morph[first_list] if len(self.morph_lists) else only_zeros(primitives + 1, np.int64)
-        return self.first[first_list], morph_start
+        return slice(None) if has_one_list_each else starts_of(np.bincount(self.owners, minlength=primitives))
 
     def _finish_morphs(self, start: Array, ignored_layers: Array) -> Corners:
-        if not len(self.morph_lists):
-            return Corners(start=start, vertex=self.morphs.vertex, layers=self.morphs.layers, morph_of=self.morph_lists)
         is_found, morph_of = self.corners.vertex >= 0, self._corners_of(self.morph_lists)
         kept = is_found[morph_of] & (self.morphs.vertex >= 0)
         return self.morphs.finish(start, ignored_layers, kept, starts_of(is_found)[morph_of[kept]])
@@ -140,15 +138,15 @@ class CornerReader:
 
     def _count_corners(self) -> Array:
         records = self.records
-        lengths = records.length[self.rows].astype(np.int32)
+        lengths = look_up(records.length, self.rows).astype(np.int32)
         is_plain = self.opcodes == Op.VERTEX_LIST.value
         counts = np.where(is_plain, (lengths - 4) >> 2, 1)
-        first_push = (records.opcode == Op.PUSH_LEVEL.value).argmax()
-        if first_push and records.length[first_push] == 8:
+        if records.first_push < len(records) and records.length[records.first_push] == 8:
             # This writer pads records to a multiple of 8 bytes, and 0 is never a vertex's offset.
             last = records.gather(">i4", records.start[self.rows] + lengths - 4)
             counts[is_plain & (lengths % 8 == 0) & (last == 0)] -= 1
-        counts[self.morph_lists] = (lengths[self.morph_lists] - 4) // 8
+        if len(self.morph_lists):
+            counts[self.morph_lists] = (lengths[self.morph_lists] - 4) // 8
         if len(self.mesh_lists):
             heads, rows = self.mesh_heads, self.rows[self.mesh_lists]
             valid = is_among(heads["width"], (1, 2, 4)) & is_among(heads["shape"], Shape)
@@ -199,7 +197,7 @@ class CornerReader:
         return owners
 
     def _offsets_in(self, lists: Array, skip: int, stride: int) -> Array:
-        positions = ranges(self.records.start[self.rows[lists]] + skip, self.counts[lists], stride)
+        positions = ranges(self.records.start.take(self.rows[lists]) + skip, self.counts[lists], stride)
         return self.records.gather(">i4", positions).astype(np.int32)
 
     def _listed_offsets(self) -> Array:

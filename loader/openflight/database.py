@@ -84,6 +84,7 @@ class Database:
         self.primitives = rows_where(self.hierarchy.is_primitive)
         if self._last_primitive_is_half_read():
             self.primitives = self.primitives[:-1]
+        self.primitive_records = look_up(self.hierarchy.row, self.primitives)
         self.row_of_primary = np.full(len(self.hierarchy.row), -1, np.int32)
         self.row_of_primary[self.primitives] = np.arange(len(self.primitives), dtype=np.int32)
 

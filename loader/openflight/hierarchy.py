@@ -8,12 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ...schema.arrays import is_among, run_lengths
+from ...schema.arrays import run_lengths
 from ...schema.base import Array
 from ...schema.fixes import DeleteTrailingNodes
 from ...schema.wording import counted
 from .batches import joined_batches, look_up, running_index
-from .opcodes import PRIMITIVES, ROLES, Op, Role, name_of
+from .opcodes import NAMES, ROLES, Op, Role, name_of
 from .records import REPAIR_HELP, Records
 from .text_mode import LOST_CRS, TEXT_MODE_HELP, swallowed_a_push
 
@@ -46,10 +46,12 @@ class Hierarchy:
 
 
 def read_hierarchy(records: Records) -> Hierarchy:
-    roles = look_up(ROLES, records.opcode)
-    _promote_unknown_parents(records, roles)
-    structural = _structural_rows(roles, records.opcode)
-    is_primary = roles[structural] >= Role.NODE.value
+    roles_by_record = look_up(ROLES, records.opcode)
+    if not records.opcode_counts.keys() <= NAMES.keys():
+        _promote_unknown_parents(records, roles_by_record)
+    structural = _structural_rows(roles_by_record, records.opcode)
+    roles = look_up(roles_by_record, structural)
+    is_primary = roles >= Role.NODE.value
     primaries, at_bracket = structural[is_primary], (~is_primary).nonzero()[0]
 
     # The state after each push or pop: which primary is current, and whose children are being listed.
@@ -62,21 +64,19 @@ def read_hierarchy(records: Records) -> Hierarchy:
 
     return Hierarchy(
         row=primaries,
-        opcode=records.opcode[primaries],
-        is_primitive=roles[primaries] == Role.PRIMITIVE.value,
+        opcode=look_up(records.opcode, primaries),
+        is_primitive=roles[is_primary] == Role.PRIMITIVE.value,
         parent=np.array([0, *parent_after], np.int32).repeat(listed),
         structural_row=structural[1:],
         current=current,
         record_count=len(records),
-        cut_off=len(primaries) - 1 if open_pushes and not (roles[primaries[-1] :] == Role.POP).any() else None,
+        cut_off=len(primaries) - 1 if open_pushes and Role.POP not in roles_by_record[primaries[-1] :] else None,
         open_pushes=open_pushes,
     )
 
 
 def _promote_unknown_parents(records: Records, roles: Array) -> None:
     """An unknown record between a bracket and a push can only be a node. As a group, it keeps its children apart."""
-    if roles.all():
-        return
     rows = np.flatnonzero(roles != Role.DATA)
     unknown = roles[rows] == Role.UNKNOWN
     run_starts = np.flatnonzero(unknown[1:] & ~unknown[:-1]) + 1
@@ -90,16 +90,16 @@ def _promote_unknown_parents(records: Records, roles: Array) -> None:
 def _structural_rows(roles: Array, opcodes: Array) -> Array:
     """Primaries, pushes and pops; but not those around a face's vertices, which change nothing and are nearly all."""
 
-    def candidates_in(batch: slice) -> tuple[Array, Array]:
+    def candidates_in(batch: slice) -> tuple[Array, Array, Array]:
         rows = (roles[batch] >= Role.PUSH.value).nonzero()[0]
-        return (rows + batch.start).astype(np.int32), opcodes[batch].take(rows)
+        return (rows + batch.start).astype(np.int32), roles[batch].take(rows), opcodes[batch].take(rows)
 
-    rows, kinds = joined_batches(candidates_in, len(roles))
-    is_leaf = is_among(kinds[:-2], PRIMITIVES)
-    is_leaf &= (kinds[1:-1] == Op.PUSH_LEVEL.value) & (kinds[2:] == Op.POP_LEVEL.value)
-    kept = np.ones(len(kinds), bool)
-    kept[1:-1] = ~is_leaf
-    kept[2:] &= ~is_leaf
+    rows, kinds, codes = joined_batches(candidates_in, len(roles))
+    is_other = (kinds[:-2] != Role.PRIMITIVE.value) | (codes[1:-1] != Op.PUSH_LEVEL.value)
+    is_other |= codes[2:] != Op.POP_LEVEL.value
+    kept = np.ones(len(rows), bool)
+    kept[1:-1] = is_other
+    kept[2:] &= is_other
     return joined_batches(lambda batch: (rows[batch].compress(kept[batch]),), len(rows))[0]
 
 
@@ -143,7 +143,7 @@ def _match_brackets(records: Records, brackets: Array, newest: Array) -> tuple[l
         if swallowed_a_push(records):
             message, help = f"{message}, because {LOST_CRS}", TEXT_MODE_HELP
         records.report("unbalanced-hierarchy", [row], message, help, cause=cause)
-    elif header_end is not None:
+    elif header_end is not None and header_end + 1 < len(records):
         _report_nodes_after(records, header_end)
     return parent_after, current_after, [row for row, _, _ in stack]
 

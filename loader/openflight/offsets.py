@@ -6,6 +6,7 @@ never changes the result.
 """
 
 import math
+import struct
 from collections.abc import Generator, Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -76,7 +77,7 @@ def _plain_runs(values: Array, position: int, end: int, dtype: type) -> Generato
     while position < end:
         part = values[position : min(position + PLAIN_BYTES, end) + 3]
         found, reached = _follow(part)
-        offsets = np.array(found, dtype)
+        offsets = np.frombuffer(struct.pack(f"{len(found)}i", *found), np.int32).astype(dtype)  # np.array is slower
         opcodes = _heads_at(part, offsets)[0].astype(np.uint16)
         yield Run(offsets + position if position else offsets, opcodes, position + reached)
         position += reached
@@ -88,7 +89,7 @@ def _plain_runs(values: Array, position: int, end: int, dtype: type) -> Generato
 def _follow(values: Array) -> tuple[list[int], int]:
     """The offsets of the records whose first four bytes are here, and where they end."""
     high, low = values[2:-1], values[3:]
-    short_lengths = (low * ((high == 0) & (low >= 4))).tobytes() + bytes(256)
+    short_lengths = (low * ((high == 0) & (low >= 4)).view(np.uint8)).tobytes() + bytes(256)
     offsets, position, end = [], 0, len(low)
     while position < end:
         while length := short_lengths[position]:  # nearly all records

@@ -70,7 +70,7 @@ def _scene_in_stages(database: Database) -> Stages[Scene]:
         check_order(database, builder.node_of_primary)
     if not records.garbled:
         check_record_codes(database, builder.node_of_primary)
-    faces = read_faces(records, database.hierarchy.row[database.primitives])
+    faces = read_faces(records, database.primitive_records)
     undrawn = read_undrawn_palettes(database, builder.nodes, faces)
     yield
     appearances = AppearanceReader(database, faces, is_subface=builder.primitive_parent >= 0).read()
@@ -115,8 +115,9 @@ def _read_primitives(database: Database, builder: NodeBuilder, read: Appearances
     appearances, appearance, colour, ignored_layers = read
     vertices, corners, morphs, parts = yield from CornerReader(database).read(ignored_layers)
     yield
-    rows = database.hierarchy.row[database.primitives]
+    rows = database.primitive_records
     names = records.read_columns(layouts.NAME, records.start[rows], records.length[rows])["name"]
+    no_corners = Corners.none(len(rows))
 
     def by_row(texts: dict[int, str]) -> dict[int, str]:
         owners = database.row_of_primary[list(texts)].tolist() if texts else []
@@ -135,8 +136,8 @@ def _read_primitives(database: Database, builder: NodeBuilder, read: Appearances
         appearances=appearances,
         vertices=vertices,
         corners=corners,
-        morphs=morphs,
-        tack_points=Corners.none(len(rows)),
+        morphs=morphs or no_corners,
+        tack_points=no_corners,
         parts=parts,
     )
 

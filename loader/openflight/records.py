@@ -1,7 +1,7 @@
 """A file's records as columns, and the reading of fields out of many of them at once."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from .opcodes import NAMES, Op, name_of
 
 PADDING = 2048  # zeros after the data, so that a whole layout can be fetched for a short record at the very end
 REPAIR_HELP = "restore the file from a good copy, or export it again"
-_NO_ROWS = np.zeros(0, np.int64)
+NO_ROWS = np.zeros(0, np.int64)
 
 
 def text(raw: bytes | bytearray, encoding: str) -> str:
@@ -83,9 +83,16 @@ class Records:
     def rows(self, *opcodes: int, start: int = 0) -> Array:
         present = self.opcode_counts.keys() & opcodes
         if not present:
-            return _NO_ROWS
+            return NO_ROWS
         rows = rows_where(is_among(self.opcode[start:], present))
         return rows + start if start else rows
+
+    @cached_property
+    def first_push(self) -> int:
+        """Its row, or else the number of rows."""
+        is_push = self.opcode == Op.PUSH_LEVEL.value
+        first = int(is_push.argmax())
+        return first if is_push[first] else len(self)
 
     def by_name(self, rows: Array) -> dict[str, Array]:
         """Some rows, by the name of their kind of record."""
@@ -119,7 +126,7 @@ class Records:
     def read(self, layout: Layout, rows: Array) -> Array:
         if not len(rows):
             return np.zeros(0, layout.dtype)
-        return self.read_at(layout, self.start[rows], self.length[rows])
+        return self.read_at(layout, self.start.take(rows), self.length.take(rows))
 
     def read_columns(self, layout: Layout, positions: Array, lengths: Array, *names: str) -> dict[str, Array]:
         """As `read_at`, for very many records: the fields named, or all, each together in native byte order."""

@@ -28,13 +28,12 @@ class NodeBuilder:
     def __init__(self, database: Database) -> None:
         self._database, self._records, hierarchy = database, database.records, database.hierarchy
         self._fields = read_node_fields(database)
-        counts_children = np.zeros(len(hierarchy.row), bool)
-        for primary, fields in self._fields.items():
-            if "switch" in fields or "animation" in fields:
-                counts_children[primary] = True
         is_node = ~hierarchy.is_primitive
-        parents = hierarchy.parent[database.primitives]
-        if counts_children.any():
+        parents = look_up(hierarchy.parent, database.primitives)
+        selectors = [primary for primary, fields in self._fields.items() if "switch" in fields or "animation" in fields]
+        if selectors:
+            counts_children = np.zeros(len(hierarchy.row), bool)
+            counts_children[selectors] = True
             is_node[database.primitives] = counts_children[parents]
         for primary, transform in self._transforms().items():
             self._fields[primary] = self._fields.get(primary, {}) | {"transform": transform}
@@ -42,9 +41,10 @@ class NodeBuilder:
 
         self._primaries = is_node.nonzero()[0]
         node_of_primary = running_index(is_node)
-        holder = look_up(node_of_primary, _nearest(is_node & ~is_among(hierarchy.opcode, _LEAVES), hierarchy.parent))
+        may_hold = is_node & ~is_among(hierarchy.opcode, _LEAVES) if self._records.has(*_LEAVES) else is_node
+        holder = look_up(node_of_primary, _nearest(may_hold, hierarchy.parent))
         self.node_of_primary = np.where(is_node, node_of_primary, holder)  # its own, or the one that holds it
-        self.primitive_node = holder[database.primitives]
+        self.primitive_node = look_up(holder, database.primitives)
         self.primitive_parent = look_up(database.row_of_primary, parents)
         self.primitive_parent[is_node[database.primitives]] = -1
 

@@ -17,6 +17,7 @@ from .records import Records
 _NO_COLOUR, _PACKED = 0x2000, 0x1000
 _ALPHA_SINCE = 1580  # before this, the byte holds junk
 _STRETCH_BITS = 5  # no two sound vertex records start in the same 32 bytes
+_BEYOND = {4: 2**31 - 1, 8: 2**63 - 1}  # any offset of that many bytes
 _POOL_FIELDS = (
     ("location", "(3,)f8"),
     ("index", "u4"),
@@ -83,10 +84,10 @@ class VertexPalette:
         heads = records.rows(Op.VERTEX_PALETTE)
         rows = records.rows(*layouts.VERTICES) if len(heads) else heads
         # One extra entry, beyond any offset, takes the look-ups that fall off the end.
-        self._offsets = np.full(len(rows) + 1, np.iinfo(records.offset.dtype).max, records.offset.dtype)
-        self._offsets[:-1] = records.offset[rows] - records.offset[heads[:1]]
+        self._offsets = np.full(len(rows) + 1, _BEYOND[records.offset.itemsize], records.offset.dtype)
+        self._offsets[:-1] = records.offset.take(rows) - records.offset[heads[:1]]
         self._indices = np.full(len(rows) + 1, -1, np.int32)
-        opcodes = records.opcode[rows]
+        opcodes = records.opcode.take(rows)
         for opcode, layout in layouts.VERTICES.items():
             if opcode in records.opcode_counts and len(chosen := rows_where(opcodes == opcode)):
                 self._indices[chosen] = store.add(_palette_block(database, layout, rows[chosen]))
@@ -110,7 +111,7 @@ class VertexPalette:
 
 
 def _palette_block(database: Database, layout: layouts.Layout, rows: Array) -> Block:
-    starts, lengths = database.records.start[rows], database.records.length[rows]
+    starts, lengths = database.records.start.take(rows), database.records.length.take(rows)
     names = [name for name in ("location", "normal", "uv", "flags") if name in layout.ends]
     fields = database.records.read_columns(layout, starts, lengths, *names)
     block = Block(fields["location"], fields.get("normal"))

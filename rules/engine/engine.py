@@ -22,7 +22,7 @@ from .registry import PRECONDITIONS, RULES, Rule
 
 NodeTest = Callable[[str], bool]
 
-_RULES_IN_A_STAGE = 12  # most have nothing to look at in a small file, and take less time than a pause
+_RULES_IN_A_STAGE = 4  # most have nothing to look at in a small file, and take less time than a pause
 
 
 class Policy(NamedTuple):
