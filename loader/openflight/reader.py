@@ -129,7 +129,7 @@ def _read_primitives(database: Database, builder: NodeBuilder, read: Appearances
         parent=builder.primitive_parent,
         appearance=appearance,
         colour=colour,
-        position=records.offset[rows].astype(np.int64),
+        position=look_up(records.offset, rows),
         length=records.stored_lengths(rows),
         names=_Names(names, by_row(database.long_names), records.text_encoding),
         comments=by_row(database.comments),
