@@ -18,7 +18,7 @@ from typing import Any
 
 from measuring import arguments, measure, peer_program, report, summarise
 
-SIDE, FRAMES = 1024, 10
+SIDE, FRAMES = 1024, 100  # the two cannot take turns, so each must outlast a busy spell
 
 
 def seconds_per_frame(terrain: Path, camera: dict[str, Any]) -> float:

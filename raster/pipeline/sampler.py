@@ -15,6 +15,7 @@ _BOUNDARIES = {"wrap": _WRAP, "mirror": _MIRROR, "clamp-boundary": _EDGE}
 _BASE, _IN_MIPMAP, _BETWEEN_MIPMAPS = range(3)
 _LEVELS = {"base": _BASE, "in-mipmap": _IN_MIPMAP, "between-mipmaps": _BETWEEN_MIPMAPS}
 _ROUNDING = 1e-9  # interpolation may carry 0 or 1 this far outside, and they count as inside
+_Sums = tuple[float, float, float, float, float]  # red, green, blue, alpha, and the share of the clamp colour
 
 
 def sample(map: TextureMap, entry: TextureMapping, clamp: Rgba, coordinates: Array) -> tuple[Array, Array]:
@@ -30,7 +31,8 @@ def sample(map: TextureMap, entry: TextureMapping, clamp: Rgba, coordinates: Arr
     colours, textured = np.empty((4, count), np.float32), np.empty(count, bool)
     depths = np.empty(count)  # in a pass of their own, or each sample's texels would wait for its logarithm
     _find_depths(coordinates, map.levels[0, 1 : 1 + map.dimensions], entry.depth_bias, depths)
-    _sample(map.texels, map.levels, boundaries, methods, clamp, coordinates, depths, colours, textured)
+    packed = map.texels.view("<u4")[:, 0]
+    _sample(packed, map.levels, boundaries, methods, clamp, coordinates, depths, colours, textured)
     return colours, textured
 
 
@@ -80,9 +82,24 @@ def _neighbours(t: float, size: int, boundary: int, weighted: int) -> tuple[int,
     return _texel_index(index, size, boundary), _texel_index(index + 1, size, boundary), x - index
 
 
+@helper
+def _is_outside(t: float, boundary: int) -> bool:
+    return boundary >= _DISCONTINUE and not -_ROUNDING <= t <= 1 + _ROUNDING
+
+
+@helper
+def _added(total: _Sums, texels: Array, row_start: int, x: int, share: float) -> _Sums:
+    """With a share of one more texel. Either index may be -1, for the clamp colour."""
+    red, green, blue, alpha, clamped = total
+    if (row_start | x) < 0:
+        return red, green, blue, alpha, clamped + share
+    rgba = texels[np.uint64(row_start + x)]  # unsigned needs no check for -1
+    red, green = red + share * (rgba & 255), green + share * (rgba >> 8 & 255)
+    return red, green, blue + share * (rgba >> 16 & 255), alpha + share * (rgba >> 24), clamped
+
+
 @kernel(
-    "void(u1[:, ::1], i8[:, ::1], i8[::1], UniTuple(i8, 3), UniTuple(f8, 4), f8[:, :, ::1], f8[::1],"
-    "f4[:, ::1], b1[::1])"
+    "void(u4[::1], i8[:, ::1], i8[::1], UniTuple(i8, 3), UniTuple(f8, 4), f8[:, :, ::1], f8[::1],f4[:, ::1], b1[::1])"
 )
 def _sample(
     texels: Array,
@@ -97,18 +114,22 @@ def _sample(
 ) -> None:
     min_weighted, mipmap_method, mag_weighted = methods
     dimensions, last = len(boundaries), len(levels) - 1
+    # An axis that the map lacks stays at 0.
+    boundary0 = boundaries[0]
+    boundary1 = boundaries[1] if dimensions > 1 else _WRAP
+    boundary2 = boundaries[2] if dimensions > 2 else _WRAP
+    discontinues = boundary0 == _DISCONTINUE or boundary1 == _DISCONTINUE or boundary2 == _DISCONTINUE
     for n in range(len(textured)):
-        undefined = outside = False
-        for axis in range(dimensions):
-            t = coordinates[n, 0, axis]
-            undefined |= not math.isfinite(t)
-            outside |= boundaries[axis] >= _DISCONTINUE and not -_ROUNDING <= t <= 1 + _ROUNDING
-        textured[n] = not undefined
-        if undefined or outside:
-            for axis in range(dimensions):
-                textured[n] &= boundaries[axis] != _DISCONTINUE
+        t0 = coordinates[n, 0, 0]
+        t1 = coordinates[n, 0, 1] if dimensions > 1 else 0.0
+        t2 = coordinates[n, 0, 2] if dimensions > 2 else 0.0
+        is_defined = math.isfinite(t0) and math.isfinite(t1) and math.isfinite(t2)
+        is_outside = _is_outside(t0, boundary0) or _is_outside(t1, boundary1) or _is_outside(t2, boundary2)
+        if is_outside or not is_defined:
+            textured[n] = is_defined and not discontinues
             colours[0, n], colours[1, n], colours[2, n], colours[3, n] = clamp
             continue
+        textured[n] = True
 
         depth = depths[n]
         level, upper_share, weighted = 0, 0.0, mag_weighted
@@ -119,28 +140,21 @@ def _sample(
             elif mipmap_method == _BETWEEN_MIPMAPS:
                 level, upper_share = int(depth), depth - int(depth)
 
-        t0 = _reduced(coordinates[n, 0, 0], boundaries[0])
-        t1 = _reduced(coordinates[n, 0, 1], boundaries[1]) if dimensions > 1 else 0.0
-        t2 = _reduced(coordinates[n, 0, 2], boundaries[2]) if dimensions > 2 else 0.0
-        red = green = blue = alpha = clamped = 0.0
+        t0, t1, t2 = _reduced(t0, boundary0), _reduced(t1, boundary1), _reduced(t2, boundary2)
+        total = 0.0, 0.0, 0.0, 0.0, 0.0
         for upper in range(2 if upper_share > 0 else 1):
-            first, width, height = levels[level + upper, 0], levels[level + upper, 1], levels[level + upper, 2]
-            x0, x1, fx = _neighbours(t0, width, boundaries[0], weighted)
-            y0, y1, fy = _neighbours(t1, height, boundaries[1], weighted) if dimensions > 1 else (0, 0, 0.0)
-            slices = levels[level + upper, 3]
-            z0, z1, fz = _neighbours(t2, slices, boundaries[2], weighted) if dimensions > 2 else (0, 0, 0.0)
+            row = np.uint64(level + upper)
+            first, width, height, slices = levels[row, 0], levels[row, 1], levels[row, 2], levels[row, 3]
+            x0, x1, fx = _neighbours(t0, width, boundary0, weighted)
+            y0, y1, fy = _neighbours(t1, height, boundary1, weighted) if dimensions > 1 else (0, 0, 0.0)
+            z0, z1, fz = _neighbours(t2, slices, boundary2, weighted) if dimensions > 2 else (0, 0, 0.0)
             level_share = upper_share if upper else 1 - upper_share
             for deeper in range(2 if fz > 0 else 1):
                 z, z_share = (z1, fz) if deeper else (z0, 1 - fz)
-                for corner in range(4):  # its bits choose the first or second neighbour along x and y
-                    x, x_share = (x1, fx) if corner & 1 else (x0, 1 - fx)
-                    y, y_share = (y1, fy) if corner & 2 else (y0, 1 - fy)
-                    share = x_share * y_share * z_share * level_share
-                    if (x | y | z) < 0:  # any of them is the clamp colour
-                        clamped += share
-                    else:
-                        texel = np.uint64(first + (z * height + y) * width + x)  # unsigned needs no check for -1
-                        red, green = red + share * texels[texel, 0], green + share * texels[texel, 1]
-                        blue, alpha = blue + share * texels[texel, 2], alpha + share * texels[texel, 3]
+                for y, y_share in ((y0, 1 - fy), (y1, fy)):
+                    start = -1 if (y | z) < 0 else first + (z * height + y) * width
+                    total = _added(total, texels, start, x0, (1 - fx) * y_share * z_share * level_share)
+                    total = _added(total, texels, start, x1, fx * y_share * z_share * level_share)
+        red, green, blue, alpha, clamped = total
         colours[0, n], colours[1, n] = red / 255 + clamped * clamp[0], green / 255 + clamped * clamp[1]
         colours[2, n], colours[3, n] = blue / 255 + clamped * clamp[2], alpha / 255 + clamped * clamp[3]
