@@ -1,7 +1,7 @@
 """A file with some edits, loaded in one context and checked without being written."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from .check_file import Worker, loader_context
 from .externals import rule_context
 from .results import CheckRequest, Externals, FileResult
 
+_DEFAULT_RULES = rules_of("default")
+
 
 class Trial:
     """`files` has the bytes that stand for the scene, and for any `.attr` that has been edited."""
@@ -27,7 +29,8 @@ class Trial:
         self._policy = policy_for(worker.task.project, request.path)
         self.catalogue = self._policy.catalogue
         self._context = rule_context(self.scene, _externals_of(self.scene, request))
-        self._counts: dict[str, Counter[str]] = {}  # by rule, then by cause
+        self._counted: set[str] = set()  # rules
+        self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by rule, then by cause
         self.result: FileResult | None = None
 
     def faults(self, rule: str) -> list[Fault]:
@@ -42,12 +45,12 @@ class Trial:
             result = yield from self._worker.result_of(self._context, self._engine(self._policy.rules), self._request)
         self.result = result
         self._record(self._policy.rules, ((each["rule"], each["cause"], each["count"]) for each in result.findings))
-        self.count(rules_of("default") - self._policy.ignored)
+        self.count(_DEFAULT_RULES - self._policy.ignored)
         return {rule for rule, counts in self._counts.items() if counts}
 
     def count(self, rules: Iterable[str]) -> Mapping[str, Counter[str]]:
         """The places that at least these rules find, by cause. Each rule runs only once."""
-        if new := [rule for rule in rules if rule not in self._counts]:
+        if new := [rule for rule in rules if rule not in self._counted]:
             with overlaid(self._files):
                 findings = self._engine(rule for rule in new if rule != INTERNAL_ERROR).run(self._context)
             self._record(new, ((each.rule, each.cause, each.count) for each in findings))
@@ -72,9 +75,10 @@ class Trial:
         return FileEngine(policy, format_of(Path(self._request.path)), self._worker.task.max_locations)
 
     def _record(self, rules: Collection[str], findings: Iterable[tuple[str, str, int]]) -> None:
-        self._counts |= {rule: Counter() for rule in rules}
+        self._counted.update(rules)
         for rule, cause, count in findings:
-            self._counts.setdefault(rule, Counter())[cause] = count
+            self._counted.add(rule)
+            self._counts[rule][cause] = count
 
 
 def load_trial(worker: Worker, request: CheckRequest, files: Mapping[str, bytes]) -> Stages[Trial]:
