@@ -2,7 +2,6 @@
 
 import io
 import os
-import shutil
 import stat
 import sys
 from collections.abc import Iterable, Iterator
@@ -45,24 +44,45 @@ def atomic_write(path: Path) -> Iterator[TextIO]:
 @contextmanager
 def atomic_write_bytes(path: Path) -> Iterator[BinaryIO]:
     """The data goes to a neighbour, which takes the file's place at the end. A device or a pipe is written directly."""
-    direct = os.path.exists(path) and (not path.is_file() or path.as_posix().startswith(("/dev/std", "/dev/fd/")))
-    target = Path(os.path.realpath(path))
-    draft = path if direct else target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    mode = _mode_of(path)
     try:
-        draft.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("ab" if direct else "wb") as out:
-            if not direct and target.exists():
-                shutil.copymode(target, draft)  # before the data, which may be private
-            yield out
-        if not direct:
-            _replace(draft, target)
+        if mode is not None and (not stat.S_ISREG(mode) or path.as_posix().startswith(("/dev/std", "/dev/fd/"))):
+            with path.open("ab") as out:
+                yield out
+        else:
+            yield from _through_a_draft(_target_of(path), mode)
     except OSError as error:
         raise OutputError(f"cannot write {path}: {error.strerror or error}") from error
-    finally:
-        if not direct and os.path.lexists(draft):
+
+
+def _mode_of(path: Path) -> int | None:
+    """None if nothing is there."""
+    with suppress(OSError):
+        return os.stat(path).st_mode
+    return None
+
+
+def _target_of(path: Path) -> Path:
+    """What a link leads to, and on Windows the name as it is spelt on disk. Resolving each folder is slow."""
+    return Path(os.path.realpath(path)) if os.name == "nt" or os.path.islink(path) else path
+
+
+def _through_a_draft(target: Path, mode: int | None) -> Iterator[BinaryIO]:
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        if mode is None and not os.path.isdir(target.parent):
+            target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as out:
+            if mode is not None:
+                draft.chmod(stat.S_IMODE(mode))  # before the data, which may be private
+            yield out
+        _replace(draft, target)
+    except BaseException:
+        if os.path.lexists(draft):
             with suppress(OSError):
                 draft.chmod(stat.S_IRUSR | stat.S_IWUSR)  # Windows does not delete a read-only file
             draft.unlink()
+        raise
 
 
 def _replace(draft: Path, target: Path) -> None:

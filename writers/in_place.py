@@ -97,8 +97,8 @@ def _keep_owner(path: Path, out: BinaryIO) -> None:
 
 
 def _unchanged(path: Path, digest: bytes) -> bytes:
-    with suppress(FileNotFoundError):
-        if digest_of_bytes(data := path.read_bytes()) == digest:
+    with suppress(FileNotFoundError), path.open("rb", buffering=0) as file:
+        if digest_of_bytes(data := file.read()) == digest:
             return data
     raise CannotFixError("the file changed after it was read")
 

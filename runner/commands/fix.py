@@ -21,7 +21,8 @@ from .check import Run
 from .fix_requests import FixPlanner
 
 _MOST_ROUNDS = 10  # a fix in one file can make another's possible, but chains of that are short
-_WRITERS = 8  # threads, which mostly wait for the disk
+_WRITERS = 4  # threads, which wait for the disk; more would spend their time waiting for the interpreter
+_MOST_PENDING = 48  # files; over a worker's batch, so that the threads are never idle
 
 
 class FixRun:
@@ -92,7 +93,7 @@ class FixRun:
                     if file.path not in started:
                         started.add(file.path)
                         pending.append((threads.submit(self._write, file, request, scope), request, result, file))
-                yield from finished(leaving=2 * _WRITERS)
+                yield from finished(leaving=_MOST_PENDING)
             yield from finished(leaving=0)
 
     def _write(self, file: EditedFile, request: FixRequest, scope: FixScope) -> None:
