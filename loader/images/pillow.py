@@ -4,6 +4,7 @@ import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import IO, TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     import PIL.Image
 
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "DDS", "JPEG2000", "PPM", "TGA")  # TGA has no signature
+_PLUGINS = ("Png", "Jpeg", "Tiff", "Bmp", "Gif", "Dds", "Jpeg2K", "Ppm", "Tga")
 # Each of Pillow's decoders complains in its own way.
 _COMPLAINTS = (
     ArithmeticError,
@@ -47,6 +49,8 @@ def opened(file: IO[bytes], size: int) -> Iterator["PIL.Image.Image"]:
     import PIL.Image
     import PIL.ImageFile
 
+    for plugin in _PLUGINS:  # or Pillow would import all that it has
+        import_module(f"PIL.{plugin}ImagePlugin")
     # Terrain imagery passes Pillow's size guard. Opening decodes nothing, and those who decode have limits.
     guard, PIL.Image.MAX_IMAGE_PIXELS = PIL.Image.MAX_IMAGE_PIXELS, None
     lenient, PIL.ImageFile.LOAD_TRUNCATED_IMAGES = PIL.ImageFile.LOAD_TRUNCATED_IMAGES, False

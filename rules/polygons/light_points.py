@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...schema.appearance import Appearance
-from ...schema.arrays import spread
+from ...schema.arrays import spread, values_in
 from ...schema.faults import Fault
 from ...schema.primitives import Kind
 from ..engine.context import RuleContext
@@ -41,7 +41,7 @@ def light_without_direction(context: RuleContext) -> Iterator[Fault]:
     if vertices.normal is not None and vertices.has_normal is not None:
         vertex = primitives.corners.vertex[corners]
         owner = owner[~vertices.has_normal[vertex] | (np.abs(vertices.normal[vertex]) < SHORTEST).all(axis=1)]
-    found = chosen[np.unique(owner)]
+    found = chosen[values_in(owner)]
     if len(found):
         yield Fault(
             cause="",
