@@ -41,8 +41,9 @@ class Appearances(NamedTuple):
 
     distinct: tuple[Appearance, ...]
     number: Array
-    colour: Array
     ignored_layers: Array  # these may have UVs though no texture needs them
+    run: Array
+    colour_by_run: Array
 
 
 class AppearanceReader:
@@ -52,7 +53,7 @@ class AppearanceReader:
     def read(self) -> Appearances:
         database, records, faces = self._database, self._database.records, self._faces
         count = len(database.primitives)
-        colour = look_up(self._colours(faces.is_surface), faces.run)
+        colours = self._colours(faces.is_surface)
         if Op.COLOUR_PALETTE not in records.opcode_counts and not database.context.colours:
             self._report_missing_palette()
 
@@ -76,7 +77,7 @@ class AppearanceReader:
         extra_fields = [dict(fields) for fields in extras]
         appearances = tuple(self._appearance(kind, extra_fields[kind["extra"]]) for kind in kinds)
         ignored_layers = look_up(np.array([*map(self._ignored_layers, kinds)], np.uint8), number)
-        return Appearances(appearances, number, colour, ignored_layers)
+        return Appearances(appearances, number, ignored_layers, faces.run, colours)
 
     def _colours(self, has_one: Array, prefix: str = "") -> Array:
         """By run; NaN where it has none."""

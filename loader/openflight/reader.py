@@ -74,7 +74,7 @@ def _scene_in_stages(database: Database) -> Stages[Scene]:
     undrawn = read_undrawn_palettes(database, builder.nodes, faces)
     yield
     appearances = AppearanceReader(database, faces, is_subface=builder.primitive_parent >= 0).read()
-    del faces  # memory is at its peak while the corners are read
+    del faces, builder.node_of_primary  # memory is at its peak while the corners are read
     yield
     primitives = yield from _read_primitives(database, builder, appearances)
     yield
@@ -110,10 +110,9 @@ def _scene_in_stages(database: Database) -> Stages[Scene]:
     return scene.model_copy(update={"faults": faults}) if faults else scene
 
 
-def _read_primitives(database: Database, builder: NodeBuilder, read: Appearances) -> Stages[Primitives]:
+def _read_primitives(database: Database, builder: NodeBuilder, appearances: Appearances) -> Stages[Primitives]:
     records = database.records
-    appearances, appearance, colour, ignored_layers = read
-    vertices, corners, morphs, parts = yield from CornerReader(database).read(ignored_layers)
+    vertices, corners, morphs, parts = yield from CornerReader(database).read(appearances.ignored_layers)
     yield
     rows = database.primitive_records
     names = records.read_columns(layouts.NAME, records.start[rows], records.length[rows])["name"]
@@ -127,13 +126,13 @@ def _read_primitives(database: Database, builder: NodeBuilder, read: Appearances
         kind=look_up(_KINDS, records.opcode[rows]),
         node=builder.primitive_node,
         parent=builder.primitive_parent,
-        appearance=appearance,
-        colour=colour,
+        appearance=appearances.number,
+        colour=look_up(appearances.colour_by_run, appearances.run),
         position=look_up(records.offset, rows),
         length=records.stored_lengths(rows),
         names=_Names(names, by_row(database.long_names), records.text_encoding),
         comments=by_row(database.comments),
-        appearances=appearances,
+        appearances=appearances.distinct,
         vertices=vertices,
         corners=corners,
         morphs=morphs or no_corners,
