@@ -122,7 +122,7 @@ def _digest(data: bytes | bytearray) -> bytes:
 
 def _rest(records: Records, row: int, known: Layout) -> bytes:
     """A digest of a record, less some of its fields."""
-    data = records.body(row, skip=0)
+    data = bytearray(records.body(row, skip=0))
     for name, end in known.ends.items():
         start = end - known.dtype[name].itemsize
         data[start:end] = bytes(len(data[start:end]))

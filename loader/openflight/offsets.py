@@ -77,7 +77,8 @@ def _plain_runs(values: Array, position: int, end: int, dtype: type) -> Generato
     while position < end:
         part = values[position : min(position + PLAIN_BYTES, end) + 3]
         found, reached = _follow(part)
-        offsets = np.frombuffer(struct.pack(f"{len(found)}i", *found), np.int32).astype(dtype)  # np.array is slower
+        packed = struct.pack(f"{len(found)}i", *found)  # three times as fast as `np.array`
+        offsets: Array = np.frombuffer(packed, np.int32).astype(dtype)
         opcodes = _heads_at(part, offsets)[0].astype(np.uint16)
         yield Run(offsets + position if position else offsets, opcodes, position + reached)
         position += reached
@@ -146,7 +147,7 @@ def _follow_chunks(values: Array, starts: Array, dtype: type) -> Array:
     """Ascending guesses at offsets. Only the low byte of each length is read, so a long record leads a chunk astray."""
     low_bytes, position, end = values[3:], starts[:-1], starts[1:]
     fewest_moving = max(FEWEST_CHUNKS, len(end) // _CHUNKS_LIKE_ONE_RECORD)
-    steps = [position.astype(dtype)]
+    steps: list[Array] = [position.astype(dtype)]
     while len(steps) < _MOST_STEPS:
         position = np.minimum(position + low_bytes.take(position), end)
         steps.append(position.astype(dtype))

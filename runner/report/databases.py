@@ -60,7 +60,7 @@ class DatabaseChecks:
         }
 
     def _searches(self, roots: list[Job], own: Results) -> Iterator[_Search]:
-        namesakes = _namesakes(with_descendants(root for root in roots if root.children))
+        namesakes = _namesakes(with_descendants(root for root in roots if root.children or len(root.found) > 1))
         if not namesakes and all(result.link_rules.keys() <= {_NAME_CLASH} for result in own.values()):
             return
         for root in roots:
