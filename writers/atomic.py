@@ -63,15 +63,17 @@ def _mode_of(path: Path) -> int | None:
 
 
 def _target_of(path: Path) -> Path:
-    """What a link leads to, and on Windows the name as it is spelt on disk. Resolving each folder is slow."""
-    return Path(os.path.realpath(path)) if os.name == "nt" or os.path.islink(path) else path
+    """In a folder that exists, past any link, and on Windows spelt as on disk. Resolving every folder is slow."""
+    if os.name != "nt" and not os.path.islink(path) and os.path.isdir(path.parent):
+        return path
+    target = Path(os.path.realpath(path))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return target
 
 
 def _through_a_draft(target: Path, mode: int | None) -> Iterator[BinaryIO]:
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
-        if mode is None and not os.path.isdir(target.parent):
-            target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as out:
             if mode is not None:
                 draft.chmod(stat.S_IMODE(mode))  # before the data, which may be private

@@ -77,7 +77,7 @@ def _plain_runs(values: Array, position: int, end: int, dtype: type) -> Generato
     while position < end:
         part = values[position : min(position + PLAIN_BYTES, end) + 3]
         found, reached = _follow(part)
-        packed = struct.pack(f"{len(found)}i", *found)  # three times as fast as `np.array`
+        packed = struct.pack(f"{len(found)}i", *found)  # twice as fast as `np.array`
         offsets: Array = np.frombuffer(packed, np.int32).astype(dtype)
         opcodes = _heads_at(part, offsets)[0].astype(np.uint16)
         yield Run(offsets + position if position else offsets, opcodes, position + reached)

@@ -6,8 +6,9 @@ import json
 import flt
 import pytest
 from scenelint.rules import RULES
+from scenelint.rules.engine import engine
 from scenelint.rules.engine.engine import FileEngine
-from scenelint.rules.engine.registry import rule
+from scenelint.rules.engine.registry import PRECONDITIONS, rule
 from scenelint.runner.commands.check import _DANGLING
 from scenelint.runner.report.summary import _STOPPING_RULES
 from support import SAMPLES, findings, rules, run, stf
@@ -16,6 +17,7 @@ from support.scene_xml import element, geometry, triangle
 
 def restrict(monkeypatch, name, *formats):
     monkeypatch.setitem(RULES, name, dataclasses.replace(RULES[name], formats=formats))
+    monkeypatch.setattr(engine, "_not_idle", engine._not_idle.__wrapped__)  # which remembers the real formats
 
 
 def converted_from(origin, path):
@@ -104,6 +106,20 @@ def test_the_rules_that_are_skipped_would_find_nothing(monkeypatch):
     monkeypatch.setattr(FileEngine, "_rules_to_run", lambda self, context: self.policy.rules)
     assert findings(SAMPLES / "broken", SAMPLES / "xml", select=["all"]) == some
     assert {RULES[each.rule].reads_scene for each in some} == {True, False}
+
+
+def test_a_family_is_skipped_for_a_scene_that_has_nothing_for_it(write, monkeypatch):
+    ran, run_rule = set(), FileEngine._run_rule
+
+    def noting(self, name, context):
+        ran.add(RULES[name].family)
+        return run_rule(self, name, context)
+
+    monkeypatch.setattr(FileEngine, "_run_rule", noting)
+    findings(write(flt.Database().file(flt.group("g"))), select=["all"])
+    assert "mapping" in ran
+    assert ran.isdisjoint(PRECONDITIONS)
+    assert {each.family for each in RULES.values()} >= PRECONDITIONS.keys() >= {"pex", "levels-of-detail"}
 
 
 def test_the_rules_that_the_runner_names_exist():

@@ -9,7 +9,7 @@ import scenelint
 from hypothesis import given
 from hypothesis import strategies as st
 from scenelint.loader.openflight import batches, offsets
-from scenelint.schema.arrays import distinct, distinct_in_runs, values_in
+from scenelint.schema.arrays import distinct, distinct_in_runs, is_constant, values_in
 from scenelint.schema.equality import are_equal
 from support import CORPUS, QUAD, UVS, need_corpus
 
@@ -61,6 +61,22 @@ def test_a_vertex_is_found_beside_a_record_that_is_too_short(write):
     corners = [short, *map(db.vertex, QUAD)]
     scene = scenelint.load(write(db.file(flt.face_record("p") + flt.children(flt.vertex_list(corners)))))
     assert scene.primitives.corners.vertex.tolist() == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("length", [2, 3, 5000])
+@pytest.mark.parametrize("dtype", [bool, np.int16, np.int64])
+def test_one_different_row_makes_a_column_vary(length, dtype):
+    assert is_constant(np.ones(length, dtype))
+    for row in (0, length // 2, length - 1):
+        assert not is_constant((np.arange(length) != row).astype(dtype))
+
+
+def test_an_error_on_either_thread_is_raised():
+    parts = [slice(number, number + 1) for number in range(50)]
+    assert batches.on_two_threads(lambda part: part.start, parts) == list(range(50))
+    for bad in (0, 1, 49):
+        with pytest.raises(ZeroDivisionError):
+            batches.on_two_threads(lambda part, bad=bad: 1 / (part.start - bad), parts)
 
 
 @given(st.lists(st.tuples(st.integers(-1, 1), st.integers(0, 1)), max_size=12))

@@ -3,6 +3,7 @@
 from unittest import mock
 
 import flt
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scenelint.loader.openflight import offsets
@@ -41,10 +42,13 @@ def test_chunks_agree_with_the_one_chain(records, junk, at, fewest_in_a_run):
         assert opcodes.tolist() == [int.from_bytes(data[offset : offset + 2]) for offset in found]
 
 
-def test_chunks_leave_little_of_a_sound_file_to_the_plain_loop():
+@pytest.mark.parametrize(("narrow_bytes", "itemsize"), [(2**29, 4), (0, 8)])
+def test_chunks_leave_little_of_a_sound_file_to_the_plain_loop(narrow_bytes, itemsize, monkeypatch):
+    monkeypatch.setattr(offsets, "_NARROW_BYTES", narrow_bytes)
     face = flt.face_record("f") + flt.children(flt.vertex_list([8, 56, 104]))
     data = (face * 2000 + flt.with_body(31, bytes(301))) * 3
     with mock.patch.object(offsets, "_follow", wraps=offsets._follow) as plain:
         found, _, stop = offsets.follow_records(memoryview(data + bytes(8)), len(data))
     assert (found.tolist(), stop) == one_chain(data)
+    assert found.itemsize == itemsize
     assert sum(len(call.args[0]) for call in plain.call_args_list) < len(data) / 20
