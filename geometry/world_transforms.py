@@ -12,6 +12,7 @@ from ..schema.faults import refusal
 from ..schema.primitives import Primitives
 from ..schema.scene import Scene
 from ..schema.visits import Uses, Visits
+from .digests import digests
 from .transforms import placements
 
 MAX_PLACEMENTS = 10**100
@@ -46,10 +47,12 @@ def _merged(all_transforms: list[WorldTransforms | None]) -> WorldTransforms | N
         return None
     if len(known) == 1 and len(known[0].linear) == 1:
         return known[0]
-    linear, group = np.unique(np.concatenate([transforms.linear for transforms in known]), axis=0, return_inverse=True)
+    linear = np.concatenate([transforms.linear for transforms in known])
+    _, first, group = np.unique(digests(linear.reshape(-1, 9)), return_index=True, return_inverse=True)
+    linear = linear[first]
     low, high = np.full((len(linear), 3), np.inf), np.full((len(linear), 3), -np.inf)
-    np.minimum.at(low, group.ravel(), np.concatenate([transforms.low for transforms in known]))
-    np.maximum.at(high, group.ravel(), np.concatenate([transforms.high for transforms in known]))
+    np.minimum.at(low, group, np.concatenate([transforms.low for transforms in known]))
+    np.maximum.at(high, group, np.concatenate([transforms.high for transforms in known]))
     return WorldTransforms(linear, low, high)
 
 
