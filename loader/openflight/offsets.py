@@ -120,7 +120,7 @@ def _runs_in(values: Array, window: slice, dtype: type) -> list[Run]:
     for batch in batches_of(len(offsets)):
         opcodes[batch], lengths = _heads_at(values, offsets[batch])
         steps = following[batch] - offsets[batch]
-        leads_on[batch] = (steps == lengths) & (steps >= 4)
+        leads_on[batch] = (steps == lengths) & (steps >= 4) & (opcodes[batch] != SWAPPED_POP_OPCODE)
     ends = np.append(np.flatnonzero(~leads_on), len(offsets))
     starts = np.append(0, ends[:-1] + 1)
     is_long = ends - starts >= FEWEST_IN_A_RUN

@@ -52,3 +52,13 @@ def test_chunks_leave_little_of_a_sound_file_to_the_plain_loop(narrow_bytes, ite
     assert (found.tolist(), stop) == one_chain(data)
     assert found.itemsize == itemsize
     assert sum(len(call.args[0]) for call in plain.call_args_list) < len(data) / 20
+
+
+@pytest.mark.parametrize("before", [1016, 1020, 1024, 1028])
+def test_a_swapped_pop_does_not_lead_to_the_next_chunk(before):
+    """Read as any other record, it is 1,024 bytes long."""
+    pairs = (flt.PUSH + flt.POP) * 40_000
+    at = 80 * offsets.CHUNK_BYTES - before
+    data = pairs[:at] + SWAPPED_POP + pairs[at + 4 :]
+    found, _, stop = offsets.follow_records(memoryview(data + bytes(8)), len(data))
+    assert (found.tolist(), stop) == one_chain(data)
