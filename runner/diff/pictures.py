@@ -51,6 +51,22 @@ def _is_of_a_texture(change: Change) -> bool:
 
 
 def _views(old: Scene | None, new: Scene | None, changes: list[Change]) -> Iterator[View]:
+    """A new texture or material is often on most faces, whose paint would hide the other changes."""
+    of_appearance = [change for change in changes if change.kind == "appearance"]
+    others = [change for change in changes if change.kind != "appearance"]
+    if not (_has_faces(of_appearance) and _has_faces(others)):
+        yield from _views_of(old, new, changes)
+        return
+    yield from _views_of(old, new, others)
+    for view in _views_of(old, new, of_appearance):
+        yield view._replace(title=f"{view.title}, for the changes in appearance")
+
+
+def _has_faces(changes: list[Change]) -> bool:
+    return any(any(change.rows) for change in changes)
+
+
+def _views_of(old: Scene | None, new: Scene | None, changes: list[Change]) -> Iterator[View]:
     rows = [change.rows for change in changes]
     before = ChangedScene(old, [each.removed for each in rows], [each.changed_old for each in rows])
     after = ChangedScene(new, [each.added for each in rows], [each.changed_new for each in rows])

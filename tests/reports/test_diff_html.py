@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from scenelint.raster import change_views
-from support import run
+from support import QUAD, UVS, run
 from support.diff_models import lod, switch
 from support.projects import textured
 
@@ -110,6 +110,23 @@ def test_a_small_change_gets_a_closer_view(write):
         (each[..., 0] - each[..., 2] > 150).sum() for each in pictures(page_of(), "//div[@class='painted']")
     )
     assert near > 4 * far > 0
+
+
+@pytest.mark.parametrize("palette", [["snow.rgb"], ["grass.rgb", "snow.rgb"]])
+@pytest.mark.parametrize(("lift", "views"), [(0, 1), (1, 2)])
+def test_a_texture_on_every_face_hides_no_smaller_change(write, palette, lift, views):
+    for folder, textures, z in (("old", ["grass.rgb"], 0), ("new", palette, lift)):
+        database, last = flt.Database(*textures), len(textures) - 1
+        ground = database.face("ground", [(x * 9, y * 9, 0) for x, y, _ in QUAD], last, UVS)
+        hatch = database.face("hatch", [(x * 3 + 10, y * 3, z) for x, y, _ in QUAD], last, UVS)
+        write(database.file(flt.group("g", ground, hatch)), f"{folder}/a.flt")
+    page = page_of()
+    after = pictures(page, "//div[@class='painted']")[1::2]
+    amber = [(each[..., 0] - each[..., 2] > 150).sum() for each in after]
+    assert len(amber) == views
+    assert ("for the changes in appearance" in page.text_content()) == (views == 2)
+    assert all(0 < 4 * own < amber[-1] for own in amber[:-1])
+    assert amber[-1] > 1000
 
 
 def test_textures_stand_upright_beside_their_difference(write, tmp_path):
