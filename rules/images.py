@@ -89,7 +89,7 @@ def corrupt_image(context: RuleContext) -> Iterator[Fault]:
     faces untextured, or with grey or noisy patches. All of each image is decoded, with the pages of a TIFF or GIF file,
     and every mipmap of an embedded image must be whole. Damage that leaves valid data cannot be seen: any bytes are
     valid in an uncompressed or DDS image, and JPEG has no checksum. An image that is too large to decode is reported as
-    `limit-exceeded`.
+    `limit-exceeded`. For a TIFF file, the decoder may also print a line about `tempfile.tif` on standard error.
 
     Copy the image again, or save it again from its source.
     """

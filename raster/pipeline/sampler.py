@@ -99,7 +99,7 @@ def _added(total: _Sums, texels: Array, row_start: int, x: int, share: float) ->
 
 
 @kernel(
-    "void(u4[::1], i8[:, ::1], i8[::1], UniTuple(i8, 3), UniTuple(f8, 4), f8[:, :, ::1], f8[::1],f4[:, ::1], b1[::1])"
+    "void(u4[::1], i8[:, ::1], i8[::1], UniTuple(i8, 3), UniTuple(f8, 4), f8[:, :, ::1], f8[::1], f4[:, ::1], b1[::1])"
 )
 def _sample(
     texels: Array,
