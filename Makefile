@@ -17,9 +17,10 @@ test: $(VENV)/.installed
 	$(BIN)/pytest -n auto --maxprocesses 8
 
 # The tests under a Windows Python in Wine. It needs `windows-python` from the shared tools, and x86-64 Debian.
+# The temporary folder is short because Wine cannot resolve a path of over 263 characters.
 test-wine:
 	$(TOOLS)/windows-python setup .
-	$(TOOLS)/windows-python -m pytest -n auto --maxprocesses 8 -rs
+	$(TOOLS)/windows-python -m pytest -n auto --maxprocesses 8 -rs --basetemp C:/t
 
 # mypy cannot follow the editable install's mapping of folders, so it reads a regular install.
 lint: $(VENV)/.installed
