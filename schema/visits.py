@@ -27,9 +27,6 @@ class Scope(NamedTuple):
     unknown: bool = False  # an undefined property set, or an unresolved part, may hold the functions
 
 
-_FIRST_SCOPE = {Scope(): 0}  # with its number; it is slow to hash
-
-
 @dataclass
 class Uses:
     """A row for each primitive under each visit to its node."""
@@ -49,8 +46,8 @@ class Visits:
 
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self.scopes = list(_FIRST_SCOPE)
-        self._scope_numbers = _FIRST_SCOPE.copy()
+        self.scopes = [Scope()]
+        self._scope_numbers = {Scope(): 0}
         self._applied: dict[tuple[int, int], int] = {}
         self._numbers: dict[tuple[int, int], int] = {}
         self.node: list[int] = []

@@ -14,8 +14,18 @@ from ...schema.base import Array
 if TYPE_CHECKING:
     import PIL.Image
 
-_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "DDS", "JPEG2000", "PPM", "TGA")  # TGA has no signature
-_PLUGINS = ("Png", "Jpeg", "Tiff", "Bmp", "Gif", "Dds", "Jpeg2K", "Ppm", "Tga")
+# By format, in the order tried. TGA is last, as it has no signature.
+_PLUGINS = {
+    "PNG": "Png",
+    "JPEG": "Jpeg",
+    "TIFF": "Tiff",
+    "BMP": "Bmp",
+    "GIF": "Gif",
+    "DDS": "Dds",
+    "JPEG2000": "Jpeg2K",
+    "PPM": "Ppm",
+    "TGA": "Tga",
+}
 # Each of Pillow's decoders complains in its own way.
 _COMPLAINTS = (
     ArithmeticError,
@@ -49,14 +59,14 @@ def opened(file: IO[bytes], size: int) -> Iterator["PIL.Image.Image"]:
     import PIL.Image
     import PIL.ImageFile
 
-    for plugin in _PLUGINS:  # or Pillow would import all that it has
+    for plugin in _PLUGINS.values():  # or Pillow would import all that it has
         import_module(f"PIL.{plugin}ImagePlugin")
     # Terrain imagery passes Pillow's size guard. Opening decodes nothing, and those who decode have limits.
     guard, PIL.Image.MAX_IMAGE_PIXELS = PIL.Image.MAX_IMAGE_PIXELS, None
     lenient, PIL.ImageFile.LOAD_TRUNCATED_IMAGES = PIL.ImageFile.LOAD_TRUNCATED_IMAGES, False
     bounded = cast(IO[bytes], _BoundedFile(file, size))
     try:
-        with warnings.catch_warnings(action="ignore"), PIL.Image.open(bounded, formats=_FORMATS) as image:
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(bounded, formats=tuple(_PLUGINS)) as image:
             yield image
     except _COMPLAINTS as error:
         raise OSError(str(error) or "its data is not valid") from error

@@ -25,7 +25,7 @@ def batches_of(count: int) -> list[slice]:
 
 def in_batches(work: Callable[[slice], _Result], count: int) -> list[_Result]:
     """The results for consecutive slices of `count` rows, at least one. `work` may write only to its own rows."""
-    if count <= BATCH_ROWS:
+    if is_one_batch(count):
         return [work(slice(0, count))]
     batches = batches_of(count)
     return [*map(work, batches)] if len(batches) < _FEWEST_TO_SHARE else on_two_threads(work, batches)
@@ -57,7 +57,7 @@ def joined_batches(work: Callable[[slice], tuple[Array, ...]], count: int) -> tu
 def rows_where(mask: Array) -> Array:
     """As `np.flatnonzero`, but in 32 bits if there are many."""
     rows = mask.nonzero()[0]
-    return rows.astype(np.int32) if len(rows) > BATCH_ROWS else rows
+    return rows if is_one_batch(len(rows)) else rows.astype(np.int32)
 
 
 def running_index(mask: Array) -> Array:
@@ -70,7 +70,7 @@ def running_index(mask: Array) -> Array:
 
 def look_up(table: Array, indices: Array) -> Array:
     """`table[indices]`, without widening all the indices to 64 bits first."""
-    if len(indices) <= BATCH_ROWS:
+    if is_one_batch(len(indices)):
         return table.take(indices, axis=0)
     values = np.empty((len(indices), *table.shape[1:]), table.dtype)
     in_batches(lambda batch: table.take(indices[batch], axis=0, out=values[batch], mode="wrap"), len(indices))

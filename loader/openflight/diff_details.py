@@ -233,7 +233,7 @@ def _primitive_fields(
     database: Database, rare: dict[int, Fields], palettes: dict[str, dict[str, Fields]]
 ) -> tuple[list[Fields], Array]:
     records = database.records
-    rows = database.hierarchy.row[database.primitives]
+    rows = database.primitive_records
     opcodes = records.opcode[rows]
     shift = (opcodes == Op.MESH.value) * np.int32(layouts.MESH_SHIFT)
     lengths = np.where(is_among(opcodes, (Op.FACE, Op.MESH)), records.length[rows] - shift, 0)
@@ -263,7 +263,7 @@ def _primitive_fields(
 
 def _name_shapes(database: Database) -> tuple[list[str], Array]:
     records = database.records
-    rows = database.hierarchy.row[database.primitives]
+    rows = database.primitive_records
     letters = records.gather("V8", records.start[rows] + 4).view(np.uint8)
     with_zeros = np.arange(256, dtype=np.uint8)
     with_zeros[ord("0") : ord("9") + 1] = ord("0")

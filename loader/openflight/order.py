@@ -23,8 +23,8 @@ _LISTS = (Op.VERTEX_LIST, Op.MORPH_VERTEX_LIST, Op.MESH_PRIMITIVE, *layouts.OLD_
 
 def check_order(database: Database, node_of_primary: Array) -> None:
     records, primaries = database.records, database.hierarchy.row
-    has_push, first_push = Op.PUSH_LEVEL in records.opcode_counts, records.first_push
-    if len(primaries) == 1 and not has_push:
+    first_push = records.first_push
+    if len(primaries) == 1 and not records.has(Op.PUSH_LEVEL):
         message = f"the file ends after its {name_of(records.opcode[-1])} record, before any node"
         help = f"if it should not be empty, it was cut off: {REPAIR_HELP}"
         records.report("file-without-nodes", [len(records) - 1], message, help, cause="")

@@ -17,7 +17,6 @@ from .records import Records
 _NO_COLOUR, _PACKED = 0x2000, 0x1000
 _ALPHA_SINCE = 1580  # before this, the byte holds junk
 _STRETCH_BITS = 5  # no two sound vertex records start in the same 32 bytes
-_BEYOND = {4: 2**31 - 1, 8: 2**63 - 1}  # any offset of that many bytes
 _POOL_FIELDS = (
     ("location", "(3,)f8"),
     ("index", "u4"),
@@ -84,7 +83,7 @@ class VertexPalette:
         heads = records.rows(Op.VERTEX_PALETTE)
         rows = records.rows(*layouts.VERTICES) if len(heads) else heads
         # One extra entry, beyond any offset, takes the look-ups that fall off the end.
-        self._offsets = np.full(len(rows) + 1, _BEYOND[records.offset.itemsize], records.offset.dtype)
+        self._offsets = np.full(len(rows) + 1, np.iinfo(records.offset.dtype).max, records.offset.dtype)
         self._offsets[:-1] = records.offset.take(rows) - records.offset[heads[:1]]
         self._indices = np.full(len(rows) + 1, -1, np.int32)
         opcodes = records.opcode.take(rows)
@@ -155,7 +154,7 @@ def _report_colours(database: Database, primitives: Array, index: Array) -> None
     if not lacking.any():
         return
     records, primitives, index = database.records, primitives[lacking], index[lacking]
-    rows = database.hierarchy.row[database.primitives[primitives]]
+    rows = database.primitive_records[primitives]
     shift = np.where(records.opcode[rows] == Op.MESH, 4, 0)
     faces = records.read_at(layouts.FACE, records.start[rows] + shift, records.length[rows] - shift)
     shown = np.isin(faces["light_mode"], VERTEX_COLOUR_MODES) & ((faces["flags"] & HIDDEN) == 0)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...geometry.vectors import dot, length, unit
-from ...schema.arrays import grouped
+from ...schema.arrays import grouped, is_constant
 from ...schema.base import Array
 from ...schema.lights import Light
 from ..modes import density_colours
@@ -46,7 +46,7 @@ class ShadingContext:
 def shade(context: ShadingContext, fragments: Fragments) -> Array:
     """Rows of red, green, blue and alpha."""
     shaders, number = fragments.mesh.shaders, fragments.mesh.shader[fragments.polygon]
-    if len(number) and number.min() == number.max():
+    if len(number) and is_constant(number):
         return _Shading(context, fragments, shaders[number[0]]).colours()
     colours = np.empty((4, len(number)), np.float32)
     # The shaders in use are numbered without gaps, in the smallest type, which sorts fastest.
